@@ -1,0 +1,1 @@
+"""Version spaces, samplers and row selection: arrays in, arrays out. Private."""

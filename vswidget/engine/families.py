@@ -1,0 +1,94 @@
+"""The default method's prior: which families a question gets, and how much each weighs."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from .axes import Axis, NumberAxis
+from .bases import Landmarks, Monomials
+from .categories import CategorySpace
+from .kernels import Polynomial, Radial
+from .points import Scale
+from .ranges import RangeSpace
+from .smooth import SmoothSpace
+from .space import VersionSpace
+from .union import Member, UnionSpace
+
+MAX_RANGE_COLUMNS = 48
+MAX_CONIC_COLUMNS = 6
+FEW_VALUES = 40
+RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)
+FUZZY = "a fuzzy boundary"
+
+Families = dict[str, tuple[float, VersionSpace]]
+
+
+def default_space(axes: Sequence[Axis], seed: int) -> UnionSpace:
+    chosen = families(axes, seed).values()
+    total = sum(weight for weight, _ in chosen)
+    return UnionSpace(tuple(Member(np.log(weight / total), space) for weight, space in chosen))
+
+
+def families(axes: Sequence[Axis], seed: int) -> Families:
+    """Prior weights and empty spaces, by a name whose first word is the group that the ablation removes."""
+    numbers = [axis for axis in axes if isinstance(axis, NumberAxis)]
+    if len(axes) == 1 and not numbers:
+        return {"values": (1.0, CategorySpace(RATES))}
+    found: Families = {}
+    if len(axes) <= MAX_RANGE_COLUMNS:
+        found["ranges"] = 0.45, RangeSpace(seed, several=True)
+        found["outside"] = 0.05, RangeSpace(seed, inverted=True)
+    if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
+        found["values"] = 0.02, CategorySpace(RATES)
+    if len(axes) == 1:
+        return found | {
+            "wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
+            "fuzzy": (0.02, _radial(axes, FUZZY, 0.25, "even", fuzz=0.03)),
+        }
+    if len(numbers) == len(axes) <= MAX_CONIC_COLUMNS:
+        found |= _conics(numbers)
+    else:
+        found["flat"] = 0.08, SmoothSpace("a straight boundary", Landmarks(Polynomial(1 / len(axes), "robust", 1)))
+    return found | {
+        "curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
+        "rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
+        "rare": (0.04, _radial(axes, "one or more blobs", 1, "robust", offset=-2)),
+        "narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
+        "rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
+        "even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
+        "fuzzy wide": (0.02, _radial(axes, FUZZY, 0.1, "robust", fuzz=0.01)),
+        "fuzzy": (0.02, _radial(axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05)),
+        "fuzzy very": (0.01, _radial(axes, FUZZY, 0.25, "even", offset=-0.5, fuzz=0.3)),
+    }
+
+
+def _conics(axes: Sequence[NumberAxis]) -> Families:
+    found: Families = {
+        "flat": (0.12, SmoothSpace("a straight boundary", Monomials("flat"))),
+        "round": (0.08, SmoothSpace("a circle", Monomials("round"))),
+        "upright": (0.04, SmoothSpace("an oval or a bend", Monomials("upright"))),
+        "conic": (0.08, SmoothSpace("an oval, a band or a bend", Monomials("conic"))),
+    }
+    if any(axis.low > 0 and axis.spread > 0.2 * axis.median for axis in axes):
+        found["log flat"] = 0.05, SmoothSpace("a ratio or a product", Monomials("flat", "logarithmic"))
+        found["log conic"] = 0.04, SmoothSpace("an oval, a band or a bend", Monomials("conic", "logarithmic"))
+    pairs = list(combinations(range(len(axes)), 2))
+    for pair in pairs if len(pairs) > 1 else ():
+        space = SmoothSpace("a curve in two of the columns", Monomials("conic", lines=pair))
+        found[f"pairs {pair}"] = 0.05 / len(pairs), space
+    return found
+
+
+def _radial(
+    axes: Sequence[Axis],
+    shape: str,
+    sharpness: float,
+    scale: Scale,
+    *,
+    offset: float = 0.0,
+    fuzz: float = 1e-10,
+    rough: bool = False,
+) -> SmoothSpace:
+    kernel = Radial(sharpness / len(axes), scale, bias=0.1 if offset else 1.0, rough=rough)
+    return SmoothSpace(shape, Landmarks(kernel), offset, fuzz)

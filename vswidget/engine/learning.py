@@ -1,0 +1,142 @@
+"""From a user's answers to evidence, and from evidence to narrowed spaces."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .arrays import Bools, Floats, Ints
+from .factored import Factored, Rows, given
+from .space import Evidence
+
+SLIP_RATES = np.array([0.002, 0.015, 0.05])
+SLIP_PRIOR = np.array([0.8, 0.12, 0.08])
+CONFIRMED_SLIP_RATE = 1e-6
+COLD_SWEEPS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """One column per answered row, in the order first answered. 1 is yes, 0 is no and NaN is not said."""
+
+    positions: Ints
+    values: Floats
+    """Questions by rows."""
+    verdicts: Floats
+    """The labels that were given without a reason."""
+    confirmed: Bools
+    """Questions by rows: the same answer was given twice running."""
+    corrections: int = 0
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def informative(self) -> Bools:
+        return ~np.isnan(self.values) | ~np.isnan(self.verdicts)
+
+    @property
+    def bare_share(self) -> float:
+        """Of the recent rows on which the user could have given a reason or not, the share without one."""
+        bare = ~np.isnan(self.verdicts)
+        mixed = (self.values == 0).any(axis=0) & (self.values == 1).any(axis=0)
+        recent = bare[bare | mixed][-10:]
+        return float(recent.mean()) if len(recent) else 0.0
+
+    def continues(self, earlier: "Answers") -> Bools:
+        """For each question, whether these answers only add to the earlier ones."""
+        count = len(earlier)
+        if not np.array_equal(self.positions[:count], earlier.positions) or not np.array_equal(
+            self.verdicts[:count], earlier.verdicts, equal_nan=True
+        ):
+            return np.zeros(len(self.values), bool)
+        same = np.nan_to_num(self.values[:, :count], nan=-1) == np.nan_to_num(earlier.values, nan=-1)
+        return np.asarray((same & (self.confirmed[:, :count] >= earlier.confirmed)).all(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A model, with what it was told and what it now believes about each answered row."""
+
+    model: Factored
+    answers: Answers
+    slip_rate: float
+    log_odds: Floats
+    """Questions by rows: the evidence given to each space."""
+    beliefs: Floats
+    """Questions by rows: the probability that the truth is yes."""
+
+    @classmethod
+    def start(cls, model: Factored, slip_rate: float) -> "Fit":
+        nothing = np.zeros((len(model.spaces), 0))
+        return cls(model, Answers(np.zeros(0, int), nothing, np.zeros(0), nothing > 0), slip_rate, nothing, nothing)
+
+    @cached_property
+    def left_out(self) -> Floats:
+        """The probability of yes given every answer but the row's own."""
+        return _without(self.beliefs, self.log_odds)
+
+    @cached_property
+    def slips(self) -> Floats:
+        """The probability that each answer is wrong; zero where there is none."""
+        return np.nan_to_num(np.abs(self.answers.values - self.beliefs))
+
+    @cached_property
+    def verdict_chances(self) -> Floats:
+        """The probability of each label without a reason, given all other rows; one where there is none."""
+        match = self.model.logic.probability(np.where(np.isnan(self.answers.values), self.left_out, self.answers.values))
+        return np.nan_to_num(1 - np.abs(self.answers.verdicts - match), nan=1)
+
+
+def learn(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
+    """Narrow `earlier` wherever the answers continue it, and `prior` elsewhere. `rows` are the answered ones.
+
+    A slip rate of zero stays zero. Any other is re-estimated, and a change of rate fits every question afresh.
+    """
+    fit = _narrow(prior, earlier, answers, rows)
+    if fit.slip_rate and (rate := _likeliest_rate(fit)) != fit.slip_rate:
+        return _narrow(prior, Fit.start(prior, rate), answers, rows)
+    return fit
+
+
+def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
+    warm, known = answers.continues(earlier.answers), len(earlier.answers)
+    spaces = [old if keep else new for old, new, keep in zip(earlier.model.spaces, prior.spaces, warm, strict=True)]
+    slip = np.where(answers.confirmed, min(earlier.slip_rate, CONFIRMED_SLIP_RATE), earlier.slip_rate)
+    if_yes = np.nan_to_num(np.abs(answers.values - slip), nan=1)
+    if_no = np.nan_to_num(np.abs(1 - answers.values - slip), nan=1)
+    hinted = np.isnan(answers.values) & answers.informative
+    log_odds, beliefs = np.zeros_like(if_yes), np.full_like(if_yes, 0.5)
+    if hinted.any():
+        beliefs = replace(prior, spaces=tuple(spaces)).chances(rows)
+        if warm.any():
+            log_odds[warm, :known], beliefs[warm, :known] = earlier.log_odds[warm], earlier.beliefs[warm]
+
+    # A label without a reason couples the questions. Each in turn takes it as a hint, given what the others
+    # believe without it (loopy belief propagation).
+    sweeps = 1 if not hinted.any() or (warm.all() and len(answers) <= known + 2) else COLD_SWEEPS
+    for question in list(range(len(spaces))) * sweeps:
+        hints, used = hinted[question], answers.informative[question]
+        if hints.any():
+            others = np.where(hinted, _without(beliefs, log_odds), answers.values)[:, hints]
+            for likelihood, match in zip((if_yes, if_no), given(prior.logic, others, question), strict=True):
+                agrees = 1 - np.abs(answers.verdicts[hints] - match)
+                likelihood[question, hints] = agrees + slip[question, hints] * (1 - 2 * agrees)
+        evidence = Evidence(rows[question].take(used), if_yes[question, used], if_no[question, used])
+        if len(evidence):
+            spaces[question] = spaces[question].narrow(evidence)
+            log_odds[question, used], beliefs[question, used] = evidence.log_odds, spaces[question].beliefs
+    return Fit(replace(prior, spaces=tuple(spaces)), answers, earlier.slip_rate, log_odds, beliefs)
+
+
+def _without(beliefs: Floats, log_odds: Floats) -> Floats:
+    yes = beliefs.clip(0, 1) * np.exp(-log_odds)
+    return yes / (yes + 1 - beliefs.clip(0, 1))
+
+
+def _likeliest_rate(fit: Fit) -> float:
+    given_answers = np.sum(~np.isnan(fit.answers.values)) + np.sum(~np.isnan(fit.answers.verdicts))
+    wrong = fit.slips.sum() + fit.answers.corrections
+    log_weights = np.log(SLIP_PRIOR) + wrong * np.log(SLIP_RATES) + (given_answers - wrong) * np.log1p(-SLIP_RATES)
+    # Changing the rate costs a full fit, so the present one has an advantage.
+    return float(SLIP_RATES[np.argmax(log_weights + 0.5 * (fit.slip_rate == SLIP_RATES))])
