@@ -1,0 +1,73 @@
+"""The questions of a session, and what it takes to put them to another table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ..engine.arrays import Floats
+from ..engine.axes import Axis
+from ..engine.factored import Rows
+from ..engine.points import Points
+from .columns import Column
+from .combine import Combine
+
+DEFAULT_WORDING = "A match?"
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    wording: str
+    columns: tuple[Column, ...]
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        return [column.axis for column in self.columns]
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    items: tuple[Question, ...]
+    combine: Combine
+
+    @cached_property
+    def wordings(self) -> list[str]:
+        return [question.wording for question in self.items]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return list(dict.fromkeys(column for question in self.items for column in question.columns))
+
+    def joined(self) -> "Questions":
+        """All the columns as one question about the label."""
+        if self.combine.spec(self.wordings) in ("all", "any") and len(self.items) == 1:
+            return self
+        return Questions((Question(DEFAULT_WORDING, tuple(self.columns)),), Combine(0, 1))
+
+    def renamed(self, old: str, new: str) -> "Questions":
+        check_wordings([new])
+        if new != old and new in self.wordings:
+            raise ValueError(f"There is already a question {new!r}.")
+        return replace(self, items=tuple(replace(q, wording=new) if q.wording == old else q for q in self.items))
+
+    def rows(self, read: Callable[[Column], Floats]) -> Rows:
+        values = {column: read(column) for column in self.columns}
+        return [Points(question.axes, [values[column] for column in question.columns]) for question in self.items]
+
+    def encode(self, frame: pd.DataFrame) -> Rows:
+        series = {column: column.field.read(frame) for column in self.columns}  # name a missing column at once
+        return self.rows(lambda column: column.encode(series[column]))
+
+
+def check_wordings(wordings: Sequence[Any]) -> None:
+    for wording in wordings:
+        if not isinstance(wording, str) or not wording.strip():
+            raise ValueError(f"A question's wording must be some text, not {wording!r}.")
+        if wording == "label":
+            raise ValueError('No question may be called "label": that is the name of their combined answer.')
+
+
+def by_wording(spec: Any) -> Mapping[str, Any]:
+    return spec if isinstance(spec, Mapping) else {DEFAULT_WORDING: spec}

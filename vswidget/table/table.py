@@ -1,0 +1,95 @@
+"""A private copy of the user's table, with its columns encoded on demand."""
+
+import warnings
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..engine.arrays import Floats
+from . import limits
+from .columns import Column
+from .combine import Combine
+from .frames import Field, as_frame, fields, find_fields
+from .questions import Question, Questions, by_wording, check_wordings
+
+INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0")
+"""What `reset_index` and a round trip through CSV make of the index. They say nothing about a row."""
+
+
+class Table:
+    def __init__(self, table: Any, *, copy: bool = True) -> None:
+        frame = as_frame(table)
+        self.frame = frame.copy() if copy else frame
+        self._learned: dict[Field, tuple[Column, Floats]] = {}
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        return fields(self.frame)
+
+    @cached_property
+    def series(self) -> dict[Field, pd.Series]:
+        return {field: series for field, (_, series) in zip(self.fields, self.frame.items(), strict=True)}
+
+    @cached_property
+    def content(self) -> list[Field]:
+        return [field for field in self.fields if field.label not in INDEX_LEFTOVERS] or self.fields
+
+    def column(self, field: Field) -> Column:
+        if field not in self._learned:
+            self._learned[field] = Column.learn(field, self.series[field])
+        return self._learned[field][0]
+
+    def values(self, column: Column) -> Floats:
+        return self._learned[column.field][1]
+
+    def questions(self, spec: Any, combine: Any, unmodelled: Sequence[Field] = ()) -> Questions:
+        """A question with None for its columns is about all the usable ones that are not `unmodelled`."""
+        rest = [field for field in self.content if field not in unmodelled]
+        named = by_wording(spec)
+        if not named:
+            raise ValueError("There must be at least one question.")
+        limits.check(len(named), limits.MAX_QUESTIONS, "questions", "Join the ones about related columns.")
+        check_wordings(list(named))
+        logic = Combine.parse(combine, list(named))
+        chosen = {wording: rest if names is None else find_fields(self.frame, names) for wording, names in named.items()}
+        count = len({field for group in chosen.values() for field in group})
+        limits.check(count, limits.MAX_COLUMNS, "columns in questions", "Reduce them first, for example by PCA.")
+        items = []
+        for wording, group in chosen.items():
+            columns = self._usable(group) if named[wording] is None else [self.column(field) for field in group]
+            if not columns:
+                raise ValueError(f"The question {wording!r} has no columns to learn from.")
+            items.append(Question(wording, tuple(columns)))
+        return Questions(tuple(items), logic)
+
+    def position(self, label: Hashable, index: pd.Index | None = None) -> int:
+        """The one row that a label names, in the table's index or in another of the same rows."""
+        try:
+            found = (self.frame.index if index is None else index).get_loc(label)
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            raise KeyError(f"No row has the index label {label!r}. To count from the top, use session.row(position=).") from None
+        positions = [found] if isinstance(found, int | np.integer) else np.arange(len(self))[found]
+        if len(positions) != 1:
+            raise ValueError(f"The index label {label!r} names {len(positions)} rows. Pick one with session.row(position=).")
+        return int(positions[0])
+
+    def _usable(self, group: list[Field]) -> list[Column]:
+        """Without constant columns, names and ids; or with them, if there is nothing else."""
+        columns = []
+        for field in group:
+            try:
+                columns.append(self.column(field))
+            except ValueError as error:
+                warnings.warn(f"{error} It is left out.", stacklevel=5)
+        return [column for column in columns if self._informative(column)] or columns
+
+    def _informative(self, column: Column) -> bool:
+        values = self.values(column)
+        constant = not len(values) or np.isnan(values).all() or (values == values[0]).all()
+        return not constant and not (column.kind == "category" and len(column.categories) > max(20, 0.5 * len(values)))

@@ -1,0 +1,123 @@
+"""Numbers and dates that arrive as text."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>"})
+MOSTLY = 0.6
+PROBE = 500
+
+_UNITS = r"[$€£¥₹%]"
+_SPACES = r"[ '’\u00a0\u202f]"
+_NUMBER = {
+    ".": rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:(?:,|{_SPACES})\d{{3}})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|[+-]?[iI]nf",
+    ",": rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:(?:\.|{_SPACES})\d{{3}})+|\d+)(?:,\d+)?|,\d+)(?:[eE][+-]?\d+)?",
+}
+_NUMBER_LIKE = r"[(<>~+-]? ?\d[\d.,' ]*\)?-?"
+_QUANTITY = r"[+-]?\d[\d.,]* ?([^\W\d]{1,4})|([A-Z]{3}) \d[\d.,]*"
+_DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})(?:[ T,].*)?"
+_KEEP = "or keep it as categories with .astype('category')"
+
+
+@dataclass(frozen=True)
+class TextFormat:
+    """How to read a column of text: a decimal mark, or a date format."""
+
+    kind: Literal["number", "date"]
+    pattern: str
+    plain: bool = False
+    """A cast reads it, in pandas or in SQL."""
+
+    def parse(self, texts: pd.Series) -> pd.Series:
+        """Text that does not fit becomes missing."""
+        if self.kind == "date":
+            return pd.to_datetime(texts, format=self.pattern, errors="coerce", utc=True).dt.tz_localize(None)
+        texts = _bare(texts)
+        digits = texts.str.replace(f"{_SPACES}|{',' if self.pattern == '.' else '[.]'}", "", regex=True)
+        digits = digits.str.replace(",", ".").where(texts.str.fullmatch(_NUMBER[self.pattern]))
+        return digits.astype(float)
+
+
+def is_blank(texts: pd.Series) -> pd.Series:
+    return texts.str.lower().isin(BLANKS)
+
+
+def detect(name: str, texts: pd.Series) -> TextFormat | None:
+    """The one format that fits these distinct, stripped texts; None if they are words. Raises if it is unclear."""
+    texts = texts[~is_blank(texts)]
+    if texts.empty:
+        return None
+    probe = texts.iloc[:: max(1, len(texts) // PROBE)]
+    if probe.str.fullmatch(_DATE_LIKE).mean() >= MOSTLY:
+        return _date_format(name, texts)
+    bare = _bare(probe)
+    if (bare.str.fullmatch(_NUMBER_LIKE) | bare.str.fullmatch(_NUMBER["."])).mean() >= MOSTLY:
+        return _number_format(name, texts)
+    units = probe.str.extract(f"^(?:{_QUANTITY})$").fillna("").sum(axis=1)
+    if len(texts) > 100 and (units != "").mean() > 0.9 and units.nunique() <= 4:
+        raise ValueError(
+            f"Column {name!r} holds numbers with a unit, such as {probe[units != ''].iloc[0]!r}. "
+            f"Remove the unit and convert it with pd.to_numeric, {_KEEP}."
+        )
+    return None
+
+
+def _bare(texts: pd.Series) -> pd.Series:
+    return texts.str.replace(rf"\s*{_UNITS}\s*", "", regex=True).str.replace("−", "-")
+
+
+def _number_format(name: str, texts: pd.Series) -> TextFormat | None:
+    if texts.str.fullmatch(r"\d+").all() and texts.str.match(r"0\d").any() and len(texts) < 1000:
+        return None  # postcodes and the like
+    fix = f"Convert it with pd.to_numeric or read_csv's decimal= and thousands=, {_KEEP}."
+    if len(units := set(re.findall(_UNITS, "".join(texts)))) > 1:
+        raise ValueError(f"Column {name!r} mixes the units {' and '.join(sorted(units))}. {fix}")
+    point, comma = (TextFormat("number", mark).parse(texts) for mark in ".,")
+    if point.notna().all() and pd.to_numeric(texts, errors="coerce").notna().all():
+        return TextFormat("number", ".", plain=True)
+    if point.notna().all() and comma.notna().all() and not point.equals(comma):
+        raise ValueError(
+            f"Column {name!r} holds {texts[point != comma].iloc[0]!r}, where the comma may mark thousands or decimals. {fix}"
+        )
+    for mark, parsed in ((".", point), (",", comma)):
+        if parsed.notna().all():
+            return TextFormat("number", mark)
+    if len(texts) <= 12:
+        return None  # a few grades, such as 1, 2, 3 and "4+"
+    odd = texts[min(point, comma, key=lambda parsed: parsed.isna().sum()).isna()].iloc[0]
+    raise ValueError(f"Column {name!r} holds numbers as text, but {odd!r} is not one. {fix}")
+
+
+def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
+    iso = TextFormat("date", "ISO8601", plain=True)
+    if texts.str.match(r"\d{4}").all() and iso.parse(texts).notna().all():
+        return iso
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # pandas warns when a date contradicts `dayfirst`
+        guesses = {guess_datetime_format(text, dayfirst=first) for text in texts.iloc[:5] for first in (False, True)}
+    if short := re.fullmatch(r"\d\d?([-/.])\d\d?\1\d\d", texts.iloc[0]):
+        guesses |= {short[1].join(order) for order in (("%d", "%m", "%y"), ("%m", "%d", "%y"))}
+    parsed = {guess: TextFormat("date", guess).parse(texts) for guess in sorted(filter(None, guesses))}
+    fitting = {guess: dates for guess, dates in parsed.items() if dates.notna().all() and not guess.startswith("%Y-%d")}
+    fix = f"Convert it with pd.to_datetime(..., format=...), {_KEEP}."
+    if not fitting:
+        if len(texts) <= 12 or not (parsed or iso.parse(texts).notna().any()):
+            return _no_dates(name, texts, fix)
+        best = min([iso.parse(texts), *parsed.values()], key=lambda dates: dates.isna().sum())
+        raise ValueError(f"Column {name!r} holds dates as text, but {texts[best.isna()].iloc[0]!r} does not fit. {fix}")
+    (pattern, dates), *others = fitting.items()
+    for _, rival in others:
+        if not rival.equals(dates):
+            raise ValueError(f"Column {name!r} holds {texts[rival != dates].iloc[0]!r}: day or month first? {fix}")
+    return TextFormat("date", pattern)
+
+
+def _no_dates(name: str, texts: pd.Series, fix: str) -> None:
+    """Version numbers and the like are categories, unless there are too many to be that."""
+    if len(texts) > 100:
+        raise ValueError(f"Column {name!r} seems to hold dates as text, such as {texts.iloc[0]!r}. {fix}")
