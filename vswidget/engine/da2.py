@@ -122,9 +122,13 @@ def _embedding(points: Points, sample: Ints) -> Callable[[Ints], Floats]:
     return embed
 
 
+def unit_bounds(axis: NumberAxis) -> tuple[float, float]:
+    """The values that become 0 and 1. Without the clip one wild value would squeeze the other rows into a point."""
+    return max(axis.low, axis.median - 8 * axis.spread), min(axis.high, axis.median + 8 * axis.spread)
+
+
 def _unit_range(axis: NumberAxis, values: Floats) -> Floats:
-    # Without the clip one wild value would squeeze all the other rows into a point.
-    low, high = max(axis.low, axis.median - 8 * axis.spread), min(axis.high, axis.median + 8 * axis.spread)
+    low, high = unit_bounds(axis)
     return (np.where(np.isnan(values), axis.median, values).clip(low, high) - low) / ((high - low) or 1)
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from .axes import Axis, NumberAxis
 from .bases import Landmarks, Monomials
 from .categories import CategorySpace
+from .derived import Derivation, DerivedSpace
 from .kernels import Polynomial, Radial
-from .points import Scale
+from .points import Points, Scale
 from .ranges import RangeSpace
 from .smooth import SmoothSpace
 from .space import VersionSpace
@@ -24,21 +25,24 @@ FUZZY = "a fuzzy boundary"
 Families = dict[str, tuple[float, VersionSpace]]
 
 
-def default_space(axes: Sequence[Axis], seed: int) -> UnionSpace:
-    chosen = families(axes, seed).values()
+def default_space(table: Points, seed: int) -> UnionSpace:
+    chosen = families(table, seed).values()
     total = sum(weight for weight, _ in chosen)
     return UnionSpace(tuple(Member(np.log(weight / total), space) for weight, space in chosen))
 
 
-def families(axes: Sequence[Axis], seed: int) -> Families:
+def families(table: Points, seed: int) -> Families:
     """Prior weights and empty spaces, by a name whose first word is the group that the ablation removes."""
-    numbers = [axis for axis in axes if isinstance(axis, NumberAxis)]
+    axes, numbers = table.axes, [axis for axis, _ in table.numbers]
     if len(axes) == 1 and not numbers:
         return {"values": (1.0, CategorySpace(RATES))}
     found: Families = {}
     if len(axes) <= MAX_RANGE_COLUMNS:
         found["ranges"] = 0.45, RangeSpace(seed, several=True)
         found["outside"] = 0.05, RangeSpace(seed, inverted=True)
+        if derivations := Derivation.plausible(table):
+            found["derived"] = 0.1, DerivedSpace(RangeSpace(seed), derivations)
+            found["derived outside"] = 0.02, DerivedSpace(RangeSpace(seed, inverted=True), derivations)
     if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
         found["values"] = 0.02, CategorySpace(RATES)
     if len(axes) == 1:

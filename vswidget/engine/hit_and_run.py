@@ -6,6 +6,7 @@ import numpy as np
 
 from .arrays import Floats, Rng
 from .ellipsoid import Ellipsoid
+from .interruption import checkpoint
 
 
 def hit_and_run(walls: Floats, rounding: Ellipsoid, count: int, burn_in: int, thinning: int, rng: Rng) -> Floats:
@@ -13,6 +14,7 @@ def hit_and_run(walls: Floats, rounding: Ellipsoid, count: int, burn_in: int, th
     point, axes = rounding.centre.copy(), rounding.axes
     samples = np.empty((count, len(point)))
     for number in range(count):
+        checkpoint()
         directions = rng.standard_normal((thinning if number else burn_in, len(point))) @ axes
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         slack = walls @ point

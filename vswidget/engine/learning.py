@@ -84,7 +84,9 @@ class Fit:
     @cached_property
     def verdict_chances(self) -> Floats:
         """The probability of each label without a reason, given all other rows; one where there is none."""
-        match = self.model.logic.probability(np.where(np.isnan(self.answers.values), self.left_out, self.answers.values))
+        match = self.model.logic.probability(
+            np.where(np.isnan(self.answers.values), self.left_out, self.answers.values)
+        )
         return np.nan_to_num(1 - np.abs(self.answers.verdicts - match), nan=1)
 
 

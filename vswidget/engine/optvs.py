@@ -67,7 +67,9 @@ class KernelSpace:
         points, signs = sure.points.take(first[signs != 0]), signs[signs != 0]
 
         kept = len(self.signs)
-        extends = np.array_equal(signs[:kept], self.signs) and (self.points is None or self.points.keys == points.keys[:kept])
+        extends = np.array_equal(signs[:kept], self.signs) and (
+            self.points is None or self.points.keys == points.keys[:kept]
+        )
         space = self if extends else KernelSpace(self.kernel, self.sampler, self.seed)
         new = np.arange(len(space.signs), len(signs))
         if len(new) > 2:

@@ -7,6 +7,7 @@ import numpy as np
 from .arrays import Bools, Floats, Rng, log_sum_exp, resample
 from .boxes import PARTICLES, Boxes, Offsets
 from .gibbs import sweep
+from .interruption import checkpoint
 from .points import Points
 from .space import Evidence
 
@@ -110,6 +111,7 @@ class RangeSpace:
         change = odds - np.pad(self.log_odds, (0, len(odds) - len(self.log_odds)))
         log_gain, remaining = self.log_gain, 1.0
         while remaining > 0:
+            checkpoint()
             scores = np.any(inside, axis=0) @ change
             step = _largest_step(scores, remaining)
             remaining -= step

@@ -6,6 +6,7 @@ from scipy.optimize import brentq
 
 from .arrays import Floats
 from .ellipsoid import Ellipsoid
+from .interruption import checkpoint
 from .kernels import squared_columns
 
 REFRESH = 32
@@ -22,6 +23,7 @@ def round_by_cuts(walls: Floats, ellipsoid: Ellipsoid, max_cuts: int) -> Ellipso
     since_exact = REFRESH
     for _ in range(max_cuts):
         if since_exact >= REFRESH:
+            checkpoint()
             widths, since_exact = squared_columns(ellipsoid.axes @ walls.T), 0
         centre = ellipsoid.centre
         depths = -(walls @ centre) / np.sqrt(np.maximum(widths, 1e-300))

@@ -18,6 +18,8 @@ GROUND = 300
 ANSWER_NOISE = 0.01
 HIDDEN_REGION = {0: 0.0, 1: 0.02, 2: 0.25}
 """The chance of matches far from all known ones, by a question's numeric columns (the last stands for more)."""
+HIDING_ROOM = 2.0
+FOCUS = 0.0
 RECENT_UNSURE = 8
 
 
@@ -40,6 +42,7 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -
     explorers = _explorers(survey, allowed, rng)
     members = np.concatenate([targets, largest(promise, SPLITTERS), explorers])
 
+    weights = weights * (2 * np.minimum(survey.match[targets], 0.5) + 0.01) ** FOCUS
     worth = _doubt_removed(survey, members, weights, habits, rng)
     if len(explorers):
         heard = 1 - habits.bare_share * (1 - np.abs(survey.hinges[:, explorers]))
@@ -87,7 +90,8 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
 def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Floats:
     """Questions by members: the matches that asking would be expected to reveal in a region not yet found.
 
-    Such a region is taken to be about as large as the known matches, and anywhere that the question now rules out.
+    Such a region may be anywhere that the question now rules out. It is about as large as the known matches, but no
+    larger than the gaps between visited rows can hide.
     """
     known = survey.pool.weights @ (survey.match > 0.5)
     revealed = np.zeros((len(visited), len(members)))
@@ -97,8 +101,17 @@ def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Fl
         size = open_ground.mean() * survey.pool.weights.sum()
         if size > 0 and (chance := HIDDEN_REGION[min(len(seen.numbers), 2)]):
             share = _coverage(survey, question, members, seen, rng, open_ground)
-            revealed[question] = chance * min(known, size) * np.minimum(share, known / size)
+            revealed[question] = (
+                chance * np.minimum(known, HIDING_ROOM * share * size) * np.minimum(share, known / size)
+            )
     return revealed
+
+
+def unexplored_share(survey: Survey, visited: Rows, rng: Rng) -> float:
+    """The most hidden matches that one row could be expected to reveal, as a share of the known ones."""
+    members = _explorers(survey, np.ones(len(survey.match), bool), rng)
+    known = survey.pool.weights @ (survey.match > 0.5)
+    return float(hidden_matches(survey, members, visited, rng).max() / max(known, 1))
 
 
 def _explorers(survey: Survey, allowed: Bools, rng: Rng) -> Ints:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, Rng, log_sum_exp, resample
+from .interruption import checkpoint
 from .points import Points
 from .space import Evidence, VersionSpace
 
@@ -42,6 +43,7 @@ class UnionSpace:
         prefixes = {len(evidence): evidence}
         leader = -np.inf
         while behind:
+            checkpoint()
             number = max(behind, key=lambda n: members[n].log_weight)
             member = members[number]
             if member.log_weight < leader + LOG_NEGLIGIBLE:
@@ -82,6 +84,7 @@ class UnionSpace:
         return np.asarray(sum(weight * space.beliefs for weight, space in self.shares))
 
     def probability(self, points: Points) -> Floats:
+        checkpoint()
         scored = [(weight, space) for weight, space in self.shares if weight >= MIN_SCORED]
         total = sum(weight for weight, _ in scored)
         return np.minimum(sum(weight / total * space.probability(points) for weight, space in scored), 1.0)
@@ -90,6 +93,7 @@ class UnionSpace:
         families = rng.permutation(resample(np.array([weight for weight, _ in self.shares]), count, rng))
         draws = np.empty((count, len(points)), np.float32)
         for family in np.unique(families):
+            checkpoint()
             chosen = families == family
             draws[chosen] = self.shares[family][1].draw(points, int(chosen.sum()), rng)
         return draws

@@ -102,7 +102,11 @@ class Column:
         if self.kind in ("category", "ordered"):
             return self.categories[int(np.clip(round(value), 0, len(self.categories) - 1))]
         if self.kind == "number":
-            return self.origin + int(value) if np.isfinite(value) and value == int(value) and abs(value) < 1e19 else self.origin + value
+            return (
+                self.origin + int(value)
+                if np.isfinite(value) and value == int(value) and abs(value) < 1e19
+                else self.origin + value
+            )
         if self.kind == "duration":
             return pd.Timedelta(round(value * 1e6), unit="us")
         instant = pd.Timestamp(round(value * 1e6), unit="us")

@@ -29,7 +29,9 @@ class Combine:
         combine = cls(_parse(spec, wordings), len(wordings))
         if unused := [wording for number, wording in enumerate(wordings) if number not in combine._uses]:
             raise ValueError(f"combine= leaves out the question {unused[0]!r}. Add it there, or remove the question.")
-        limits.check(len(combine._repeated), limits.MAX_REPEATED_QUESTIONS, "questions named twice", "Simplify combine=.")
+        limits.check(
+            len(combine._repeated), limits.MAX_REPEATED_QUESTIONS, "questions named twice", "Simplify combine=."
+        )
         return combine
 
     def spec(self, wordings: Sequence[str]) -> Any:

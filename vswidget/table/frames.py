@@ -32,7 +32,9 @@ def extra(module: str, name: str) -> ModuleType:
         return import_module(module)
     except ImportError as error:
         package = module.partition(".")[0].replace("sklearn", "scikit-learn")
-        raise ImportError(f"This needs {package}: run `pip install {package}`, or add vswidget's [{name}] extra.") from error
+        raise ImportError(
+            f"This needs {package}: run `pip install {package}`, or add vswidget's [{name}] extra."
+        ) from error
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ def find_fields(frame: pd.DataFrame, names: Any) -> list[Field]:
     found = []
     for name in [names] if single else names:
         if not isinstance(name, Hashable):
-            raise TypeError(f"{name!r} is not a column name. For several questions, pass a dict from wording to columns.")
+            raise TypeError(
+                f"{name!r} is not a column name. For several questions, pass a dict from wording to columns."
+            )
         if name not in by_label and name not in by_name:
             raise ValueError(unknown("column", name, by_label))
         found += by_label.get(name) or by_name[str(name)]

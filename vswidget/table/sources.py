@@ -17,16 +17,19 @@ from .questions import by_wording
 from .table import Table
 
 BATCH = 262_144
+DEFAULT_SAMPLE = 1_000_000
 
 
 def is_dask(table: Any) -> bool:
     return "dask.dataframe" in sys.modules and isinstance(table, sys.modules["dask.dataframe"].DataFrame)
 
 
-def open_table(table: Any, questions: Any, also: Sequence[Any], size: int) -> tuple[Table, "Source | None"]:
+def open_table(
+    table: Any, questions: Any, also: Sequence[Any], size: int, *, copy: bool = True
+) -> tuple[Table, "Source | None"]:
     """A table in memory as it is; of a source, a sample with only the columns named in `questions` and `also`."""
     if not is_dask(table) and not isinstance(table, str | os.PathLike):
-        return Table(table), None
+        return Table(table, copy=copy), None
     source = DaskSource(table) if is_dask(table) else ParquetSource(Path(table))
     groups = list(by_wording(questions).values())
     labels = source.labels
@@ -84,10 +87,14 @@ class ParquetSource(Source):
             raise FileNotFoundError(f"There is no Parquet file or folder at {path}.")
         self._arrow = extra("pyarrow", "parquet")
         try:
-            self._dataset = extra("pyarrow.dataset", "parquet").dataset(self._path, format="parquet", partitioning="hive")
+            self._dataset = extra("pyarrow.dataset", "parquet").dataset(
+                self._path, format="parquet", partitioning="hive"
+            )
             self.rows = self._dataset.count_rows()
         except self._arrow.ArrowInvalid as error:
-            raise ValueError(f"{path} is not Parquet. Read other formats with pandas and pass the table. ({error})") from None
+            raise ValueError(
+                f"{path} is not Parquet. Read other formats with pandas and pass the table. ({error})"
+            ) from None
         self.labels = list(self._dataset.schema.names)
 
     def read(self, labels: list[Hashable]) -> pd.DataFrame:

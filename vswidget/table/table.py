@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Floats, Ints, sample_rows
+from ..engine.points import Points
 from . import limits
 from .columns import Column
 from .combine import Combine
@@ -24,6 +25,7 @@ class Table:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
         self._learned: dict[Field, tuple[Column, Floats]] = {}
+        self._samples: dict[int, Ints] = {}
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -48,6 +50,16 @@ class Table:
     def values(self, column: Column) -> Floats:
         return self._learned[column.field][1]
 
+    def points(self, questions: Questions) -> Points:
+        """All the questions' columns together."""
+        return Points([column.axis for column in questions.columns], [self.values(c) for c in questions.columns])
+
+    def sample(self, size: int) -> Ints:
+        """Uniform positions, always the same."""
+        if size not in self._samples:
+            self._samples[size] = sample_rows(len(self), size, np.random.default_rng(0))
+        return self._samples[size]
+
     def questions(self, spec: Any, combine: Any, unmodelled: Sequence[Field] = ()) -> Questions:
         """A question with None for its columns is about all the usable ones that are not `unmodelled`."""
         rest = [field for field in self.content if field not in unmodelled]
@@ -57,7 +69,9 @@ class Table:
         limits.check(len(named), limits.MAX_QUESTIONS, "questions", "Join the ones about related columns.")
         check_wordings(list(named))
         logic = Combine.parse(combine, list(named))
-        chosen = {wording: rest if names is None else find_fields(self.frame, names) for wording, names in named.items()}
+        chosen = {
+            wording: rest if names is None else find_fields(self.frame, names) for wording, names in named.items()
+        }
         count = len({field for group in chosen.values() for field in group})
         limits.check(count, limits.MAX_COLUMNS, "columns in questions", "Reduce them first, for example by PCA.")
         items = []
@@ -73,10 +87,14 @@ class Table:
         try:
             found = (self.frame.index if index is None else index).get_loc(label)
         except (KeyError, TypeError, pd.errors.InvalidIndexError):
-            raise KeyError(f"No row has the index label {label!r}. To count from the top, use session.row(position=).") from None
+            raise KeyError(
+                f"No row has the index label {label!r}. To count from the top, use session.row(position=)."
+            ) from None
         positions = [found] if isinstance(found, int | np.integer) else np.arange(len(self))[found]
         if len(positions) != 1:
-            raise ValueError(f"The index label {label!r} names {len(positions)} rows. Pick one with session.row(position=).")
+            raise ValueError(
+                f"The index label {label!r} names {len(positions)} rows. Pick one with session.row(position=)."
+            )
         return int(positions[0])
 
     def _usable(self, group: list[Field]) -> list[Column]:
