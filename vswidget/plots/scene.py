@@ -1,0 +1,98 @@
+"""One question as the hypotheses plots see it: a slice through the row on screen."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..engine.arrays import Floats, Ints, sample_rows
+from ..engine.points import Points
+from ..engine.pool import in_doubt
+from ..engine.space import VersionSpace
+from ..results.snapshot import Snapshot
+from ..table.columns import Column
+from .scale import Scale
+from .style import CURRENT, NO, YES, Spec
+
+HYPOTHESES = 16
+CLOUD_ROWS = 100_000
+PROBED_ROWS = 3_000
+MAX_MARKS = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    snapshot: Snapshot
+    question: int
+    position: int | None
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return self.snapshot.questions.items[self.question].columns
+
+    @property
+    def space(self) -> VersionSpace:
+        return self.snapshot.model.spaces[self.question]
+
+    @property
+    def said(self) -> Floats:
+        return np.asarray(self.snapshot.fit.answers.values[self.question])
+
+    @property
+    def through(self) -> int:
+        """The row whose other values hold throughout the plot."""
+        yes = self.snapshot.answered[self.said == 1]
+        return self.position if self.position is not None else int(yes[-1]) if len(yes) else 0
+
+    def values(self, column: Column, rows: Ints | None = None) -> Floats:
+        """Of these rows, or of a sample that stands for the table."""
+        return self.snapshot.table.values(column)[self.snapshot.table.sample(CLOUD_ROWS) if rows is None else rows]
+
+    def slice(self, varied: Mapping[Column, Floats]) -> Points:
+        held = np.full(len(next(iter(varied.values()))), self.through)
+        columns = [varied[column] if column in varied else self.values(column, held) for column in self.columns]
+        return Points(self.snapshot.rows[self.question].axes, columns)
+
+    def draws(self, points: Points) -> Floats:
+        return self.space.draw(points, HYPOTHESES, np.random.default_rng(len(self.said)))
+
+    def scale(self, column: Column, whole: bool) -> Scale:
+        return Scale.whole(column) if whole else Scale.around(column, self.values(column, self._near_boundary))
+
+    def marks(self, x: Scale, y: Scale | tuple[float, float, float]) -> list[Spec]:
+        """The answers and the row on screen. Without a second column, `y` holds the heights of no, yes and that row."""
+
+        def trace(name: str, rows: Ints, level: int, **marker: object) -> Spec:
+            place = {"x": x.shown(self.values(x.column, rows).clip(x.low - x.width, x.high + x.width))}
+            if isinstance(y, Scale):
+                place["y"] = y.shown(self.values(y.column, rows).clip(y.low - y.width, y.high + y.width))
+            else:
+                place["y"] = [y[level]] * len(rows)
+            return {
+                "type": "scatter",
+                "mode": "markers",
+                "name": name,
+                "marker": marker,
+                "customdata": rows.tolist(),
+                **place,
+            }
+
+        answered, rim = self.snapshot.answered, {"width": 1, "color": "white"}
+        current = np.array([] if self.position is None else [self.position], int)
+        return [
+            trace("yes", answered[self.said == 1][-MAX_MARKS:], 1, color=YES, size=9, line=rim),
+            trace("no", answered[self.said == 0][-MAX_MARKS:], 0, color=NO, size=8, symbol="x"),
+            trace("this row", current, 2, color=CURRENT, size=15, symbol="star", line={"width": 1, "color": "#333"}),
+        ]
+
+    @cached_property
+    def _near_boundary(self) -> Ints:
+        """Rows in doubt, and the answers that hold the boundary in place."""
+        snapshot, rng = self.snapshot, np.random.default_rng(0)
+        if not (self.said == 1).any() or not (self.said == 0).any():
+            return np.zeros(0, int)
+        probed = snapshot.table.sample(PROBED_ROWS)
+        doubtful = probed[in_doubt(self.space.probability(snapshot.rows[self.question].take(probed)))]
+        needed = snapshot.answered[np.abs(self.said - snapshot.fit.left_out[self.question]) > 0.05]
+        return np.concatenate([doubtful[sample_rows(len(doubtful), 200, rng)], needed])

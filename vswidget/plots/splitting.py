@@ -1,0 +1,40 @@
+"""DA²'s two steps in one picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..engine.arrays import Floats, sample_rows
+from ..engine.da2 import EXACT_ROWS, Splitting, unit_bounds
+from ..engine.points import Points
+from ..table.columns import Column
+from .style import CLOUD, CURRENT, NO, YES, Spec, axis, figure, plain
+
+
+def splitting(result: Splitting, points: Points, columns: Sequence[Column]) -> Spec:
+    """Two plain numeric columns are shown as they are, and any other table along its two principal axes."""
+    sample = sample_rows(len(points), EXACT_ROWS, np.random.default_rng(0))
+    embedded = result.embed(sample)
+    if embedded.shape[1] == 2 and [column.kind for column in columns] == ["number"] * 2:
+        low, high = np.array([unit_bounds(number) for number, _ in points.numbers]).T
+        directions, stretch, titles = np.eye(2), high - low, [plain(column.name) for column in columns]
+    else:
+        found = np.linalg.svd(embedded - embedded.mean(axis=0), full_matrices=False)[2][:2]
+        directions, low, stretch = np.pad(found, ((0, 2 - len(found)), (0, 0))), np.zeros(2), np.ones(2)
+        titles = ["first principal axis", "second principal axis"]
+
+    def trace(name: str, flat: Floats, **style: object) -> Spec:
+        x, y = (low + stretch * flat).T
+        return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, **style}
+
+    centres, angles = result.centres @ directions.T, np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
+    rims = centres[:, None] + result.radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    star = {"color": CURRENT, "size": 12, "symbol": "star", "line": {"width": 1, "color": "#333"}}
+    traces = [
+        trace("left out", embedded[~np.isin(sample, result.half)] @ directions.T, marker={"color": CLOUD, "size": 4}),
+        trace("kept half", result.embed(result.half) @ directions.T, marker={"color": YES, "size": 4, "opacity": 0.6}),
+        trace("balls", rims.reshape(-1, 2), mode="lines", line={"color": NO, "width": 1.5}),
+        trace("centres", centres, marker={"color": NO, "size": 7, "symbol": "cross"}),
+        trace("chosen rows", result.embed(result.chosen) @ directions.T, marker=star),
+    ]
+    return figure(traces, xaxis=axis(titles[0]), yaxis=axis(titles[1]))

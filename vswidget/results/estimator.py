@@ -1,0 +1,49 @@
+"""A classifier in scikit-learn's clothes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from ..engine.arrays import Bools, Floats
+from .classifier import Classifier
+
+
+class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Takes a table, or an array whose columns are `feature_names_in_`."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self.classifier = classifier
+        self.classes_ = np.array([False, True])
+        self.n_features_in_ = len(self._labels)
+        self.feature_names_in_ = np.array([str(label) for label in self._labels], dtype=object)
+
+    def fit(self, X: Any = None, y: Any = None, **_: Any) -> "Estimator":
+        return self
+
+    def predict(self, X: Any) -> Bools:
+        return self.classifier.predict(self._named(X)).to_numpy(copy=True)
+
+    def predict_proba(self, X: Any) -> Floats:
+        match = self.classifier.predict_proba(self._named(X)).to_numpy()
+        return np.column_stack([1 - match, match])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    @property
+    def _labels(self) -> list[Any]:
+        return [column.field.label for column in self.classifier._questions.columns]
+
+    def _named(self, X: Any) -> Any:
+        if not isinstance(X, np.ndarray | list):
+            return X
+        frame = pd.DataFrame(X).infer_objects()
+        if all(label in frame.columns for label in self._labels):  # the session was opened on an array
+            return frame
+        if frame.shape[1] != len(self._labels):
+            raise ValueError(
+                f"An array must have the {len(self._labels)} columns {self._labels}, not {frame.shape[1]}."
+            )
+        return frame.set_axis(self._labels, axis=1)

@@ -1,0 +1,1 @@
+"""A short readable condition that stands in for the model."""

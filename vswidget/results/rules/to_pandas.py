@@ -1,0 +1,66 @@
+"""A condition as a string for `DataFrame.query`."""
+
+from tokenize import TokenError
+from typing import Any
+
+import pandas as pd
+
+from ...table.columns import Column
+from .writing import StoredWriter
+
+
+class PandasWriter(StoredWriter):
+    def constant(self, truth: bool) -> str:
+        name = self.name(next(iter(self.storage)))
+        return f"({name}.isna() {'or' if truth else 'and'} {name}.notna())"
+
+    def name(self, column: Column) -> str:
+        name = super().name(column)
+        try:
+            reachable = not column.field.occurrence and pd.DataFrame({column.field.label: [7]}).eval(name)[0] == 7  # type: ignore[index]
+        except (SyntaxError, NameError, ValueError, TypeError, LookupError, TokenError):
+            reachable = False
+        if not reachable:
+            raise ValueError(
+                f"DataFrame.query cannot refer to the column {column.field.label!r}. Rename it, or use rule.predict."
+            )
+        return name
+
+    def converted(self, column: Column, arithmetic: bool) -> str:
+        text, storage = self.name(column), self.storage[column]
+        if storage.blanks:
+            text += f".mask({self.listed(text, storage.blanks, False)})"
+        if storage.replacements:
+            text += ".astype('string')"
+            text += "".join(f".str.replace({old!r}, {new!r})" for old, new in storage.replacements)
+        if column.kind == "number":
+            exact = storage.is_double() or (storage.dtype.kind in "iu" and not arithmetic)
+            return text if exact else f"{text}.astype('float64')"
+        if isinstance(storage.dtype, pd.PeriodDtype):
+            return f"{text}.dt.start_time"
+        if column.kind == "duration":
+            text += "" if storage.dtype.kind == "m" else ".astype('timedelta64[us]')"
+            return f"{text}.dt.total_seconds()"
+        return text if self._is_timestamp(column) else f"{text}.astype('datetime64[us, UTC]')"
+
+    def time(self, column: Column, value: Any) -> str:
+        if column.kind == "duration":
+            return repr(value.total_seconds())
+        return super().time(column, value) if not column.zone else repr(str(value))
+
+    def missing(self, operand: str, negated: bool) -> str:
+        return f"{operand}.{'notna' if negated else 'isna'}()"
+
+    def literal(self, value: Any) -> str:
+        # query() looks for backticks before it looks for quotes.
+        return super().literal(value).replace("`", r"\x60")
+
+    def listed(self, name: str, values: list[Any], negated: bool) -> str:
+        """`isin` gives a plain False for a missing value under every dtype, which `==` does not."""
+        if not all(isinstance(value, str | int | float) for value in values):
+            name, values = f"{name}.astype('object').astype('string')", [str(value) for value in values]
+        return f"{'~' * negated}{name}.isin([{', '.join(map(self.literal, values))}])"
+
+    def _is_timestamp(self, column: Column) -> bool:
+        dtype = self.storage[column].dtype
+        return bool(dtype.kind == "M" and not isinstance(dtype, pd.ArrowDtype))

@@ -1,0 +1,72 @@
+"""Checking the predictions on random rows, labeled blind."""
+
+from collections.abc import Mapping
+from itertools import takewhile
+
+import numpy as np
+
+from ..results.strata import Estimate, Strata
+from .core import Core
+from .query import Query, position_of
+from .replies import parse_reply
+
+
+class Audit:
+    """Measures the predictions as they were when it began. `Session.audit` makes these.
+
+    Its answers are the session's like any others: they are saved, can be undone, and teach the model.
+    """
+
+    def __init__(self, core: Core, count: int) -> None:
+        rng = np.random.default_rng([core.settings.seed, len(core.situation.seen), count])
+        self._core, self._strata = core, Strata.draw(core.snapshot, count, rng)
+        self._order: list[int] = rng.permutation(self._strata.drawn).tolist()
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __repr__(self) -> str:
+        return f"Audit(remaining={self.remaining}, precision={self.precision}, recall={self.recall})"
+
+    def __str__(self) -> str:
+        recall = self.recall
+        text = f"Precision {self.precision} and recall {recall}, with 90% intervals."
+        if recall.high - recall.low > 0.4 and not self.remaining:
+            text += " The recall interval is wide because a few random rows cannot rule out rare missed matches."
+        return text
+
+    @property
+    def remaining(self) -> int:
+        return len(self._order) - len(self._labels())
+
+    @property
+    def precision(self) -> Estimate:
+        """The share of predicted matches that are true ones."""
+        return self._strata.precision(self._labels())
+
+    @property
+    def recall(self) -> Estimate:
+        """The share of true matches that are predicted."""
+        return self._strata.recall(self._labels())
+
+    def ask(self) -> Query | None:
+        """The next row, without the model's guesses; None at the end."""
+        waiting = self._order[len(self._labels()) :]
+        return Query(waiting[0], "audit", self._core.table, None) if waiting else None
+
+    def answer(self, row: Query, answers: Mapping[str, bool | None] | bool | None) -> None:
+        """As `Session.answer`. An unsure label widens the intervals."""
+        with self._core.working():
+            position = position_of(row, self._core.table)
+            if position not in self._order:
+                raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
+            self._core.answer({position: parse_reply(answers, self._core.questions)})
+
+    def _labels(self) -> dict[int, bool | None]:
+        """Only an unbroken run from the start of the order is a random sample."""
+        with self._core.working():
+            situation = self._core.situation
+        seen, readings = set(situation.seen.tolist()), situation.readings
+        return {
+            row: readings[row].label if row in readings else None for row in takewhile(seen.__contains__, self._order)
+        }

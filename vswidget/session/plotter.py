@@ -1,0 +1,58 @@
+"""A session's figures."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..engine.da2 import represent
+from ..plots.hypotheses import hypotheses
+from ..plots.shrinkage import shrinkage
+from ..plots.splitting import splitting
+from ..plots.style import as_figure
+from ..table import limits
+from ..table.frames import find_fields
+from ..table.names import unknown, whole_number
+from .core import Core
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Plotter:
+    """The widget's figures, as plotly figures. `Session.plot` is one of these."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def shrinkage(self) -> "Figure":
+        """The volume left of each question's version space, and the rows in doubt, answer by answer."""
+        with self._core.working():
+            self._core.choose()
+            return as_figure(shrinkage(self._core.snapshot), "Version space")
+
+    def hypotheses(self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False) -> "Figure":
+        """Sixteen hypotheses that fit the answers to a question, by default the first, over the table.
+
+        `x` and `y` choose among its columns; the others are held at the values of the next row to be asked. The
+        view follows the region in doubt unless `whole` is set.
+        """
+        core = self._core
+        with core.working():
+            snapshot, wordings = core.snapshot, core.questions.wordings
+            if question not in (None, *wordings, *snapshot.questions.wordings):
+                raise ValueError(unknown("question", question, wordings))
+            number = 0 if question is None or core.learner.joined else wordings.index(question)
+            names = [None if axis is None else find_fields(core.table.frame, [axis])[0].name for axis in (x, y)]
+            plot = hypotheses(snapshot, number, core.choose().position, names[0], names[1], whole)
+            return as_figure(plot.figure, f"{snapshot.questions.wordings[number]} {plot.caption}")
+
+    def splitting(self, k: int | None = None) -> "Figure":
+        """DA² on the session's columns: the kept half, `k` balls (by default the budget) and their centres."""
+        core = self._core
+        count = min(whole_number("k", core.budget if k is None else k, 1), len(core.table))
+        limits.check(count, limits.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
+        if not count:
+            raise ValueError("The table has no rows to split.")
+        with core.working():
+            points = core.table.points(core.questions)
+            return as_figure(
+                splitting(represent(points, count), points, core.questions.columns), f"DA² with k = {count}"
+            )
