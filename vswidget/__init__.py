@@ -7,5 +7,6 @@ from .session.reading import read_labels
 from .session.representatives import da2
 from .session.session import Session
 from .session.simulation import simulate
+from .widget.labeler import Labeler, label
 
 __all__ = ["JournalError", "Labeler", "Options", "Session", "da2", "datasets", "label", "read_labels", "simulate"]

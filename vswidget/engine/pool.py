@@ -104,6 +104,11 @@ class Survey:
         return stakes + self.unseen * 20 / (20 + self.match.sum()) * average[:, None]
 
     @cached_property
+    def doubts(self) -> Floats:
+        """For each question, its share of the table's uncertainty, in rows."""
+        return np.asarray((self.splits * self.stakes) @ self.pool.weights)
+
+    @cached_property
     def importance(self) -> Floats:
         return np.asarray((self.splits * self.stakes).sum(axis=0) + 0.02 * self.match * (self.match > SURE))
 

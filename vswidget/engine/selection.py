@@ -19,7 +19,7 @@ ANSWER_NOISE = 0.01
 HIDDEN_REGION = {0: 0.0, 1: 0.02, 2: 0.25}
 """The chance of matches far from all known ones, by a question's numeric columns (the last stands for more)."""
 HIDING_ROOM = 2.0
-FOCUS = 0.0
+GOOD_SPLIT = 0.15
 RECENT_UNSURE = 8
 
 
@@ -34,15 +34,28 @@ class Habits:
     """The share of their labels that came without a reason."""
 
 
+def most_bisecting(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -> int | None:
+    """The member that most nearly halves the version spaces, each counted by its doubt. None if that is no use.
+
+    It tests shapes at their extremes, where few rows are at stake but a wrong family gives itself away.
+    """
+    if any(len(points) for points in habits.unsure) and rng.random() < 0.5:
+        return None  # it would keep returning to where the user cannot judge
+    if habits.bare_share > 0.5:
+        splits, enough = survey.match * (1 - survey.match), GOOD_SPLIT
+    else:
+        splits, enough = survey.doubts @ survey.splits, GOOD_SPLIT * survey.doubts.max()
+    scores = np.where(allowed, splits * rng.uniform(0.97, 1, len(allowed)), 0)
+    return int(scores.argmax()) if scores.max() > enough else None
+
+
 def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -> int:
     """A member of the survey, by expected reduction in variance plus the worth of the ground it explores."""
     targets, weights = survey.pool.thinned(survey.importance * allowed, TARGETS, rng)
-    doubts = (survey.splits * survey.stakes) @ survey.pool.weights
-    promise = np.where(allowed, (doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
+    promise = np.where(allowed, (survey.doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
     explorers = _explorers(survey, allowed, rng)
     members = np.concatenate([targets, largest(promise, SPLITTERS), explorers])
 
-    weights = weights * (2 * np.minimum(survey.match[targets], 0.5) + 0.01) ** FOCUS
     worth = _doubt_removed(survey, members, weights, habits, rng)
     if len(explorers):
         heard = 1 - habits.bare_share * (1 - np.abs(survey.hinges[:, explorers]))

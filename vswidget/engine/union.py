@@ -12,7 +12,8 @@ from .space import Evidence, VersionSpace
 
 LOG_NEGLIGIBLE = np.log(2e-3)
 """A family this far below the leader is not brought up to date."""
-MIN_SCORED = 0.01
+MIN_SCORED = 0.03
+TEMPER = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,8 @@ class UnionSpace:
     def shares(self) -> list[tuple[float, VersionSpace]]:
         """The families that are up to date with their posterior weights, heaviest first."""
         current = [(np.exp(m.log_weight - self.log_volume), m.space) for m in self.members if m.seen == self.answers]
+        total = sum(w**TEMPER for w, _ in current)
+        current = [(w**TEMPER / total, sp) for w, sp in current]
         return sorted(current, key=lambda pair: -pair[0])
 
     @property

@@ -83,9 +83,10 @@ class Chooser:
             )
             for points, informative in zip(self._rows, answers.informative, strict=True)
         ]
-        return selection.most_informative(
-            survey, allowed, selection.Habits(visited, unsure, answers.bare_share), rng
-        ), "informative"
+        habits = selection.Habits(visited, unsure, answers.bare_share)
+        # Each rule covers the other's blind spot, so they take turns.
+        member = selection.most_bisecting(survey, allowed, habits, rng) if len(situation.seen) % 2 else None
+        return selection.most_informative(survey, allowed, habits, rng) if member is None else member, "informative"
 
     def _leads(self, situation: Situation, fit: Fit) -> Bools:
         """For each question, whether it has had the answer that a match needs."""

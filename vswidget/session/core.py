@@ -1,9 +1,8 @@
 """A session's moving parts, by row position. `Session` and the widget are both thin layers over this."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Thread
 from typing import Any, Protocol
 from weakref import WeakSet
 
@@ -25,7 +24,7 @@ from .options import Settings
 from .reading import Reader
 from .replies import Reply
 from .situation import Situation
-from .turns import in_spare_time, turn
+from .turns import turn
 
 
 class Watcher(Protocol):
@@ -41,8 +40,7 @@ class Core:
         self.edition = 0
         """Grows whenever the questions change."""
         self.watchers: WeakSet[Watcher] = WeakSet()
-        self._wishes: list[Reply] = []
-        self._use(questions)
+        self.use(questions)
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -95,21 +93,8 @@ class Core:
                 self.book.show(Shown(choice.position, choice.reason, self._bits(), round(choice.doubt, 1)))
         return self._choice
 
-    def look_ahead(self, position: int, replies: Sequence[Reply]) -> Thread:
-        """While nobody is waiting, work out what would follow each of these replies, in place of any asked before."""
-        wishes = self._wishes = list(replies)
-        revision = self.revision
-
-        def work() -> bool:
-            if not wishes or wishes is not self._wishes or revision != self.revision:
-                return False
-            self._prepare(position, wishes[0])
-            del wishes[0]
-            return True
-
-        return in_spare_time(work)
-
-    def _prepare(self, position: int, reply: Reply) -> None:
+    def look_ahead(self, position: int, reply: Reply) -> None:
+        """Work out now what would follow this reply."""
         states = self.book.states()
         states[position] = states.get(position, RowState()).after(self._entry(position, reply))
         situation = Situation.of(states, self.reader, self.learner.joined)
@@ -155,9 +140,9 @@ class Core:
         names = dict(zip(self.questions.wordings, self.reader.names, strict=True))
         renames = {names[old]: new for old, new in renames.items() if names[old] != new}
         self.book.set_questions(_describe(questions), renames)
-        self._use(questions)
+        self.use(questions)
 
-    def _use(self, questions: Questions) -> None:
+    def use(self, questions: Questions) -> None:
         self.questions = questions
         self.learner = Learner(self.table, questions, self.settings)
         self._chooser = Chooser(self.learner.rows, self.table.points(questions), self.settings)

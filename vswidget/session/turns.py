@@ -29,21 +29,13 @@ def turn() -> Iterator[None]:
         _WAITING.pop()
 
 
-def in_spare_time(work: Callable[[], bool]) -> threading.Thread:
-    """Call `work` on another thread until it returns False. Anyone who wants a turn interrupts it."""
-
-    def run() -> None:
-        should_stop.set(lambda: bool(_WAITING))
-        more = True
-        while more:
-            while _WAITING:
-                time.sleep(0.01)
-            with _LOCK, _blas().limit(limits=1, user_api="blas"), suppress(Interrupted):
-                more = work()
-
-    thread = threading.Thread(target=run, name="vswidget-look-ahead", daemon=True)
-    thread.start()
-    return thread
+def in_spare_time(work: Callable[[], None]) -> None:
+    """Wait until no other thread wants a turn, then call `work`, and abandon it as soon as one does."""
+    while _WAITING:
+        time.sleep(0.005)
+    should_stop.set(lambda: bool(_WAITING))
+    with _LOCK, _blas().limit(limits=1, user_api="blas"), suppress(Interrupted):
+        work()
 
 
 @cache

@@ -80,6 +80,9 @@ def find_fields(frame: pd.DataFrame, names: Any) -> list[Field]:
             raise TypeError(
                 f"{name!r} is not a column name. For several questions, pass a dict from wording to columns."
             )
+        if isinstance(name, Field):
+            found.append(name)
+            continue
         if name not in by_label and name not in by_name:
             raise ValueError(unknown("column", name, by_label))
         found += by_label.get(name) or by_name[str(name)]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.axes import NumberAxis
+from ...engine.interruption import checkpoint
 from ...table.columns import MISSING, Column
 from .cases import Cases
 from .conditions import Among, Compare, Missing, Test
@@ -69,6 +70,7 @@ def refitted(test: Test, cases: Cases) -> Test:
 
 def best_cut(measure: Measure, cases: Cases) -> tuple[float, Compare]:
     """The best bound on either side, halfway between two rows, and its gain."""
+    checkpoint()
     measured = measure.of(cases.values)
     order = np.argsort(measured)[: np.count_nonzero(~np.isnan(measured))]
     ranked, below = measured[order].clip(-1e300, 1e300), np.cumsum(cases.gains[order])

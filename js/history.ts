@@ -1,0 +1,25 @@
+/** Every answer and skip. */
+
+import { debounced, h, select, textInput } from "./dom";
+import { Listing, type OpenRow } from "./listing";
+import type { Store } from "./store";
+
+const GROUPS = ["all", "matches", "non-matches", "unsure", "skipped", "suspects"];
+
+export class History {
+  private readonly listing: Listing;
+  readonly element: HTMLElement;
+
+  constructor(store: Store, open: OpenRow) {
+    const reload = () => this.listing.load(0);
+    const groups = GROUPS.map((group): [string, string] => [group, `Show ${group}`]);
+    const show = select("Which rows to show", reload, groups);
+    const text = textInput("Filter by text", debounced(reload), "grow");
+    this.listing = new Listing(store, "history", () => ({ show: show.value, text: text.value }), open);
+    this.element = h("div", "page", {}, h("div", "line", {}, show, text), this.listing.element);
+  }
+
+  refresh(): void {
+    void this.listing.load();
+  }
+}

@@ -1,0 +1,61 @@
+/** The matches and the rows in doubt, with the ways to check them and take them away. */
+
+import { AuditBox } from "./audit";
+import { button, h, select } from "./dom";
+import { exportBox } from "./export";
+import { Listing, type OpenRow } from "./listing";
+import type { ListedRow } from "./protocol";
+import { RuleBox } from "./rule";
+import type { Store } from "./store";
+
+export class Results {
+  private readonly show = select("Which rows to show", () => this.listing.load(0), [
+    ["matches", "Matches, surest first"],
+    ["doubt", "Rows in doubt"],
+  ]);
+  private readonly listing: Listing;
+  private readonly rule: RuleBox;
+  private readonly audit: AuditBox;
+  readonly element: HTMLElement;
+
+  constructor(
+    private readonly store: Store,
+    open: OpenRow,
+    toLabel: () => void,
+  ) {
+    const filter = () => ({ show: this.show.value });
+    this.listing = new Listing(store, "rows", filter, open, (row) => this.corrections(row));
+    this.rule = new RuleBox(store);
+    this.audit = new AuditBox(store, toLabel);
+    const boxes = h("div", "pair", {}, this.audit.element, exportBox(store));
+    this.element = h(
+      "div",
+      "page",
+      {},
+      this.rule.element,
+      h("div", "line", {}, this.show),
+      this.listing.element,
+      boxes,
+    );
+  }
+
+  refresh(): void {
+    void this.audit.refresh();
+    void this.listing.load();
+    void this.rule.refresh();
+  }
+
+  private corrections({ position, name, status }: ListedRow): HTMLElement[] {
+    const mark = (text: string, label: boolean) => {
+      const element = button(
+        text,
+        () => this.listing.loading || this.store.act("mark", { position, label }),
+        "small answering",
+      );
+      element.ariaLabel = `${text}: ${name}`;
+      return element;
+    };
+    if (this.show.value === "doubt") return [mark("Match", true), mark("No match", false)];
+    return status === "match" ? [] : [mark("Wrong", false)];
+  }
+}

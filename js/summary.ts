@@ -1,0 +1,43 @@
+/** The counts and the journal above, and the advice below. */
+
+import { count, h } from "./dom";
+import type { Progress } from "./protocol";
+import { afterPaint, type Store } from "./store";
+
+export class Summary {
+  private readonly answers = h("strong", "answers", {}, "Connecting…");
+  private readonly outlook = h("span", "outlook");
+  private readonly saved = h("span", "saved");
+  readonly header = h("div", "header", {}, h("span", "", {}, this.answers, this.outlook), this.saved);
+  readonly footer = h("div", "advice", { role: "status" }, "\u00a0");
+
+  constructor(private readonly store: Store) {
+    store.onscreen.push((screen) => {
+      this.answers.textContent = count(screen.answers, "answer");
+      this.showSaved();
+      afterPaint(() => this.refresh());
+    });
+    store.onstatus.push(() => this.showSaved());
+  }
+
+  private showSaved(): void {
+    const { layout, screen, status } = this.store;
+    if (!layout || !screen) return;
+    const failed = status.unsaved || (status.silent && status.busy);
+    const verb = screen.answers ? "saved" : "saves";
+    const place = layout.path ? `${verb} to ${layout.path}` : "in memory only: nothing is saved";
+    this.saved.textContent = this.saved.title = failed ? "last answer not saved" : place;
+    this.saved.classList.toggle("vsw-alarm", failed);
+  }
+
+  private async refresh(): Promise<void> {
+    const progress = await this.store.read<Progress>("progress");
+    if (!progress) return;
+    const [low, high] = progress.matches_range.map((number) => number.toLocaleString("en"));
+    const matches = `${count(progress.matches, "match", "matches")}${low === high ? "" : ` (${low} to ${high})`}`;
+    const started = Boolean(this.store.screen?.answers);
+    this.outlook.textContent = started ? ` · ${matches} · ${count(progress.in_doubt, "row")} in doubt` : "";
+    this.footer.textContent = progress.advice;
+    this.footer.classList.toggle("vsw-done", progress.done);
+  }
+}

@@ -1,0 +1,1 @@
+"""The widget and its messages. js/protocol.ts describes the same messages from the other side."""

@@ -1,0 +1,114 @@
+"""What one widget has in front of its user, and what they can do to it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+
+from ..session.audit import Audit
+from ..session.chooser import Want
+from ..session.opening import notices
+from ..session.query import Query
+from ..session.replies import parse_reply
+from ..session.session import Session
+from .errands import Errands
+
+
+class Desk:
+    def __init__(self, session: Session, render: Callable[[pd.Series], str] | None, changed: Callable[[], None]) -> None:
+        self.session, self.core, self.render = session, session._core, render
+        self.stamp = 0
+        """Grows with every action. An action names the stamp that was on screen, so a repeated one is dropped."""
+        self.errands = Errands()
+        self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
+        self.needs_setup = False
+        self.audit: Audit | None = None
+        self.auditing = False
+        self.opened: int | None = None
+        self._changed, self._acting = changed, False
+        with self.core.working():
+            self.notices = notices(self.core)
+            self.answer_count = len(self.core.situation.readings)
+        self.resumed = self.answer_count if session._resumed else 0
+        self.core.watchers.add(self)
+
+    def session_changed(self) -> None:
+        self.answer_count = len(self.core.situation.readings)
+        if not self._acting:
+            self._changed()
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        self._acting = True
+        try:
+            with self.core.working():
+                yield
+        finally:
+            self._acting = False
+
+    def query(self) -> Query | None:
+        """A row that the user opened, else the audit's, else the model's."""
+        if self.opened is not None:
+            return self.session.row(position=self.opened)
+        if self.auditing and self.audit is not None and (query := self.audit.ask()):
+            return query
+        return self.session.ask()
+
+    def answer(self, position: int, answers: list[bool | None], label: bool | None) -> None:
+        wordings = self.core.questions.wordings
+        reply = parse_reply({**dict(zip(wordings, answers, strict=True)), "label": label}, self.core.questions)
+        self.core.answer({position: reply})
+        self.opened, self.resumed = None, 0
+        reading = self.core.situation.readings[position]
+        for callback in self.callbacks:
+            said = {**dict(zip(wordings, reading.answers, strict=True)), "label": reading.label}
+            try:
+                callback(self.session.row(position=position), said)
+            except Exception as error:
+                raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
+
+    def mark(self, position: int, label: bool) -> None:
+        self.answer(position, [None] * len(self.core.questions.items), label)
+
+    def skip(self, position: int) -> None:
+        self.core.skip(position)
+        self.opened = None
+
+    def undo(self) -> None:
+        self.session.undo()
+        self.opened = None
+
+    def redo(self) -> None:
+        self.session.redo()
+        self.opened = None
+
+    def open(self, position: int | None) -> None:
+        self.opened = None if position is None else self.session.row(position=position).position
+
+    def want(self, want: Want) -> None:
+        self.session.ask(want)
+        self.opened, self.auditing = None, False
+
+    def extend(self) -> None:
+        self.session.extend()
+
+    def set_auditing(self, on: bool) -> None:
+        if on and (self.audit is None or not self.audit.remaining):
+            self.audit = self.session.audit()
+        self.opened, self.auditing = None, on
+
+    def start_over(self) -> None:
+        kept = self.session.start_over()
+        self.opened, self.audit, self.resumed = None, None, 0
+        self.notices = [f"Started over. The earlier answers are kept in {kept.name}."] if kept else []
+
+    def dismiss(self) -> None:
+        self.notices, self.resumed = [], 0
+
+    def questions_changed(self) -> None:
+        self.needs_setup, self.audit, self.notices = False, None, notices(self.core)
+
+    @property
+    def version(self) -> tuple[Any, ...]:
+        return self.stamp, self.core.revision
