@@ -25,7 +25,7 @@ export class Card {
   private readonly hint = h("span", "muted");
   private readonly ending = h("div", "empty", { hidden: true });
   private readonly controls = {
-    Enter: this.control("Submit", "⏎", () => this.submit(this.answers, this.keptLabel), "primary answering"),
+    Enter: this.control("Submit", "Enter", () => this.submit(this.answers, this.keptLabel), "primary answering"),
     y: this.control("All yes", "Y", () => this.submit(this.answers.fill(true), null), "answering"),
     n: this.control("No", "N", () => this.submit(this.answers.fill(null), false), "answering"),
     s: this.control("Skip", "S", () => this.send("skip", {}), "answering"),

@@ -1,7 +1,7 @@
 /** The two live plots and their controls. */
 
 import { checkbox, count, h, pause, select, setOptions } from "./dom";
-import { along, Plot, type Point } from "./plot";
+import { type Click, Plot } from "./plot";
 import { loadPlotly, type Plotly } from "./plotly";
 import type { Layout, Plots } from "./protocol";
 import type { Store } from "./store";
@@ -35,8 +35,8 @@ export class Charts {
     private readonly store: Store,
     signal: AbortSignal,
   ) {
-    this.hypotheses = new Plot("hypotheses", signal, (point) => this.openNearest(point));
-    this.shrinkage = new Plot("shrinkage", signal, (point) => this.change({ steps: point.customdata ?? null }));
+    this.hypotheses = new Plot("hypotheses", signal, (click) => this.openNearest(click));
+    this.shrinkage = new Plot("shrinkage", signal, ({ id }) => this.change({ steps: id ?? null }));
     const line = (title: string, ...rest: HTMLElement[]) => h("div", "line", {}, h("strong", "", {}, title), ...rest);
     this.boxes = h(
       "div",
@@ -117,14 +117,13 @@ export class Charts {
     this.moment.textContent = this.slider.ariaValueText = shown < steps ? `after ${count(answers, "answer")}` : "now";
   }
 
-  private openNearest(clicked: Point): void {
-    const shares = [() => along(clicked.xaxis, clicked.x), () => along(clicked.yaxis, clicked.y)];
+  private openNearest({ shares, id }: Click): void {
     const point = (this.plots?.ranges ?? []).map(([low, high], axis) => ({
       name: this.plots?.axes[axis],
-      value: low + (shares[axis]?.() ?? 0) * (high - low),
+      value: low + (shares[axis] ?? 0) * (high - low),
       width: high - low,
     }));
-    if (clicked.customdata !== undefined) void this.store.act("open", { position: clicked.customdata });
+    if (id !== undefined) void this.store.act("open", { position: id });
     else if (point.length) void this.store.act("open nearest", { point });
   }
 }

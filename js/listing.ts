@@ -33,9 +33,9 @@ export class Listing {
     const fail = (error: string) => this.range.replaceChildren(h("span", "alarm", {}, error));
     const page = await this.store.read<Page>(this.kind, { ...this.filter(), page: wanted }, fail);
     if (!page) return;
-    const { columns, rows, first, total } = page;
+    const { columns, noteHeading, rows, first, total } = page;
     const hadFocus = this.element.querySelector(":focus");
-    const heads = ["", "Your label", ...columns].map((name) => h("th", "", { scope: "col" }, name));
+    const heads = ["Row", "Your label", noteHeading, ...columns].map((name) => h("th", "", { scope: "col" }, name));
     this.table.replaceChildren(
       h("thead", "", {}, h("tr", "", {}, ...heads)),
       h("tbody", "", {}, ...rows.map((row) => this.line(row))),
@@ -57,10 +57,18 @@ export class Listing {
     const answers = row.said && row.said.length > 1 ? row.said : [];
     const marks = answers.map((answer) => (answer === null ? "?" : answer ? "✓" : "✗")).join(" ");
     const note = h("span", row.note === "suspect" ? "suspect" : "muted", {}, row.note);
-    const state = h("div", "state", {}, status, marks && h("span", "muted", {}, marks), ...this.actions(row), note);
+    const state = h("div", "state", {}, status, marks && h("span", "muted", {}, marks), ...this.actions(row));
     const cells = row.cells.map((text) =>
       h("td", text === null ? "missing" : "", { title: text ?? "" }, text ?? "missing"),
     );
-    return h("tr", "", {}, h("th", "", { scope: "row" }, name), h("td", "", {}, state), ...cells);
+    return h(
+      "tr",
+      "",
+      {},
+      h("th", "", { scope: "row" }, name),
+      h("td", "", {}, state),
+      h("td", "", {}, note),
+      ...cells,
+    );
   }
 }

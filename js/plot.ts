@@ -4,20 +4,14 @@ import { debounced, h } from "./dom";
 import type { Plotly } from "./plotly";
 import type { Figure } from "./protocol";
 
-interface Axis {
-  range: [unknown, unknown];
-  d2l(value: unknown): number;
+/** A click: how far across and up the plot it was, from 0 to 1, and the `customdata` of the point under it. */
+export interface Click {
+  shares: number[];
+  id: number | undefined;
 }
 
-export interface Point {
-  x: unknown;
-  y: unknown;
-  xaxis: Axis;
-  yaxis: Axis;
-  customdata?: number;
-}
-
-type Canvas = HTMLDivElement & { on?(event: string, listener: (click: { points: Point[] }) => void): void };
+type Hover = { points: { customdata?: number }[] };
+type Canvas = HTMLDivElement & { on?(event: string, listener: (hover: Hover) => void): void };
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
 
@@ -26,13 +20,19 @@ export class Plot {
   readonly element: HTMLElement;
   private drawn?: { plotly: Plotly; figure: Figure };
   private listening = false;
+  private hovered: number | undefined;
 
   constructor(
     classes: string,
     signal: AbortSignal,
-    private readonly onclick: (point: Point) => void,
+    private readonly onclick: (click: Click) => void,
   ) {
-    this.element = h("div", `plot ${classes}`, { role: "img" }, this.canvas);
+    this.element = h(
+      "div",
+      `plot ${classes}`,
+      { role: "img", onpointerdown: (event) => this.press(event) },
+      this.canvas,
+    );
     const observer = new ResizeObserver(debounced(() => signal.aborted || this.redraw(), 100));
     observer.observe(this.element);
     signal.addEventListener("abort", () => {
@@ -56,13 +56,20 @@ export class Plot {
     const clear = "rgba(0,0,0,0)";
     const look = { font: { color, family, size: 11 }, paper_bgcolor: clear, plot_bgcolor: clear, margin };
     await this.drawn.plotly.react(this.canvas, data, { ...layout, ...look, width, height, dragmode: false }, CONFIG);
-    if (!this.listening) this.canvas.on?.("plotly_click", ({ points }) => points[0] && this.onclick(points[0]));
+    if (this.listening) return;
     this.listening = true;
+    this.canvas.on?.("plotly_hover", ({ points }) => {
+      this.hovered = points[0]?.customdata;
+    });
+    this.canvas.on?.("plotly_unhover", () => {
+      this.hovered = undefined;
+    });
   }
-}
 
-/** How far along its axis a clicked value is, from 0 to 1. */
-export function along(axis: Axis, value: unknown): number {
-  const [low, high] = axis.range.map((end) => axis.d2l(end)) as [number, number];
-  return (axis.d2l(value) - low) / (high - low);
+  /** plotly reports only the clicks that hit a point. */
+  private press({ target, button, clientX, clientY }: PointerEvent): void {
+    if (button || !(target as Element).matches(".nsewdrag")) return;
+    const { left, bottom, width, height } = (target as Element).getBoundingClientRect();
+    this.onclick({ shares: [(clientX - left) / width, (bottom - clientY) / height], id: this.hovered });
+  }
 }

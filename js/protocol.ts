@@ -101,6 +101,7 @@ export interface ListedRow {
 
 export interface Page {
   columns: string[];
+  noteHeading: string;
   rows: ListedRow[];
   first: number;
   page: number;

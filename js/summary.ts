@@ -35,7 +35,7 @@ export class Summary {
     if (!progress) return;
     const [low, high] = progress.matches_range.map((number) => number.toLocaleString("en"));
     const matches = `${count(progress.matches, "match", "matches")}${low === high ? "" : ` (${low} to ${high})`}`;
-    const started = Boolean(this.store.screen?.answers);
+    const started = progress.matches > 0;
     this.outlook.textContent = started ? ` · ${matches} · ${count(progress.in_doubt, "row")} in doubt` : "";
     this.footer.textContent = progress.advice;
     this.footer.classList.toggle("vsw-done", progress.done);

@@ -8,7 +8,7 @@ import numpy as np
 from .axes import Axis, NumberAxis
 from .bases import Landmarks, Monomials
 from .categories import CategorySpace
-from .derived import Derivation, DerivedSpace
+from .derived import Arithmetic, DerivedSpace, Whitening
 from .kernels import Polynomial, Radial
 from .points import Points, Scale
 from .ranges import RangeSpace
@@ -40,9 +40,10 @@ def families(table: Points, seed: int) -> Families:
     if len(axes) <= MAX_RANGE_COLUMNS:
         found["ranges"] = 0.45, RangeSpace(seed, several=True)
         found["outside"] = 0.05, RangeSpace(seed, inverted=True)
-        if derivations := Derivation.plausible(table):
-            found["derived"] = 0.1, DerivedSpace(RangeSpace(seed), derivations)
-            found["derived outside"] = 0.02, DerivedSpace(RangeSpace(seed, inverted=True), derivations)
+        if arithmetic := Arithmetic.plausible(table):
+            shape = "limits on a difference, ratio or product"
+            found["derived"] = 0.1, DerivedSpace(RangeSpace(seed), arithmetic, shape)
+            found["derived outside"] = 0.02, DerivedSpace(RangeSpace(seed, inverted=True), arithmetic, shape)
     if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
         found["values"] = 0.02, CategorySpace(RATES)
     if len(axes) == 1:
@@ -54,6 +55,13 @@ def families(table: Points, seed: int) -> Families:
         found |= _conics(numbers)
     else:
         found["flat"] = 0.08, SmoothSpace("a straight boundary", Landmarks(Polynomial(1 / len(axes), "robust", 1)))
+    if whitening := Whitening.plausible(table):
+        for name, space in {
+            "mixtures": _radial(whitening.axes, "a smooth curve", 0.3, "robust", offset=-1),
+            "mixtures rough": _radial(whitening.axes, "an irregular boundary", 1, "even", offset=-1, rough=True),
+            "mixtures fuzzy": _radial(whitening.axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05),
+        }.items():
+            found[name] = 0.03, DerivedSpace(space, whitening, space.shape)
     return found | {
         "curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
         "rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
@@ -77,6 +85,8 @@ def _conics(axes: Sequence[NumberAxis]) -> Families:
     if any(axis.low > 0 and axis.spread > 0.2 * axis.median for axis in axes):
         found["log flat"] = 0.05, SmoothSpace("a ratio or a product", Monomials("flat", "logarithmic"))
         found["log conic"] = 0.04, SmoothSpace("an oval, a band or a bend", Monomials("conic", "logarithmic"))
+    elif any(axis.high - axis.low > 30 * axis.spread for axis in axes):
+        found["log upright"] = 0.08, SmoothSpace("an oval or a bend", Monomials("upright", "logarithmic"))
     pairs = list(combinations(range(len(axes)), 2))
     for pair in pairs if len(pairs) > 1 else ():
         space = SmoothSpace("a curve in two of the columns", Monomials("conic", lines=pair))

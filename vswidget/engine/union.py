@@ -14,6 +14,7 @@ LOG_NEGLIGIBLE = np.log(2e-3)
 """A family this far below the leader is not brought up to date."""
 MIN_SCORED = 0.03
 TEMPER = 0.7
+"""The truth is seldom exactly in any family, so weights are raised to this power to keep rivals in play longer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +61,8 @@ class UnionSpace:
 
     def leaders(self) -> "UnionSpace":
         """Only the families that are scored: the same probabilities from less memory."""
-        least = self.log_volume + np.log(MIN_SCORED)
-        return replace(self, members=tuple(m for m in self.members if m.seen == self.answers and m.log_weight >= least))
+        scored = [space for weight, space in self.shares if weight >= MIN_SCORED]
+        return replace(self, members=tuple(member for member in self.members if member.space in scored))
 
     @cached_property
     def log_volume(self) -> float:
@@ -69,11 +70,10 @@ class UnionSpace:
 
     @cached_property
     def shares(self) -> list[tuple[float, VersionSpace]]:
-        """The families that are up to date with their posterior weights, heaviest first."""
-        current = [(np.exp(m.log_weight - self.log_volume), m.space) for m in self.members if m.seen == self.answers]
-        total = sum(w**TEMPER for w, _ in current)
-        current = [(w**TEMPER / total, sp) for w, sp in current]
-        return sorted(current, key=lambda pair: -pair[0])
+        """The families that are up to date with their weights, heaviest first."""
+        current = [member for member in self.members if member.seen == self.answers]
+        weights = np.exp(TEMPER * (np.array([member.log_weight for member in current]) - self.log_volume))
+        return [(float(weights[i] / weights.sum()), current[i].space) for i in np.argsort(-weights, kind="stable")]
 
     @property
     def shape(self) -> str:

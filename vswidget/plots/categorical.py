@@ -39,7 +39,12 @@ def category_bars(scene: Scene, column: Column) -> Spec:
         "xaxis": "x2",
         "x": hypothesis.tolist(),
         "y": height.tolist(),
-        "marker": {"color": np.where(draws.ravel(), YES, CLOUD).tolist(), "size": (3 + 3 * draws.ravel()).tolist()},
+        "marker": {
+            "color": np.where(draws.ravel(), YES, CLOUD).tolist(),
+            "size": (3 + 4 * draws.ravel()).tolist(),
+            "line": {"width": 0},
+            "opacity": 1,
+        },
         "hoverinfo": "skip",
         "showlegend": False,
     }

@@ -2,17 +2,20 @@
 
 import numpy as np
 from contourpy import contour_generator
+from scipy.ndimage import distance_transform_edt
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Bools, Floats, Ints
 from .scale import Scale
 from .scene import HYPOTHESES, Scene
 from .style import CLOUD, HYPOTHESIS, YES, Spec, axis, figure, packed
 
 GRID = (72, 48)
-CLOUD_GRID = (144, 80)
+CLOUD_GRID = (144, 96)
 MAX_VERTICES = 1_000
 LINE_POINTS = 240
 BARS = 48
+REACH = 7
+"""Boundaries are drawn within this many grid steps of some row. Farther out nothing constrains them or depends on them."""
 
 
 def cut_points(scene: Scene, x: Scale) -> Spec:
@@ -62,10 +65,10 @@ def boundaries(scene: Scene, x: Scale, y: Scale) -> Spec:
         "zsmooth": "best",
         **_SHADING,
     }
-    lines = _contours(
-        xs, ys, scene.draws(points), MAX_VERTICES * (1 if "date" in (x.column.kind, y.column.kind) else 2)
-    )
-    traces = [_cloud(scene, x, y), chance, _boundaries(x.shown(lines[:, 0]), y.shown(lines[:, 1])), *scene.marks(x, y)]
+    counts = _counts(scene, x, y)
+    most = MAX_VERTICES * (1 if "date" in (x.column.kind, y.column.kind) else 2)
+    lines = _contours(xs, ys, scene.draws(points), _far_from_rows(counts), most)
+    traces = [_cloud(counts, x, y), chance, _boundaries(x.shown(lines[:, 0]), y.shown(lines[:, 1])), *scene.marks(x, y)]
     return figure(traces, xaxis=x.axis(), yaxis=y.axis())
 
 
@@ -78,30 +81,42 @@ def _boundaries(x: list[object], y: list[object]) -> Spec:
     return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"}
 
 
-def _cloud(scene: Scene, x: Scale, y: Scale) -> Spec:
-    """The table as one image, which is far quicker to draw than its points."""
+def _counts(scene: Scene, x: Scale, y: Scale) -> Ints:
     across, up = scene.values(x.column), scene.values(y.column)
     inside, (columns, rows) = x.holds(across) & y.holds(up), CLOUD_GRID
     counts = np.bincount(y.bins(up[inside], rows) * columns + x.bins(across[inside], columns), minlength=rows * columns)
+    return counts.reshape(rows, columns)
+
+
+def _far_from_rows(counts: Ints) -> Bools:
+    empty = counts.reshape(GRID[1], 2, GRID[0], 2).sum(axis=(1, 3)) == 0
+    return np.asarray(distance_transform_edt(empty)) > REACH
+
+
+def _cloud(counts: Ints, x: Scale, y: Scale) -> Spec:
+    """The table as one image, which is far quicker to draw than its points."""
+    columns, rows = CLOUD_GRID
     darkness = (counts > 0) * (35 + 65 * np.log1p(counts) / np.log(2 + counts.max()))
     strength = 0.75 - 0.5 * np.mean(counts > 0)  # a full cloud would hide the rest
     return {
         "type": "heatmap",
         "x": x.shown(x.centres(columns)),
         "y": y.shown(y.centres(rows)),
-        "z": packed(darkness.reshape(rows, columns)),
+        "z": packed(darkness),
         "colorscale": [[0, "rgba(128,128,128,0)"], [1, f"rgba(128,128,128,{strength:.2f})"]],
         "hoverinfo": "skip",
         **_SHADING,
     }
 
 
-def _contours(xs: Floats, ys: Floats, draws: Floats, most: int) -> Floats:
+def _contours(xs: Floats, ys: Floats, draws: Floats, hidden: Bools, most: int) -> Floats:
     """Where each hypothesis changes sign, as one line with gaps, thinned to about `most` points."""
     lines = [
         np.asarray(line)
         for draw in draws
-        for line in contour_generator(xs, ys, draw.reshape(len(ys), len(xs)), line_type="Separate").lines(0)
+        for line in contour_generator(
+            xs, ys, np.ma.array(draw.reshape(hidden.shape), mask=hidden), line_type="Separate"
+        ).lines(0)
     ]
     lines = sorted(lines, key=len, reverse=True)[: most // 8]
     stride, gap = sum(map(len, lines)) // most + 1, np.full((1, 2), np.nan)

@@ -34,8 +34,8 @@ class Scale:
         if len(values) < 2:
             return whole
         assert isinstance(column.axis, NumberAxis)
-        low, high = np.quantile(values, [0.04, 0.96])
-        margin = max(0.45 * (high - low), 0.03 * column.axis.spread, 3.0 * (column.whole and column.kind == "number"))
+        low, high = np.quantile(values, [0.05, 0.95])
+        margin = max(0.55 * (high - low), 0.03 * column.axis.spread, 6.0 * (column.whole and column.kind == "number"))
         near = cls(column, max(low - margin, whole.low), min(high + margin, whole.high))
         return near if 0 < near.width < 0.7 * whole.width else whole
 

@@ -88,11 +88,13 @@ class Scene:
 
     @cached_property
     def _near_boundary(self) -> Ints:
-        """Rows in doubt, and the answers that hold the boundary in place."""
+        """Rows in doubt, the answers that hold the boundary in place, and all of a rare region's."""
         snapshot, rng = self.snapshot, np.random.default_rng(0)
         if not (self.said == 1).any() or not (self.said == 0).any():
             return np.zeros(0, int)
         probed = snapshot.table.sample(PROBED_ROWS)
-        doubtful = probed[in_doubt(self.space.probability(snapshot.rows[self.question].take(probed)))]
-        needed = snapshot.answered[np.abs(self.said - snapshot.fit.left_out[self.question]) > 0.05]
-        return np.concatenate([doubtful[sample_rows(len(doubtful), 200, rng)], needed])
+        chances = self.space.probability(snapshot.rows[self.question].take(probed))
+        doubtful = probed[in_doubt(chances)]
+        needed = np.abs(self.said - snapshot.fit.left_out[self.question]) > 0.05
+        rare = (self.said == 1) & (chances.mean() < 0.05)
+        return np.concatenate([doubtful[sample_rows(len(doubtful), 200, rng)], snapshot.answered[needed | rare]])

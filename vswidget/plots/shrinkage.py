@@ -1,5 +1,7 @@
 """The version space shrinking, answer by answer."""
 
+from math import log10
+
 from ..results.snapshot import Snapshot
 from .style import DASHES, SERIES, Spec, axis, figure, plain
 
@@ -29,20 +31,31 @@ def shrinkage(snapshot: Snapshot) -> Spec:
     doubt = {
         "name": "rows in doubt",
         "mode": "lines",
-        "y": [max(round(point.doubt), 1) for point in curve],
+        "y": [round(point.doubt) or None for point in curve],
         "yaxis": "y2",
+        "connectgaps": True,
         "line": {"color": "rgba(128,128,128,0.6)", "width": 1},
         "fill": "tozeroy",
         "fillcolor": "rgba(128,128,128,0.12)",
         "hovertemplate": "about %{y:,} after %{x}",
-        "showlegend": False,
         **common,
     }
+    lowest = min(-4, *snapshot.bits, *(bits or 0 for point in curve for bits in point.bits))
+    most_doubt = max(10, *(point.doubt for point in curve))
     last = max(len(snapshot.answered), 10)
     return figure(
         [*traces, doubt],
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
-        yaxis=axis("volume left (bits)", rangemode="nonpositive" if len(curve) > 1 else "normal"),
-        yaxis2=axis("rows in doubt (grey)", type="log", dtick=1, overlaying="y", side="right", showgrid=False),
-        showlegend=1 < len(wordings) <= 6,
+        yaxis=axis("volume (bits)", range=[1.08 * lowest, -0.04 * lowest]),
+        yaxis2=axis(
+            "rows in doubt",
+            type="log",
+            range=[0, 1.05 * log10(most_doubt)],
+            dtick=1,
+            overlaying="y",
+            side="right",
+            showgrid=False,
+        ),
+        hovermode="x",
+        showlegend=len(wordings) <= 5,
     )

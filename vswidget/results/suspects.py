@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools, Floats, Ints
+from ..engine.families import FUZZY
 from ..engine.learning import Fit
 from .snapshot import Snapshot
 
-SUSPICIOUS = 0.25
+SUSPICIOUS = 0.1
 """An answer is listed when the other answers give it less than this chance."""
 SECOND_LOOK = 0.3
 """It is shown again when, allowing for how often this user slips, it is wrong with at least this chance."""
+RATE_IF_FUZZY = 0.1
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,17 @@ def chances(fit: Fit) -> Floats:
 
 def likely_slips(fit: Fit, settled: Bools) -> Floats:
     """For each answered row, the probability that it holds a wrong answer, or 0 if that is not worth a look."""
-    chance = np.where(settled, 1, chances(fit).min(axis=0))
-    wrong = fit.slip_rate * (1 - chance) / (fit.slip_rate * (1 - chance) + chance + 1e-300)
+    # A fuzzy boundary absorbs slips, which would then never raise the estimated rate. Asking tells the two apart.
+    fuzzy = [space.shape == FUZZY for space in fit.model.spaces]
+    rate = np.where([*fuzzy, any(fuzzy)], RATE_IF_FUZZY, fit.slip_rate)[:, None]
+    chance = np.where(settled, 1, chances(fit))
+    wrong = (rate * (1 - chance) / (rate * (1 - chance) + chance + 1e-300)).max(axis=0)
     return np.where(wrong > SECOND_LOOK, wrong, 0)
 
 
 def worth_a_second_look(fit: Fit, settled: Bools, looks: int) -> int | None:
     """Which answered row to show again, if any. Looks that find nothing make the next one wait longer."""
-    if looks >= 3 * fit.answers.corrections + len(fit.answers) / 10 - 0.3:
+    if looks >= 3 * fit.answers.corrections + np.log2(len(fit.answers) / 5 + 1e-9):
         return None
     wrong = likely_slips(fit, settled)
     return int(wrong.argmax()) if wrong.any() else None

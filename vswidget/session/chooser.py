@@ -22,6 +22,7 @@ Want = Literal["different", "likely"]
 
 OPENING_ROWS = 3
 OPENING_SAMPLE = 400
+FIRST_BISECTION = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +85,9 @@ class Chooser:
             for points, informative in zip(self._rows, answers.informative, strict=True)
         ]
         habits = selection.Habits(visited, unsure, answers.bare_share)
-        # Each rule covers the other's blind spot, so they take turns.
-        member = selection.most_bisecting(survey, allowed, habits, rng) if len(situation.seen) % 2 else None
+        # Each rule covers the other's blind spot, so they take turns once the region has been roughed out.
+        bisect = len(situation.seen) % 2 and len(situation.seen) > FIRST_BISECTION
+        member = selection.most_bisecting(survey, allowed, habits, rng) if bisect else None
         return selection.most_informative(survey, allowed, habits, rng) if member is None else member, "informative"
 
     def _leads(self, situation: Situation, fit: Fit) -> Bools:

@@ -194,6 +194,8 @@ class Core:
                 rows.update(e.row for e in ledger.steps.get(step, ()) if e.answers and e.row in self.book.positions)
                 if shown := ledger.shown.get(step):
                     points.append(CurvePoint(count, len(rows), [shown.bits.get(name) for name in names], shown.doubt))
+                elif not step:
+                    points.append(CurvePoint(0, 0, [0.0] * len(names), 0))
             return points
 
         questions, rows = self.learner.questions, self.learner.rows

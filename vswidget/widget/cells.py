@@ -15,7 +15,9 @@ BINS = 24
 SAMPLE = 20_000
 LARGEST_IMAGE = 2_000_000
 _LINK = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
-_IMAGE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,\S+|https?://\S+\.(png|jpe?g|gif|webp)(\?\S*)?", re.IGNORECASE)
+_IMAGE = re.compile(
+    r"data:image/(png|jpeg|gif|webp);base64,\S+|https?://\S+\.(png|jpe?g|gif|webp)(\?\S*)?", re.IGNORECASE
+)
 
 
 def text_of(table: Table, field: Field, position: int, length: int) -> str | None:

@@ -16,7 +16,9 @@ from .errands import Errands
 
 
 class Desk:
-    def __init__(self, session: Session, render: Callable[[pd.Series], str] | None, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, session: Session, render: Callable[[pd.Series], str] | None, changed: Callable[[], None]
+    ) -> None:
         self.session, self.core, self.render = session, session._core, render
         self.stamp = 0
         """Grows with every action. An action names the stamp that was on screen, so a repeated one is dropped."""

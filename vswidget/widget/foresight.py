@@ -24,4 +24,6 @@ def _likeliest(guesses: list[float]) -> list[tuple[bool, ...]]:
     closest = sorted(range(len(guesses)), key=lambda question: abs(guesses[question] - 0.5))[:5]
     flips = (flipped for size in range(len(closest) + 1) for flipped in combinations(closest, size))
     bets = [tuple((guess >= 0.5) != (k in flipped) for k, guess in enumerate(guesses)) for flipped in flips]
-    return sorted(bets, key=lambda bet: -prod(p if yes else 1 - p for yes, p in zip(bet, guesses, strict=True)))[:LIKELIEST]
+    return sorted(bets, key=lambda bet: -prod(p if yes else 1 - p for yes, p in zip(bet, guesses, strict=True)))[
+        :LIKELIEST
+    ]

@@ -20,7 +20,9 @@ MAX_COLUMNS = 12
 MAX_CHOICES = 200
 
 
-def page_of(desk: Desk, positions: Ints, page: int, notes: Callable[[int], str] | None = None, also: Sequence[Field] = ()) -> dict[str, Any]:
+def page_of(
+    desk: Desk, positions: Ints, page: int, notes: Callable[[int], str] | None = None, also: Sequence[Field] = ()
+) -> dict[str, Any]:
     """`notes` gives a remark for a position."""
     core, skipped = desk.core, set(desk.core.situation.skipped.tolist())
     fields = [*desk.session._shown[:2], *also, *(column.field for column in core.questions.columns)]
@@ -41,7 +43,14 @@ def page_of(desk: Desk, positions: Ints, page: int, notes: Callable[[int], str] 
             }
         )
     names = [shorten(field.name, 40) for field in fields]
-    return {"columns": names, "rows": rows, "first": page * PAGE, "page": page, "total": len(positions)}
+    return {
+        "columns": names,
+        "noteHeading": "",
+        "rows": rows,
+        "first": page * PAGE,
+        "page": page,
+        "total": len(positions),
+    }
 
 
 def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
@@ -69,7 +78,9 @@ def searchable_columns(desk: Desk) -> list[str]:
     return [shorten(field.name, 80) for field in desk.core.table.fields]
 
 
-def find(desk: Desk, text: str, column: int | None, low: str, high: str, value: int | None, page: int) -> dict[str, Any]:
+def find(
+    desk: Desk, text: str, column: int | None, low: str, high: str, value: int | None, page: int
+) -> dict[str, Any]:
     """Rows that contain `text` and, in one column, lie from `low` to `high` or have the category `value`."""
     table = desk.core.table
     positions, choices, also = np.arange(len(table)), None, []
@@ -107,7 +118,9 @@ def _containing(desk: Desk, text: str, positions: Ints) -> Ints:
         index = table.frame.index[positions]
         found = np.asarray(index == (int(word) if word.isdecimal() and index.dtype.kind in "iu" else word))
         for series in worded:
-            contains = series.iloc[positions].astype("string").str.contains(word, case=False, regex=False)
+            part = series.iloc[positions]
+            part = part.map(str, na_action="ignore") if part.dtype == object else part
+            contains = part.astype("string").str.contains(word, case=False, regex=False)
             found = found | contains.to_numpy(bool, na_value=False)
         positions = positions[found]
     return positions

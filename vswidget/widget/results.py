@@ -24,7 +24,7 @@ def rows(desk: Desk, show: str, page: int) -> dict[str, Any]:
     else:
         positions = np.flatnonzero(in_doubt(chances))
         positions = positions[np.argsort(np.abs(chances[positions] - 0.5), kind="stable")]
-    return page_of(desk, positions, page, lambda position: f"{chances[position]:.0%}")
+    return page_of(desk, positions, page, lambda position: f"{chances[position]:.0%}") | {"noteHeading": "Chance"}
 
 
 def rule(desk: Desk) -> dict[str, Any]:

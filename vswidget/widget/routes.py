@@ -78,7 +78,10 @@ def _act(desk: Desk, request: Message) -> Message:
     try:
         ACTIONS[request["kind"]](desk, **request["arguments"])
     except OSError as error:
-        return {"error": f"Not saved: {error}. Free some space or fix the permissions, then try again.", "unsaved": True}
+        return {
+            "error": f"Not saved: {error}. Free some space or fix the permissions, then try again.",
+            "unsaved": True,
+        }
     except Exception as error:
         return {"error": _explain(error)}
     return {}

@@ -128,7 +128,10 @@ def _against(desk: Desk, suspect: Suspect) -> list[str]:
     columns = (question.columns if question else questions.columns)[:5]
     said, opposite = ("yes", "no") if suspect.answer else ("no", "yes")
     about = f'to "{shorten(question.wording, 80)}"' if question else "overall"
-    lines = [f"You said {said} {about} here" + (f", but {opposite} for:" if len(suspect.conflicts) else ", which is unexpected.")]
+    lines = [
+        f"You said {said} {about} here"
+        + (f", but {opposite} for:" if len(suspect.conflicts) else ", which is unexpected.")
+    ]
     for other in suspect.conflicts.tolist():
         cells = (f"{shorten(c.name, 30)} {text_of(table, c.field, other, 30) or 'missing'}" for c in columns)
         lines.append(f"{row_name(table, other)}: {', '.join(cells)}")

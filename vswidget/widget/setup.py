@@ -57,7 +57,9 @@ def as_python(desk: Desk, questions: Draft, combine: str) -> str:
     fields = desk.core.table.fields
     lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in questions]
     spec = _combine(desk, questions, combine)
-    return "\n".join(["questions = {", *lines, "}", f"vs.label(table, questions{f', combine={spec!r}' * (spec != 'all')})"])
+    return "\n".join(
+        ["questions = {", *lines, "}", f"vs.label(table, questions{f', combine={spec!r}' * (spec != 'all')})"]
+    )
 
 
 def _renames(draft: Draft) -> dict[str, str]:

@@ -37,7 +37,7 @@ def fit_condition(snapshot: Snapshot) -> Condition:
 
 def _gains(snapshot: Snapshot, margins: Floats, decisive: Bools, price: float) -> Floats:
     """A row counts for less where the model is unsure, which is where a rounder number may be the true one."""
-    gains = np.where(margins > 0, 1, -1) * np.sqrt(np.abs(margins) + 1e-4)
+    gains = np.where(margins > 0, 1, -1) * (np.abs(margins) + 1e-3)
     minority = min(np.count_nonzero(margins > 0), np.count_nonzero(margins <= 0))
     gains *= np.where(decisive, 1 / price, 0) + min(BYSTANDERS / max(minority, 1), 1 / price)
     sure = snapshot.answered[np.abs(margins[snapshot.answered]) == 1]

@@ -54,7 +54,8 @@ def shaped_tests(cases: Cases) -> Iterator[Test]:
         yield _tuned_best([Measure("sum", pair, (slant,)) for slant in slants], cases)
         # A disc is in the columns' own units, so it means something only where they are alike.
         if 0.2 < spread(pair[0]) / spread(pair[1]) < 5:
-            yield _tuned_best([Measure("disc", pair, centre) for centre in _centres(pair, cases)], cases)
+            disc = _tuned_best([Measure("disc", pair, centre) for centre in _centres(pair, cases)], cases)
+            yield from [disc] * _surrounds_its_centre(disc, cases)
         positive = [column for column in pair if isinstance(column.axis, NumberAxis) and column.axis.low > 0]
         if positive:
             yield best_cut(Measure("product", pair), cases)[1]
@@ -113,6 +114,13 @@ def spread(column: Column) -> float:
 
 def _tuned_best(measures: Sequence[Measure], cases: Cases) -> Compare:
     return tuned(max(measures, key=lambda measure: best_cut(measure, cases)[0]), cases)
+
+
+def _surrounds_its_centre(disc: Compare, cases: Cases) -> bool:
+    """Otherwise it is an arc, which may fit a few more rows than straight lines do but tells the reader nothing."""
+    inside = cases.passing([replace(disc, sign="<")]).values
+    pairs = zip(disc.measure.columns, disc.measure.numbers, strict=True)
+    return all(len(inside[column]) and 0.03 < np.mean(inside[column] < at) < 0.97 for column, at in pairs)
 
 
 def _best_set(column: Column, cases: Cases) -> Among:

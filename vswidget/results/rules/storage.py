@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ...table.columns import MISSING, Column
+from ...table.frames import Field
 from ...table.table import Table
 
 
 @dataclass(frozen=True)
 class Storage:
     dtype: Any
+    has_namesake: bool
     spellings: dict[int, list[Any]]
     """The stored values by category code. Under the missing code are the blanks, such as "" or "N/A"."""
     replacements: tuple[tuple[str, str], ...] = ()
@@ -21,8 +23,9 @@ class Storage:
     @classmethod
     def of(cls, table: Table, column: Column) -> "Storage":
         series = table.series[column.field]
+        has_namesake = Field(column.field.label, 1) in table.series
         if column.kind not in ("category", "ordered") and not column.text:
-            return cls(series.dtype, {})
+            return cls(series.dtype, has_namesake, {})
         first = ~series.duplicated().to_numpy() & series.notna().to_numpy()
         stored, codes = series[first].tolist(), table.values(column)[first]
         spellings: dict[int, list[Any]] = {}
@@ -30,11 +33,11 @@ class Storage:
             if np.isnan(code) or not column.text:
                 spellings.setdefault(int(np.nan_to_num(code, nan=MISSING)), []).append(value)
         if not column.text or column.kind != "number":
-            return cls(series.dtype, spellings)
+            return cls(series.dtype, has_namesake, spellings)
         used = set("".join(map(str, pd.Series(stored)[~np.isnan(codes)])))
         junk = sorted(used - set("0123456789+-eEiInf−" + column.text.pattern))
         swaps = [(old, new) for old, new in (("−", "-"), (",", ".")) if old in used and old not in junk]
-        return cls(series.dtype, spellings, (*((mark, "") for mark in junk), *swaps))
+        return cls(series.dtype, has_namesake, spellings, (*((mark, "") for mark in junk), *swaps))
 
     @property
     def blanks(self) -> list[Any]:

@@ -17,10 +17,10 @@ class PandasWriter(StoredWriter):
     def name(self, column: Column) -> str:
         name = super().name(column)
         try:
-            reachable = not column.field.occurrence and pd.DataFrame({column.field.label: [7]}).eval(name)[0] == 7  # type: ignore[index]
+            reachable = pd.DataFrame({column.field.label: [7]}).eval(name)[0] == 7  # type: ignore[index]
         except (SyntaxError, NameError, ValueError, TypeError, LookupError, TokenError):
             reachable = False
-        if not reachable:
+        if not reachable or self.storage[column].has_namesake:
             raise ValueError(
                 f"DataFrame.query cannot refer to the column {column.field.label!r}. Rename it, or use rule.predict."
             )
@@ -41,7 +41,9 @@ class PandasWriter(StoredWriter):
         if column.kind == "duration":
             text += "" if storage.dtype.kind == "m" else ".astype('timedelta64[us]')"
             return f"{text}.dt.total_seconds()"
-        return text if self._is_timestamp(column) else f"{text}.astype('datetime64[us, UTC]')"
+        if storage.dtype.kind == "M" and not isinstance(storage.dtype, pd.ArrowDtype):
+            return text
+        return f"{text}.astype('datetime64[us, UTC]')" + ("" if column.zone else ".dt.tz_localize(None)")
 
     def time(self, column: Column, value: Any) -> str:
         if column.kind == "duration":
@@ -60,7 +62,3 @@ class PandasWriter(StoredWriter):
         if not all(isinstance(value, str | int | float) for value in values):
             name, values = f"{name}.astype('object').astype('string')", [str(value) for value in values]
         return f"{'~' * negated}{name}.isin([{', '.join(map(self.literal, values))}])"
-
-    def _is_timestamp(self, column: Column) -> bool:
-        dtype = self.storage[column].dtype
-        return bool(dtype.kind == "M" and not isinstance(dtype, pd.ArrowDtype))

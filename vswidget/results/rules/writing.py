@@ -63,6 +63,8 @@ class Writer:
         column = test.measure.columns[0]
         if column.kind in ("date", "duration"):
             return self.time(column, column.decode(test.bound))
+        if test.measure.form == "disc" and self.chains:
+            return f"{abs(test.bound) ** 0.5:.10g}**2"
         return str(column.origin + round(test.bound)) if column.origin else numeral(test.bound)
 
     def time(self, column: Column, value: Any) -> str:

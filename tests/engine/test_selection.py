@@ -1,0 +1,48 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from cases import categorical, evidence
+
+from vswidget.engine.bisection import split_scores
+from vswidget.engine.categories import CategorySpace
+from vswidget.engine.factored import Factored
+from vswidget.engine.learning import Answers, Fit, learn
+from vswidget.engine.pool import Pool
+from vswidget.table.combine import Combine
+
+BOTH = Combine.parse("all", ["A", "B"])
+
+
+def test_the_losses_have_their_closed_forms():
+    rows = [categorical([0, 0, 1, 1]), categorical([0, 1, 0, 1])]
+    known = CategorySpace().narrow(evidence(rows[0], [True], slip=0))
+    model = Factored((known, known), BOTH, by_vote=True)  # chances: (1, 1), (1, ½), (½, 1), (½, ½)
+    assert split_scores(model, rows, "product") == pytest.approx([0, 0.5, 0.5, 0.375], abs=1e-9)
+    assert split_scores(model, rows, "squared") == pytest.approx([0, 0.5, 0.5, 1], abs=1e-9)
+    assert split_scores(model, rows, "greedy") == pytest.approx([0, 0.5, 0.5, 0.75], abs=1e-9)
+    assert model.predict(rows).tolist() == [True, False, False, False]
+
+
+def test_thinning_keeps_sums_unbiased():
+    rng = np.random.default_rng(0)
+    pool, importance, values = (
+        Pool(np.arange(200), rng.uniform(1, 3, 200)),
+        rng.exponential(size=200) + 0.2,
+        rng.random(200),
+    )
+    sums = [weights @ values[members] for members, weights in (pool.thinned(importance, 30, rng) for _ in range(2000))]
+    assert np.mean(sums) == pytest.approx(pool.weights @ values, rel=0.02)
+
+
+def test_labels_without_reasons_agree_with_enumeration():
+    codes, said = np.array([[0, 0, 1, 2], [0, 1, 1, 0]]), np.array([True, False, False, False])
+    sets = np.array(list(product([False, True], repeat=5)))
+    truths = np.stack([sets[:, codes[0]], sets[:, 3 + codes[1]]], axis=1)
+    exact = truths[(truths.all(axis=1) == said).all(axis=1)].mean(axis=0)
+
+    rows, prior = [categorical(column) for column in codes], Factored((CategorySpace(),) * 2, BOTH, by_vote=False)
+    answers = Answers(
+        np.arange(4), np.where([said, said], 1, np.nan), np.where(said, np.nan, 0), np.zeros((2, 4), bool)
+    )
+    assert learn(prior, Fit.start(prior, 0.0), answers, rows).model.chances(rows) == pytest.approx(exact, abs=0.02)

@@ -1,0 +1,86 @@
+import sys
+from pathlib import Path
+
+import dask.dataframe as dd
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import vswidget as vs
+from vswidget.engine.factored import Factored
+
+
+@pytest.mark.parametrize(("name", "read"), [("out.csv", pd.read_csv), ("out.parquet", pd.read_parquet)])
+def test_the_table_comes_back_with_its_predictions(trained, shop, name, read):
+    exported = read(trained.export(name))
+    assert exported[list(shop)].equals(shop)
+    assert exported.match.equals(trained.predict())
+    assert exported.probability.to_numpy() == pytest.approx(trained.predict_proba())
+    assert set(exported.index[exported.labeled_by == "user"]) == set(trained.labels.index)
+
+
+def test_formulas_stay_text_in_csv():
+    table = pd.DataFrame({"=name": ["=1+1", "+x", "@y", "-z", "safe"], "match": [-1, -2, 3, 4, 5]}, index=list("=bcde"))
+    exported = pd.read_csv(vs.Session(table, ["match"]).export("out.csv"))
+    assert exported["'=name"].tolist() == ["'=1+1", "'+x", "'@y", "'-z", "safe"]
+    assert (exported["index"][0], exported["match"][0]) == ("'=", -1)
+    assert "vswidget_match" in exported
+
+
+@pytest.fixture
+def folder(shop):
+    Path("parts").mkdir()
+    for number in range(3):
+        shop[200 * number :][:200].assign(unused="x").to_parquet(f"parts/{number}.parquet", row_group_size=70)
+    return "parts"
+
+
+def test_parquet_is_sampled_labeled_and_scored_in_full(folder, shop, questions, truth, wanted):
+    session = vs.Session(folder, questions, sample=300)
+    vs.simulate(session, truth, 35, marks=[])
+    matches = session.matches()
+    assert matches.equals(shop.loc[matches.index])
+    exported = pd.read_parquet(session.export("out.parquet"))
+    assert list(exported) == [*shop, "unused", "match", "probability", "labeled_by"]
+    assert (exported.match == wanted).mean() > 0.98
+    assert set(exported.index[exported.labeled_by == "user"]) == set(session.labels.index)
+
+
+def test_resuming_with_a_larger_sample_keeps_the_answers(folder, questions):
+    session = vs.Session(folder, questions, sample=100, path="auto")
+    session.answer(session.ask(), True)
+    assert vs.Session(folder, questions, sample=250, path="auto").labels.equals(session.labels)
+
+
+def test_an_interrupted_export_leaves_the_old_file_and_nothing_else(folder, questions, monkeypatch):
+    session, calls, score = vs.Session(folder, questions), [], Factored.probability
+
+    def interrupted(*arguments):
+        if len(calls) == 4:
+            raise KeyboardInterrupt
+        calls.append(None)
+        return score(*arguments)
+
+    Path("out.parquet").write_text("old")
+    monkeypatch.setattr(Factored, "probability", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        session.export("out.parquet")
+    assert {path.name for path in Path().iterdir()} == {"parts", "out.parquet"}
+    assert Path("out.parquet").read_text() == "old"
+
+
+def test_a_missing_extra_is_named(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.dataset", None)
+    with pytest.raises(ImportError, match="pip install pyarrow"):
+        vs.Session(folder)
+
+
+def test_a_cluster_predicts_what_one_process_does(shop, questions, truth):
+    lazy = dd.from_pandas(shop, npartitions=4)
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
+    with cluster, Client(cluster):
+        session = vs.Session(lazy, questions, sample=300)
+        vs.simulate(session, truth, 20, marks=[])
+        predictions = session.predict(lazy)
+        assert isinstance(predictions, dd.Series)
+        assert predictions.compute().equals(session.classifier().predict(shop))

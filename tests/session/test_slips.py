@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import vswidget as vs
+
+
+@pytest.fixture
+def slipped():
+    """Rows 0 to 49 are wanted, but row 20 was answered no."""
+    session = vs.Session(pd.DataFrame({"x": np.arange(100.0)}))
+    rows = np.arange(0, 100, 4)
+    session.import_labels(pd.Series((rows < 50) & (rows != 20), rows))
+    return session
+
+
+def test_a_slip_is_the_first_suspect_and_costs_little(slipped):
+    suspects = slipped.suspects()
+    assert suspects.index[0] == 20
+    assert {16, 24} <= set(suspects.conflicts_with[20])
+    assert slipped.predict()[:48].sum() >= 43
+
+
+def test_a_second_look_corrects_it(slipped):
+    query = slipped.ask()
+    assert (query.index, query.second_look) == (20, True)
+    assert not slipped.labels.label[20]
+    slipped.answer(query, True)
+    assert slipped.predict()[:48].all()
+
+
+def test_a_confirmed_answer_is_believed_and_left_alone(slipped):
+    slipped.answer(slipped.ask(), False)
+    assert 20 not in slipped.suspects().index
+    assert slipped.classifier().predict_proba(pd.DataFrame({"x": [20.0]}))[0] < 0.5
+    assert 20 not in vs.simulate(slipped, "x < 50 and x != 20", 15).position.tolist()
+
+
+def test_labels_without_reasons_teach_each_question(shop, questions, wanted):
+    session = vs.Session(shop, questions, examples=wanted.index[wanted][:1])
+    assert vs.simulate(session, wanted, 40, marks=[40]).f_score.item() > 0.95
+
+
+def test_done_comes_when_the_predictions_are_right(shop, questions, truth):
+    session = vs.Session(shop, questions)
+    while not (progress := session.progress()).done:
+        score = vs.simulate(session, truth, 1).f_score.item()
+        assert progress.answers < 70
+    assert score >= 0.95
+    assert progress.matches == session.predict().sum()
+    assert progress.matches_range[0] <= progress.matches <= progress.matches_range[1]
+    assert progress.in_doubt == session.predict_proba().between(0.1, 0.9, "neither").sum()
+
+
+def test_answers_that_the_columns_cannot_explain_end_in_advice_to_stop(shop):
+    session, coins = vs.Session(shop, ["price", "weight"]), np.random.default_rng(7).random(600) < 0.4
+    while "stopped helping" not in (progress := session.progress()).advice:
+        assert not progress.done
+        assert progress.answers < 150
+        vs.simulate(session, coins, 5, marks=[])
