@@ -1,0 +1,58 @@
+"""Runs suites of measurements, and prints their tables or writes them into a page."""
+
+import argparse
+import os
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from .page import fill
+from .plan import RUNS, Plan
+from .tasks import BUILTIN, load_tasks
+
+SUITES = (
+    "accuracy",
+    "ablation",
+    "starting",
+    "representatives",
+    "slips",
+    "stopping",
+    "rules",
+    "speed",
+    "large",
+    "browser",
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"all, or any of: {', '.join(SUITES)} (default: accuracy)")
+    parser.add_argument("--tasks", type=Path, help="a task file to run beside the built-in tasks")
+    parser.add_argument("--only", default="", help="run only the tasks whose names contain this")
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--page", type=Path, help="a Markdown page whose tables to replace, such as docs/benchmarks.md")
+    parser.add_argument("--resume", action="store_true", help="keep the trials of an earlier run")
+    arguments = parser.parse_args()
+    suites = SUITES if arguments.suites == ["all"] else arguments.suites or ["accuracy"]
+    if unknown := set(suites).difference(SUITES):
+        parser.error(f"there is no suite {unknown.pop()!r}")
+
+    if not arguments.resume:
+        shutil.rmtree(RUNS, ignore_errors=True)
+    tasks = [task for path in (arguments.tasks, BUILTIN) if path for task in load_tasks(path)]
+    figures = arguments.page and arguments.page.parent / "images"
+    plan = Plan([task for task in tasks if arguments.only in task.name], arguments.seeds, figures)
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    for suite in suites:
+        report = import_module(f"benchmarks.{suite}").report
+        with threadpool_limits(1):
+            text = report(plan)
+        print(f"## {suite}\n\n{text}\n", flush=True)
+        if arguments.page:
+            fill(arguments.page, suite, text)
+
+
+if __name__ == "__main__":
+    main()

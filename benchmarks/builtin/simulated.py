@@ -1,0 +1,38 @@
+"""The tables that the built-in tasks name. The seeds are fixed, so figures stay comparable."""
+
+import numpy as np
+import pandas as pd
+
+import vswidget as vs
+
+
+def square() -> pd.DataFrame:
+    """Uniform points of unit variance."""
+    return pd.DataFrame(np.random.default_rng(0).uniform(-(3**0.5), 3**0.5, (40_000, 2)), columns=["a", "b"])
+
+
+def cloud() -> pd.DataFrame:
+    """Eight independent Gaussian columns."""
+    return pd.DataFrame(np.random.default_rng(1).standard_normal((20_000, 8)), columns=list("abcdefgh"))
+
+
+def orders(rows: int = 30_000) -> pd.DataFrame:
+    """Skewed, correlated and patchy columns, as in a shop's database."""
+    rng = np.random.default_rng(2)
+    weight = rng.lognormal(0, 1, rows)
+    shares = 1 / np.arange(1, 13)
+    return pd.DataFrame(
+        {
+            "weight": weight,
+            "price": 30 * weight**0.7 * rng.lognormal(0, 0.8, rows),
+            "items": rng.geometric(0.3, rows),
+            "rating": np.where(rng.random(rows) < 0.2, np.nan, rng.beta(5, 2, rows) * 5),
+            "days": rng.gamma(2, 3, rows),
+            "region": rng.choice([f"r{number}" for number in range(12)], rows, p=shares / shares.sum()),
+            "channel": rng.choice(["web", "shop", "phone"], rows, p=[0.6, 0.3, 0.1]),
+        }
+    )
+
+
+def epa_cars() -> pd.DataFrame:
+    return vs.datasets.cars()

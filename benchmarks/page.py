@@ -1,0 +1,27 @@
+"""Markdown for the results page."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [heads, ["---"] * len(heads), *rows])
+
+
+def means(lists: Iterable[Sequence[float]], digits: int = 0) -> str:
+    """The mean at each place of equally long lists."""
+    values = list(lists)
+    return ", ".join(f"{mean:.{digits}f}" for mean in np.mean(values, axis=0)) if values else ""
+
+
+def fill(page: Path, suite: str, text: str) -> None:
+    """Replace what stands between a suite's two markers."""
+    start, end = f"<!-- {suite} -->", f"<!-- /{suite} -->"
+    pattern, old = f"{re.escape(start)}.*?{re.escape(end)}", page.read_text(encoding="utf-8")
+    new, found = re.subn(pattern, lambda _: f"{start}\n{text}\n{end}", old, flags=re.DOTALL)
+    if not found:
+        raise ValueError(f"{page} has no {start} … {end} to fill.")
+    page.write_text(new, encoding="utf-8")

@@ -1,0 +1,60 @@
+"""What to measure on, and running many seeded trials at once."""
+
+import hashlib
+import json
+import multiprocessing
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from .tasks import Task
+
+RUNS = Path(__file__).parent / "runs"
+Trial = Callable[..., dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    tasks: Sequence[Task]
+    seeds: int
+    figures: Path | None
+
+    @property
+    def few_seeds(self) -> int:
+        """For baselines and other comparisons, which are slow and set no target."""
+        return min(self.seeds, 3)
+
+    def where(self, test: Callable[[Task], bool]) -> list[Task]:
+        return [task for task in self.tasks if test(task)]
+
+    def task(self, *names: str) -> Task:
+        """The first of these that there is."""
+        return next(task for name in names for task in self.tasks if task.name == name)
+
+
+def gather(trial: Trial, tasks: Iterable[Task], seeds: int, **options: Any) -> pd.DataFrame:
+    """A row for each task and seed. Trials are kept in `RUNS`, so that suites share them and a long run can resume."""
+    jobs = [(trial, task, seed, options) for task in tasks for seed in range(seeds)]
+    if missing := [job for job in jobs if not _path(job).exists()]:
+        with multiprocessing.Pool() as pool:
+            title = " ".join([trial.__name__, *map(str, options.values())])
+            list(tqdm(pool.imap_unordered(_run, missing), title, len(missing), mininterval=10))
+    rows = [{"task": job[1].name, "group": job[1].group, **json.loads(_path(job).read_text())} for job in jobs]
+    return pd.DataFrame(rows, columns=None if rows else ["task", "group"])
+
+
+def _path(job: tuple[Trial, Task, int, dict[str, Any]]) -> Path:
+    trial, task, seed, options = job
+    digest = hashlib.sha256(repr((task, options)).encode()).hexdigest()[:10]
+    return RUNS / trial.__name__ / f"{task.name}-{seed}-{digest}.json"
+
+
+def _run(job: tuple[Trial, Task, int, dict[str, Any]]) -> None:
+    trial, task, seed, options = job
+    result = json.dumps(trial(task, seed, **options))
+    _path(job).parent.mkdir(parents=True, exist_ok=True)
+    _path(job).write_text(result)

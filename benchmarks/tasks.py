@@ -1,0 +1,95 @@
+"""Tasks: a table, questions about it, and their true answers as expressions."""
+
+import json
+import runpy
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vswidget.engine.arrays import Bools
+
+BUILTIN = Path(__file__).parent / "builtin" / "tasks.json"
+
+
+@dataclass(frozen=True)
+class Task:
+    """Its table is a function in the simulated.py beside the task file, or a Parquet file in ../data."""
+
+    name: str
+    folder: Path
+    table_name: str
+    combine: str
+    marks: tuple[int, ...]
+    columns: tuple[tuple[str, ...], ...]
+    truths: tuple[str, ...]
+    authors_f: tuple[float, ...] | None = None
+    rows: int | None = None
+    """The size of a simulated table, if not its usual one."""
+
+    @property
+    def group(self) -> str:
+        return self.name.split("-")[0]
+
+    @property
+    def is_formula(self) -> bool:
+        return self.group != "real"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return load_table(self.folder, self.table_name, self.rows)
+
+    @property
+    def questions(self) -> dict[str, list[str]]:
+        return {f"Q{number}": list(columns) for number, columns in enumerate(self.columns, 1)}
+
+    @property
+    def all_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for columns in self.columns for column in columns))
+
+    @property
+    def answers(self) -> Bools:
+        """Questions by rows."""
+        return _answers(self)
+
+    @property
+    def labels(self) -> Bools:
+        return np.asarray(self.answers.all(axis=0) if self.combine == "all" else self.answers.any(axis=0))
+
+    def joined(self) -> "Task":
+        truth = (" and " if self.combine == "all" else " or ").join(f"({truth})" for truth in self.truths)
+        columns = (tuple(self.all_columns),)
+        return replace(self, name=f"joined-{self.name}", columns=columns, truths=(truth,), authors_f=None)
+
+
+def load_tasks(path: Path) -> list[Task]:
+    return [_task(spec, path.resolve().parent) for spec in json.loads(path.read_text(encoding="utf-8"))]
+
+
+@cache
+def load_table(folder: Path, name: str, rows: int | None) -> pd.DataFrame:
+    functions = runpy.run_path(str(folder / "simulated.py")) if (folder / "simulated.py").exists() else {}
+    if name in functions:
+        return functions[name](rows) if rows else functions[name]()
+    return pd.read_parquet(folder.parent / "data" / f"{name}.parquet")
+
+
+def _task(spec: dict[str, Any], folder: Path) -> Task:
+    return Task(
+        name=spec["name"],
+        folder=folder,
+        table_name=spec["table"],
+        combine=spec.get("combine", "all"),
+        marks=tuple(spec["marks"]),
+        columns=tuple(tuple(question["columns"]) for question in spec["questions"]),
+        truths=tuple(question["truth"] for question in spec["questions"]),
+        authors_f=tuple(spec["authors_code_f"]) if "authors_code_f" in spec else None,
+    )
+
+
+@lru_cache(maxsize=4)
+def _answers(task: Task) -> Bools:
+    return np.array([np.asarray(task.table.eval(truth, engine="python"), bool) for truth in task.truths])

@@ -1,0 +1,37 @@
+"""Learning curves, which several suites read."""
+
+from typing import Any
+
+from .analyst import Analyst, SampledScore, f_score
+from .baselines import BASELINES
+from .tasks import Task
+
+
+def curve_points(task: Task) -> list[int]:
+    first, second, last = task.marks[0], task.marks[len(task.marks) // 2], task.marks[-1]
+    return sorted({first * 2 // 5, (first + second) // 2, (second + last) // 2, *task.marks})
+
+
+def session_curve(task: Task, seed: int, **options: Any) -> dict[str, Any]:
+    """For the default method on a formula, also its rule at the last mark."""
+    analyst = Analyst(task, seed, **options)
+    result = _curve(task, [analyst.f_after(answers) for answers in curve_points(task)])
+    if not options and task.is_formula and task.group != "joined":
+        rule = analyst.session.rule()
+        selected = task.table.eval(rule.to_pandas(), engine="python")
+        result |= {"rule": str(rule), "rule_f": f_score(selected, task.labels), "comparisons": rule.comparisons}
+    return result
+
+
+def baseline_curve(task: Task, seed: int, name: str) -> dict[str, Any]:
+    learner, score, scores = BASELINES[name](task, seed), SampledScore(task.labels), []
+    for answers in curve_points(task):
+        while len(learner.labeled) < answers + 2:
+            learner.step()
+        scores.append(score(learner.predict(score.rows)))
+    return _curve(task, scores)
+
+
+def _curve(task: Task, scores: list[float]) -> dict[str, Any]:
+    points = curve_points(task)
+    return {"points": points, "curve": scores, "f": [scores[points.index(mark)] for mark in task.marks]}
