@@ -18,7 +18,8 @@ GROUPS = ("ranges", "outside", "derived", "flat", "conics", "log", "pairs", "ker
 
 def without(task: Task, seed: int, group: str) -> dict[str, Any]:
     """The mean F over the first two marks, or None where the task has no such family."""
-    complete, removed = families.families, []
+    complete = families.families
+    removed: list[str] = []
 
     def fewer(points: Points, seed: int) -> families.Families:
         found = complete(points, seed)
@@ -38,6 +39,7 @@ def report(plan: Plan) -> str:
     for group in GROUPS:
         change = (gather(without, tasks, plan.few_seeds, group=group).f.astype(float) - complete.f).dropna()
         if len(by_task := change.groupby(complete.task).mean()):
-            mean = f"{change.mean():+.1f} ± {change.sem():.1f}"
-            rows.append([group, len(by_task), mean, f"{by_task.min():+.0f} on `{by_task.idxmin()}`"])
+            mean = f"{change.mean():+.1f} ± {change.std() / len(change) ** 0.5:.1f}"
+            worst: Any = by_task.idxmin()
+            rows.append([group, len(by_task), mean, f"{by_task.min():+.0f} on `{worst}`"])
     return table(["Without", "Tasks that have it", "Change in F", "Largest loss"], rows)

@@ -58,7 +58,7 @@ def report(plan: Plan) -> str:
         times += _timed(analyst, 510)
 
     representing = seconds(lambda: vs.da2(task.table, 100))
-    rows = [
+    rows: list[list[object]] = [
         ["An answer near the 100th, median", f"{np.median(default) / unit:.2f}", 0.5],
         ["The same, 95th percentile", f"{np.quantile(default, 0.95) / unit:.2f}", 1],
         ["The same with FactVS, median", f"{np.median(factvs) / unit:.2f}", 2.5],
@@ -66,7 +66,7 @@ def report(plan: Plan) -> str:
         ["Predicting every row", f"{predicting / unit:.1f}", 20],
         ["`vs.da2` with k = 100", f"{representing / unit:.0f}", 100],
     ]
-    ratios = [
+    ratios: list[list[object]] = [
         ["An answer with ten times the rows", f"{np.median(default) / np.median(tenth):.2f}×", "2×"],
         ["The 1,000th answer against the 100th", f"{np.mean(times[990:]) / np.mean(times[90:110]):.1f}×", "5×"],
         ["Reopening 500 answers, in mean answers", f"{reopening / np.mean(times[:500]):.0f}", 30],

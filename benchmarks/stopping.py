@@ -49,7 +49,7 @@ def report(plan: Plan) -> str:
     lateness = (formula.answers.where(formula.outcome == "done", np.inf) / (2 * formula.needed + 10)).fillna(np.inf)
     audits = gather(audited, plan.tasks, plan.seeds)
     covered, widths = np.mean(audits.covered.tolist(), axis=0), np.median(audits.widths.tolist(), axis=0)
-    rows = [
+    rows: list[list[object]] = [
         [f"Formula runs that reach `done` within {GIVE_UP} answers", f"{len(done)} of {len(formula)}", ""],
         ["Of those, F ≥ 95 when it first turns true", f"{np.mean(done.f >= 95):.1%}", "95%"],
         ["Answers at `done` ÷ (2 × answers to F = 95, + 10), median", f"{lateness.median():.2f}", "1"],

@@ -82,7 +82,7 @@ def test_markup_stays_text(page, in_lab):
     script = "<script>window.hacked=1</script>"
     in_lab(
         f"import pandas as pd, vswidget as vs\nevil, script = {evil!r}, {script!r}\n"
-        "table = pd.DataFrame({evil: [script, evil, '<b>x</b>'] * 3, script: range(9), '<i>': evil}, index=[evil] * 9)\n"
+        "table = pd.DataFrame({evil: [script, evil, '<b>x</b>'] * 3, script: range(9), '<i>': evil}, [evil] * 9)\n"
         "vs.label(table, {evil: [evil], script: [script]}, show='<i>')"
     )
     widget = Widget(page)
@@ -102,7 +102,7 @@ def test_markup_stays_text(page, in_lab):
 def test_a_whole_job_from_set_up_to_export(page, in_lab):
     cars = vs.datasets.cars()
     notebook = in_lab(
-        "import vswidget as vs\nvs.label(vs.datasets.cars(), render=lambda row: f'<em>{row.gears} gears</em>')"
+        "import vswidget as vs\nvs.label(vs.datasets.cars(), render=lambda r: f'<em>{r.gears} gears</em>')"
     )
     widget = Widget(page)
     widget.root.get_by_placeholder("Word a yes/no question").fill("Thrifty?")

@@ -52,7 +52,7 @@ class Offsets:
     @cached_property
     def categories(self) -> list[tuple[Floats, Ints, Bools]]:
         """Per column: the distinct values, each point's number among them, and which one is the anchor's."""
-        found = []
+        found: list[tuple[Floats, Ints, Bools]] = []
         origins = self.anchor.codes + self.anchor.missing
         for column, origin in zip(self.points.codes + self.points.missing, origins, strict=True):
             values, numbers = np.unique(column, return_inverse=True)

@@ -28,7 +28,7 @@ class Ellipsoid:
         """An ellipsoid one dimension up that holds this one × [-1, 1]. This is what lets it be cached."""
         n = len(self.centre)
         diagonal = (n + 1) * np.append(self.diagonal / n, 1)
-        return Ellipsoid(np.append(self.centre, 0), block_diag(self.upper, 1), diagonal)
+        return Ellipsoid(np.append(self.centre, 0), block_diag(self.upper, np.ones(1)), diagonal)
 
     def cut(self, normal: Floats, bound: float) -> tuple["Ellipsoid", Floats, float]:
         """The smallest ellipsoid around the part where normal·w ≤ bound (Goldfarb and Todd, 1982).
@@ -40,7 +40,7 @@ class Ellipsoid:
         p = self.diagonal * projected
         width = np.sqrt(p @ projected)
         p /= width
-        depth = min((normal @ self.centre - bound) / width, 1 - 1e-9)
+        depth = min(float((normal @ self.centre - bound) / width), 1 - 1e-9)
         tau = (1 + n * depth) / (n + 1)
         sigma = 2 * tau / (1 + depth)
         delta = n * n * (1 - depth * depth) / (n * n - 1)

@@ -48,7 +48,7 @@ def families(table: Points, seed: int) -> Families:
         found["values"] = 0.02, CategorySpace(RATES)
     if len(axes) == 1:
         return found | {
-            "wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
+            "kernels wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
             "fuzzy": (0.02, _radial(axes, FUZZY, 0.25, "even", fuzz=0.03)),
         }
     if len(numbers) == len(axes) <= MAX_CONIC_COLUMNS:
@@ -63,12 +63,12 @@ def families(table: Points, seed: int) -> Families:
         }.items():
             found[name] = 0.03, DerivedSpace(space, whitening, space.shape)
     return found | {
-        "curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
-        "rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
-        "rare": (0.04, _radial(axes, "one or more blobs", 1, "robust", offset=-2)),
-        "narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
-        "rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
-        "even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
+        "kernels curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
+        "kernels rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
+        "kernels rare": (0.04, _radial(axes, "one or more blobs", 1, "robust", offset=-2)),
+        "kernels narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
+        "kernels rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
+        "kernels even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
         "fuzzy wide": (0.02, _radial(axes, FUZZY, 0.1, "robust", fuzz=0.01)),
         "fuzzy": (0.02, _radial(axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05)),
         "fuzzy very": (0.01, _radial(axes, FUZZY, 0.25, "even", offset=-0.5, fuzz=0.3)),
@@ -78,9 +78,9 @@ def families(table: Points, seed: int) -> Families:
 def _conics(axes: Sequence[NumberAxis]) -> Families:
     found: Families = {
         "flat": (0.12, SmoothSpace("a straight boundary", Monomials("flat"))),
-        "round": (0.08, SmoothSpace("a circle", Monomials("round"))),
-        "upright": (0.04, SmoothSpace("an oval or a bend", Monomials("upright"))),
-        "conic": (0.08, SmoothSpace("an oval, a band or a bend", Monomials("conic"))),
+        "conics round": (0.08, SmoothSpace("a circle", Monomials("round"))),
+        "conics upright": (0.04, SmoothSpace("an oval or a bend", Monomials("upright"))),
+        "conics any": (0.08, SmoothSpace("an oval, a band or a bend", Monomials("conic"))),
     }
     if any(axis.low > 0 and axis.spread > 0.2 * axis.median for axis in axes):
         found["log flat"] = 0.05, SmoothSpace("a ratio or a product", Monomials("flat", "logarithmic"))

@@ -10,7 +10,7 @@ from .interruption import checkpoint
 
 
 def hit_and_run(walls: Floats, rounding: Ellipsoid, count: int, burn_in: int, thinning: int, rng: Rng) -> Floats:
-    """Start at the ellipsoid's centre and stretch each direction by its axes, so that a thin W mixes like a round one."""
+    """Start at the ellipsoid's centre and stretch directions by its axes, so that a thin W mixes like a round one."""
     point, axes = rounding.centre.copy(), rounding.axes
     samples = np.empty((count, len(point)))
     for number in range(count):

@@ -29,7 +29,7 @@ class Pool:
     def thinned(self, importance: Floats, size: int, rng: Rng) -> tuple[Ints, Floats]:
         """Priority sampling: at most `size` members, favouring the important, with weights that keep sums unbiased."""
         mass = self.weights * importance
-        members = np.flatnonzero(mass > 0)
+        members: Ints = np.flatnonzero(mass > 0)
         if len(members) <= size:
             return members, self.weights[members]
         priority = mass / (1 - rng.random(len(mass)))
@@ -62,7 +62,7 @@ class Survey:
             renewal = max(MIN_RENEWAL, len(fresh) / size)
             positions, members = np.unique(np.concatenate([fresh, earlier.positions]), return_inverse=True)
             weights = np.concatenate([renewal * pool.weights, (1 - renewal) * earlier.weights])
-            pool, fresh = Pool(positions, np.bincount(members, weights)), members[: len(fresh)]
+            pool, fresh = Pool(positions, np.bincount(members, weights).astype(float)), members[: len(fresh)]
         else:
             fresh = np.arange(len(fresh))
         return cls(pool, fresh, take(table, pool.positions), model, loss, 1 - len(fresh) / size)

@@ -57,7 +57,7 @@ def round_by_barrier(walls: Floats, inside: Floats) -> Ellipsoid:
         room, slack = 1 - centre @ centre, walls @ centre
         scaled = np.vstack([walls / slack[:, None], 2 * centre / room, np.sqrt(2 / room) * np.eye(len(centre))])
         # The Hessian is too ill-conditioned to form. Reversing the columns makes its inverse's factor lower.
-        factor = np.linalg.qr(scaled[:, ::-1], mode="r")[::-1, ::-1]
+        factor = np.asarray(np.linalg.qr(scaled[:, ::-1], mode="r"))[::-1, ::-1]
         whitened = solve_triangular(factor.T, 2 * centre / room - walls.T @ (1 / slack))
         if np.linalg.norm(whitened) < 1e-4:
             break

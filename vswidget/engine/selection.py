@@ -19,6 +19,7 @@ ANSWER_NOISE = 0.01
 HIDDEN_REGION = {0: 0.0, 1: 0.02, 2: 0.25}
 """The chance of matches far from all known ones, by a question's numeric columns (the last stands for more)."""
 HIDING_ROOM = 2.0
+LARGE_REGION = 6.0
 GOOD_SPLIT = 0.15
 RECENT_UNSURE = 8
 
@@ -85,7 +86,7 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
     by_lead = largest(survey.model.logic.probability(leads) * rng.uniform(0.2, 1, len(members)), 3 * EXPLORERS)
     members = members[np.union1d(by_chance, by_lead)]
     chances = survey.chances[:, members]
-    for question in np.flatnonzero(~led):
+    for question in np.flatnonzero(~led).tolist():
         points = survey.rows[question]
         if not points.numbers:
             continue
@@ -103,10 +104,10 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
 def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Floats:
     """Questions by members: the matches that asking would be expected to reveal in a region not yet found.
 
-    Such a region may be anywhere that the question now rules out. It is about as large as the known matches, but no
-    larger than the gaps between visited rows can hide.
+    Such a region may be anywhere that the question now rules out. Either it is like the known matches in size, if the
+    gaps between visited rows can hide that, or it fills a whole gap. Finding it is worth at most the known matches.
     """
-    known = survey.pool.weights @ (survey.match > 0.5)
+    known = _known_matches(survey)
     revealed = np.zeros((len(visited), len(members)))
     for question, seen in enumerate(visited):
         hinge = survey.hinges[question, survey.fresh]
@@ -114,17 +115,19 @@ def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Fl
         size = open_ground.mean() * survey.pool.weights.sum()
         if size > 0 and (chance := HIDDEN_REGION[min(len(seen.numbers), 2)]):
             share = _coverage(survey, question, members, seen, rng, open_ground)
-            revealed[question] = (
-                chance * np.minimum(known, HIDING_ROOM * share * size) * np.minimum(share, known / size)
-            )
+            alike = np.minimum(known, HIDING_ROOM * share * size) * np.minimum(share, known / size)
+            revealed[question] = chance * (alike + LARGE_REGION * min(known, size) * share**2)
     return revealed
 
 
 def unexplored_share(survey: Survey, visited: Rows, rng: Rng) -> float:
     """The most hidden matches that one row could be expected to reveal, as a share of the known ones."""
     members = _explorers(survey, np.ones(len(survey.match), bool), rng)
-    known = survey.pool.weights @ (survey.match > 0.5)
-    return float(hidden_matches(survey, members, visited, rng).max() / max(known, 1))
+    return float(hidden_matches(survey, members, visited, rng).max() / _known_matches(survey))
+
+
+def _known_matches(survey: Survey) -> float:
+    return max(float(survey.pool.weights @ (survey.match * (survey.match > 0.1))), 1.0)
 
 
 def _explorers(survey: Survey, allowed: Bools, rng: Rng) -> Ints:
@@ -162,13 +165,13 @@ def _doubt_removed(survey: Survey, members: Ints, weights: Floats, habits: Habit
             hinge = survey.hinges[question, targets]
             helps = np.abs(draws[:, : len(targets)] - (hinge < 0))
             others = survey.match[targets] - np.abs(hinge) * helps.mean(axis=0)
-            sizes = helps @ (weights * np.abs(hinge)) + max(sure + weights @ others, 0)
+            sizes = helps @ (weights * np.abs(hinge)) + np.maximum(sure + weights @ others, 0)
             explained = _explained(draws, helps, weights * survey.stakes[question, targets], sizes)
             worth += (1 - habits.bare_share) * explained[: len(members)] * _unlike(draws, len(members))
     if habits.bare_share > 0:
         labels = survey.model.logic.probability(np.array(all_draws))
         on_targets = labels[:, : len(targets)]
-        worth += habits.bare_share * _explained(labels, on_targets, weights, on_targets @ weights + max(sure, 0))
+        worth += habits.bare_share * _explained(labels, on_targets, weights, on_targets @ weights + np.maximum(sure, 0))
     return worth
 
 

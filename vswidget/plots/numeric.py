@@ -15,7 +15,7 @@ MAX_VERTICES = 1_000
 LINE_POINTS = 240
 BARS = 48
 REACH = 7
-"""Boundaries are drawn within this many grid steps of some row. Farther out nothing constrains them or depends on them."""
+"""Boundaries are drawn within this many grid steps of some row. Farther out nothing depends on them."""
 
 
 def cut_points(scene: Scene, x: Scale) -> Spec:

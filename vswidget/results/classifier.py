@@ -46,7 +46,7 @@ class Classifier:
     def to_sklearn(self) -> Any:
         """A fitted scikit-learn classifier that gives arrays. `fit` leaves it as it is."""
         extra("sklearn", "sklearn")
-        from .estimator import Estimator  # noqa: PLC0415 (scikit-learn is optional)
+        from .estimator import Estimator
 
         return Estimator(self)
 

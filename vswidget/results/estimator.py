@@ -10,7 +10,7 @@ from ..engine.arrays import Bools, Floats
 from .classifier import Classifier
 
 
-class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Estimator(ClassifierMixin, BaseEstimator):
     """Takes a table, or an array whose columns are `feature_names_in_`."""
 
     def __init__(self, classifier: Classifier) -> None:

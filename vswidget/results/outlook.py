@@ -39,7 +39,8 @@ class Outlook:
         everyone = Pool(np.arange(len(match)), np.full(len(match), weight))
         members, weights = everyone.thinned(match * (1 - match) + 0.03 * match, DRAWN_ROWS, rng)
         rows, count = take(rows, members), 16 if model.by_vote else DRAWS
-        chances, truths = model.chances(rows), np.zeros((count, len(members)))
+        chances = model.chances(rows)
+        truths: Floats = np.zeros((count, 0))
         if len(members):
             draws = [space.draw(points, count, rng) > 0 for space, points in zip(model.spaces, rows, strict=True)]
             truths = model.logic.probability(np.array(draws, np.float32))

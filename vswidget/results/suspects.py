@@ -105,7 +105,7 @@ def contradictions(snapshot: Snapshot) -> list[Ints]:
 
     Where one answer outnumbers the other, only the outnumbered rows are given.
     """
-    found = []
+    found: list[Ints] = []
     for points, said in zip(snapshot.rows, snapshot.fit.answers.values, strict=True):
         group = points.take(snapshot.answered).groups[1]
         yes, no = (np.bincount(group, said == value, len(said))[group] for value in (1, 0))

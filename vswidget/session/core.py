@@ -32,6 +32,13 @@ class Watcher(Protocol):
 
 
 class Core:
+    _situation: Situation
+    _snapshot: Snapshot | None
+    _choice: Choice | None
+    _pool: Pool | None
+    _ahead: dict[bytes, Choice]
+    """Choices made ahead of time, by the situation that would call for them."""
+
     def __init__(
         self, table: Table, questions: Questions, settings: Settings, key: list[Field], path: Path | None, budget: int
     ) -> None:
@@ -146,8 +153,7 @@ class Core:
         self.questions = questions
         self.learner = Learner(self.table, questions, self.settings)
         self._chooser = Chooser(self.learner.rows, self.table.points(questions), self.settings)
-        self._pool: Pool | None = None
-        self._ahead: dict[bytes, Choice] = {}
+        self._pool, self._ahead = None, {}
         self._derived_from = -1
         self.edition += 1
 
@@ -155,8 +161,7 @@ class Core:
         if self._derived_from != self.revision:
             self._reader = Reader(self.questions.wordings, self.questions.combine, self.book.ledger.renamed)
             self._situation = Situation.of(self.book.states(), self._reader, self.learner.joined)
-            self._snapshot: Snapshot | None = None
-            self._choice: Choice | None = None
+            self._snapshot = self._choice = None
             self._derived_from = self.revision
 
     def _remembered(self) -> Choice | None:
@@ -189,7 +194,8 @@ class Core:
         active = ledger.active[:steps]
 
         def curve() -> list[CurvePoint]:
-            points, rows = [], set()
+            points: list[CurvePoint] = []
+            rows: set[int] = set()
             for count, step in enumerate([0, *active]):
                 rows.update(e.row for e in ledger.steps.get(step, ()) if e.answers and e.row in self.book.positions)
                 if shown := ledger.shown.get(step):

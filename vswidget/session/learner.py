@@ -21,7 +21,7 @@ class Learner:
 
     def fit(self, situation: Situation) -> Fit:
         """The model for the present answers. Later ones are narrowed from it."""
-        self._current = self._fits.pop(situation.answers_key, None) or self.imagine(situation)
+        self._current = self.imagine(situation)
         self._remember(situation, self._current)
         return self._current
 
@@ -35,6 +35,7 @@ class Learner:
         return self._fits[situation.answers_key]
 
     def _remember(self, situation: Situation, fit: Fit) -> None:
+        self._fits.pop(situation.answers_key, None)  # so that it counts as the newest
         self._fits[situation.answers_key] = fit
         if len(self._fits) > REMEMBERED:
             del self._fits[next(iter(self._fits))]

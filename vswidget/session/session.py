@@ -226,7 +226,7 @@ class Session:
         return export(self._core.snapshot, self._source, Path(path), self.path)
 
     def _add_examples(self, examples: Any) -> None:
-        labels = examples.index if isinstance(examples, pd.DataFrame) else examples
+        labels: Any = examples.index if isinstance(examples, pd.DataFrame) else examples
         if isinstance(labels, pd.Series) and labels.dtype == np.bool_:
             labels = labels.index[labels]
         core = self._core

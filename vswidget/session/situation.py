@@ -31,13 +31,17 @@ class Situation:
         labels = np.array([reading.label for reading in readings.values()], float)
         values = np.array([reading.answers for reading in readings.values()], float).reshape(shape).T
         bare = np.array([reading.bare for reading in readings.values()], bool)
-        confirmed = np.zeros(values.shape, bool)
+        confirmed: Bools = np.zeros(values.shape, bool)
         for row, state in enumerate(answered):
             if state.confirmed:
                 confirmed[:, row] = [name in state.confirmed or "label" in state.confirmed for name in reader.names]
         verdicts = np.where(bare, labels, np.nan)
         if joined:
-            values, verdicts, confirmed = labels[None], np.full(len(labels), np.nan), confirmed.all(axis=0)[None]
+            values, verdicts, confirmed = (
+                labels[None],
+                np.full(len(labels), np.nan),
+                np.atleast_2d(confirmed.all(axis=0)),
+            )
         corrections = sum(state.corrections for state in answered)
         return cls(
             readings=readings,

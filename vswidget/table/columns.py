@@ -23,6 +23,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("timedelta64", "timedelta"), "duration"),
 }
 _EPOCH = pd.Timestamp(0)
+_UNMEASURED = CategoryAxis(0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Column:
 
     field: Field
     kind: Kind
-    axis: Axis = CategoryAxis(0)
+    axis: Axis = _UNMEASURED
     categories: tuple[Any, ...] = ()
     text: TextFormat | None = None
     origin: int = 0
@@ -140,9 +141,9 @@ class Column:
 def _plain(series: pd.Series) -> pd.Series:
     """Arrow and sparse columns in the dtypes that the rest of pandas knows."""
     if isinstance(series.dtype, pd.SparseDtype):
-        return series.sparse.to_dense()
+        return series.astype(series.dtype.subtype)
     if isinstance(series.dtype, pd.ArrowDtype) and series.dtype.kind not in "iufbU":
-        return pd.Series(series.array.__arrow_array__().to_pandas().array, index=series.index)  # type: ignore[attr-defined]
+        return pd.Series(series.array.__arrow_array__().to_pandas().array, index=series.index)
     return series
 
 

@@ -17,7 +17,8 @@ def format_value(value: Any) -> str | None:
     if isinstance(value, bool | np.bool_ | Decimal | timedelta):
         return str(value)
     if isinstance(value, float | np.floating):
-        if not (abs(value) < 1e15 and float(value).is_integer()):
+        value = float(value)
+        if not (abs(value) < 1e15 and value.is_integer()):
             return f"{value:,.2f}" if 1e4 <= abs(value) < 1e15 else f"{value:.6g}"
         value = int(value)
     if isinstance(value, int | np.integer):

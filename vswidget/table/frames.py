@@ -50,7 +50,9 @@ class Field:
         return f"{text} ({self.occurrence + 1})" if self.occurrence else text
 
     def read(self, frame: pd.DataFrame) -> pd.Series:
-        places = np.arange(frame.shape[1])[frame.columns.get_loc(self.label)] if self.label in frame.columns else []
+        places: Any = (
+            np.arange(frame.shape[1])[frame.columns.get_loc(self.label)] if self.label in frame.columns else []
+        )
         if self.occurrence >= np.size(places):
             raise ValueError(unknown("column", self.name if self.occurrence else self.label, frame.columns))
         return frame.iloc[:, int(np.ravel(places)[self.occurrence])]

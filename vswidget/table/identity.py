@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,9 @@ def cell(value: Any) -> Cell:
         return int(value)
     if isinstance(value, Real | Decimal):
         number = float(value)
-        return str(number) if np.isinf(number) else int(value) if number.is_integer() and abs(number) < 1e19 else number  # type: ignore[call-overload]
+        if np.isinf(number):
+            return str(number)
+        return int(cast(float, value)) if number.is_integer() and abs(number) < 1e19 else number
     if isinstance(value, date | np.datetime64):
         instant = pd.Timestamp(value)
         return (instant.tz_convert(None) if instant.tz else instant).isoformat()

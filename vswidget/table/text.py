@@ -20,7 +20,10 @@ _NUMBER = {
 }
 _NUMBER_LIKE = r"[(<>~+-]? ?\d[\d.,' ]*\)?-?"
 _QUANTITY = r"[+-]?\d[\d.,]* ?([^\W\d]{1,4})|([A-Z]{3}) \d[\d.,]*"
-_DATE_LIKE = r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})(?:[ T,].*)?"
+_DATE_LIKE = (
+    r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})"
+    r"(?:[ T,].*)?"
+)
 _KEEP = "or keep it as categories with .astype('category')"
 
 
@@ -82,7 +85,8 @@ def _number_format(name: str, texts: pd.Series) -> TextFormat | None:
         return TextFormat("number", ".", plain=True)
     if point.notna().all() and comma.notna().all() and not point.equals(comma):
         raise ValueError(
-            f"Column {name!r} holds {texts[point != comma].iloc[0]!r}, where the comma may mark thousands or decimals. {fix}"
+            f"Column {name!r} holds {texts[point != comma].iloc[0]!r}, "
+            f"where the comma may mark thousands or decimals. {fix}"
         )
     for mark, parsed in ((".", point), (",", comma)):
         if parsed.notna().all():
@@ -107,7 +111,8 @@ def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
     fix = f"Convert it with pd.to_datetime(..., format=...), {_KEEP}."
     if not fitting:
         if len(texts) <= 12 or not (parsed or iso.parse(texts).notna().any()):
-            return _no_dates(name, texts, fix)
+            _refuse_many(name, texts, fix)
+            return None
         best = min([iso.parse(texts), *parsed.values()], key=lambda dates: dates.isna().sum())
         raise ValueError(f"Column {name!r} holds dates as text, but {texts[best.isna()].iloc[0]!r} does not fit. {fix}")
     (pattern, dates), *others = fitting.items()
@@ -117,7 +122,7 @@ def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
     return TextFormat("date", pattern)
 
 
-def _no_dates(name: str, texts: pd.Series, fix: str) -> None:
+def _refuse_many(name: str, texts: pd.Series, fix: str) -> None:
     """Version numbers and the like are categories, unless there are too many to be that."""
     if len(texts) > 100:
         raise ValueError(f"Column {name!r} seems to hold dates as text, such as {texts.iloc[0]!r}. {fix}")

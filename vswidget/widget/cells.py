@@ -48,7 +48,7 @@ def modelled_cell(table: Table, column: Column, position: int, length: int) -> d
         cell["share"] = round(float(np.mean(sample == value)), 3)
     elif not np.isnan(value):
         cell["at"] = round(float(_place(column.axis, value)), 3)
-        cell["share"] = round(np.count_nonzero(sample < value) / max(np.count_nonzero(~np.isnan(sample)), 1), 3)
+        cell["share"] = round(int(np.sum(sample < value)) / max(int(np.sum(~np.isnan(sample))), 1), 3)
     return cell
 
 

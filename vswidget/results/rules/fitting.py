@@ -22,7 +22,7 @@ ANSWERED = 0.3
 def fit_condition(snapshot: Snapshot) -> Condition:
     chances = snapshot.chances()
     decisive = hinges(snapshot.model.logic, (chances > 0.5).astype(np.float32)) != 0
-    price = PRICE * max(np.count_nonzero(snapshot.predictions), 1)
+    price = PRICE * max(int(snapshot.predictions.sum()), 1)
 
     def build(tree: Tree, negated: bool) -> Condition:
         if isinstance(tree, int):
@@ -38,7 +38,7 @@ def fit_condition(snapshot: Snapshot) -> Condition:
 def _gains(snapshot: Snapshot, margins: Floats, decisive: Bools, price: float) -> Floats:
     """A row counts for less where the model is unsure, which is where a rounder number may be the true one."""
     gains = np.where(margins > 0, 1, -1) * (np.abs(margins) + 1e-3)
-    minority = min(np.count_nonzero(margins > 0), np.count_nonzero(margins <= 0))
+    minority = min(int(np.sum(margins > 0)), int(np.sum(margins <= 0)))
     gains *= np.where(decisive, 1 / price, 0) + min(BYSTANDERS / max(minority, 1), 1 / price)
     sure = snapshot.answered[np.abs(margins[snapshot.answered]) == 1]
     gains[sure] = np.sign(gains[sure]) * np.maximum(np.abs(gains[sure]), min(ANSWERED, 30 / max(len(sure), 1)))

@@ -42,7 +42,8 @@ class Rule:
         return f"{text}  # No short rule is faithful to the model: this one agrees at F = {self.agreement:.2f}."
 
     def __repr__(self) -> str:
-        return f"Rule({Writer(self._storage).write(self._condition)}, agreement={self.agreement:.2f}{', not faithful' * (not self.faithful)})"
+        text, warning = Writer(self._storage).write(self._condition), "" if self.faithful else ", not faithful"
+        return f"Rule({text}, agreement={self.agreement:.2f}{warning})"
 
     @property
     def faithful(self) -> bool:

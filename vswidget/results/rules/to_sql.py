@@ -47,8 +47,8 @@ class SqlWriter(StoredWriter):
     def time(self, column: Column, value: Any) -> str:
         if column.kind == "duration":
             if self._dialect == "sqlite":  # it has no such type, and DataFrame.to_sql stores a count of ticks
-                unit = pd.Series([], dtype=self.storage[column].dtype).dt.unit
-                return str(value // pd.Timedelta(1, unit))
+                tick = pd.Series([], dtype=self.storage[column].dtype).dt.unit
+                return str(value // pd.Timedelta(1, tick))
             unit, count = (
                 ("SECOND", value.total_seconds()) if not value.microseconds else ("MICROSECOND", value.value / 1e3)
             )

@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test lint benchmarks
+
+demo: .venv/demo-installed
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) notebooks/quickstart.ipynb
+
+test: .venv/dev-installed
+	$(BIN)/pytest -n 2
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd js && npm run check
+
+benchmarks: .venv/benchmarks-installed
+	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --page docs/benchmarks.md)
+
+# Installing also builds the front end, with a Node that pip fetches for the purpose.
+.venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/styles/*.css)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	touch $@

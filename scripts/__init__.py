@@ -1,0 +1,1 @@
+"""Remakes the pictures and outputs that the docs show. Each needs Chromium."""
