@@ -25,8 +25,8 @@ class Plan:
 
     @property
     def few_seeds(self) -> int:
-        """For baselines and other comparisons, which are slow and set no target."""
-        return min(self.seeds, 3)
+        """For the slower suites."""
+        return min(self.seeds, 2)
 
     def where(self, test: Callable[[Task], bool]) -> list[Task]:
         return [task for task in self.tasks if test(task)]

@@ -13,7 +13,7 @@ from .trials import session_curve
 
 HEAD_START = 10
 GIVE_UP = 1_000
-DISCS_PER_SEED = 30
+DISCS_PER_SEED = 16
 
 
 def from_nothing(task: Task, seed: int) -> dict[str, Any]:

@@ -34,7 +34,7 @@ COLUMNS = {
     "duration": pd.to_timedelta(LEVEL, "h"),
     "number text": LEVEL.astype(str).mask(LEVEL < 5, "N/A"),
     "money text": LEVEL.map(lambda level: f"${level * 100.5:,.2f}"),
-    "comma text": LEVEL.map(lambda level: f"{level},5"),
+    "comma text": LEVEL.map(lambda level: f"{level + 1}\u202f000,5"),
     "date text": _DAYS.dt.strftime("%Y-%m-%d"),
 }
 WANTED = LEVEL >= 60

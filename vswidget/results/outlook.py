@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints
-from ..engine.factored import hinges, take
+from ..engine.arrays import Floats, Ints, Rng
+from ..engine.factored import Factored, hinges, take
 from ..engine.pool import SURE, Pool, Survey, in_doubt
 from ..engine.selection import unexplored_share
+from ..table.combine import Combine
 from .snapshot import Snapshot
 
 EXACT_ROWS = 120_000
@@ -48,15 +49,23 @@ class Outlook:
         missed, spurious = truths @ (weights * ~predicted[members]), (1 - truths) @ (weights * predicted[members])
         found = np.maximum(matches - spurious, labeled)
 
-        survey = Survey.of(model, snapshot.rows, None, "product", rng, glance=True)
         return cls(
             matches=round(matches),
             in_doubt=round(weight * in_doubt(match).sum()),
             doubt_by_question=(chances * (1 - chances) * np.abs(hinges(model.logic, chances))) @ weights,
             drawn_matches=found + missed,
             drawn_f=2 * found / np.maximum(matches + found + missed, 1),
-            unexplored=unexplored_share(survey, take(snapshot.rows, snapshot.answered), rng),
+            unexplored=max(_unexplored(snapshot, question, rng) for question in range(len(snapshot.rows))),
         )
+
+
+def _unexplored(snapshot: Snapshot, question: int, rng: Rng) -> float:
+    """Each question alone, because a small sample may hold no row that passes all the others."""
+    model, points = snapshot.model, snapshot.rows[question]
+    logic = Combine(("not", (0,)) if (question, False) in model.logic.required else 0, 1)
+    alone = Factored((model.spaces[question],), logic, model.by_vote)
+    survey = Survey.of(alone, [points], None, "product", rng, glance=True)
+    return unexplored_share(survey, [points.take(snapshot.answered)], rng)
 
 
 def _possible_matches(snapshot: Snapshot) -> tuple[Ints, Floats, float]:

@@ -12,7 +12,7 @@ from .suspects import contradictions, likely_slips
 
 SETTLED_F = 0.97
 """Nine in ten sampled hypotheses must give the predictions this F. The model is overconfident, so it is above 0.95."""
-EXPLORED = 0.002
+EXPLORED = 0.015
 LEAST_ANSWERS = 10
 PATIENCE = 40
 
@@ -93,7 +93,7 @@ def _stalled(snapshot: Snapshot, unexplained: bool, cautious_f: float) -> bool:
     answers = len(snapshot.answered)
     if unexplained and (cautious_f >= 0.9 or answers >= 3 * PATIENCE):
         return True
-    if not unexplained and (answers < 2 * PATIENCE or cautious_f >= 0.9):
+    if not unexplained and (answers < 3 * PATIENCE or cautious_f >= 0.9):
         return False
     doubts = [point.doubt for point in snapshot.recorded_curve() if point.answers > answers / 2 and point.doubt]
     third = len(doubts) // 3

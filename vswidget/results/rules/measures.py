@@ -24,7 +24,7 @@ class Measure:
     @property
     def cost(self) -> float:
         """How hard it is to read, where a plain comparison is 1."""
-        return 2.0 if self.form == "disc" else 0.25 + 0.75 * len(self.columns)
+        return 2.0 if self.form == "disc" else 0.5 + 0.5 * len(self.columns) + 0.4 * len(self.numbers)
 
     def of(self, values: Values) -> Floats:
         first, *rest = (values[column] for column in self.columns)
