@@ -13,7 +13,8 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 import vswidget as vs
-from tests.browser.hosts import CHROMIUM_FLAGS, Notebook, Widget, find_chromium, serve
+from scripts.driver import Widget
+from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
 from vswidget.engine.union import UnionSpace
 from vswidget.session.chooser import Choice, Chooser
 

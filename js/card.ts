@@ -3,11 +3,13 @@
 import { shownCell } from "./cells";
 import { button, h } from "./dom";
 import type { Answer, Layout, Row, Screen } from "./protocol";
-import { QuestionView, verdict } from "./question";
+import { answerMark, QuestionView, verdict } from "./question";
 import { afterPaint, type Store } from "./store";
 
 /** A press sooner than this after the last one was not a response to the new row. */
 const REACTION = 180;
+/** Past this many lines the questions take the whole width, and their answers are repeated beside the verdict. */
+const CROWDED = 22;
 
 export class Card {
   private layout: Layout | null = null;
@@ -20,7 +22,9 @@ export class Card {
   private readonly name = h("span", "muted row-name");
   private readonly why = h("span", "why");
   private readonly extras = h("div", "extras");
-  private readonly list = h("div");
+  private readonly list = h("div", "questions");
+  private readonly scroll = h("div", "scroll", {}, this.extras, this.list);
+  private readonly recap = h("span", "recap", { ariaHidden: "true" });
   private readonly verdict = h("strong", "verdict", { role: "status" });
   private readonly hint = h("span", "muted");
   private readonly ending = h("div", "empty", { hidden: true });
@@ -41,8 +45,8 @@ export class Card {
     "",
     { hidden: true },
     h("div", "heading", { ariaLive: "polite" }, h("span", "grow", {}, this.title, this.name), this.why),
-    h("div", "scroll", {}, this.extras, this.list),
-    h("div", "outcome", {}, this.verdict, this.hint),
+    this.scroll,
+    h("div", "outcome", {}, this.verdict, this.recap, this.hint),
   );
   readonly element: HTMLElement;
 
@@ -135,11 +139,14 @@ export class Card {
     };
     this.questions = layout.questions.map((question, number) => new QuestionView(question, number, changed));
     this.list.replaceChildren(...this.questions.map((question) => question.element));
+    const lines = layout.questions.reduce((sum, question) => sum + 2 + question.columns.length, 0);
+    this.element.classList.toggle("vsw-crowded", lines > CROWDED && layout.questions.length > 2);
     (this.controls.y.firstChild as Text).data = layout.questions.length > 1 ? "All yes" : "Yes";
   }
 
   private showRow(row: Row): void {
     this.touched = false;
+    this.scroll.scrollTop = 0;
     this.element.dataset.position = String(row.position);
     this.title.textContent = row.title;
     this.name.textContent = row.name;
@@ -163,6 +170,7 @@ export class Card {
     const label = verdict(layout.combine, answers) ?? this.keptLabel;
     this.verdict.textContent = label === null ? "Undecided" : label ? "✓ A match" : "✗ Not a match";
     this.verdict.dataset.label = String(label);
+    this.recap.textContent = answers.map((answer, number) => `${number + 1}${answerMark(answer)}`).join(" ");
     const guessing = this.list.querySelector(".vsw-guessed");
     this.hint.textContent = row.said
       ? "Your earlier answers"

@@ -49,10 +49,10 @@ export function listenForKeys(root: HTMLElement, signal: AbortSignal, press: (ev
 export class KeyHelp {
   readonly button = button("Keys", () => this.toggle(), "quiet", "?");
   readonly element = h(
-    "dl",
+    "div",
     "help",
     { hidden: true },
-    ...KEYS.map(([key, action]) => h("div", "", {}, h("dt", "", {}, h("kbd", "", {}, key)), h("dd", "", {}, action))),
+    ...KEYS.map(([key, action]) => h("div", "", {}, h("span", "key", {}, h("kbd", "", {}, key)), action)),
   );
 
   press(event: KeyboardEvent): boolean {

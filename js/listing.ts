@@ -2,6 +2,7 @@
 
 import { button, h } from "./dom";
 import type { ListedRow, Page } from "./protocol";
+import { answerMark } from "./question";
 import type { Store } from "./store";
 
 export type OpenRow = (position: number) => void;
@@ -55,7 +56,7 @@ export class Listing {
     const status = row.status && h("span", "status", {}, row.status);
     if (status) status.dataset.status = row.status ?? "";
     const answers = row.said && row.said.length > 1 ? row.said : [];
-    const marks = answers.map((answer) => (answer === null ? "?" : answer ? "✓" : "✗")).join(" ");
+    const marks = answers.map(answerMark).join(" ");
     const note = h("span", row.note === "suspect" ? "suspect" : "muted", {}, row.note);
     const state = h("div", "state", {}, status, marks && h("span", "muted", {}, marks), ...this.actions(row));
     const cells = row.cells.map((text) =>

@@ -56,6 +56,8 @@ export class QuestionView {
   }
 }
 
+export const answerMark = (answer: Answer) => (answer === null ? "?" : answer ? "✓" : "✗");
+
 /** The label, if these answers settle it. */
 export function verdict(logic: Logic, answers: Answer[]): Answer {
   if (typeof logic === "number") return answers[logic] ?? null;

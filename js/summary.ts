@@ -37,7 +37,7 @@ export class Summary {
     const matches = `${count(progress.matches, "match", "matches")}${low === high ? "" : ` (${low} to ${high})`}`;
     const started = progress.matches > 0;
     this.outlook.textContent = started ? ` · ${matches} · ${count(progress.in_doubt, "row")} in doubt` : "";
-    this.footer.textContent = progress.advice;
+    this.footer.textContent = this.store.screen?.needsSetup ? "Set up your questions to begin." : progress.advice;
     this.footer.classList.toggle("vsw-done", progress.done);
   }
 }

@@ -1,1 +1,1 @@
-"""Remakes the pictures and outputs that the docs show. Each needs Chromium."""
+"""Drives real notebook hosts in Chromium, and remakes the pictures and outputs that the docs show."""

@@ -9,7 +9,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import vswidget as vs
-from tests.browser.hosts import CARS, CHROMIUM_FLAGS, Notebook, Widget, find_chromium, serve
+from scripts.driver import Widget
+from scripts.hosts import CARS, CHROMIUM_FLAGS, Notebook, find_chromium, serve
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 TRUTH = ("city_mpg >= 24 and hwy_mpg >= 32", "`class` in ['Compact Cars', 'Midsize Cars', 'Small SUV 4WD']")

@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 from playwright.sync_api import Page, sync_playwright
 from plotly.offline import get_plotlyjs
 
-from tests.browser.hosts import CHROMIUM_FLAGS, find_chromium
+from scripts.hosts import CHROMIUM_FLAGS, find_chromium
 
 FIGURE = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"

@@ -2,8 +2,9 @@ import os
 from itertools import count
 
 import pytest
-from hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
 from playwright.sync_api import sync_playwright
+
+from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
 
 _NUMBERS = count()
 

@@ -2,8 +2,10 @@
 
 import psutil
 import pytest
-from hosts import CARS, Notebook, Widget, serve, write_notebook
 from playwright.sync_api import expect
+
+from scripts.driver import Widget
+from scripts.hosts import CARS, Notebook, serve, write_notebook
 
 SECOND = "vs.label(vs.datasets.cars(), ['gears'], name='second')"
 MARIMO = """import marimo

@@ -1,10 +1,11 @@
 """The widget in real JupyterLab."""
 
 import pandas as pd
-from hosts import CARS, Widget
 from playwright.sync_api import expect
 
 import vswidget as vs
+from scripts.driver import Widget
+from scripts.hosts import CARS
 
 
 def journal(notebook):

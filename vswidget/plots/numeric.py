@@ -82,7 +82,7 @@ def _boundaries(x: list[object], y: list[object]) -> Spec:
 
 
 def _counts(scene: Scene, x: Scale, y: Scale) -> Ints:
-    across, up = scene.values(x.column), scene.values(y.column)
+    across, up = scene.cloud(x.column), scene.cloud(y.column)
     inside, (columns, rows) = x.holds(across) & y.holds(up), CLOUD_GRID
     counts = np.bincount(y.bins(up[inside], rows) * columns + x.bins(across[inside], columns), minlength=rows * columns)
     return counts.reshape(rows, columns)

@@ -49,6 +49,13 @@ class Scene:
         """Of these rows, or of a sample that stands for the table."""
         return self.snapshot.table.values(column)[self.snapshot.table.sample(CLOUD_ROWS) if rows is None else rows]
 
+    def cloud(self, column: Column) -> Floats:
+        """The sample, with whole numbers spread over their unit so that they do not draw as stripes."""
+        values = self.values(column)
+        if not column.whole or column.kind != "number":
+            return values
+        return values + np.random.default_rng(self.columns.index(column)).uniform(-0.5, 0.5, len(values))
+
     def slice(self, varied: Mapping[Column, Floats]) -> Points:
         held = np.full(len(next(iter(varied.values()))), self.through)
         columns = [varied[column] if column in varied else self.values(column, held) for column in self.columns]
@@ -61,29 +68,28 @@ class Scene:
         return Scale.whole(column) if whole else Scale.around(column, self.values(column, self._near_boundary))
 
     def marks(self, x: Scale, y: Scale | tuple[float, float, float]) -> list[Spec]:
-        """The answers and the row on screen. Without a second column, `y` holds the heights of no, yes and that row."""
+        """The answers and the row on screen. Without a second column, `y` has the heights of no, yes and that row."""
+        scales = [x, y] if isinstance(y, Scale) else [x]
+
+        def in_view(rows: Ints) -> Ints:
+            return rows[np.all([scale.holds(self.values(scale.column, rows)) for scale in scales], axis=0)]
 
         def trace(name: str, rows: Ints, level: int, **marker: object) -> Spec:
-            place = {"x": x.shown(self.values(x.column, rows).clip(x.low - x.width, x.high + x.width))}
-            if isinstance(y, Scale):
-                place["y"] = y.shown(self.values(y.column, rows).clip(y.low - y.width, y.high + y.width))
-            else:
-                place["y"] = [y[level]] * len(rows)
-            return {
-                "type": "scatter",
-                "mode": "markers",
-                "name": name,
-                "marker": marker,
-                "customdata": rows.tolist(),
-                **place,
-            }
+            places = [scale.shown(self.values(scale.column, rows).clip(scale.low, scale.high)) for scale in scales]
+            heights = places[1] if isinstance(y, Scale) else [y[level]] * len(rows)
+            points = {"x": places[0], "y": heights, "customdata": rows.tolist(), "cliponaxis": False}
+            return {"type": "scatter", "mode": "markers", "name": name, "marker": marker, **points}
 
-        answered, rim = self.snapshot.answered, {"width": 1, "color": "white"}
+        yes, no = (in_view(self.snapshot.answered[self.said == answer])[-MAX_MARKS:] for answer in (1, 0))
         current = np.array([] if self.position is None else [self.position], int)
+        star = {"color": CURRENT, "size": 15, "line": {"width": 1, "color": "#333"}}
+        inside = len(in_view(current)) == len(current)
         return [
-            trace("yes", answered[self.said == 1][-MAX_MARKS:], 1, color=YES, size=9, line=rim),
-            trace("no", answered[self.said == 0][-MAX_MARKS:], 0, color=NO, size=8, symbol="x"),
-            trace("this row", current, 2, color=CURRENT, size=15, symbol="star", line={"width": 1, "color": "#333"}),
+            trace("yes", yes, 1, color=YES, size=9, line={"width": 1, "color": "white"}),
+            trace("no", no, 0, color=NO, size=8, symbol="x"),
+            trace(
+                "this row" if inside else "off the plot", current, 2, symbol="star" if inside else "star-open", **star
+            ),
         ]
 
     @cached_property

@@ -34,6 +34,7 @@ def shrinkage(snapshot: Snapshot) -> Spec:
         "y": [round(point.doubt) or None for point in curve],
         "yaxis": "y2",
         "connectgaps": True,
+        "showlegend": False,
         "line": {"color": "rgba(128,128,128,0.6)", "width": 1},
         "fill": "tozeroy",
         "fillcolor": "rgba(128,128,128,0.12)",
@@ -48,7 +49,7 @@ def shrinkage(snapshot: Snapshot) -> Spec:
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
         yaxis=axis("volume (bits)", range=[1.08 * lowest, -0.04 * lowest]),
         yaxis2=axis(
-            "rows in doubt",
+            "in doubt (grey)",
             type="log",
             range=[0, 1.05 * log10(most_doubt)],
             dtick=1,

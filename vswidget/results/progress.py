@@ -65,7 +65,7 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
     unexplained = _unexplained(snapshot, outlook)
     if len(snapshot.answered) >= PATIENCE and _stalled(snapshot, unexplained is not None, cautious_f):
         about = f' to "{name}"' if (name := unexplained or question) and len(snapshot.rows) > 1 else ""
-        return False, f"More answers have stopped helping: the columns do not explain your answers{about}, so add one."
+        return False, f"More answers have stopped helping: the columns do not explain your answers{about}."
     if cautious_f < SETTLED_F or unexplained:
         if question and len(snapshot.rows) > 1:
             return False, f'Keep going: "{question}" accounts for most of the doubt.'

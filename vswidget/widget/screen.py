@@ -94,7 +94,7 @@ def _row(desk: Desk, query: Query) -> dict[str, Any]:
     return {
         "position": position,
         "name": row_name(core.table, position),
-        "title": " ".join(cell["text"] for cell in titles),
+        "title": " · ".join(cell["text"] for cell in titles),
         "reason": query.reason,
         "why": _REASONS["hunt" if query.reason == "likely" and not core.situation.has_match else query.reason],
         "aside": desk.opened is not None or query.reason == "audit",

@@ -54,9 +54,9 @@ def apply(desk: Desk, questions: Draft, combine: str) -> None:
 
 
 def as_python(desk: Desk, questions: Draft, combine: str) -> str:
-    fields = desk.core.table.fields
-    lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in questions]
-    spec = _combine(desk, questions, combine)
+    fields, worded = desk.core.table.fields, [question for question in questions if question["wording"]]
+    lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in worded]
+    spec = _combine(desk, worded, combine)
     return "\n".join(
         ["questions = {", *lines, "}", f"vs.label(table, questions{f', combine={spec!r}' * (spec != 'all')})"]
     )

@@ -1,0 +1,71 @@
+"""A widget in a page, as its user sees it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from playwright.sync_api import Locator, Page, expect
+
+expect.set_options(timeout=30_000)
+
+
+class Widget:
+    def __init__(self, page: Page, number: int = 0) -> None:
+        self.page, self.root = page, page.locator(".vsw-root").nth(number)
+        expect(self.root).to_have_attribute("data-stamp", re.compile(r"\d+"), timeout=90_000)
+
+    def part(self, name: str) -> Locator:
+        return self.root.locator(f".vsw-{name}")
+
+    def button(self, name: str) -> Locator:
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def tab(self, name: str) -> None:
+        self.root.get_by_role("tab", name=name).click()
+
+    @property
+    def position(self) -> int:
+        return int(self.part("card").get_attribute("data-position") or -1)
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Leaves time to have read the row before, and waits for the next screen after."""
+        stamp = self.root.get_attribute("data-stamp") or ""
+        self.page.wait_for_timeout(200)
+        yield
+        expect(self.root).not_to_have_attribute("data-stamp", stamp)
+
+    def press(self, *keys: str) -> None:
+        with self.acting():
+            self.root.focus()
+            for key in keys:
+                self.page.keyboard.press(key)
+
+    def click(self, name: str) -> None:
+        with self.acting():
+            self.button(name).first.click()
+
+    def answer(self, *answers: bool) -> None:
+        """By keyboard: flip the toggles that are wrong, and submit."""
+        groups = self.root.get_by_role("radiogroup").all()
+        shown = [[radio.is_checked() for radio in group.get_by_role("radio").all()] for group in groups]
+        flips = [
+            (0 if yes else 1) if answer else (0 if no else 2 - yes)
+            for answer, (yes, no, _) in zip(answers, shown, strict=True)
+        ]
+        self.press(*(str(number) for number, count in enumerate(flips, 1) for _ in range(count)), "Enter")
+
+    def expect_answers(self, count: int) -> None:
+        expect(self.part("answers")).to_have_text(f"{count} answer{'s' * (count != 1)}")
+
+    def drawn(self, name: str) -> Any:
+        return self.part(name).evaluate("box => JSON.stringify(box.firstChild.data)")
+
+    def wait_for_change(self, name: str, before: str) -> None:
+        changed = "([box, before]) => JSON.stringify(box.firstChild.data) !== before"
+        self.page.wait_for_function(changed, arg=[self.part(name).element_handle(), before])
+
+    def wait_for_plots(self) -> None:
+        for name in ("hypotheses", "shrinkage"):
+            expect(self.part(name).locator(".main-svg").first).to_be_visible()
