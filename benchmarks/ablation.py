@@ -13,7 +13,19 @@ from .page import table
 from .plan import Plan, gather
 from .tasks import Task
 
-GROUPS = ("ranges", "outside", "derived", "flat", "conics", "log", "pairs", "kernels", "mixtures", "fuzzy")
+MEANT_FOR = {
+    "ranges": "further-irrelevant-box",
+    "outside": "joined-further-any",
+    "derived": "further-product",
+    "flat": "further-irrelevant-slope",
+    "conics": "circle",
+    "log": "sky-q4",
+    "pairs": "further-irrelevant-slope",
+    "kernels": "real-near-bay",
+    "mixtures": "real-quasars",
+    "fuzzy": "real-ideal-cut",
+}
+"""A task of the kind that each group is there for."""
 
 
 def without(task: Task, seed: int, group: str) -> dict[str, Any]:
@@ -34,12 +46,16 @@ def without(task: Task, seed: int, group: str) -> dict[str, Any]:
 
 
 def report(plan: Plan) -> str:
-    tasks = plan.where(lambda task: task.group != "cars" and task.name not in ("sky-q1", "sky-q5", "sky-q6"))
-    complete, rows = gather(without, tasks, plan.few_seeds, group=""), []
-    for group in GROUPS:
-        change = (gather(without, tasks, plan.few_seeds, group=group).f.astype(float) - complete.f).dropna()
-        if len(by_task := change.groupby(complete.task).mean()):
-            mean = f"{change.mean():+.1f} ± {change.std() / len(change) ** 0.5:.1f}"
-            worst: Any = by_task.idxmin()
-            rows.append([group, len(by_task), mean, f"{by_task.min():+.0f} on `{worst}`"])
-    return table(["Without", "Tasks that have it", "Change in F", "Largest loss"], rows)
+    tasks = plan.where(lambda task: task.group not in ("cars", "sky") or task.name in ("sky-q3", "sky-q4"))
+    named = {task.name: task for plain in plan.tasks for task in (plain, plain.joined())}
+    rows = []
+    for group, name in MEANT_FOR.items():
+        own = _change(group, [named[name]], plan.seeds + 1) if name in named else ""
+        rows.append([group, _change(group, tasks, plan.few_seeds), f"`{name}`", own])
+    return table(["Without", "On all tasks that have it", "It is meant for", "On that task"], rows)
+
+
+def _change(group: str, tasks: list[Task], seeds: int) -> str:
+    fewer, complete = (gather(without, tasks, seeds, group=name).f.astype(float) for name in (group, ""))
+    change = (fewer - complete).dropna().to_numpy()
+    return f"{change.mean():+.1f} ± {change.std() / len(change) ** 0.5:.1f}" if len(change) else ""
