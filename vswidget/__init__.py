@@ -10,3 +10,7 @@ from .session.simulation import simulate
 from .widget.labeler import Labeler, label
 
 __all__ = ["JournalError", "Labeler", "Options", "Session", "da2", "datasets", "label", "read_labels", "simulate"]
+
+
+def __dir__() -> list[str]:
+    return __all__

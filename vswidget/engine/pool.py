@@ -10,9 +10,15 @@ from .factored import Factored, Loss, Rows, hinges, take
 
 SLICE = 12_000
 KEPT = 2_000
+WIDE = 32
 MIN_RENEWAL = 0.1
 SURE = 0.01
 """A chance this near 0 or 1 carries no doubt: over millions of rows such tails would outweigh everything."""
+
+
+def _slice_size(table: Rows) -> int:
+    """Fewer rows of a very wide table, so that a round takes about as long."""
+    return max(KEPT, SLICE * WIDE // max(WIDE, sum(len(points.axes) for points in table)))
 
 
 def in_doubt(match: Floats) -> Bools:
@@ -56,7 +62,7 @@ class Survey:
     def of(cls, model: Factored, table: Rows, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool) -> "Survey":
         """With `glance` the slice is small: enough to count the rows in doubt, not to choose among them."""
         size = len(table[0])
-        fresh = sample_rows(size, KEPT if glance else SLICE, rng)
+        fresh = sample_rows(size, KEPT if glance else _slice_size(table), rng)
         pool = Pool(fresh, np.full(len(fresh), size / len(fresh)))
         if earlier is not None and size > len(fresh):
             renewal = max(MIN_RENEWAL, len(fresh) / size)

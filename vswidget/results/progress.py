@@ -52,7 +52,7 @@ def assess(snapshot: Snapshot) -> Progress:
         matches_range=span,
         in_doubt=doubt,
         most_doubt=question,
-        log2_volume=sum(snapshot.bits),
+        log2_volume=min(sum(snapshot.bits), 0.0),
         done=done,
         advice=advice,
     )

@@ -76,8 +76,10 @@ class Strata:
 
     def precision(self, labels: Mapping[int, bool | None]) -> Estimate:
         total = self.labeled_matches + self.predicted.size
+        if not total:
+            return Estimate(np.nan, 0.0, 1.0)
         counts = self.predicted.matches(labels, TAIL)
-        return Estimate(*((self.labeled_matches + count) / total if total else 1.0 for count in counts))
+        return Estimate(*((self.labeled_matches + count) / total for count in counts))
 
     def recall(self, labels: Mapping[int, bool | None]) -> Estimate:
         tail = 1 - (1 - TAIL) ** (1 / 3)  # each end rests on three independent bounds

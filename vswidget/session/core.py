@@ -56,9 +56,7 @@ class Core:
             before = self.revision
             self.book.sync()
             yield
-            changed = self.revision != before
-        if changed:
-            for watcher in list(self.watchers):
+            for watcher in list(self.watchers) if self.revision != before else ():
                 watcher.session_changed()
 
     @property
@@ -112,7 +110,9 @@ class Core:
     def answer(self, replies: Mapping[int, Reply]) -> None:
         if added := replies.keys() - self.situation.readings.keys():
             self.check_room(len(added))
-        self.book.answer([self._entry(position, reply) for position, reply in replies.items()], self._described())
+        self.book.answer(
+            [self._entry(position, reply) for position, reply in replies.items()], _describe(self.questions)
+        )
 
     def import_replies(self, replies: Mapping[int, Reply]) -> None:
         """Like `answer`, but what is already known is left out: importing twice confirms nothing."""
@@ -135,7 +135,7 @@ class Core:
         limits.check(answers, limit, "answered rows", remedy)
 
     def skip(self, position: int) -> None:
-        self.book.skip(position, self._described())
+        self.book.skip(position, _describe(self.questions))
 
     def extend(self, rows: int) -> None:
         budget = max(self.budget, len(self.situation.seen)) + rows
@@ -177,9 +177,6 @@ class Core:
 
     def _entry(self, position: int, reply: Reply) -> Entry:
         return Entry(position, dict(zip(self.reader.names, reply[0], strict=True)), reply[1])
-
-    def _described(self) -> Event:
-        return _describe(self.questions)
 
     @property
     def _curve_names(self) -> list[str]:
