@@ -20,7 +20,7 @@ def report(plan: Plan) -> str:
 
     def published(method: str) -> pd.DataFrame:
         runs = [gather(session_curve, cars, plan.seeds, method=method)]
-        return pd.concat([*runs, gather(session_curve, others, plan.few_seeds, method=method)])
+        return pd.concat([*runs, gather(session_curve, others, 1, method=method)])
 
     results = {"Default": gather(session_curve, [*plan.tasks, *joined], plan.seeds)}
     results |= {"FactVS": published("factvs"), "OptVS": published("optvs")}

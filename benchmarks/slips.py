@@ -56,8 +56,8 @@ def report(plan: Plan) -> str:
     slip = f"A planted slip is among the top three suspects in {found.mean():.0%} of {len(found)} runs (target 90%)."
 
     several = [task for task in tasks if len(task.columns) > 1]
-    bare = gather(session_curve, several, plan.few_seeds, bare=True)
-    joined = gather(session_curve, [task.joined() for task in several], plan.few_seeds)
+    bare = gather(session_curve, several, 1, bare=True)
+    joined = gather(session_curve, [task.joined() for task in several], 1)
     rows = [[group, means(runs.f), means(joined.f[runs.index])] for group, runs in bare.groupby("group")]
     rows.append(["**All**", means(bare.f, 1), means(joined.f, 1)])
     return "\n\n".join([flipped, slip, table(["Labels only", "Several questions", "Joined into one"], rows)])

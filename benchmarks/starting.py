@@ -34,7 +34,7 @@ def hidden_disc(task: Task, seed: int) -> dict[str, Any]:
 def report(plan: Plan) -> str:
     several = plan.where(lambda task: len(task.columns) > 1)
     tasks = [task for task in several if task.group in ("cars", "sky")] or several
-    cold, seeded = gather(from_nothing, tasks, plan.seeds), gather(session_curve, tasks, plan.seeds)
+    cold, seeded = gather(from_nothing, tasks, plan.few_seeds), gather(session_curve, tasks, plan.few_seeds)
     discs = gather(hidden_disc, [plan.task("further-ring")], DISCS_PER_SEED * plan.seeds)
     by_chance = np.median([len(task.labels) / task.labels.sum() for task in tasks])
     first = f"median {cold['first'].median():.0f}, 95th percentile {cold['first'].quantile(0.95):.0f}"

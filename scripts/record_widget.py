@@ -38,7 +38,7 @@ def main() -> None:
         widget.tab("Results")
         notebook.command("apputils:change-theme", theme="JupyterLab Dark")
         picture(widget, 4000).save(IMAGES / "results.png")
-    palette = frames[13].quantize(128)
+    palette = frames[13].quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(IMAGES / "widget.gif", save_all=True, append_images=rest, duration=[800] * len(rest) + [3000], loop=0)
 

@@ -18,7 +18,7 @@ EXACT_ROWS = 3_000
 MAX_ONE_HOT = 64
 CHUNK = 4_096
 
-Tick = Callable[[float], None]
+Tick = Callable[[float], object]
 """Told the share of the work done so far."""
 
 

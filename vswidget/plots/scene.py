@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints, sample_rows
+from ..engine.arrays import Floats, Ints
 from ..engine.points import Points
 from ..engine.pool import in_doubt
 from ..engine.space import VersionSpace
@@ -65,7 +65,13 @@ class Scene:
         return self.space.draw(points, HYPOTHESES, np.random.default_rng(len(self.said)))
 
     def scale(self, column: Column, whole: bool) -> Scale:
-        return Scale.whole(column) if whole else Scale.around(column, self.values(column, self._near_boundary))
+        if whole or not (self.said == 1).any() or not (self.said == 0).any():
+            return Scale.whole(column)
+        doubtful = self.values(column, self._doubtful)
+        doubtful = doubtful[np.isfinite(doubtful)]
+        # Outliers are always in doubt, and would stretch the view to the whole table.
+        core = np.quantile(doubtful, [0.25, 0.5, 0.75]) if len(doubtful) else doubtful
+        return Scale.around(column, np.concatenate([core, self.values(column, self._telling)]))
 
     def marks(self, x: Scale, y: Scale | tuple[float, float, float]) -> list[Spec]:
         """The answers and the row on screen. Without a second column, `y` has the heights of no, yes and that row."""
@@ -93,14 +99,15 @@ class Scene:
         ]
 
     @cached_property
-    def _near_boundary(self) -> Ints:
-        """Rows in doubt, the answers that hold the boundary in place, and all of a rare region's."""
-        snapshot, rng = self.snapshot, np.random.default_rng(0)
-        if not (self.said == 1).any() or not (self.said == 0).any():
-            return np.zeros(0, int)
-        probed = snapshot.table.sample(PROBED_ROWS)
-        chances = self.space.probability(snapshot.rows[self.question].take(probed))
-        doubtful = probed[in_doubt(chances)]
-        needed = np.abs(self.said - snapshot.fit.left_out[self.question]) > 0.05
-        rare = (self.said == 1) & (chances.mean() < 0.05)
-        return np.concatenate([doubtful[sample_rows(len(doubtful), 200, rng)], snapshot.answered[needed | rare]])
+    def _chances(self) -> Floats:
+        return self.space.probability(self.snapshot.rows[self.question].take(self.snapshot.table.sample(PROBED_ROWS)))
+
+    @property
+    def _doubtful(self) -> Ints:
+        return self.snapshot.table.sample(PROBED_ROWS)[in_doubt(self._chances)]
+
+    @property
+    def _telling(self) -> Ints:
+        """The answers that hold the boundary in place, and all those inside a rare region."""
+        needed = np.abs(self.said - self.snapshot.fit.left_out[self.question]) > 0.05
+        return self.snapshot.answered[needed | ((self.said == 1) & (self._chances.mean() < 0.05))]

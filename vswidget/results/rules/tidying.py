@@ -63,8 +63,21 @@ def _round_bound(test: Compare, cases: Cases) -> Compare:
     for bound in bounds:
         rounded = max((replace(test, sign=sign, bound=bound) for sign in signs), key=cases.gain)
         if cases.gain(rounded) >= enough:
-            return rounded
+            return _inclusive(rounded)
     return test
+
+
+def _inclusive(test: Compare) -> Compare:
+    """On whole numbers ">= 24" reads better than "> 23", unless the excluded number is the round one."""
+    column = test.measure.columns[0]
+    counts = test.measure.form == "value" and column.kind == "number" and column.whole
+    if not counts or "=" in test.sign or test.bound % 1 or not test.bound % 5 or abs(test.bound) > 1000:
+        return test
+    return (
+        replace(test, sign="<=", bound=test.bound - 1)
+        if test.sign == "<"
+        else replace(test, sign=">=", bound=test.bound + 1)
+    )
 
 
 def _round_numbers(number: float, scale: float) -> Iterator[float]:
