@@ -105,7 +105,8 @@ def test_smooth_families_agree_with_rejection_sampling(name):
     else:
         features = inner.basis.features(seen)[0]
         gram = features.T @ features
-    values = rng.multivariate_normal(np.full(12, inner.offset), gram + inner.fuzz * np.eye(12), 300_000, method="eigh")
+    mean, covariance = np.full(12, inner.offset), gram + inner.fuzz * np.eye(12)
+    values = rng.multivariate_normal(mean, covariance, 300_000, method="eigh", tol=1e-12 * gram.max() + 1e-8)
     # The likeliest mixed answers, so that enough hypotheses survive.
     patterns = np.bincount((values[:, :4] > 0) @ [1, 2, 4, 8], minlength=16)[1:15].argmax() + 1
     given = evidence(points, [bool(patterns >> bit & 1) for bit in range(4)])
