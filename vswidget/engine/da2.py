@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import dsymv
 from scipy.spatial.distance import pdist
 
 from .arrays import Floats, Ints, Rng, choose_per_row, sample_rows
@@ -14,7 +15,7 @@ from .points import Points
 SIGMA = 1.8
 PENALTY = 0.001
 GROWTH = 1.1
-EXACT_ROWS = 3_000
+EXACT_ROWS = 2_500
 MAX_ONE_HOT = 64
 CHUNK = 4_096
 
@@ -76,7 +77,8 @@ def halve(x: Floats, count: int, tick: Tick = lambda _: None) -> Ints:
             best = int(np.argmax(norms / (np.maximum(diagonal, 0) + PENALTY)))
             known = factors[:rank]
             v = (base[best] - known[:, best] @ known) / np.sqrt(max(diagonal[best], 0) + PENALTY)
-            norms += v * (v * (v @ v) - 2 * (base @ v - (known @ v) @ known))
+            product = dsymv(1.0, base.T, v)  # reads half of the matrix, and reading it is the whole cost
+            norms += v * (v * (v @ v) - 2 * (product - (known @ v) @ known))
             diagonal -= v * v
             factors[rank], norms[best] = v, -np.inf
             taken.append(best)

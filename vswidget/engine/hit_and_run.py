@@ -3,6 +3,7 @@
 from math import sqrt
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot
 
 from .arrays import Floats, Rng
 from .ellipsoid import Ellipsoid
@@ -17,21 +18,21 @@ def hit_and_run(walls: Floats, rounding: Ellipsoid, count: int, burn_in: int, th
         checkpoint()
         directions = rng.standard_normal((thinning if number else burn_in, len(point))) @ axes
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
-        slack = walls @ point
+        slack, room = walls @ point, 1 - float(point @ point)
         for direction, rates, share in zip(
             directions, directions @ walls.T, rng.random(len(directions)).tolist(), strict=True
         ):
-            along = float(point @ direction)
-            half_chord = sqrt(max(along * along + 1 - float(point @ point), 0))
+            along = ddot(point, direction)  # on vectors this short, numpy's overhead exceeds the arithmetic
+            half_chord = sqrt(max(along * along + room, 0))
             low, high = -along - half_chord, -along + half_chord
             if len(walls):
                 # A step s keeps a wall while 1 + s·rate/slack ≥ 0.
                 speeds = rates / slack
-                fastest, slowest = float(speeds[speeds.argmax()]), float(speeds[speeds.argmin()])
+                fastest, slowest = speeds.item(speeds.argmax()), speeds.item(speeds.argmin())
                 low = max(low, -1 / fastest) if fastest > 0 else low
                 high = min(high, -1 / slowest) if slowest < 0 else high
             step = low + share * (high - low)
-            point += step * direction
-            slack += step * rates
+            point, room = daxpy(direction, point, a=step), room - step * (2 * along + step)
+            slack = daxpy(rates, slack, a=step) if len(walls) else slack
         samples[number] = point
     return samples

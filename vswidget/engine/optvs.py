@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from scipy.linalg import solve_triangular
+from scipy.linalg.blas import dtrmm
 
 from .arrays import Floats, Ints, Rng
 from .ellipsoid import Ellipsoid
@@ -108,7 +109,9 @@ class KernelSpace:
         """The partial Cholesky factor of each point, as columns."""
         if self.points is None:
             return np.zeros((0, len(points)))
-        return self._inverse @ self.kernel(self.points, points)
+        # inverse @ values, in place and at half the work, because the inverse is triangular.
+        values = self.kernel(self.points, points)
+        return np.asarray(dtrmm(1.0, self._inverse, values.T, side=1, lower=1, trans_a=1, overwrite_b=1).T)
 
     def _grown(self, points: Points, signs: Floats, new: Ints) -> "KernelSpace":
         """The Cholesky factor with a row for each new point."""

@@ -16,7 +16,7 @@ def da2(table: Any, k: int, *, columns: Any = None) -> Any:
     """`k` distinct, representative rows, chosen without labels: the most central first, then ever farther apart.
 
     The result is the same kind of table as `table`; for Parquet or Dask it is a pandas DataFrame. `columns` are
-    those that count, by default all but names, ids and constants. Past 3,000 rows both steps run on a uniform
+    those that count, by default all but names, ids and constants. Past 2,500 rows both steps run on a uniform
     sample of that size, and each centre then takes the nearest row of the whole table.
     """
     limits.check(whole_number("k", k, 0), limits.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
