@@ -11,6 +11,7 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 from playwright.sync_api import Page, sync_playwright
+from tqdm import trange
 
 import vswidget as vs
 from scripts.driver import Widget
@@ -88,7 +89,7 @@ def report(plan: Plan) -> str:
         for title, values in (
             ("The floor: no engine", times["floor"]),
             ("A second between answers (targets 1.5× and 2.5×)", times["real"]),
-            ("0.3 seconds between answers", hurried),
+            ("After a pause of 0.3 seconds", hurried),
         )
     ]
     held = [[name, f"{before[name]:,.0f}", f"{after[name]:,.0f}"] for name in before]
@@ -107,7 +108,7 @@ def _count_bytes(frames: list[int], socket: Any) -> None:
 
 def _label(widget: Widget, task: Task, count: int, pause: float, frames: list[int]) -> tuple[list[float], list[int]]:
     sizes = []
-    for _ in range(count):
+    for _ in trange(count, desc="answers", mininterval=10):
         frames.clear()
         widget.page.wait_for_timeout(1000 * pause - 200)  # `answer` waits the rest
         widget.answer(*task.answers[:, widget.position])
