@@ -88,7 +88,7 @@ def report(plan: Plan) -> str:
         [title, *(f"{value:.0f} ms ({value / floor:.1f}×)" for value in np.quantile(values, [0.5, 0.95]))]
         for title, values in (
             ("The floor: no engine", times["floor"]),
-            ("A second between answers (targets 1.5× and 2.5×)", times["real"]),
+            ("After a pause of a second (targets 1.5× and 2.5×)", times["real"]),
             ("After a pause of 0.3 seconds", hurried),
         )
     ]
