@@ -56,6 +56,8 @@ def report(plan: Plan) -> str:
     slip = f"A planted slip is among the top three suspects in {found.mean():.0%} of {len(found)} runs (target 90%)."
 
     several = [task for task in tasks if len(task.columns) > 1]
+    if not several:
+        return f"{flipped}\n\n{slip}"
     bare = gather(session_curve, several, 1, bare=True)
     joined = gather(session_curve, [task.joined() for task in several], 1)
     rows = [[group, means(runs.f), means(joined.f[runs.index])] for group, runs in bare.groupby("group")]
