@@ -56,6 +56,6 @@ export class Results {
       return element;
     };
     if (this.show.value === "doubt") return [mark("Match", true), mark("No match", false)];
-    return status === "match" ? [] : [mark("Wrong", false)];
+    return status === "match" ? [] : [mark("Mark wrong", false)];
   }
 }

@@ -146,7 +146,7 @@ def test_a_whole_job_from_set_up_to_export(page, in_lab):
     assert pd.read_csv(notebook.folder / "labeled.csv").match.equals(cars.city_mpg >= 25)
     widget.button("Next").click()
     with widget.acting():
-        widget.root.get_by_role("button", name="Wrong").last.click()
+        widget.root.get_by_role("button", name="Mark wrong").last.click()
     assert not journal(notebook).label.iloc[-1]
     widget.click("Start an audit")
     expect(widget.part("why")).to_contain_text("1 of 40")
