@@ -19,6 +19,12 @@ def test_the_table_comes_back_with_its_predictions(trained, shop, name, read):
     assert set(exported.index[exported.labeled_by == "user"]) == set(trained.labels.index)
 
 
+def test_bins_are_exported_as_text(shop):
+    table = shop.assign(band=pd.cut(shop.price, [20, 50, 80]))
+    exported = pd.read_parquet(vs.Session(table, ["band"]).export("out.parquet"))
+    assert exported.band.value_counts().to_dict() == table.band.value_counts().rename(str).to_dict()
+
+
 def test_formulas_stay_text_in_csv():
     table = pd.DataFrame({"=name": ["=1+1", "+x", "@y", "-z", "safe"], "match": [-1, -2, 3, 4, 5]}, index=list("=bcde"))
     exported = pd.read_csv(vs.Session(table, ["match"]).export("out.csv"))

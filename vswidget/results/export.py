@@ -103,9 +103,7 @@ def _write_parquet(batches: Iterator[Batch], path: Path) -> None:
     try:
         for table, added in batches:
             if isinstance(table, pd.DataFrame):
-                frame = _joined(table, added)
-                mixed = [name for name in frame if pd.api.types.infer_dtype(frame[name]) == "mixed-integer"]
-                frame = frame.astype(dict.fromkeys(mixed, "string"))
+                frame = pd.concat([_storable(series) for _, series in _joined(table, added).items()], axis=1)
                 joined = arrow.Table.from_pandas(frame, preserve_index=False)
             else:
                 joined = table.replace_schema_metadata()
@@ -116,6 +114,13 @@ def _write_parquet(batches: Iterator[Batch], path: Path) -> None:
     finally:
         if writer:
             writer.close()
+
+
+def _storable(series: pd.Series) -> pd.Series:
+    """Parquet has no type for the bins that `pd.cut` makes, or for numbers mixed with words. They become text."""
+    if isinstance(series.dtype, pd.CategoricalDtype) and isinstance(series.dtype.categories, pd.IntervalIndex):
+        return series.cat.rename_categories(str)
+    return series.astype("string") if pd.api.types.infer_dtype(series) == "mixed-integer" else series
 
 
 def _write_csv(batches: Iterator[Batch], path: Path) -> None:
