@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
-from awkward import COLUMNS, LEVEL, WANTED
+from awkward import COLUMNS, LEVEL, TIMES, WANTED
 
 import vswidget as vs
 
@@ -75,6 +75,20 @@ def test_every_kind_of_column_selects_the_same_rows_everywhere(name, side):
     rule = rule_for(table, side == WANTED)
     assert rule.agreement == 1
     assert_same_rows(rule, table, sqlite=name != "decimal")  # sqlite3 cannot store a Decimal
+
+
+def test_missing_durations_are_not_short_ones():
+    table = pd.DataFrame({"x": COLUMNS["duration with gaps"]})
+    assert_same_rows(rule_for(table, table.x < "40h"), table)
+
+
+@pytest.mark.parametrize("name", TIMES)
+def test_times_make_a_rule_but_no_query(name):
+    table = pd.DataFrame({"x": TIMES[name]})
+    rule = rule_for(table, WANTED)
+    assert (rule.comparisons, rule.predict(table).tolist()) == (1, WANTED.tolist())
+    with pytest.raises(ValueError, match="to_timedelta"):
+        rule.to_sql()
 
 
 def test_excluding_a_value_keeps_the_missing_ones():

@@ -32,9 +32,17 @@ COLUMNS = {
     "date objects": _DAYS.dt.date,
     "arrow date": _DAYS.astype(pd.ArrowDtype(pa.timestamp("us"))),
     "duration": pd.to_timedelta(LEVEL, "h"),
+    "duration with gaps": pd.to_timedelta(_GAPS, "h"),
     "number text": LEVEL.astype(str).mask(LEVEL < 5, "N/A"),
     "money text": LEVEL.map(lambda level: f"${level * 100.5:,.2f}"),
     "comma text": LEVEL.map(lambda level: f"{level + 1}\u202f000,5"),
     "date text": _DAYS.dt.strftime("%Y-%m-%d"),
 }
+_TIMES = pd.Timestamp(0) + pd.to_timedelta(13 * LEVEL, "min")
+TIMES = {
+    "time objects": _TIMES.dt.time.mask(LEVEL < 5),
+    "clock text": _TIMES.dt.strftime("%H:%M").str.removeprefix("0").mask(LEVEL < 5, "N/A"),
+    "duration text": pd.to_timedelta(_GAPS, "h").astype(str),
+}
+"""The model reads these, but a query cannot."""
 WANTED = LEVEL >= 60

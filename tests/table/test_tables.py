@@ -3,7 +3,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from awkward import COLUMNS, LEVEL, WANTED
+from awkward import COLUMNS, LEVEL, TIMES, WANTED
 
 import vswidget as vs
 
@@ -13,9 +13,9 @@ def learned(table, truth, answers=25, questions=None, **options):
     return session, vs.simulate(session, np.asarray(truth), answers, marks=[answers]).f_score.item()
 
 
-@pytest.mark.parametrize("name", COLUMNS)
+@pytest.mark.parametrize("name", COLUMNS | TIMES)
 def test_every_kind_of_column_is_learned_shown_and_resumed(name):
-    table = pd.DataFrame({"x": COLUMNS[name]})
+    table = pd.DataFrame({"x": (COLUMNS | TIMES)[name]})
     session, score = learned(table, WANTED)
     assert score == 1
     assert session.plot.hypotheses().data
@@ -104,6 +104,8 @@ def test_tiny_tables_end_gracefully(shop, questions, rows, method):
         ([f"0{n}/0{10 - n}/2024" for n in range(1, 10)], "day or month first"),
         ([*map(str, range(50)), "twelve"], "'twelve' is not one"),
         ([f"{n} kg" for n in range(200)], "with a unit"),
+        ([*(f"{n}:30" for n in range(40, 60)), "1:02:10"], "'1:02:10' does not fit"),
+        ([f"{n}:30 {half}" for n in range(1, 12) for half in ("AM", "PM")], "times as text"),
         (["$1", "€2"], "mixes the units"),
         ([[1], [2]], "nested"),
     ],
@@ -111,6 +113,11 @@ def test_tiny_tables_end_gracefully(shop, questions, rows, method):
 def test_an_unclear_column_is_named_with_its_cause(values, message):
     with pytest.raises(ValueError, match=f"'odd'.*{message}"):
         vs.Session(pd.DataFrame({"odd": values}), ["odd"])
+
+
+def test_a_key_that_is_the_index_says_so(shop):
+    with pytest.raises(ValueError, match="reset_index"):
+        vs.Session(shop.rename_axis("id"), key="id")
 
 
 def test_limits_are_refused(shop):

@@ -86,6 +86,8 @@ def find_fields(frame: pd.DataFrame, names: Any) -> list[Field]:
             found.append(name)
             continue
         if name not in by_label and name not in by_name:
+            if name is not None and name in frame.index.names:
+                raise ValueError(f"{name!r} is the table's index. Make it a column with reset_index().")
             raise ValueError(unknown("column", name, by_label))
         found += by_label.get(name) or by_name[str(name)]
     return list(dict.fromkeys(found))

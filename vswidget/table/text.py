@@ -1,4 +1,4 @@
-"""Numbers and dates that arrive as text."""
+"""Numbers, dates and durations that arrive as text."""
 
 import re
 import warnings
@@ -24,6 +24,8 @@ _DATE_LIKE = (
     r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[- ][A-Za-z]{3,9}[- ,]+\d{2,4}|[A-Za-z]{3,9}\.? \d{1,2},? \d{4})"
     r"(?:[ T,].*)?"
 )
+_CLOCK = r"\d+:[0-5]\d"
+_DURATION = rf"(?:-?\d+ days?,? \+?)?{_CLOCK}:[0-5]\d(?:\.\d+)?|-?\d+ days?"
 _KEEP = "or keep it as categories with .astype('category')"
 
 
@@ -31,8 +33,8 @@ _KEEP = "or keep it as categories with .astype('category')"
 class TextFormat:
     """How to read a column of text: a decimal mark, or a date format."""
 
-    kind: Literal["number", "date"]
-    pattern: str
+    kind: Literal["number", "date", "duration"]
+    pattern: str = ""
     plain: bool = False
     """A cast reads it, in pandas or in SQL."""
 
@@ -40,6 +42,8 @@ class TextFormat:
         """Text that does not fit becomes missing."""
         if self.kind == "date":
             return pd.to_datetime(texts, format=self.pattern, errors="coerce", utc=True).dt.tz_localize(None)
+        if self.kind == "duration":
+            return pd.to_timedelta(with_seconds(texts), errors="coerce")
         texts = _bare(texts)
         digits = texts.str.replace(f"{_SPACES}|{',' if self.pattern == '.' else '[.]'}", "", regex=True)
         digits = digits.str.replace(",", ".").where(texts.str.fullmatch(_NUMBER[self.pattern]))
@@ -50,6 +54,11 @@ def is_blank(texts: pd.Series) -> pd.Series:
     return texts.str.lower().isin(BLANKS)
 
 
+def with_seconds(texts: pd.Series) -> pd.Series:
+    """Hours and minutes in the form that pandas reads."""
+    return texts.mask(texts.str.fullmatch(_CLOCK), texts + ":00")
+
+
 def detect(name: str, texts: pd.Series) -> TextFormat | None:
     """The one format that fits these distinct, stripped texts; None if they are words. Raises if it is unclear."""
     texts = texts[~is_blank(texts)]
@@ -58,6 +67,8 @@ def detect(name: str, texts: pd.Series) -> TextFormat | None:
     probe = texts.iloc[:: max(1, len(texts) // PROBE)]
     if probe.str.fullmatch(_DATE_LIKE).mean() >= MOSTLY:
         return _date_format(name, texts)
+    if probe.str.fullmatch(rf"{_DURATION}|{_CLOCK}(?::\d\d)?(?: ?[AaPp][Mm])?").mean() >= MOSTLY:
+        return _duration_format(name, texts)
     bare = _bare(probe)
     if (bare.str.fullmatch(_NUMBER_LIKE) | bare.str.fullmatch(_NUMBER["."])).mean() >= MOSTLY:
         return _number_format(name, texts)
@@ -120,6 +131,19 @@ def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
         if not rival.equals(dates):
             raise ValueError(f"Column {name!r} holds {texts[rival != dates].iloc[0]!r}: day or month first? {fix}")
     return TextFormat("date", pattern)
+
+
+def _duration_format(name: str, texts: pd.Series) -> TextFormat | None:
+    """A time of day is the time since midnight. Forms may not mix: beside 1:02:10, 59:30 is probably minutes."""
+    fits = max((texts.str.fullmatch(form) for form in (_CLOCK, _DURATION)), key=lambda fitting: fitting.sum())
+    if fits.all():
+        return TextFormat("duration")
+    if len(texts) <= 12:
+        return None
+    raise ValueError(
+        f"Column {name!r} holds times as text, but {texts[~fits].iloc[0]!r} does not fit. They must all be like 15:30 "
+        f"or all like 15:30:00. Convert it with pd.to_timedelta or pd.to_datetime(..., format=...), {_KEEP}."
+    )
 
 
 def _refuse_many(name: str, texts: pd.Series, fix: str) -> None:

@@ -38,6 +38,8 @@ class SqlWriter(StoredWriter):
             value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.Literal.string, pair)])
         if column.kind == "number" and not storage.is_double() and (arithmetic or storage.dtype.kind not in "iu"):
             value = exp.cast(value, "double")
+        elif column.kind == "duration" and self._dialect == "sqlite":  # DataFrame.to_sql stores NaT as a number
+            value = exp.Nullif(this=value, expression=exp.Literal.number(pd.NaT.value))
         elif column.kind == "date" and self._dialect == "sqlite":
             value = exp.Anonymous(this="JULIANDAY", expressions=[value])
         elif column.kind == "date" and column.text and self._dialect:

@@ -68,7 +68,7 @@ class Writer:
         return str(column.origin + round(test.bound)) if column.origin else numeral(test.bound)
 
     def time(self, column: Column, value: Any) -> str:
-        return self.literal(str(value).removesuffix(" 00:00:00"))
+        return self.literal(str(value).removesuffix(" 00:00:00").removeprefix("0 days "))
 
     def literal(self, value: Any) -> str:
         return repr(value if isinstance(value, str | bool | int | float) else str(value))
@@ -114,6 +114,11 @@ class StoredWriter(Writer):
             raise ValueError(
                 f"Column {column.name!r} holds dates as text in a form that a query cannot compare. Convert it with "
                 f"pd.to_datetime(..., format={column.text.pattern!r}), or use session.classifier()."
+            )
+        if column.text and column.kind == "duration":
+            raise ValueError(
+                f"Column {column.name!r} holds times in a form that a query cannot compare. "
+                "Convert it with pd.to_timedelta, or use rule.predict."
             )
         return self.converted(column, arithmetic)
 
