@@ -27,7 +27,7 @@ export function draftView(
     "grow",
   );
   wording.value = draft.wording;
-  const mustFail = checkbox("A match needs a no", draft.mustFail, (checked) => {
+  const mustFail = checkbox("I want the rows that get a no", draft.mustFail, (checked) => {
     draft.mustFail = checked;
     onchange();
   });

@@ -57,8 +57,11 @@ export class Listing {
     if (status) status.dataset.status = row.status ?? "";
     const answers = row.said && row.said.length > 1 ? row.said : [];
     const marks = answers.map(answerMark).join(" ");
+    const title = answers
+      .map((said, n) => `${answerMark(said)} ${this.store.layout?.questions[n]?.wording}`)
+      .join("\n");
     const note = h("span", row.note === "suspect" ? "suspect" : "muted", {}, row.note);
-    const state = h("div", "state", {}, status, marks && h("span", "muted", {}, marks), ...this.actions(row));
+    const state = h("div", "state", {}, status, marks && h("span", "muted", { title }, marks), ...this.actions(row));
     const cells = row.cells.map((text) =>
       h("td", text === null ? "missing" : "", { title: text ?? "" }, text ?? "missing"),
     );

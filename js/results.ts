@@ -13,6 +13,7 @@ export class Results {
     ["matches", "Matches, surest first"],
     ["doubt", "Rows in doubt"],
   ]);
+  private readonly undo = button("Undo the last answer", () => this.store.act("undo"), "answering");
   private readonly listing: Listing;
   private readonly rule: RuleBox;
   private readonly audit: AuditBox;
@@ -33,13 +34,14 @@ export class Results {
       "page",
       {},
       this.rule.element,
-      h("div", "line", {}, this.show),
+      h("div", "line", {}, this.show, h("span", "grow"), this.undo),
       this.listing.element,
       boxes,
     );
   }
 
   refresh(): void {
+    this.undo.disabled = !this.store.screen?.canUndo;
     void this.audit.refresh();
     void this.listing.load();
     void this.rule.refresh();

@@ -148,6 +148,9 @@ def test_a_whole_job_from_set_up_to_export(page, in_lab):
     with widget.acting():
         widget.root.get_by_role("button", name="Mark wrong").last.click()
     assert not journal(notebook).label.iloc[-1]
+    marked = journal(notebook).index[-1]
+    widget.click("Undo the last answer")
+    assert marked not in journal(notebook).index
     widget.click("Start an audit")
     expect(widget.part("why")).to_contain_text("1 of 40")
     expect(widget.part("hypotheses")).to_be_hidden()

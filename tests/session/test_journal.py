@@ -100,6 +100,19 @@ def test_the_automatic_path_survives_edits_but_not_a_new_name(shop, questions):
     assert vs.Session(shop, questions, path="auto", name="other").labels.empty
 
 
+def test_a_table_that_lost_a_column_is_told_where_its_answers_are(shop, questions):
+    vs.Session(shop.assign(extra=1), questions, path="auto").answer(3, True)
+    with pytest.warns(UserWarning, match="carry on with path=") as caught:
+        assert vs.Session(shop, questions, path="auto").labels.empty
+    advised = str(caught[0].message).split('"')[1]
+    assert vs.Session(shop, questions, path=advised).labels.index.tolist() == [3]
+
+
+def test_a_question_that_lost_a_column_says_so(saved, shop, questions):
+    with pytest.warns(UserWarning, match="no longer uses 'weight'"):
+        assert len(vs.Session(shop, questions | {"Cheap?": ["price"]}, path=PATH).labels) == 5
+
+
 def test_simulate_refuses_a_journal(saved, truth):
     with pytest.raises(ValueError, match="journal"):
         vs.simulate(saved, truth, 1)

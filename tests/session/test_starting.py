@@ -24,6 +24,7 @@ def test_examples_are_matches(shop, questions):
     session = vs.Session(shop, questions, examples=[3, 5])
     assert session.labels.label.to_dict() == {3: True, 5: True}
     assert session.ask().reason == "informative"
+    assert vs.Session(shop, questions, examples=shop.iloc[5]).labels.index.tolist() == [5]
 
 
 def test_a_likely_match_and_something_different(trained, wanted):

@@ -95,6 +95,23 @@ def test_every_kind_of_value_reaches_the_page():
         assert view.read("plots", **PLOTS | {"x": name})["axes"][0] == name
 
 
+def test_a_search_shows_the_column_that_holds_the_text(shop):
+    view = View(vs.label(shop, ["price"]))
+    page = view.read("find", text="red", column=None, low="", high="", value=None, page=0)
+    assert page["columns"] == ["colour", "price"]
+
+
+def test_the_equivalent_python_opens_the_same_job(shop, questions):
+    labeler = vs.label(shop, questions, show="colour", name="job", combine="any")
+    view = View(labeler)
+    setup = view.read("setup")
+    code = view.read("python", questions=setup["questions"], combine=setup["combine"])
+    names = {"vs": vs, "table": shop}
+    exec(code.replace("vs.label", "again = vs.label"), names)
+    assert (names["again"].session.path, names["again"].session.questions) == (labeler.session.path, questions)
+    assert "combine='any', show=['colour']" in code
+
+
 def test_an_answer_sends_under_100_kb_even_on_a_wide_table():
     table = pd.DataFrame(np.random.default_rng(0).random((5000, 40))).assign(text="long " * 5000)
     view = View(vs.label(table, {f"Q{n}": list(range(3 * n, 3 * n + 7)) for n in range(12)}, show="text"))

@@ -34,7 +34,6 @@ def shrinkage(snapshot: Snapshot) -> Spec:
         "y": [round(point.doubt) or None for point in curve],
         "yaxis": "y2",
         "connectgaps": True,
-        "showlegend": False,
         "line": {"color": "rgba(128,128,128,0.6)", "width": 1},
         "fill": "tozeroy",
         "fillcolor": "rgba(128,128,128,0.12)",
@@ -49,7 +48,7 @@ def shrinkage(snapshot: Snapshot) -> Spec:
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
         yaxis=axis("volume (bits)", range=[1.08 * lowest, -0.04 * lowest]),
         yaxis2=axis(
-            "in doubt (grey)",
+            "rows in doubt",
             type="log",
             range=[0, 1.05 * log10(most_doubt)],
             dtick=1,

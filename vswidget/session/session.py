@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -24,7 +24,8 @@ from ..table.sources import DEFAULT_SAMPLE, open_table
 from .audit import Audit
 from .chooser import Want
 from .core import Core
-from .opening import UnusedAnswers, check_key, journal_path, notices
+from .notices import JournalNotice, notices
+from .opening import check_key, journal_path
 from .options import Method, Options, Settings, refuse_unknown
 from .plotter import Plotter
 from .query import Query, position_of
@@ -77,8 +78,9 @@ class Session:
         columns = self._source.columns if self._source else [field.name for field in loaded.fields]
         self._core = Core(loaded, asked, settings, key_fields, journal_path(path, name, columns), budget)
         self._core.check_room(0)
+        self._saving = {"path": None if path is None else fspath(path), "name": name}
         for notice in notices(self._core):
-            warnings.warn(notice, UnusedAnswers, stacklevel=2)
+            warnings.warn(notice, JournalNotice, stacklevel=2)
         self._resumed = len(self._core.book.ledger.active) > 0
         if examples is not None:
             self._add_examples(examples)
@@ -227,9 +229,11 @@ class Session:
 
     def _add_examples(self, examples: Any) -> None:
         labels: Any = examples.index if isinstance(examples, pd.DataFrame) else examples
-        if isinstance(labels, pd.Series) and labels.dtype == np.bool_:
-            labels = labels.index[labels]
         core = self._core
+        if isinstance(labels, pd.Series) and labels.index.equals(core.table.frame.columns):
+            labels = [labels.name]
+        elif isinstance(labels, pd.Series) and labels.dtype == np.bool_:
+            labels = labels.index[labels]
         single = not pd.api.types.is_list_like(labels) or isinstance(labels, tuple)
         positions = [core.table.position(label) for label in ([labels] if single else labels)]
         yes = parse_reply(True, core.questions)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..session.audit import Audit
 from ..session.chooser import Want
-from ..session.opening import notices
+from ..session.notices import notices
 from ..session.query import Query
 from ..session.replies import parse_reply
 from ..session.session import Session

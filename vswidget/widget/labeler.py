@@ -12,7 +12,7 @@ import anywidget
 import pandas as pd
 import traitlets
 
-from ..session.opening import UnusedAnswers
+from ..session.notices import JournalNotice
 from ..session.query import Query
 from ..session.session import Session
 from .desk import Desk
@@ -78,7 +78,7 @@ def label(
     Without `questions` it uses those saved in the journal, or else opens an editor for them.
     """
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UnusedAnswers)
+        warnings.simplefilter("ignore", JournalNotice)
         session = Session(table, questions, path=path, **options)
     needs_setup = questions is None and not restore_questions(session._core)
     labeler = Labeler(session, render=render)

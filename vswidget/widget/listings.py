@@ -1,5 +1,6 @@
 """Pages of rows: the history, and searches of the table."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,12 +13,19 @@ from ..results.suspects import find_suspects
 from ..table.columns import Column
 from ..table.display import shorten
 from ..table.frames import Field
+from ..table.text import with_seconds
 from .cells import row_name, text_of
 from .desk import Desk
 
 PAGE = 10
 MAX_COLUMNS = 12
+MAX_HOLDERS = 3
 MAX_CHOICES = 200
+PARSERS: dict[str, Callable[[pd.Series], pd.Series]] = {
+    "number": pd.to_numeric,
+    "date": pd.to_datetime,
+    "duration": lambda texts: pd.to_timedelta(with_seconds(texts)),
+}
 
 
 def page_of(
@@ -71,7 +79,8 @@ def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
         "suspects": np.array(list(suspects), int),
     }
     positions = positions[np.isin(positions, groups[show])]
-    return page_of(desk, _containing(desk, text, positions), page, lambda row: "suspect" * (row in suspects))
+    positions, holders = _containing(desk, text, positions)
+    return page_of(desk, positions, page, lambda row: "suspect" * (row in suspects), holders[:MAX_HOLDERS])
 
 
 def searchable_columns(desk: Desk) -> list[str]:
@@ -95,11 +104,12 @@ def find(
             common = np.sort(np.argsort(-counts, kind="stable")[:MAX_CHOICES]).tolist()
             choices = [[code, shorten(str(chosen.categories[code]), 60)] for code in common]
             positions = positions if value is None else np.flatnonzero(values == value)
-    return page_of(desk, _containing(desk, text, positions), page, also=also) | {"choices": choices}
+    found, holders = _containing(desk, text, positions)
+    return page_of(desk, found, page, also=also + holders[:MAX_HOLDERS]) | {"choices": choices}
 
 
 def _between(column: Column, values: Any, low: str, high: str) -> Bools:
-    parse: Any = {"number": pd.to_numeric, "date": pd.to_datetime, "duration": pd.to_timedelta}[column.kind]
+    parse = PARSERS[column.kind]
     inside = np.ones(len(values), bool)
     for text, side in ((low, np.greater_equal), (high, np.less_equal)):
         if text.strip():
@@ -110,17 +120,19 @@ def _between(column: Column, values: Any, low: str, high: str) -> Bools:
     return inside
 
 
-def _containing(desk: Desk, text: str, positions: Ints) -> Ints:
-    """Every word must be in some text column, or be the row's index label."""
+def _containing(desk: Desk, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
+    """The rows with every word in some text column or as their index label, and the columns where words were found."""
     table = desk.core.table
-    worded = [series for series in table.series.values() if series.dtype.kind not in "biufcmM"]
+    worded = {field: series for field, series in table.series.items() if series.dtype.kind not in "biufcmM"}
+    hits: Counter[Field] = Counter()
     for word in text.split():
         index = table.frame.index[positions]
         found = np.asarray(index == (int(word) if word.isdecimal() and index.dtype.kind in "iu" else word))
-        for series in worded:
+        for field, series in worded.items():
             part = series.iloc[positions]
             part = part.map(str, na_action="ignore") if part.dtype == object else part
-            contains = part.astype("string").str.contains(word, case=False, regex=False)
-            found = found | contains.to_numpy(bool, na_value=False)
+            contains = part.astype("string").str.contains(word, case=False, regex=False).to_numpy(bool, na_value=False)
+            hits[field] += int(contains.sum())
+            found = found | contains
         positions = positions[found]
-    return positions
+    return positions, [field for field, count in hits.most_common() if count]

@@ -10,6 +10,8 @@ from .desk import Desk
 Draft = list[dict[str, Any]]
 """For each question: its `wording`, its `columns` by number, whether it `mustFail`, and the wording it `continues`."""
 
+DEFAULTS: dict[str, Any] = {"combine": "all", "show": [], "key": [], "path": "auto", "name": None}
+
 
 def restore_questions(core: Core) -> bool:
     """Use the journal's latest questions, if it has any and this table has their columns."""
@@ -43,6 +45,8 @@ def describe(desk: Desk) -> dict[str, Any]:
 
 def apply(desk: Desk, questions: Draft, combine: str) -> None:
     core = desk.core
+    if not all(question["wording"] for question in questions):
+        raise ValueError("Type a wording for each question, or remove the empty ones.")
     renames = {old: new for old, new in _renames(questions).items() if old != new}
     if taken := [new for new in renames.values() if new in core.questions.wordings]:
         raise ValueError(f"{taken[0]!r} is in use. Apply a change that frees it first.")
@@ -56,10 +60,14 @@ def apply(desk: Desk, questions: Draft, combine: str) -> None:
 def as_python(desk: Desk, questions: Draft, combine: str) -> str:
     fields, worded = desk.core.table.fields, [question for question in questions if question["wording"]]
     lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in worded]
-    spec = _combine(desk, worded, combine)
-    return "\n".join(
-        ["questions = {", *lines, "}", f"vs.label(table, questions{f', combine={spec!r}' * (spec != 'all')})"]
-    )
+    options = {
+        "combine": _combine(desk, worded, combine),
+        "show": [field.label for field in desk.session._shown],
+        "key": [field.label for field in desk.core.key],
+        **desk.session._saving,
+    }
+    given = "".join(f", {name}={value!r}" for name, value in options.items() if value != DEFAULTS[name])
+    return "\n".join(["questions = {", *lines, "}", f"vs.label(table, questions{given})"])
 
 
 def _renames(draft: Draft) -> dict[str, str]:
