@@ -72,4 +72,5 @@ class Scale:
     def _unit(self) -> tuple[str, int]:
         if self.column.kind != "duration":
             return "", 1
-        return next((unit for unit in _UNITS if self.width > 3 * unit[1]), _UNITS[-1])
+        size = max(abs(self.low), abs(self.high))
+        return next((unit for unit in _UNITS if size > 3 * unit[1]), _UNITS[-1])
