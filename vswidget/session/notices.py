@@ -4,7 +4,7 @@ from ..table.display import plural
 from ..table.identity import Finder
 from ..table.questions import DEFAULT_WORDING
 from .core import Core
-from .opening import FOLDER, namesakes
+from .opening import FOLDER, Namesake
 
 OWN_JOURNAL = "If this is another job, give it its own journal with name= or path=."
 
@@ -13,11 +13,11 @@ class JournalNotice(UserWarning):
     """The widget shows these itself."""
 
 
-def notices(core: Core) -> list[str]:
+def notices(core: Core, namesakes: list[Namesake]) -> list[str]:
     book = core.book
     answered = [row for row, state in book.ledger.states.items() if state.answers is not None]
     if not answered:
-        return _answers_elsewhere(core)
+        return _answers_elsewhere(core, namesakes)
     if not any(row in book.positions for row in answered):
         return [
             f"None of the {plural(len(answered), 'answered row')} in {book.journal.path} is in this table. "
@@ -26,19 +26,19 @@ def notices(core: Core) -> list[str]:
     return _changed_rows(core, answered) + _changed_questions(core)
 
 
-def _answers_elsewhere(core: Core) -> list[str]:
+def _answers_elsewhere(core: Core, namesakes: list[Namesake]) -> list[str]:
     """A journal is not adopted for a table that lacks some of its columns: it may be another table altogether."""
     path = core.book.journal.path
-    if path is None or path.parent.name != FOLDER or path.exists():
+    if path is None or path.exists():
         return []
     names, wordings = {field.name for field in core.table.fields}, set(core.questions.wordings) - {DEFAULT_WORDING}
     found = []
-    for other, ledger in namesakes(path).items():
-        asked = ledger.questions["columns"] if ledger.active and ledger.questions else {}
+    for other in namesakes:
+        asked = other.questions
         if asked and (wordings & asked.keys() or all(names.issuperset(columns) for columns in asked.values())):
             found.append(
-                f"This is a new journal. Another has {plural(len(ledger.states), 'row')} of a table with other "
-                f'columns. If that was this table, carry on with path="{FOLDER}/{other.name}".'
+                f"This is a new journal. Another has {plural(other.rows, 'row')} of a table with other "
+                f'columns. If that was this table, carry on with path="{FOLDER}/{other.path.name}".'
             )
     return found[:3]
 

@@ -25,7 +25,7 @@ from .audit import Audit
 from .chooser import Want
 from .core import Core
 from .notices import JournalNotice, notices
-from .opening import check_key, journal_path
+from .opening import check_key, find_journal
 from .options import Method, Options, Settings, refuse_unknown
 from .plotter import Plotter
 from .query import Query, position_of
@@ -76,10 +76,11 @@ class Session:
         check_key(loaded, key_fields)
         asked = loaded.questions(questions, combine, unmodelled=[*key_fields, *self._shown])
         columns = self._source.columns if self._source else [field.name for field in loaded.fields]
-        self._core = Core(loaded, asked, settings, key_fields, journal_path(path, name, columns), budget)
+        journal, self._namesakes = find_journal(path, name, columns)
+        self._core = Core(loaded, asked, settings, key_fields, journal, budget)
         self._core.check_room(0)
         self._saving = {"path": None if path is None else fspath(path), "name": name}
-        for notice in notices(self._core):
+        for notice in notices(self._core, self._namesakes):
             warnings.warn(notice, JournalNotice, stacklevel=2)
         self._resumed = len(self._core.book.ledger.active) > 0
         if examples is not None:

@@ -30,7 +30,7 @@ class Desk:
         self.opened: int | None = None
         self._changed, self._acting = changed, False
         with self.core.working():
-            self.notices = notices(self.core)
+            self.notices = notices(self.core, session._namesakes)
             self.answer_count = len(self.core.situation.readings)
         self.resumed = self.answer_count if session._resumed else 0
         self.core.watchers.add(self)
@@ -109,7 +109,7 @@ class Desk:
         self.notices, self.resumed = [], 0
 
     def questions_changed(self) -> None:
-        self.needs_setup, self.audit, self.notices = False, None, notices(self.core)
+        self.needs_setup, self.audit, self.notices = False, None, notices(self.core, self.session._namesakes)
 
     @property
     def version(self) -> tuple[Any, ...]:
