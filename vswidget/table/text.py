@@ -11,6 +11,8 @@ from pandas.tseries.api import guess_datetime_format
 BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>"})
 MOSTLY = 0.6
 PROBE = 500
+FEW = 12
+"""Up to this many distinct texts that fit no format are categories, not a mistake."""
 
 _UNITS = r"[$€£¥₹%]"
 _SPACES = "[ '’\u00a0\u2009\u202f]"
@@ -31,7 +33,7 @@ _KEEP = "or keep it as categories with .astype('category')"
 
 @dataclass(frozen=True)
 class TextFormat:
-    """How to read a column of text: a decimal mark, or a date format."""
+    """How to read a column of text: its kind and, as `pattern`, a decimal mark or a date format."""
 
     kind: Literal["number", "date", "duration"]
     pattern: str = ""
@@ -102,7 +104,7 @@ def _number_format(name: str, texts: pd.Series) -> TextFormat | None:
     for mark, parsed in ((".", point), (",", comma)):
         if parsed.notna().all():
             return TextFormat("number", mark)
-    if len(texts) <= 12:
+    if len(texts) <= FEW:
         return None  # a few grades, such as 1, 2, 3 and "4+"
     odd = texts[min(point, comma, key=lambda parsed: parsed.isna().sum()).isna()].iloc[0]
     raise ValueError(f"Column {name!r} holds numbers as text, but {odd!r} is not one. {fix}")
@@ -121,7 +123,7 @@ def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
     fitting = {guess: dates for guess, dates in parsed.items() if dates.notna().all() and not guess.startswith("%Y-%d")}
     fix = f"Convert it with pd.to_datetime(..., format=...), {_KEEP}."
     if not fitting:
-        if len(texts) <= 12 or not (parsed or iso.parse(texts).notna().any()):
+        if len(texts) <= FEW or not (parsed or iso.parse(texts).notna().any()):
             _refuse_many(name, texts, fix)
             return None
         best = min([iso.parse(texts), *parsed.values()], key=lambda dates: dates.isna().sum())
@@ -138,7 +140,7 @@ def _duration_format(name: str, texts: pd.Series) -> TextFormat | None:
     fits = max((texts.str.fullmatch(form) for form in (_CLOCK, _DURATION)), key=lambda fitting: fitting.sum())
     if fits.all():
         return TextFormat("duration")
-    if len(texts) <= 12:
+    if len(texts) <= FEW:
         return None
     raise ValueError(
         f"Column {name!r} holds times as text, but {texts[~fits].iloc[0]!r} does not fit. They must all be like 15:30 "

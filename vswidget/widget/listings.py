@@ -80,7 +80,7 @@ def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
     }
     positions = positions[np.isin(positions, groups[show])]
     positions, holders = _containing(desk, text, positions)
-    return page_of(desk, positions, page, lambda row: "suspect" * (row in suspects), holders[:MAX_HOLDERS])
+    return page_of(desk, positions, page, lambda row: "suspect" * (row in suspects), holders)
 
 
 def searchable_columns(desk: Desk) -> list[str]:
@@ -105,7 +105,7 @@ def find(
             choices = [[code, shorten(str(chosen.categories[code]), 60)] for code in common]
             positions = positions if value is None else np.flatnonzero(values == value)
     found, holders = _containing(desk, text, positions)
-    return page_of(desk, found, page, also=also + holders[:MAX_HOLDERS]) | {"choices": choices}
+    return page_of(desk, found, page, also=also + holders) | {"choices": choices}
 
 
 def _between(column: Column, values: Any, low: str, high: str) -> Bools:
@@ -121,7 +121,7 @@ def _between(column: Column, values: Any, low: str, high: str) -> Bools:
 
 
 def _containing(desk: Desk, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
-    """The rows with every word in some text column or as their index label, and the columns where words were found."""
+    """The rows with every word in some text column or as their index label, and the columns with the most hits."""
     table = desk.core.table
     worded = {field: series for field, series in table.series.items() if series.dtype.kind not in "biufcmM"}
     hits: Counter[Field] = Counter()
@@ -135,4 +135,4 @@ def _containing(desk: Desk, text: str, positions: Ints) -> tuple[Ints, list[Fiel
             hits[field] += int(contains.sum())
             found = found | contains
         positions = positions[found]
-    return positions, [field for field, count in hits.most_common() if count]
+    return positions, [field for field, count in hits.most_common(MAX_HOLDERS) if count]
