@@ -27,6 +27,12 @@ def test_examples_are_matches(shop, questions):
     assert vs.Session(shop, questions, examples=shop.iloc[5]).labels.index.tolist() == [5]
 
 
+def test_examples_in_a_square_table():
+    table = pd.DataFrame(np.arange(16.0).reshape(4, 4))
+    assert vs.Session(table, examples=table[0] > 5).labels.index.tolist() == [2, 3]
+    assert vs.Session(table, examples=table.iloc[1]).labels.index.tolist() == [1]
+
+
 def test_a_likely_match_and_something_different(trained, wanted):
     likely = trained.ask("likely")
     assert wanted[likely.index]

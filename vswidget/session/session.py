@@ -231,10 +231,13 @@ class Session:
     def _add_examples(self, examples: Any) -> None:
         labels: Any = examples.index if isinstance(examples, pd.DataFrame) else examples
         core = self._core
-        if isinstance(labels, pd.Series) and labels.index.equals(core.table.frame.columns):
-            labels = [labels.name]
-        elif isinstance(labels, pd.Series) and labels.dtype == np.bool_:
-            labels = labels.index[labels]
+        if isinstance(labels, pd.Series):
+            frame, boolean = core.table.frame, labels.dtype == np.bool_
+            # In a square array rows and columns have the same labels, so a mask could pass for a row.
+            if labels.index.equals(frame.columns) and not (boolean and labels.index.equals(frame.index)):
+                labels = [labels.name]
+            elif boolean:
+                labels = labels.index[labels]
         single = not pd.api.types.is_list_like(labels) or isinstance(labels, tuple)
         positions = [core.table.position(label) for label in ([labels] if single else labels)]
         yes = parse_reply(True, core.questions)
