@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import hypergeom
+import scipy  # loads scipy.stats, which is slow to import, on first use
 
 from ..engine.arrays import Ints, Rng
 from .snapshot import Snapshot
@@ -44,7 +44,7 @@ class Stratum:
     def _least(self, found: int, drawn: int, tail: float) -> int:
         """The fewest such rows under which finding this many is not a rarer event than `tail`."""
         return bisect_left(
-            range(self.size + 1), True, key=lambda n: hypergeom.sf(found - 1, self.size, n, drawn) > tail
+            range(self.size + 1), True, key=lambda n: scipy.stats.hypergeom.sf(found - 1, self.size, n, drawn) > tail
         )
 
 
