@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install --no-compile
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo test lint benchmarks
@@ -23,5 +24,5 @@ benchmarks: .venv/benchmarks-installed
 # Installing also builds the front end, with a Node that pip fetches for the purpose.
 .venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/styles/*.css)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@
