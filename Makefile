@@ -21,8 +21,10 @@ lint: .venv/dev-installed
 benchmarks: .venv/benchmarks-installed
 	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --page docs/benchmarks.md)
 
-# Installing also builds the front end, with a Node that pip fetches for the purpose.
-.venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/styles/*.css)
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Installing also builds the front end, with a Node that the installer fetches for the purpose.
+.venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/styles/*.css) | $(BIN)/python
 	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@
