@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from vswidget.engine import families
-from vswidget.engine.points import Points
+from vswidget.engine.data.points import Points
+from vswidget.engine.spaces import families
 
 from .analyst import Analyst
 from .page import table

@@ -6,7 +6,7 @@ import numpy as np
 
 import vswidget as vs
 from vswidget.engine.arrays import Bools, sample_rows
-from vswidget.results.scores import precision_recall_f
+from vswidget.engine.scores import precision_recall_f
 
 from .tasks import Task
 

@@ -10,8 +10,8 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import SVC
 
 from vswidget.engine.arrays import Bools, Floats, Ints, sample_rows
-from vswidget.engine.hit_and_run import hit_and_run
-from vswidget.engine.rounding import round_by_barrier
+from vswidget.engine.optvs.hit_and_run import hit_and_run
+from vswidget.engine.optvs.rounding import round_by_barrier
 
 from .analyst import starting_rows
 from .tasks import Task

@@ -16,7 +16,7 @@ from tqdm import trange
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
-from vswidget.engine.union import UnionSpace
+from vswidget.engine.spaces.union import UnionSpace
 from vswidget.session.chooser import Choice, Chooser
 
 from .page import table
@@ -44,8 +44,8 @@ def labeler(task: Task, name: str) -> vs.Labeler:
     if name == "floor":
         patch.object(Chooser, "choose", lambda _, situation, *__: Choice(len(situation.seen), "informative")).start()
         patch.object(UnionSpace, "narrow", _unmoved).start()
-        patch("vswidget.widget.routes.look_ahead").start()
-        patch("vswidget.widget.results.assess", lambda _: _NO_PROGRESS).start()
+        patch("vswidget.ui.routes.look_ahead").start()
+        patch("vswidget.ui.results.assess", lambda _: _NO_PROGRESS).start()
     return vs.label(task.table, task.questions, name=name)
 
 

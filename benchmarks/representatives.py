@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 
 import vswidget as vs
 from vswidget.engine.arrays import Ints
-from vswidget.engine.da2 import halve
+from vswidget.engine.selection.da2 import halve
 
 from .page import table
 from .plan import Plan, gather

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from vswidget.results.scores import precision_recall_f
+from vswidget.engine.scores import precision_recall_f
 
 from .analyst import Analyst, SampledScore
 from .page import table

@@ -9,7 +9,7 @@ import pytest
 import vswidget as vs
 
 PACKAGE = Path(vs.__file__).parent
-LAYERS = {"engine": 0, "table": 1, "results": 2, "plots": 3, "session": 4, "widget": 5}
+LAYERS = ["engine", "table", "journal", "methods", "rules", "results", "plots", "session", "ui", "hosts"]
 
 
 def imports(layer):
@@ -24,7 +24,7 @@ def imports(layer):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_run_one_way(layer):
-    assert [name for name in imports(layer) if LAYERS.get(name, -1) > LAYERS[layer]] == []
+    assert [name for name in imports(layer) if name in LAYERS[LAYERS.index(layer) + 1 :]] == []
 
 
 def test_the_engine_needs_only_numpy_and_scipy():

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vswidget.engine.axes import CategoryAxis, NumberAxis
-from vswidget.engine.points import Points
-from vswidget.engine.space import Evidence
+from vswidget.engine.data.axes import CategoryAxis, NumberAxis
+from vswidget.engine.data.points import Points
+from vswidget.engine.spaces.protocol import Evidence
 
 
 def numeric(*columns):

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from cases import by_rejection, categorical, evidence, numeric, one_by_one, side_by_side
 
-from vswidget.engine.boxes import Boxes, Offsets
-from vswidget.engine.categories import CategorySpace
-from vswidget.engine.derived import DerivedSpace
-from vswidget.engine.families import FUZZY, default_space, families
-from vswidget.engine.kernels import Polynomial, Radial
-from vswidget.engine.optvs import KernelSpace, Sampler
-from vswidget.engine.ranges import RangeSpace
-from vswidget.engine.smooth import SmoothSpace
+from vswidget.engine.data.kernels import Polynomial, Radial
+from vswidget.engine.optvs.cone import KernelSpace, Sampler
+from vswidget.engine.spaces.categories import CategorySpace
+from vswidget.engine.spaces.derived import DerivedSpace
+from vswidget.engine.spaces.families import FUZZY, default_space, families
+from vswidget.engine.spaces.ranges.boxes import Boxes, Offsets
+from vswidget.engine.spaces.ranges.space import RangeSpace
+from vswidget.engine.spaces.smooth.space import SmoothSpace
 
 _rng = np.random.default_rng(1)
 _size, _tails = _rng.lognormal(0, 0.6, 300), _rng.standard_cauchy((2, 300))

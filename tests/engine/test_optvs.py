@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from cases import by_rejection, evidence, numeric, one_by_one
 
-from vswidget.engine.ellipsoid import Ellipsoid
-from vswidget.engine.hit_and_run import hit_and_run
-from vswidget.engine.kernels import Polynomial, Radial
-from vswidget.engine.optvs import KernelSpace, Sampler
-from vswidget.engine.rounding import round_by_barrier, round_by_cuts, threshold
+from vswidget.engine.data.kernels import Polynomial, Radial
+from vswidget.engine.optvs.cone import KernelSpace, Sampler
+from vswidget.engine.optvs.ellipsoid import Ellipsoid
+from vswidget.engine.optvs.hit_and_run import hit_and_run
+from vswidget.engine.optvs.rounding import round_by_barrier, round_by_cuts, threshold
 
 KERNELS = [Radial(0.5, "standard"), Polynomial(1, "standard"), Polynomial(0.5, "standard", 1, 2)]
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from cases import categorical, evidence
 
-from vswidget.engine.bisection import split_scores
-from vswidget.engine.categories import CategorySpace
-from vswidget.engine.factored import Factored
+from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
-from vswidget.engine.pool import Pool
+from vswidget.engine.selection.bisection import split_scores
+from vswidget.engine.selection.pool import Pool
+from vswidget.engine.spaces.categories import CategorySpace
 from vswidget.table.combine import Combine
 
 BOTH = Combine.parse("all", ["A", "B"])

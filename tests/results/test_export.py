@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import vswidget as vs
-from vswidget.engine.factored import Factored
+from vswidget.engine.factvs import Factored
 
 
 @pytest.mark.parametrize(("name", "read"), [("out.csv", pd.read_csv), ("out.parquet", pd.read_parquet)])

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Bools, Floats, Ints
-from .factored import Factored, Rows, given
-from .space import Evidence
+from .factvs import Factored, Rows, given
+from .spaces.protocol import Evidence
 
 SLIP_RATES = np.array([0.002, 0.015, 0.05])
 SLIP_PRIOR = np.array([0.8, 0.12, 0.08])

@@ -3,23 +3,23 @@
 import numpy as np
 
 from ..engine.arrays import Floats
-from ..table.columns import MISSING, Column
-from ..table.display import format_value
+from ..table.encoders.categories import MISSING, OrderedEncoder
+from ..table.encoders.encoder import Encoder
 from .scene import HYPOTHESES, Scene
 from .style import CLOUD, CURRENT, NO, YES, Spec, axis, figure, plain
 
 MAX_BARS = 12
 
 
-def category_bars(scene: Scene, column: Column) -> Spec:
+def category_bars(scene: Scene, column: Encoder) -> Spec:
     """A bar for the chance of yes, and beside it a column of dots for each hypothesis."""
     codes, examples = _shown_values(scene, column)
-    points = scene.slice({column: np.where(codes == MISSING, np.nan, codes) if column.kind == "ordered" else codes})
+    points = scene.slice({column: scene.values(column, examples)})
     chances, draws = scene.space.probability(points), scene.draws(points) > 0
-    order = np.argsort(codes if column.kind == "ordered" else chances, kind="stable")
+    order = np.argsort(codes if isinstance(column, OrderedEncoder) else chances, kind="stable")
     codes, examples, chances, draws = codes[order], examples[order], chances[order], draws[:, order]
 
-    names = [plain(format_value(column.decode(code) if code >= 0 else None) or "(missing)", 26) for code in codes]
+    names = [plain(column.display(code) or "(missing)", 26) for code in codes]
     heights = list(range(len(codes)))
     bars = {
         "type": "bar",
@@ -70,7 +70,7 @@ def category_bars(scene: Scene, column: Column) -> Spec:
     )
 
 
-def _shown_values(scene: Scene, column: Column) -> tuple[Floats, np.ndarray]:
+def _shown_values(scene: Scene, column: Encoder) -> tuple[Floats, np.ndarray]:
     """This row's value, those answered yes, then the commonest; and a row that has each."""
     sample = scene.snapshot.table.sample(20_000)
     _, first, counts = np.unique(_codes(scene.values(column, sample)), return_index=True, return_counts=True)

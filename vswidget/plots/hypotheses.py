@@ -1,9 +1,11 @@
 """Sampled hypotheses, drawn in the way that suits a question's columns."""
 
 from dataclasses import dataclass
+from typing import TypeGuard
 
-from ..results.snapshot import Snapshot
-from ..table.columns import Column
+from ..methods.snapshot import Snapshot
+from ..table.encoders.encoder import Encoder
+from ..table.encoders.quantities import QuantityEncoder
 from ..table.names import unknown
 from .categorical import category_bars
 from .numeric import boundaries, cut_points
@@ -16,12 +18,12 @@ from .style import Spec, figure
 class Plot:
     figure: Spec
     caption: str
-    columns: tuple[Column, ...] = ()
+    columns: tuple[Encoder, ...] = ()
     scales: tuple[Scale, ...] = ()
 
 
-def is_numeric(column: Column) -> bool:
-    return column.kind not in ("category", "ordered")
+def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:
+    return isinstance(column, QuantityEncoder)
 
 
 def hypotheses(
@@ -52,7 +54,7 @@ def hypotheses(
     return Plot(spec, caption, columns, scales)
 
 
-def _choose(columns: tuple[Column, ...], x: str | None, y: str | None) -> tuple[Column, ...]:
+def _choose(columns: tuple[Encoder, ...], x: str | None, y: str | None) -> tuple[Encoder, ...]:
     by_name = {column.name: column for column in columns}
     for name in (x, y):
         if name is not None and name not in by_name:

@@ -5,6 +5,7 @@ from contourpy import contour_generator
 from scipy.ndimage import distance_transform_edt
 
 from ..engine.arrays import Bools, Floats, Ints
+from ..table.encoders.times import DateEncoder
 from .scale import Scale
 from .scene import HYPOTHESES, Scene
 from .style import CLOUD, HYPOTHESIS, YES, Spec, axis, figure, packed
@@ -66,7 +67,7 @@ def boundaries(scene: Scene, x: Scale, y: Scale) -> Spec:
         **_SHADING,
     }
     counts = _counts(scene, x, y)
-    most = MAX_VERTICES * (1 if "date" in (x.column.kind, y.column.kind) else 2)
+    most = MAX_VERTICES * (1 if DateEncoder in (type(x.column), type(y.column)) else 2)
     lines = _contours(xs, ys, scene.draws(points), _far_from_rows(counts), most)
     traces = [_cloud(counts, x, y), chance, _boundaries(x.shown(lines[:, 0]), y.shown(lines[:, 1])), *scene.marks(x, y)]
     return figure(traces, xaxis=x.axis(), yaxis=y.axis())

@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..engine.arrays import Floats, Ints
-from ..engine.points import Points
-from ..engine.pool import in_doubt
-from ..engine.space import VersionSpace
-from ..results.snapshot import Snapshot
-from ..table.columns import Column
+from ..engine.data.points import Points
+from ..engine.selection.pool import in_doubt
+from ..engine.spaces.protocol import VersionSpace
+from ..methods.snapshot import Snapshot
+from ..table.encoders.encoder import Encoder
+from ..table.encoders.numbers import NumberEncoder
+from ..table.encoders.quantities import QuantityEncoder
 from .scale import Scale
 from .style import CURRENT, NO, YES, Spec
 
@@ -28,7 +30,7 @@ class Scene:
     position: int | None
 
     @property
-    def columns(self) -> tuple[Column, ...]:
+    def columns(self) -> tuple[Encoder, ...]:
         return self.snapshot.questions.items[self.question].columns
 
     @property
@@ -45,18 +47,18 @@ class Scene:
         yes = self.snapshot.answered[self.said == 1]
         return self.position if self.position is not None else int(yes[-1]) if len(yes) else 0
 
-    def values(self, column: Column, rows: Ints | None = None) -> Floats:
+    def values(self, column: Encoder, rows: Ints | None = None) -> Floats:
         """Of these rows, or of a sample that stands for the table."""
         return self.snapshot.table.values(column)[self.snapshot.table.sample(CLOUD_ROWS) if rows is None else rows]
 
-    def cloud(self, column: Column) -> Floats:
+    def cloud(self, column: Encoder) -> Floats:
         """The sample, with whole numbers spread over their unit so that they do not draw as stripes."""
         values = self.values(column)
-        if not column.whole or column.kind != "number":
+        if not (isinstance(column, NumberEncoder) and column.whole):
             return values
         return values + np.random.default_rng(self.columns.index(column)).uniform(-0.5, 0.5, len(values))
 
-    def slice(self, varied: Mapping[Column, Floats]) -> Points:
+    def slice(self, varied: Mapping[Encoder, Floats]) -> Points:
         held = np.full(len(next(iter(varied.values()))), self.through)
         columns = [varied[column] if column in varied else self.values(column, held) for column in self.columns]
         return Points(self.snapshot.rows[self.question].axes, columns)
@@ -64,7 +66,7 @@ class Scene:
     def draws(self, points: Points) -> Floats:
         return self.space.draw(points, HYPOTHESES, np.random.default_rng(len(self.said)))
 
-    def scale(self, column: Column, whole: bool) -> Scale:
+    def scale(self, column: QuantityEncoder, whole: bool) -> Scale:
         if whole or not (self.said == 1).any() or not (self.said == 0).any():
             return Scale.whole(column)
         doubtful = self.values(column, self._doubtful)

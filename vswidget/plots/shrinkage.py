@@ -2,7 +2,7 @@
 
 from math import log10
 
-from ..results.snapshot import Snapshot
+from ..methods.snapshot import Snapshot
 from .style import DASHES, SERIES, Spec, axis, figure, plain
 
 MAX_POINTS = 600

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..engine.arrays import Floats, sample_rows
-from ..engine.da2 import EXACT_ROWS, Splitting, unit_bounds
-from ..engine.points import Points
-from ..table.columns import Column
+from ..engine.data.points import Points
+from ..engine.selection.da2 import EXACT_ROWS, Splitting, unit_bounds
+from ..table.encoders.encoder import Encoder
+from ..table.encoders.numbers import NumberEncoder
 from .style import CLOUD, CURRENT, NO, YES, Spec, axis, figure, plain
 
 
-def splitting(result: Splitting, points: Points, columns: Sequence[Column]) -> Spec:
+def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> Spec:
     """Two plain numeric columns are shown as they are, and any other table along its two principal axes."""
     sample = sample_rows(len(points), EXACT_ROWS, np.random.default_rng(0))
     embedded = result.embed(sample)
-    if embedded.shape[1] == 2 and [column.kind for column in columns] == ["number"] * 2:
+    if embedded.shape[1] == 2 and [type(column) for column in columns] == [NumberEncoder] * 2:
         low, high = np.array([unit_bounds(number) for number, _ in points.numbers]).T
         directions, stretch, titles = np.eye(2), high - low, [plain(column.name) for column in columns]
     else:

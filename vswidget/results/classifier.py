@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..engine.union import UnionSpace
+from ..engine.spaces.union import UnionSpace
+from ..methods.snapshot import Snapshot
 from ..table.frames import as_frame, extra
 from ..table.sources import is_dask
-from .snapshot import Snapshot
 
 
 class Classifier:

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
+from ..methods.snapshot import Snapshot
 from ..table.frames import extra, fields
 from ..table.sources import Source
-from .snapshot import Snapshot
 
 ADDED = ("match", "probability", "labeled_by")
 FORMULA = r"^(?=\s*[=+\-@]|[\t\r])"

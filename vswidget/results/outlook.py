@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..engine.arrays import Floats, Ints, Rng
-from ..engine.factored import Factored, hinges, take
-from ..engine.pool import SURE, Pool, Survey, in_doubt
-from ..engine.selection import unexplored_share
+from ..engine.factvs import Factored, hinges, take
+from ..engine.selection.doubt import unexplored_share
+from ..engine.selection.pool import SURE, Pool, Survey, in_doubt
+from ..methods.snapshot import Snapshot
 from ..table.combine import Combine
-from .snapshot import Snapshot
 
 EXACT_ROWS = 120_000
 SAMPLES = (20_000, 300_000)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.families import FUZZY
-from ..engine.union import UnionSpace
+from ..engine.spaces.families import FUZZY
+from ..engine.spaces.union import UnionSpace
+from ..methods.snapshot import Snapshot
 from .outlook import Outlook
-from .snapshot import Snapshot
 from .suspects import contradictions, likely_slips
 
 SETTLED_F = 0.97

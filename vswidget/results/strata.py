@@ -9,7 +9,7 @@ import numpy as np
 import scipy  # loads scipy.stats, which is slow to import, on first use
 
 from ..engine.arrays import Ints, Rng
-from .snapshot import Snapshot
+from ..methods.snapshot import Snapshot
 
 TAIL = 0.05
 """Each end of a 90% interval may be wrong this often."""

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools, Floats, Ints
-from ..engine.families import FUZZY
 from ..engine.learning import Fit
-from .snapshot import Snapshot
+from ..engine.spaces.families import FUZZY
+from ..methods.snapshot import Snapshot
 
 SUSPICIOUS = 0.1
 """An answer is listed when the other answers give it less than this chance."""

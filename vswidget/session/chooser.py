@@ -5,16 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from ..engine import selection
 from ..engine.arrays import Bools, Ints, Rng, sample_rows
-from ..engine.bisection import split_scores
-from ..engine.da2 import represent, spread_out
-from ..engine.factored import Rows, take
+from ..engine.data.points import Points
+from ..engine.factvs import Rows, take
 from ..engine.learning import Fit
-from ..engine.points import Points
-from ..engine.pool import Pool, Survey
+from ..engine.selection import doubt as selection
+from ..engine.selection.bisection import split_scores
+from ..engine.selection.da2 import represent, spread_out
+from ..engine.selection.pool import Pool, Survey
+from ..methods.options import Settings
 from ..results.suspects import worth_a_second_look
-from .options import Settings
 from .situation import Situation
 
 Reason = Literal["opening", "hunt", "informative", "different", "likely", "second look", "chosen", "audit"]

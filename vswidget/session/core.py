@@ -9,18 +9,18 @@ from weakref import WeakSet
 import numpy as np
 
 from ..engine.learning import Fit
-from ..engine.pool import Pool
-from ..results.snapshot import CurvePoint, Snapshot
+from ..engine.selection.pool import Pool
+from ..journal.format import Event
+from ..journal.journal import Logbook
+from ..journal.state import Entry, RowState, Shown
+from ..methods.options import Settings
+from ..methods.snapshot import CurvePoint, Snapshot
 from ..table import limits
 from ..table.frames import Field
 from ..table.questions import Questions
 from ..table.table import Table
 from .chooser import Choice, Chooser, Want
-from .events import Event
 from .learner import Learner
-from .ledger import Entry, RowState, Shown
-from .logbook import Logbook
-from .options import Settings
 from .reading import Reader
 from .replies import Reply
 from .situation import Situation

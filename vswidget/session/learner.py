@@ -1,10 +1,10 @@
 """Fitted models for one set of questions, with the recent ones kept so that undo and looking ahead are free."""
 
-from ..engine.factored import take
+from ..engine.factvs import take
 from ..engine.learning import SLIP_RATES, Fit, learn
+from ..methods.options import Settings
 from ..table.questions import Questions
 from ..table.table import Table
-from .options import Settings
 from .situation import Situation
 
 REMEMBERED = 16

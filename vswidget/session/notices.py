@@ -1,10 +1,10 @@
 """What a user should know about the journal that they have just opened."""
 
+from ..journal.finding import FOLDER, Namesake
 from ..table.display import plural
 from ..table.identity import Finder
 from ..table.questions import DEFAULT_WORDING
 from .core import Core
-from .opening import FOLDER, Namesake
 
 OWN_JOURNAL = "If this is another job, give it its own journal with name= or path=."
 

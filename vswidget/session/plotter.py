@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..engine.da2 import represent
+from ..engine.selection.da2 import represent
 from ..plots.hypotheses import hypotheses
 from ..plots.shrinkage import shrinkage
 from ..plots.splitting import splitting

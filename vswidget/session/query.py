@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..engine.factored import take
-from ..results.snapshot import Snapshot
+from ..engine.factvs import take
+from ..methods.snapshot import Snapshot
 from ..table.identity import Finder, fingerprint
 from ..table.table import Table
 

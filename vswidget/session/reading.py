@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..journal.format import JournalError
+from ..journal.state import RowState, read_ledger
 from ..table.combine import Combine
-from .events import JournalError
-from .ledger import RowState, read_ledger
 
 
 class Reading(NamedTuple):

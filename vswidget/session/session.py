@@ -11,12 +11,14 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..engine.factored import Loss
+from ..engine.factvs import Loss
+from ..journal.finding import check_key, find_journal
+from ..methods.options import Method, Options, Settings, refuse_unknown
 from ..results.classifier import Classifier
 from ..results.export import export
 from ..results.progress import Progress, assess
-from ..results.rules.rule import Rule
 from ..results.suspects import suspects_frame
+from ..rules.rule import Rule
 from ..table import limits
 from ..table.frames import find_fields
 from ..table.names import one_of, unknown, whole_number
@@ -25,8 +27,6 @@ from .audit import Audit
 from .chooser import Want
 from .core import Core
 from .notices import JournalNotice, notices
-from .opening import check_key, find_journal
-from .options import Method, Options, Settings, refuse_unknown
 from .plotter import Plotter
 from .query import Query, position_of
 from .replies import parse_labels, parse_reply

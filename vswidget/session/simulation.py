@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools
-from ..results.scores import precision_recall_f
+from ..engine.scores import precision_recall_f
 from ..table.names import unknown, whole_number
 from .session import Session
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.learning import Answers
-from .ledger import RowState
+from ..journal.state import RowState
 from .reading import Reader, Reading
 
 

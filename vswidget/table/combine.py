@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..engine.arrays import Floats
-from ..engine.factored import given
+from ..engine.factvs import given
 from . import limits
 from .names import one_of, unknown
 

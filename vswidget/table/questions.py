@@ -8,11 +8,11 @@ from typing import Any
 import pandas as pd
 
 from ..engine.arrays import Floats
-from ..engine.axes import Axis
-from ..engine.factored import Rows
-from ..engine.points import Points
-from .columns import Column
+from ..engine.data.axes import Axis
+from ..engine.data.points import Points
+from ..engine.factvs import Rows
 from .combine import Combine
+from .encoders.encoder import Encoder
 
 DEFAULT_WORDING = "A match?"
 
@@ -20,7 +20,7 @@ DEFAULT_WORDING = "A match?"
 @dataclass(frozen=True, eq=False)
 class Question:
     wording: str
-    columns: tuple[Column, ...]
+    columns: tuple[Encoder, ...]
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -37,7 +37,7 @@ class Questions:
         return [question.wording for question in self.items]
 
     @cached_property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[Encoder]:
         return list(dict.fromkeys(column for question in self.items for column in question.columns))
 
     def joined(self) -> "Questions":
@@ -52,7 +52,7 @@ class Questions:
             raise ValueError(f"There is already a question {new!r}.")
         return replace(self, items=tuple(replace(q, wording=new) if q.wording == old else q for q in self.items))
 
-    def rows(self, read: Callable[[Column], Floats]) -> Rows:
+    def rows(self, read: Callable[[Encoder], Floats]) -> Rows:
         values = {column: read(column) for column in self.columns}
         return [Points(question.axes, [values[column] for column in question.columns]) for question in self.items]
 

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Floats, Ints, sample_rows
-from ..engine.points import Points
+from ..engine.data.points import Points
 from . import limits
-from .columns import Column
 from .combine import Combine
+from .encoders import learn
+from .encoders.encoder import Encoder
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
 
@@ -24,7 +25,7 @@ class Table:
     def __init__(self, table: Any, *, copy: bool = True) -> None:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
-        self._learned: dict[Field, tuple[Column, Floats]] = {}
+        self._learned: dict[Field, tuple[Encoder, Floats]] = {}
         self._samples: dict[int, Ints] = {}
 
     def __len__(self) -> int:
@@ -42,12 +43,12 @@ class Table:
     def content(self) -> list[Field]:
         return [field for field in self.fields if field.label not in INDEX_LEFTOVERS] or self.fields
 
-    def column(self, field: Field) -> Column:
+    def column(self, field: Field) -> Encoder:
         if field not in self._learned:
-            self._learned[field] = Column.learn(field, self.series[field])
+            self._learned[field] = learn(field, self.series[field])
         return self._learned[field][0]
 
-    def values(self, column: Column) -> Floats:
+    def values(self, column: Encoder) -> Floats:
         return self._learned[column.field][1]
 
     def points(self, questions: Questions) -> Points:
@@ -97,7 +98,7 @@ class Table:
             )
         return int(positions[0])
 
-    def _usable(self, group: list[Field]) -> list[Column]:
+    def _usable(self, group: list[Field]) -> list[Encoder]:
         """Without constant columns, names and ids; or with them, if there is nothing else."""
         columns = []
         for field in group:
@@ -105,9 +106,4 @@ class Table:
                 columns.append(self.column(field))
             except ValueError as error:
                 warnings.warn(f"{error} It is left out.", stacklevel=5)
-        return [column for column in columns if self._informative(column)] or columns
-
-    def _informative(self, column: Column) -> bool:
-        values = self.values(column)
-        constant = not len(values) or np.isnan(values).all() or (values == values[0]).all()
-        return not constant and not (column.kind == "category" and len(column.categories) > max(20, 0.5 * len(values)))
+        return [column for column in columns if column.informative(self.values(column))] or columns

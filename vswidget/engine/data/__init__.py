@@ -1,0 +1,1 @@
+"""Rows as the engine sees them: axes, points, and kernels between them."""

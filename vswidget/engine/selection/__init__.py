@@ -1,0 +1,1 @@
+"""Which row to ask about: pools of candidates, losses, coverage and DA²."""

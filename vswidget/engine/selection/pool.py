@@ -1,0 +1,124 @@
+"""A weighted sample of the rows that matter, renewed from the whole table a slice at a time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
+from ..factvs import Factored, Loss, Rows, hinges, take
+
+SLICE = 12_000
+KEPT = 2_000
+WIDE = 32
+MIN_RENEWAL = 0.1
+SURE = 0.01
+"""A chance this near 0 or 1 carries no doubt: over millions of rows such tails would outweigh everything."""
+
+
+def _slice_size(table: Rows) -> int:
+    """Fewer rows of a very wide table, so that a round takes about as long."""
+    return max(KEPT, SLICE * WIDE // max(WIDE, sum(len(points.axes) for points in table)))
+
+
+def in_doubt(match: Floats) -> Bools:
+    return (match > 0.1) & (match < 0.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Each row stands for `weights` rows of the table."""
+
+    positions: Ints
+    weights: Floats
+
+    def thinned(self, importance: Floats, size: int, rng: Rng) -> tuple[Ints, Floats]:
+        """Priority sampling: at most `size` members, favouring the important, with weights that keep sums unbiased."""
+        mass = self.weights * importance
+        members: Ints = np.flatnonzero(mass > 0)
+        if len(members) <= size:
+            return members, self.weights[members]
+        priority = mass / (1 - rng.random(len(mass)))
+        members = largest(priority, size + 1)
+        cutoff = priority[members].min()
+        members = members[priority[members] > cutoff]
+        return members, self.weights[members] * np.maximum(1, cutoff / mass[members])
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The model's view of one round's pool."""
+
+    pool: Pool
+    fresh: Ints
+    """The members that are a uniform sample of the table."""
+    rows: Rows
+    model: Factored
+    loss: Loss
+    unseen: float
+    """The share of the table outside the slice."""
+
+    @classmethod
+    def of(cls, model: Factored, table: Rows, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool) -> "Survey":
+        """With `glance` the slice is small: enough to count the rows in doubt, not to choose among them."""
+        size = len(table[0])
+        fresh = sample_rows(size, KEPT if glance else _slice_size(table), rng)
+        pool = Pool(fresh, np.full(len(fresh), size / len(fresh)))
+        if earlier is not None and size > len(fresh):
+            renewal = max(MIN_RENEWAL, len(fresh) / size)
+            positions, members = np.unique(np.concatenate([fresh, earlier.positions]), return_inverse=True)
+            weights = np.concatenate([renewal * pool.weights, (1 - renewal) * earlier.weights])
+            pool, fresh = Pool(positions, np.bincount(members, weights).astype(float)), members[: len(fresh)]
+        else:
+            fresh = np.arange(len(fresh))
+        return cls(pool, fresh, take(table, pool.positions), model, loss, 1 - len(fresh) / size)
+
+    @cached_property
+    def chances(self) -> Floats:
+        return self.model.chances(self.rows)
+
+    @cached_property
+    def match(self) -> Floats:
+        return self.model.logic.probability(self.chances)
+
+    @property
+    def in_doubt(self) -> Bools:
+        return in_doubt(self.match)
+
+    @cached_property
+    def splits(self) -> Floats:
+        variance = self.chances * (1 - self.chances)
+        return variance * (variance > SURE / 2)
+
+    @cached_property
+    def hinges(self) -> Floats:
+        return hinges(self.model.logic, self.chances)
+
+    @cached_property
+    def stakes(self) -> Floats:
+        """Questions by rows: what learning that answer is worth, which is the slope of the loss."""
+        if self.loss == "squared":
+            return np.ones_like(self.chances)
+        if self.loss == "greedy":
+            agreement = 1 - 2 * self.splits
+            return np.asarray(agreement.prod(axis=0) / agreement)
+        # With few matches in the pool, most rows that hinge on a question have not been seen. They could be
+        # anywhere in it, so all its rows get some of the average stake.
+        stakes = np.abs(self.hinges)
+        weights = self.pool.weights * (self.chances + SURE)
+        average = (weights * stakes).sum(axis=1) / weights.sum(axis=1)
+        return stakes + self.unseen * 20 / (20 + self.match.sum()) * average[:, None]
+
+    @cached_property
+    def doubts(self) -> Floats:
+        """For each question, its share of the table's uncertainty, in rows."""
+        return np.asarray((self.splits * self.stakes) @ self.pool.weights)
+
+    @cached_property
+    def importance(self) -> Floats:
+        return np.asarray((self.splits * self.stakes).sum(axis=0) + 0.02 * self.match * (self.match > SURE))
+
+    def kept(self, rng: Rng) -> Pool:
+        """What to carry into the next round. No row's chance is zero, so a region found later is still counted."""
+        members, weights = self.pool.thinned(self.importance + 1e-3 * self.importance.mean() + 1e-12, KEPT, rng)
+        return Pool(self.pool.positions[members], weights)

@@ -1,0 +1,108 @@
+"""The default method's prior: which families a question gets, and how much each weighs."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..data.axes import Axis, NumberAxis
+from ..data.kernels import Polynomial, Radial
+from ..data.points import Points, Scale
+from .categories import CategorySpace
+from .derived import Arithmetic, DerivedSpace, Whitening
+from .protocol import VersionSpace
+from .ranges.space import RangeSpace
+from .smooth.bases import Landmarks, Monomials
+from .smooth.space import SmoothSpace
+from .union import Member, UnionSpace
+
+MAX_RANGE_COLUMNS = 48
+MAX_CONIC_COLUMNS = 6
+FEW_VALUES = 40
+RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)
+FUZZY = "a fuzzy boundary"
+
+Families = dict[str, tuple[float, VersionSpace]]
+
+
+def default_space(table: Points, seed: int) -> UnionSpace:
+    chosen = families(table, seed).values()
+    total = sum(weight for weight, _ in chosen)
+    return UnionSpace(tuple(Member(np.log(weight / total), space) for weight, space in chosen))
+
+
+def families(table: Points, seed: int) -> Families:
+    """Prior weights and empty spaces, by a name whose first word is the group that the ablation removes."""
+    axes, numbers = table.axes, [axis for axis, _ in table.numbers]
+    if len(axes) == 1 and not numbers:
+        return {"values": (1.0, CategorySpace(RATES))}
+    found: Families = {}
+    if len(axes) <= MAX_RANGE_COLUMNS:
+        found["ranges"] = 0.45, RangeSpace(seed, several=True)
+        found["outside"] = 0.05, RangeSpace(seed, inverted=True)
+        if arithmetic := Arithmetic.plausible(table):
+            shape = "limits on a difference, ratio or product"
+            found["derived"] = 0.1, DerivedSpace(RangeSpace(seed), arithmetic, shape)
+            found["derived outside"] = 0.02, DerivedSpace(RangeSpace(seed, inverted=True), arithmetic, shape)
+    if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
+        found["values"] = 0.02, CategorySpace(RATES)
+    if len(axes) == 1:
+        return found | {
+            "kernels wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
+            "fuzzy": (0.02, _radial(axes, FUZZY, 0.25, "even", fuzz=0.03)),
+        }
+    if len(numbers) == len(axes) <= MAX_CONIC_COLUMNS:
+        found |= _conics(numbers)
+    else:
+        found["flat"] = 0.08, SmoothSpace("a straight boundary", Landmarks(Polynomial(1 / len(axes), "robust", 1)))
+    if whitening := Whitening.plausible(table):
+        for name, space in {
+            "mixtures": _radial(whitening.axes, "a smooth curve", 0.3, "robust", offset=-1),
+            "mixtures rough": _radial(whitening.axes, "an irregular boundary", 1, "even", offset=-1, rough=True),
+            "mixtures fuzzy": _radial(whitening.axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05),
+        }.items():
+            found[name] = 0.03, DerivedSpace(space, whitening, space.shape)
+    return found | {
+        "kernels curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
+        "kernels rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
+        "kernels rare": (0.04, _radial(axes, "one or more blobs", 1, "robust", offset=-2)),
+        "kernels narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
+        "kernels rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
+        "kernels even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
+        "fuzzy wide": (0.02, _radial(axes, FUZZY, 0.1, "robust", fuzz=0.01)),
+        "fuzzy": (0.02, _radial(axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05)),
+        "fuzzy very": (0.01, _radial(axes, FUZZY, 0.25, "even", offset=-0.5, fuzz=0.3)),
+    }
+
+
+def _conics(axes: Sequence[NumberAxis]) -> Families:
+    found: Families = {
+        "flat": (0.12, SmoothSpace("a straight boundary", Monomials("flat"))),
+        "conics round": (0.08, SmoothSpace("a circle", Monomials("round"))),
+        "conics upright": (0.04, SmoothSpace("an oval or a bend", Monomials("upright"))),
+        "conics any": (0.08, SmoothSpace("an oval, a band or a bend", Monomials("conic"))),
+    }
+    if any(axis.low > 0 and axis.spread > 0.2 * axis.median for axis in axes):
+        found["log flat"] = 0.05, SmoothSpace("a ratio or a product", Monomials("flat", "logarithmic"))
+        found["log conic"] = 0.04, SmoothSpace("an oval, a band or a bend", Monomials("conic", "logarithmic"))
+    elif any(axis.high - axis.low > 30 * axis.spread for axis in axes):
+        found["log upright"] = 0.08, SmoothSpace("an oval or a bend", Monomials("upright", "logarithmic"))
+    pairs = list(combinations(range(len(axes)), 2))
+    for pair in pairs if len(pairs) > 1 else ():
+        space = SmoothSpace("a curve in two of the columns", Monomials("conic", lines=pair))
+        found[f"pairs {pair}"] = 0.05 / len(pairs), space
+    return found
+
+
+def _radial(
+    axes: Sequence[Axis],
+    shape: str,
+    sharpness: float,
+    scale: Scale,
+    *,
+    offset: float = 0.0,
+    fuzz: float = 1e-10,
+    rough: bool = False,
+) -> SmoothSpace:
+    kernel = Radial(sharpness / len(axes), scale, bias=0.1 if offset else 1.0, rough=rough)
+    return SmoothSpace(shape, Landmarks(kernel), offset, fuzz)

@@ -1,0 +1,70 @@
+"""The one interface that every set of hypotheses implements."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from ..arrays import Floats, Ints, Rng
+from ..data.points import Points
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Answers to one question, each as its likelihood if the truth is yes and if it is no.
+
+    A sure yes is (1, 0), a yes that may be a slip (0.99, 0.01), and a hint from a "no without a reason" (0.4, 1).
+    """
+
+    points: Points
+    if_yes: Floats
+    if_no: Floats
+
+    def __len__(self) -> int:
+        return len(self.if_yes)
+
+    def take(self, rows: Ints | slice) -> "Evidence":
+        return Evidence(self.points.take(rows), self.if_yes[rows], self.if_no[rows])
+
+    @cached_property
+    def logs(self) -> tuple[Floats, Floats]:
+        """Both log likelihoods, floored so that a contradiction is very unlikely rather than undefined."""
+        return np.log(np.maximum(self.if_yes, 1e-12)), np.log(np.maximum(self.if_no, 1e-12))
+
+    @cached_property
+    def log_odds(self) -> Floats:
+        return self.logs[0] - self.logs[1]
+
+    @cached_property
+    def merged(self) -> tuple["Evidence", float]:
+        """One entry per distinct point, and the log of the factor taken out of the likelihoods."""
+        first, group = self.points.groups
+        yes, no = (np.bincount(group, log, len(first)) for log in self.logs)
+        top = np.maximum(yes, no)
+        return Evidence(self.points.take(first), np.exp(yes - top), np.exp(no - top)), float(top.sum())
+
+
+class VersionSpace(Protocol):
+    """A prior over yes/no hypotheses, restricted by evidence. Values are immutable."""
+
+    @property
+    def shape(self) -> str:
+        """In plain words, the kind of boundary that these hypotheses have."""
+
+    @property
+    def log_volume(self) -> float:
+        """The natural log of the share of the prior that agrees with the evidence."""
+
+    @property
+    def beliefs(self) -> Floats:
+        """For each answer, the probability that the truth there is yes, given all the evidence."""
+
+    def narrow(self, evidence: Evidence) -> "VersionSpace":
+        """The space under `evidence`, which starts with the points already given; their likelihoods may differ."""
+
+    def probability(self, points: Points) -> Floats:
+        """The share of hypotheses that say yes to each point."""
+
+    def draw(self, points: Points, count: int, rng: Rng) -> Floats:
+        """`count` hypotheses by `len(points)` values. A row is one function, positive where it says yes."""

@@ -1,0 +1,1 @@
+"""Boxes: a range on each number and a set on each category."""

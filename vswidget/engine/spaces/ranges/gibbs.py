@@ -1,0 +1,81 @@
+"""One Gibbs sweep over a population of boxes: each edge, set and style is redrawn given all the others."""
+
+import numpy as np
+from scipy.special import expit
+
+from ...arrays import Bools, Floats, Rng, choose_per_row
+from .boxes import LOG_EDGES, LOG_RATES, PARTICLES, RATES, REACH, STYLE_WEIGHTS, Boxes, Offsets
+
+
+def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
+    """Move `boxes` in place, and return which points each now contains.
+
+    `gains` is the log likelihood that a box earns by containing a point: points by boxes, or one column for all.
+    """
+    # How many of a box's conditions each point fails. A condition matters only to points that fail no other.
+    failures = np.zeros((len(offsets.points), PARTICLES), np.int8)
+    for column, offset in enumerate(offsets.numbers):
+        failures += (-offset[:, None] >= boxes.reach[:, column, 0]) | (offset[:, None] >= boxes.reach[:, column, 1])
+    for admitted, (_, numbers, _) in zip(boxes.admitted, offsets.categories, strict=True):
+        failures += ~admitted.T[numbers]
+
+    for column, offset in enumerate(offsets.numbers):
+        for side, distance in enumerate((-offset, offset)):
+            beyond = np.flatnonzero(distance > 0)
+            beyond = beyond[np.argsort(distance[beyond])]
+            steps = distance[beyond]
+            others = failures[beyond] - (steps[:, None] >= boxes.reach[:, column, side])
+            reach = _redraw_edge(boxes, column, side, steps, gains[beyond] * (others == 0), rng)
+            boxes.reach[:, column, side] = reach
+            failures[beyond] = others + (steps[:, None] >= reach)
+
+    for column, (values, numbers, is_anchor) in enumerate(offsets.categories):
+        failures -= ~boxes.admitted[column].T[numbers]
+        by_value = (numbers == np.arange(len(values))[:, None]) @ (gains * (failures == 0))
+        _redraw_set(boxes, column, by_value.T, is_anchor, rng)
+        failures += ~boxes.admitted[column].T[numbers]
+
+    _redraw_style(boxes, rng)
+    inside: Bools = (failures == 0).T
+    return inside
+
+
+def _redraw_edge(boxes: Boxes, column: int, side: int, steps: Floats, gains: Floats, rng: Rng) -> Floats:
+    """The likelihood is constant between answers, so pick a gap (or no edge), then a place in it."""
+    starts, widths = np.append(0, steps), np.diff(steps, prepend=0, append=np.inf)
+    with np.errstate(divide="ignore"):
+        gap_shares = -np.expm1(-widths / REACH[:, None])
+        log_gaps = np.log(gap_shares) - starts / REACH[:, None]
+    absent, present = LOG_EDGES[boxes.style, :, np.isfinite(boxes.reach[:, column, 1 - side]).astype(int)].T
+
+    log_weights = np.zeros((PARTICLES, len(steps) + 2), np.float32)
+    np.cumsum(gains.T, axis=1, out=log_weights[:, 1:-1])
+    log_weights[:, -1] = log_weights[:, -2] + absent - present
+    log_weights[:, :-1] += log_gaps.astype(np.float32)[boxes.style]
+    choice = choose_per_row(log_weights, rng)
+
+    gap = np.minimum(choice, len(steps))
+    within = -REACH[boxes.style] * np.log1p(-(1 - rng.random(PARTICLES)) * gap_shares[boxes.style, gap] * (1 - 1e-12))
+    return np.where(choice > len(steps), np.inf, starts[gap] + within)
+
+
+def _redraw_set(boxes: Boxes, column: int, gains: Floats, is_anchor: Bools, rng: Rng) -> None:
+    """Given the rate the values are independent, so they can be summed out to draw the rate first."""
+    by_rate = np.logaddexp(np.log(RATES)[:, None, None] + gains[:, ~is_anchor], np.log1p(-RATES)[:, None, None])
+    rate = choose_per_row(LOG_RATES[boxes.style] + by_rate.sum(axis=2).T, rng)
+    boxes.rate[:, column] = rate
+    chances = expit(np.log(RATES / (1 - RATES))[rate, None] + gains)
+    boxes.admitted[column] = (rng.random(gains.shape) < chances) | is_anchor
+
+
+def _redraw_style(boxes: Boxes, rng: Rng) -> None:
+    present = np.isfinite(boxes.reach)
+    lower, upper = present.astype(int).transpose(2, 0, 1)
+    log_weights = (
+        np.log(STYLE_WEIGHTS)
+        + LOG_EDGES[:, lower, upper].sum(axis=2).T
+        + LOG_RATES[:, boxes.rate].sum(axis=2).T
+        - np.outer(present.sum(axis=(1, 2)), np.log(REACH))
+        - np.outer(np.where(present, boxes.reach, 0).sum(axis=(1, 2)), 1 / REACH)
+    )
+    boxes.style = choose_per_row(log_weights, rng)

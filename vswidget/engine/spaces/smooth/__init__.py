@@ -1,0 +1,1 @@
+"""Boundaries that are the sign of a Gaussian process."""

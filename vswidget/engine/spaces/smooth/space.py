@@ -1,0 +1,62 @@
+"""Smooth boundaries: the sign of a Gaussian process, fitted by expectation propagation."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy.special import ndtr
+
+from ...arrays import Floats, Rng
+from ...data.kernels import squared_columns
+from ...data.points import Points
+from ..protocol import Evidence
+from .bases import Basis
+from .propagation import Posterior, propagate
+
+SHARP = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothSpace:
+    """A point is a yes if offset + f(x) + N(0, fuzz) > 0.
+
+    A negative `offset` says that matches are rare; `fuzz` allows for judgement that the columns do not explain.
+    """
+
+    shape: str
+    basis: Basis
+    offset: float = 0.0
+    fuzz: float = SHARP
+    posterior: Posterior | None = None
+    log_volume: float = 0.0
+    beliefs: Floats = field(default_factory=lambda: np.zeros(0))
+
+    def narrow(self, evidence: Evidence) -> "SmoothSpace":
+        if not len(evidence):
+            return self
+        distinct, log_factor = evidence.merged
+        sites = np.zeros((2, 0)) if self.posterior is None else self.posterior.sites
+        importance = np.concatenate([sites[0], np.full(len(distinct) - sites.shape[1], np.inf)])
+        basis = self.basis.around(distinct.points, importance)
+        features, unexplained = basis.features(distinct.points)
+        posterior = propagate(features, unexplained + self.fuzz, self.offset, distinct, sites)
+        beliefs = posterior.beliefs[evidence.points.groups[1]]
+        log_volume = posterior.log_volume + log_factor
+        return replace(self, basis=basis, posterior=posterior, log_volume=log_volume, beliefs=beliefs)
+
+    def probability(self, points: Points) -> Floats:
+        features, unexplained = self.basis.features(points)
+        mean, root = self._weights(len(features))
+        variance = squared_columns(root @ features) + unexplained + self.fuzz
+        probability: Floats = ndtr((self.offset + mean @ features) / np.sqrt(variance))
+        return probability
+
+    def draw(self, points: Points, count: int, rng: Rng) -> Floats:
+        features, _ = self.basis.features(points)
+        mean, root = self._weights(len(features))
+        weights = mean + rng.standard_normal((count, len(mean))) @ root
+        return weights @ features + (self.offset + self.basis.draw_rest(points, features, count, rng))
+
+    def _weights(self, rank: int) -> tuple[Floats, Floats]:
+        if self.posterior is None:
+            return np.zeros(rank), np.eye(rank)
+        return self.posterior.mean, self.posterior.root

@@ -1,0 +1,102 @@
+"""One version space made of several families, each weighted by the volume that it has left."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Rng, log_sum_exp, resample
+from ..data.points import Points
+from ..interruption import checkpoint
+from .protocol import Evidence, VersionSpace
+
+LOG_NEGLIGIBLE = np.log(2e-3)
+"""A family this far below the leader is not brought up to date."""
+MIN_SCORED = 0.03
+TEMPER = 0.7
+"""The truth is seldom exactly in any family, so weights are raised to this power to keep rivals in play longer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    log_prior: float
+    space: VersionSpace
+    seen: int = 0
+
+    @property
+    def log_weight(self) -> float:
+        return self.log_prior + self.space.log_volume
+
+
+@dataclass(frozen=True, eq=False)
+class UnionSpace:
+    """Answers only shrink a volume, so a family that has seen some of them bounds its own weight from above.
+
+    Narrowing therefore always advances the family with the highest bound, and leaves the hopeless ones behind
+    until the leader has shrunk to their level.
+    """
+
+    members: tuple[Member, ...]
+    answers: int = 0
+
+    def narrow(self, evidence: Evidence) -> "UnionSpace":
+        members = list(self.members)
+        behind = set(range(len(members)))
+        prefixes = {len(evidence): evidence}
+        leader = -np.inf
+        while behind:
+            checkpoint()
+            number = max(behind, key=lambda n: members[n].log_weight)
+            member = members[number]
+            if member.log_weight < leader + LOG_NEGLIGIBLE:
+                break
+            seen = min(len(evidence), max(member.seen * 3 // 2, member.seen + 12))
+            if seen not in prefixes:
+                prefixes[seen] = evidence.take(slice(seen))
+            members[number] = member = replace(member, space=member.space.narrow(prefixes[seen]), seen=seen)
+            if seen == len(evidence):
+                behind.remove(number)
+                leader = max(leader, member.log_weight)
+        return UnionSpace(tuple(members), len(evidence))
+
+    def leaders(self) -> "UnionSpace":
+        """Only the families that are scored: the same probabilities from less memory."""
+        scored = [space for weight, space in self.shares if weight >= MIN_SCORED]
+        return replace(self, members=tuple(member for member in self.members if member.space in scored))
+
+    @cached_property
+    def log_volume(self) -> float:
+        return log_sum_exp(np.array([m.log_weight for m in self.members if m.seen == self.answers]))
+
+    @cached_property
+    def shares(self) -> list[tuple[float, VersionSpace]]:
+        """The families that are up to date with their weights, heaviest first."""
+        current = [member for member in self.members if member.seen == self.answers]
+        weights = np.exp(TEMPER * (np.array([member.log_weight for member in current]) - self.log_volume))
+        return [(float(weights[i] / weights.sum()), current[i].space) for i in np.argsort(-weights, kind="stable")]
+
+    @property
+    def shape(self) -> str:
+        totals: dict[str, float] = {}
+        for weight, space in self.shares:
+            totals[space.shape] = totals.get(space.shape, 0) + weight
+        return max(totals, key=totals.__getitem__)
+
+    @cached_property
+    def beliefs(self) -> Floats:
+        return np.asarray(sum(weight * space.beliefs for weight, space in self.shares))
+
+    def probability(self, points: Points) -> Floats:
+        checkpoint()
+        scored = [(weight, space) for weight, space in self.shares if weight >= MIN_SCORED]
+        total = sum(weight for weight, _ in scored)
+        return np.minimum(sum(weight / total * space.probability(points) for weight, space in scored), 1.0)
+
+    def draw(self, points: Points, count: int, rng: Rng) -> Floats:
+        families = rng.permutation(resample(np.array([weight for weight, _ in self.shares]), count, rng))
+        draws = np.empty((count, len(points)), np.float32)
+        for family in np.unique(families):
+            checkpoint()
+            chosen = families == family
+            draws[chosen] = self.shares[family][1].draw(points, int(chosen.sum()), rng)
+        return draws

@@ -1,0 +1,1 @@
+"""The anywidget. It only carries messages between a page and its controller."""

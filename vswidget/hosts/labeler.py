@@ -1,0 +1,94 @@
+"""The anywidget."""
+
+import gzip
+import warnings
+from collections.abc import Callable
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import pandas as pd
+import traitlets
+
+from ..session.notices import JournalNotice
+from ..session.query import Query
+from ..session.session import Session
+from ..ui.desk import Desk
+from ..ui.routes import respond
+from ..ui.setup import restore_questions
+
+_STATIC = Path(__file__).parent / "static"
+
+
+class Labeler(anywidget.AnyWidget):
+    """A widget on a session.
+
+    `render` turns a row into HTML to show above the questions. It is not sanitized, so escape what you put in it.
+    """
+
+    _esm = _STATIC / "widget.js"
+    _css = _STATIC / "widget.css"
+
+    answers = traitlets.Int(0, read_only=True, help="The number of answered rows, for `observe`.")
+
+    def __init__(self, session: Session, *, render: Callable[[pd.Series], str] | None = None) -> None:
+        if not isinstance(session, Session):
+            raise TypeError(f"Labeler takes a Session, not {type(session).__name__}. For a table, use vs.label.")
+        super().__init__()
+        self._desk = Desk(session, render, self._changed)
+        self.set_trait("answers", self._desk.answer_count)
+        self.on_msg(self._receive)
+
+    def __repr__(self) -> str:
+        return f"Labeler(questions={list(self.session.questions)})"
+
+    @property
+    def session(self) -> Session:
+        return self._desk.session
+
+    def on_answer(self, callback: Callable[[Query, dict[str, bool | None]], object]) -> None:
+        """Call `callback(query, answers)` once each answer given in the widget is saved. `answers` includes "label"."""
+        self._desk.callbacks.append(callback)
+
+    def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
+        if request.get("kind") == "plotly":
+            self.send({"id": request.get("id"), "result": True}, [_plotly_script()])
+        else:
+            self.send(respond(self._desk, request))
+            if self.answers != self._desk.answer_count:
+                self.set_trait("answers", self._desk.answer_count)
+
+    def _changed(self) -> None:
+        self.send({"changed": True})
+        self.set_trait("answers", self._desk.answer_count)
+
+
+def label(
+    table: Any,
+    questions: Any = None,
+    *,
+    path: str | PathLike[str] | None = "auto",
+    render: Callable[[pd.Series], str] | None = None,
+    **options: Any,
+) -> Labeler:
+    """A widget that saves every answer, and resumes when run again. It takes the options of `Session`.
+
+    Without `questions` it uses those saved in the journal, or else opens an editor for them.
+    """
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", JournalNotice)
+        session = Session(table, questions, path=path, **options)
+    needs_setup = questions is None and not restore_questions(session._core)
+    labeler = Labeler(session, render=render)
+    labeler._desk.needs_setup = needs_setup
+    return labeler
+
+
+@cache
+def _plotly_script() -> bytes:
+    """Sent once for each page, so that plots work offline and stay out of saved notebooks."""
+    from plotly.offline import get_plotlyjs  # slow to import
+
+    return gzip.compress(get_plotlyjs().encode(), compresslevel=2)

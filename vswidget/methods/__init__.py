@@ -1,0 +1,1 @@
+"""The ways to learn. Each is one object that fits, chooses and predicts."""

@@ -1,0 +1,69 @@
+"""A condition as a string for `DataFrame.query`."""
+
+from tokenize import TokenError
+from typing import Any
+
+import pandas as pd
+
+from ..table.encoders.encoder import Encoder
+from ..table.encoders.numbers import NumberEncoder
+from ..table.encoders.quantities import QuantityEncoder
+from ..table.encoders.times import DateEncoder, DurationEncoder
+from .writing import StoredWriter
+
+
+class PandasWriter(StoredWriter):
+    def constant(self, truth: bool) -> str:
+        name = self.name(next(iter(self.storage)))
+        return f"({name}.isna() {'or' if truth else 'and'} {name}.notna())"
+
+    def name(self, column: Encoder) -> str:
+        name = super().name(column)
+        try:
+            reachable = pd.DataFrame({column.field.label: [7]}).eval(name)[0] == 7  # type: ignore[index]
+        except (SyntaxError, NameError, ValueError, TypeError, LookupError, TokenError):
+            reachable = False
+        if not reachable or self.storage[column].has_namesake:
+            raise ValueError(
+                f"DataFrame.query cannot refer to the column {column.field.label!r}. Rename it, or use rule.predict."
+            )
+        return name
+
+    def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
+        text, storage = self.name(column), self.storage[column]
+        if storage.blanks:
+            text += f".mask({self.listed(text, storage.blanks, False)})"
+        if storage.replacements:
+            text += ".astype('string')"
+            text += "".join(f".str.replace({old!r}, {new!r})" for old, new in storage.replacements)
+        if isinstance(column, NumberEncoder):
+            exact = storage.is_double() or (storage.dtype.kind in "iu" and not arithmetic)
+            return text if exact else f"{text}.astype('float64')"
+        if isinstance(storage.dtype, pd.PeriodDtype):
+            return f"{text}.dt.start_time"
+        if isinstance(column, DurationEncoder):
+            text += "" if storage.dtype.kind == "m" else ".astype('timedelta64[us]')"
+            return f"{text}.dt.total_seconds()"
+        if storage.dtype.kind == "M" and not isinstance(storage.dtype, pd.ArrowDtype):
+            return text
+        return f"{text}.astype('datetime64[us, UTC]')" + (
+            "" if isinstance(column, DateEncoder) and column.zone else ".dt.tz_localize(None)"
+        )
+
+    def time(self, column: Encoder, value: Any) -> str:
+        if isinstance(column, DurationEncoder):
+            return repr(value.total_seconds())
+        return super().time(column, value) if not value.tz else repr(str(value))
+
+    def missing(self, operand: str, negated: bool) -> str:
+        return f"{operand}.{'notna' if negated else 'isna'}()"
+
+    def literal(self, value: Any) -> str:
+        # query() looks for backticks before it looks for quotes.
+        return super().literal(value).replace("`", r"\x60")
+
+    def listed(self, name: str, values: list[Any], negated: bool) -> str:
+        """`isin` gives a plain False for a missing value under every dtype, which `==` does not."""
+        if not all(isinstance(value, str | int | float) for value in values):
+            name, values = f"{name}.astype('object').astype('string')", [str(value) for value in values]
+        return f"{'~' * negated}{name}.isin([{', '.join(map(self.literal, values))}])"

@@ -1,0 +1,128 @@
+"""Pages of rows: the history, and searches of the table."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..engine.arrays import Bools, Ints
+from ..plots.hypotheses import is_numeric
+from ..results.suspects import find_suspects
+from ..table.display import shorten
+from ..table.encoders.categories import CategoryEncoder
+from ..table.encoders.quantities import QuantityEncoder
+from ..table.frames import Field
+from .cells import row_name, text_of
+from .desk import Desk
+
+PAGE = 10
+MAX_COLUMNS = 12
+MAX_HOLDERS = 3
+MAX_CHOICES = 200
+
+
+def page_of(
+    desk: Desk, positions: Ints, page: int, notes: Callable[[int], str] | None = None, also: Sequence[Field] = ()
+) -> dict[str, Any]:
+    """`notes` gives a remark for a position."""
+    core, skipped = desk.core, set(desk.core.situation.skipped.tolist())
+    fields = [*desk.session._shown[:2], *also, *(column.field for column in core.questions.columns)]
+    fields = list(dict.fromkeys(fields))[:MAX_COLUMNS]
+    page = max(min(page, (len(positions) - 1) // PAGE), 0)
+    rows = []
+    for position in positions[page * PAGE : (page + 1) * PAGE].tolist():
+        reading = core.situation.readings.get(position)
+        status = reading and {True: "match", False: "no match", None: "unsure"}[reading.label]
+        rows.append(
+            {
+                "position": position,
+                "name": row_name(core.table, position),
+                "status": status or ("skipped" if position in skipped else None),
+                "said": reading and reading.answers,
+                "note": notes(position) if notes else "",
+                "cells": [text_of(core.table, field, position, 60) for field in fields],
+            }
+        )
+    names = [shorten(field.name, 40) for field in fields]
+    return {
+        "columns": names,
+        "noteHeading": "",
+        "rows": rows,
+        "first": page * PAGE,
+        "page": page,
+        "total": len(positions),
+    }
+
+
+def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
+    """Latest first."""
+    core = desk.core
+    ledger, situation = core.book.ledger, core.situation
+    touched = (core.book.positions.get(entry.row) for step in ledger.active[::-1] for entry in ledger.steps[step])
+    seen = set(situation.seen.tolist())
+    positions = np.array([position for position in dict.fromkeys(touched) if position in seen], int)
+    suspects = {suspect.position for suspect in find_suspects(core.snapshot, 100)}
+    answered, labels = situation.answers.positions, situation.labels
+    groups = {
+        "all": positions,
+        "matches": answered[labels == 1],
+        "non-matches": answered[labels == 0],
+        "unsure": answered[np.isnan(labels)],
+        "skipped": situation.skipped,
+        "suspects": np.array(list(suspects), int),
+    }
+    positions = positions[np.isin(positions, groups[show])]
+    positions, holders = _containing(desk, text, positions)
+    return page_of(desk, positions, page, lambda row: "suspect" * (row in suspects), holders)
+
+
+def searchable_columns(desk: Desk) -> list[str]:
+    return [shorten(field.name, 80) for field in desk.core.table.fields]
+
+
+def find(
+    desk: Desk, text: str, column: int | None, low: str, high: str, value: int | None, page: int
+) -> dict[str, Any]:
+    """Rows that contain `text` and, in one column, lie from `low` to `high` or have the category `value`."""
+    table = desk.core.table
+    positions, choices, also = np.arange(len(table)), None, []
+    if column is not None:
+        chosen = table.column(table.fields[column])
+        values, also = table.values(chosen), [chosen.field]
+        if is_numeric(chosen):
+            positions = np.flatnonzero(_between(chosen, values, low, high))
+            positions = positions[np.argsort(values[positions], kind="stable")]
+        elif isinstance(chosen, CategoryEncoder):
+            counts = np.bincount(values[values >= 0].astype(int), minlength=len(chosen.categories))
+            common = np.sort(np.argsort(-counts, kind="stable")[:MAX_CHOICES]).tolist()
+            choices = [[code, shorten(str(chosen.categories[code]), 60)] for code in common]
+            positions = positions if value is None else np.flatnonzero(values == value)
+    found, holders = _containing(desk, text, positions)
+    return page_of(desk, found, page, also=also + holders) | {"choices": choices}
+
+
+def _between(column: QuantityEncoder, values: Any, low: str, high: str) -> Bools:
+    inside = np.ones(len(values), bool)
+    for text, side in ((low, np.greater_equal), (high, np.less_equal)):
+        if text.strip():
+            inside &= side(values, column.parse(text))
+    return inside
+
+
+def _containing(desk: Desk, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
+    """The rows with every word in some text column or as their index label, and the columns with the most hits."""
+    table = desk.core.table
+    worded = {field: series for field, series in table.series.items() if series.dtype.kind not in "biufcmM"}
+    hits: Counter[Field] = Counter()
+    for word in text.split():
+        index = table.frame.index[positions]
+        found = np.asarray(index == (int(word) if word.isdecimal() and index.dtype.kind in "iu" else word))
+        for field, series in worded.items():
+            part = series.iloc[positions]
+            part = part.map(str, na_action="ignore") if part.dtype == object else part
+            contains = part.astype("string").str.contains(word, case=False, regex=False).to_numpy(bool, na_value=False)
+            hits[field] += int(contains.sum())
+            found = found | contains
+        positions = positions[found]
+    return positions, [field for field, count in hits.most_common(MAX_HOLDERS) if count]
