@@ -1,19 +1,19 @@
 /** The entry point: puts the components together. */
 
-import { Banners } from "./banners";
-import { Card } from "./card";
-import { Charts } from "./charts";
-import { h } from "./dom";
-import { Find } from "./find";
-import { History } from "./history";
-import { Kernel, type Model } from "./kernel";
-import { KeyHelp, listenForKeys } from "./keys";
-import { Results } from "./results";
-import { Setup } from "./setup";
-import { Store } from "./store";
-import { Summary } from "./summary";
-import { Tabs } from "./tabs";
-import { followTheme } from "./theme";
+import { Card } from "./label/card";
+import { Find } from "./pages/find";
+import { History } from "./pages/history";
+import { Results } from "./pages/results";
+import { Setup } from "./pages/setup";
+import { Charts } from "./plots/charts";
+import { Kernel, type Model } from "./transport/kernel";
+import { Store } from "./transport/store";
+import { Banners } from "./ui/banners";
+import { h } from "./ui/dom";
+import { KeyHelp, listenForKeys } from "./ui/keys";
+import { Summary } from "./ui/summary";
+import { Tabs } from "./ui/tabs";
+import { followTheme } from "./ui/theme";
 import "./styles/index.css";
 
 function render({ model, el }: { model: Model; el: HTMLElement }): () => void {

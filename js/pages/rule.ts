@@ -1,7 +1,7 @@
 /** The rule, to read or to copy. */
 
-import { copyButton, h, select } from "./dom";
-import type { Store } from "./store";
+import type { Store } from "../transport/store";
+import { copyButton, h, select } from "../ui/dom";
 
 interface Rule {
   forms: Record<string, string>;

@@ -1,10 +1,10 @@
 /** The row to answer. Its controls are updated in place, because replacing one would lose the focus. */
 
+import type { Answer, Layout, Row, Screen } from "../transport/protocol";
+import { afterPaint, type Store } from "../transport/store";
+import { button, h } from "../ui/dom";
 import { shownCell } from "./cells";
-import { button, h } from "./dom";
-import type { Answer, Layout, Row, Screen } from "./protocol";
 import { answerMark, QuestionView, verdict } from "./question";
-import { afterPaint, type Store } from "./store";
 
 /** A press sooner than this after the last one was not a response to the new row. */
 const REACTION = 180;

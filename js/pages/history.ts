@@ -1,8 +1,8 @@
 /** Every answer and skip. */
 
-import { debounced, h, select, textInput } from "./dom";
+import type { Store } from "../transport/store";
+import { debounced, h, select, textInput } from "../ui/dom";
 import { Listing, type OpenRow } from "./listing";
-import type { Store } from "./store";
 
 const GROUPS = ["all", "matches", "non-matches", "unsure", "skipped", "suspects"];
 

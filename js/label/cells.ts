@@ -1,7 +1,7 @@
 /** One value, against its column's distribution. */
 
-import { h } from "./dom";
-import type { Cell, ColumnLayout, ShownCell } from "./protocol";
+import type { Cell, ColumnLayout, ShownCell } from "../transport/protocol";
+import { h } from "../ui/dom";
 
 const percent = (share: number) => (share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`);
 

@@ -1,9 +1,9 @@
 /** A table of rows, paged from the kernel. */
 
-import { button, h } from "./dom";
-import type { ListedRow, Page } from "./protocol";
-import { answerMark } from "./question";
-import type { Store } from "./store";
+import { answerMark } from "../label/question";
+import type { Store } from "../transport/store";
+import { button, h } from "../ui/dom";
+import type { ListedRow, Page } from "./messages";
 
 export type OpenRow = (position: number) => void;
 

@@ -1,7 +1,7 @@
 /** One question in the editor. */
 
-import { button, checkbox, h, textInput } from "./dom";
-import type { DraftQuestion } from "./protocol";
+import { button, checkbox, h, textInput } from "../ui/dom";
+import type { DraftQuestion } from "./messages";
 
 const MAX_OFFERED = 60;
 

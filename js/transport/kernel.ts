@@ -1,6 +1,6 @@
 /** Requests to the kernel, and noticing when it has gone. */
 
-import { uniqueId } from "./dom";
+import { uniqueId } from "../ui/dom";
 import type { Reply } from "./protocol";
 
 export interface Model {

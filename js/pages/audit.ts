@@ -1,7 +1,7 @@
 /** Starting an audit, and its report. */
 
-import { button, count, h } from "./dom";
-import type { Store } from "./store";
+import type { Store } from "../transport/store";
+import { button, count, h } from "../ui/dom";
 
 const INVITATION = "Label 40 random rows without hints, to measure precision and recall whatever the model believes.";
 

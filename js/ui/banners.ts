@@ -1,7 +1,7 @@
 /** Errors, a silent kernel, and what the journal has to say. */
 
+import type { Store } from "../transport/store";
 import { button, count, h } from "./dom";
-import type { Store } from "./store";
 
 const SILENT =
   "The kernel is not responding: it is busy or has stopped. No answers are taken until it does. " +

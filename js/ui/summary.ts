@@ -1,8 +1,8 @@
 /** The counts and the journal above, and the advice below. */
 
+import type { Progress } from "../transport/protocol";
+import { afterPaint, type Store } from "../transport/store";
 import { count, h } from "./dom";
-import type { Progress } from "./protocol";
-import { afterPaint, type Store } from "./store";
 
 export class Summary {
   private readonly answers = h("strong", "answers", {}, "Connecting…");

@@ -1,9 +1,9 @@
 /** The editor for questions. */
 
-import { button, copyButton, debounced, h, select, setOptions } from "./dom";
+import type { Store } from "../transport/store";
+import { button, copyButton, debounced, h, select, setOptions } from "../ui/dom";
 import { draftView } from "./draft";
-import type { DraftQuestion } from "./protocol";
-import type { Store } from "./store";
+import type { DraftQuestion } from "./messages";
 
 interface Description {
   columns: string[];

@@ -1,6 +1,6 @@
 /** plotly.js, fetched from the kernel once for each page. */
 
-import type { Kernel } from "./kernel";
+import type { Kernel } from "../transport/kernel";
 
 export interface Plotly {
   react(element: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;

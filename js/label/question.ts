@@ -1,8 +1,8 @@
 /** One question: its toggle and its values. */
 
+import type { Answer, Cell, Logic, QuestionLayout } from "../transport/protocol";
+import { count, h, uniqueId } from "../ui/dom";
 import { CellView } from "./cells";
-import { count, h, uniqueId } from "./dom";
-import type { Answer, Cell, Logic, QuestionLayout } from "./protocol";
 
 const CHOICES: [Answer, string, string][] = [
   [true, "Yes", "yes"],

@@ -1,7 +1,7 @@
 /** Only the open tab asks the kernel for anything. */
 
+import { afterPaint, type Store } from "../transport/store";
 import { h, uniqueId } from "./dom";
-import { afterPaint, type Store } from "./store";
 
 export interface Panel {
   element: HTMLElement;

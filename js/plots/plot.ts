@@ -1,8 +1,8 @@
 /** One plotly figure that follows the size and the colours of its box. */
 
-import { debounced, h } from "./dom";
+import { debounced, h } from "../ui/dom";
+import type { Figure } from "./messages";
 import type { Plotly } from "./plotly";
-import type { Figure } from "./protocol";
 
 /** A click: how far across and up the plot it was, from 0 to 1, and the `customdata` of the point under it. */
 export interface Click {

@@ -1,10 +1,11 @@
 /** The two live plots and their controls. */
 
-import { checkbox, count, h, pause, select, setOptions } from "./dom";
+import type { Layout } from "../transport/protocol";
+import type { Store } from "../transport/store";
+import { checkbox, count, h, pause, select, setOptions } from "../ui/dom";
+import type { Plots } from "./messages";
 import { type Click, Plot } from "./plot";
 import { loadPlotly, type Plotly } from "./plotly";
-import type { Layout, Plots } from "./protocol";
-import type { Store } from "./store";
 
 export class Charts {
   private layout: Layout | null = null;

@@ -1,7 +1,7 @@
 /** Writing the table with its predictions. An existing file is replaced only on a second press. */
 
-import { button, h, textInput } from "./dom";
-import type { Store } from "./store";
+import type { Store } from "../transport/store";
+import { button, h, textInput } from "../ui/dom";
 
 export function exportBox(store: Store): HTMLElement {
   let replace = false;

@@ -1,6 +1,6 @@
 /** The one copy of what is on screen, and the only way to change it. */
 
-import { pause } from "./dom";
+import { pause } from "../ui/dom";
 import type { Kernel } from "./kernel";
 import type { Layout, Reply, Screen } from "./protocol";
 

@@ -1,4 +1,4 @@
-/** The messages of vswidget/widget/routes.py. */
+/** The messages of vswidget/ui. */
 
 export type Answer = boolean | null;
 export type Logic = number | ["all" | "any" | "not", Logic[]];
@@ -73,47 +73,6 @@ export interface Progress {
   in_doubt: number;
   done: boolean;
   advice: string;
-}
-
-export interface Figure {
-  data: object[];
-  layout: Record<string, unknown>;
-}
-
-export interface Plots {
-  hypotheses: Figure;
-  caption: string;
-  axes: string[];
-  ranges: [number, number][];
-  shrinkage: Figure;
-  steps: number;
-  answers: number;
-}
-
-export interface ListedRow {
-  position: number;
-  name: string;
-  status: "match" | "no match" | "unsure" | "skipped" | null;
-  said: Answer[] | null;
-  note: string;
-  cells: (string | null)[];
-}
-
-export interface Page {
-  columns: string[];
-  noteHeading: string;
-  rows: ListedRow[];
-  first: number;
-  page: number;
-  total: number;
-  choices?: [number, string][] | null;
-}
-
-export interface DraftQuestion {
-  wording: string;
-  continues: string | null;
-  columns: number[];
-  mustFail: boolean;
 }
 
 export interface Reply {

@@ -1,8 +1,8 @@
 /** Searching the table by text, category or range. */
 
-import { debounced, h, select, setOptions, textInput } from "./dom";
+import type { Store } from "../transport/store";
+import { debounced, h, select, setOptions, textInput } from "../ui/dom";
 import { Listing, type OpenRow } from "./listing";
-import type { Store } from "./store";
 
 const chosen = (element: HTMLSelectElement) => (element.value ? Number(element.value) : null);
 

@@ -1,12 +1,12 @@
 /** The matches and the rows in doubt, with the ways to check them and take them away. */
 
+import type { Store } from "../transport/store";
+import { button, h, select } from "../ui/dom";
 import { AuditBox } from "./audit";
-import { button, h, select } from "./dom";
 import { exportBox } from "./export";
 import { Listing, type OpenRow } from "./listing";
-import type { ListedRow } from "./protocol";
+import type { ListedRow } from "./messages";
 import { RuleBox } from "./rule";
-import type { Store } from "./store";
 
 export class Results {
   private readonly show = select("Which rows to show", () => this.listing.load(0), [
