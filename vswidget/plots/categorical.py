@@ -8,7 +8,7 @@ from ..table.encoders.encoder import Encoder
 from .scene import HYPOTHESES, Scene
 from .style import CLOUD, CURRENT, NO, YES, Spec, axis, figure, plain
 
-MAX_BARS = 12
+MAX_BARS = 12  # more labels than this overlap at the plot's height
 
 
 def category_bars(scene: Scene, column: Encoder) -> Spec:

@@ -10,13 +10,12 @@ from .scale import Scale
 from .scene import HYPOTHESES, Scene
 from .style import CLOUD, HYPOTHESIS, YES, Spec, axis, figure, packed
 
-GRID = (72, 48)
-CLOUD_GRID = (144, 96)
-MAX_VERTICES = 1_000
-LINE_POINTS = 240
-BARS = 48
-REACH = 7
-"""Boundaries are drawn within this many grid steps of some row. Farther out nothing depends on them."""
+GRID = (72, 48)  # about five pixels to a cell; each is scored by every hypothesis
+CLOUD_GRID = (144, 96)  # twice as fine, since counting rows is cheap
+MAX_VERTICES = 1_000  # keeps a figure's message small
+LINE_POINTS = 240  # under two pixels apart
+BARS = 48  # wide enough to read as bars
+REACH = 7  # grid steps from the nearest row; farther out nothing depends on a boundary
 
 
 def cut_points(scene: Scene, x: Scale) -> Spec:

@@ -17,10 +17,10 @@ from ..table.encoders.quantities import QuantityEncoder
 from .scale import Scale
 from .style import CURRENT, NO, YES, Spec
 
-HYPOTHESES = 16
-CLOUD_ROWS = 100_000
-PROBED_ROWS = 3_000
-MAX_MARKS = 300
+HYPOTHESES = 16  # enough to show their spread
+CLOUD_ROWS = 100_000  # several for each cell of the cloud
+PROBED_ROWS = 3_000  # as many as one grid of hypotheses costs
+MAX_MARKS = 300  # more would hide what is under them
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from math import log10
 from ..methods.snapshot import Snapshot
 from .style import DASHES, SERIES, Spec, axis, figure, plain
 
-MAX_POINTS = 600
+MAX_POINTS = 600  # over all the curves: about one for each pixel
 
 
 def shrinkage(snapshot: Snapshot) -> Spec:
