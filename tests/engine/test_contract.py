@@ -10,7 +10,7 @@ from vswidget.engine.data.kernels import Polynomial, Radial
 from vswidget.engine.optvs.cone import KernelSpace, Sampler
 from vswidget.engine.spaces.categories import CategorySpace
 from vswidget.engine.spaces.derived import DerivedSpace
-from vswidget.engine.spaces.families import FUZZY, default_space, families
+from vswidget.engine.spaces.families import default_space, families
 from vswidget.engine.spaces.ranges.boxes import Boxes, Offsets
 from vswidget.engine.spaces.ranges.space import RangeSpace
 from vswidget.engine.spaces.smooth.space import SmoothSpace
@@ -114,7 +114,7 @@ def test_smooth_families_agree_with_rejection_sampling(name):
     narrowed = space.narrow(given)
     assert narrowed.log_volume == pytest.approx(log_volume, abs=0.2)
     assert np.abs(narrowed.probability(points) - chances)[4:].max() < 0.12
-    assert (space.shape == FUZZY) == (inner.fuzz > 1e-6)
+    assert space.fuzzy == (inner.fuzz > 1e-6)
 
 
 @pytest.mark.parametrize("name", [name for name, (_, space) in SPACES.items() if isinstance(_core(space), RangeSpace)])

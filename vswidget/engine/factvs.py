@@ -14,8 +14,8 @@ Loss = Literal["product", "greedy", "squared"]
 Rows = Sequence[Points]
 """The same rows, once for each question."""
 
-CHUNK = 8192
-NEGLIGIBLE = 1e-9
+CHUNK = 8192  # rows scored at once: a kernel block of this size stays small
+NEGLIGIBLE = 1e-9  # too small to add up to one row, even over millions
 
 
 class Logic(Protocol):

@@ -9,10 +9,10 @@ from .arrays import Bools, Floats, Ints
 from .factvs import Factored, Rows, given
 from .spaces.protocol import Evidence
 
-SLIP_RATES = np.array([0.002, 0.015, 0.05])
-SLIP_PRIOR = np.array([0.8, 0.12, 0.08])
-CONFIRMED_SLIP_RATE = 1e-6
-COLD_SWEEPS = 4
+SLIP_RATES = np.array([0.002, 0.015, 0.05])  # a careful, an ordinary and a hasty user
+SLIP_PRIOR = np.array([0.8, 0.12, 0.08])  # a surprise is more often the model's fault than the user's
+CONFIRMED_SLIP_RATE = 1e-6  # not zero, so that two confirmed answers may still conflict
+COLD_SWEEPS = 4  # hints pass between questions once per sweep
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,11 +11,11 @@ from ..engine.selection.pool import SURE, Pool, Survey, in_doubt
 from ..methods.snapshot import Snapshot
 from ..table.combine import Combine
 
-EXACT_ROWS = 120_000
-SAMPLES = (20_000, 300_000)
-ENOUGH_MATCHES = 100
-DRAWN_ROWS = 800
-DRAWS = 128
+EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
+SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
+ENOUGH_MATCHES = 100  # counts them to about a tenth
+DRAWN_ROWS = 800  # joint draws grow faster than the rows
+DRAWS = 128  # leaves six draws beyond each end of a 90% range
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..engine.spaces.families import FUZZY
-from ..engine.spaces.union import UnionSpace
+from ..engine.slips import likely_slips
 from ..methods.snapshot import Snapshot
 from .outlook import Outlook
-from .suspects import contradictions, likely_slips
+from .suspects import contradictions
 
 SETTLED_F = 0.97
 """Nine in ten sampled hypotheses must give the predictions this F. The model is overconfident, so it is above 0.95."""
-EXPLORED = 0.015
-LEAST_ANSWERS = 10
-PATIENCE = 40
+EXPLORED = 0.015  # hidden matches, as a share of the known; see the stopping benchmark
+LEAST_ANSWERS = 10  # before this, confidence comes from the prior
+PATIENCE = 40  # answers needed to tell a trend from a bad patch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +80,7 @@ def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
     """A question whose answers are not a function of its columns."""
     twins, doubts = contradictions(snapshot), outlook.doubt_by_question
     for number, (wording, space) in enumerate(zip(snapshot.questions.wordings, snapshot.model.spaces, strict=True)):
-        fuzzy = isinstance(space, UnionSpace) and space.shape == FUZZY and doubts[number] > 0.01 * outlook.matches
+        fuzzy = space.fuzzy and doubts[number] > 0.01 * outlook.matches
         insisted = snapshot.fit.answers.confirmed[number, twins[number]].sum()
         if fuzzy or insisted >= 2 or len(twins[number]) > 4 + 0.15 * len(snapshot.answered):
             return wording

@@ -13,7 +13,7 @@ from ..methods.snapshot import Snapshot
 
 TAIL = 0.05
 """Each end of a 90% interval may be wrong this often."""
-PLAUSIBLE = 0.01
+PLAUSIBLE = 0.01  # splits off the rejected rows where missed matches should gather
 
 
 class Estimate(NamedTuple):

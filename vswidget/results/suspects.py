@@ -5,16 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Bools, Floats, Ints
-from ..engine.learning import Fit
-from ..engine.spaces.families import FUZZY
+from ..engine.arrays import Ints
+from ..engine.slips import chances
 from ..methods.snapshot import Snapshot
 
 SUSPICIOUS = 0.1
 """An answer is listed when the other answers give it less than this chance."""
-SECOND_LOOK = 0.3
-"""It is shown again when, allowing for how often this user slips, it is wrong with at least this chance."""
-RATE_IF_FUZZY = 0.1
 
 
 @dataclass(frozen=True)
@@ -28,35 +24,6 @@ class Suspect:
     """The nearest rows with the opposite answer."""
     identical: bool
     """One of them is the same in every column of the question."""
-
-
-def chances(fit: Fit) -> Floats:
-    """The chance of each answer given all the others: questions by rows, and a last line for bare labels.
-
-    It is 1 for an answer that is absent or confirmed.
-    """
-    answers = fit.answers
-    left_out = 1 - np.abs(answers.values - fit.left_out)
-    stacked = np.vstack([np.nan_to_num(left_out, nan=1), fit.verdict_chances])
-    return np.where(np.vstack([answers.confirmed, answers.confirmed.all(axis=0)]), 1, stacked)
-
-
-def likely_slips(fit: Fit, settled: Bools) -> Floats:
-    """For each answered row, the probability that it holds a wrong answer, or 0 if that is not worth a look."""
-    # A fuzzy boundary absorbs slips, which would then never raise the estimated rate. Asking tells the two apart.
-    fuzzy = [space.shape == FUZZY for space in fit.model.spaces]
-    rate = np.where([*fuzzy, any(fuzzy)], RATE_IF_FUZZY, fit.slip_rate)[:, None]
-    chance = np.where(settled, 1, chances(fit))
-    wrong = (rate * (1 - chance) / (rate * (1 - chance) + chance + 1e-300)).max(axis=0)
-    return np.where(wrong > SECOND_LOOK, wrong, 0)
-
-
-def worth_a_second_look(fit: Fit, settled: Bools, looks: int) -> int | None:
-    """Which answered row to show again, if any. Looks that find nothing make the next one wait longer."""
-    if looks >= 3 * fit.answers.corrections + np.log2(len(fit.answers) / 5 + 1e-9):
-        return None
-    wrong = likely_slips(fit, settled)
-    return int(wrong.argmax()) if wrong.any() else None
 
 
 def find_suspects(snapshot: Snapshot, most: int | None = None) -> list[Suspect]:

@@ -13,8 +13,8 @@ from ..engine.selection import doubt as selection
 from ..engine.selection.bisection import split_scores
 from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
+from ..engine.slips import worth_a_second_look
 from ..methods.options import Settings
-from ..results.suspects import worth_a_second_look
 from .situation import Situation
 
 Reason = Literal["opening", "hunt", "informative", "different", "likely", "second look", "chosen", "audit"]

@@ -18,7 +18,7 @@ from .rounding import round_by_barrier, round_by_cuts
 
 SURE = np.log(50)
 """The log odds from which an answer is a constraint. The method has no use for weaker evidence."""
-MAX_CUTS = 5_000
+MAX_CUTS = 5_000  # past this, rounding afresh is the surer way
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class KernelSpace:
     sampler: Sampler
     seed: int
     shape: str = "a kernel boundary"
+    fuzzy = False
     points: Points | None = None
     signs: Floats = field(default_factory=lambda: np.zeros(0))
     factor: Floats = field(default_factory=lambda: np.zeros((0, 0)))

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..data.points import Points
 
-RECENT = 256
+RECENT = 256  # visited rows that count, which bounds the time of a round
 
 
 def ground_covered(candidates: Points, ground: Points, weights: Floats, visited: Points) -> Floats:

@@ -12,12 +12,12 @@ from ..data.axes import NumberAxis
 from ..data.kernels import squared_columns
 from ..data.points import Points
 
-SIGMA = 1.8
+SIGMA = 1.8  # this and the next two are the paper's settings
 PENALTY = 0.001
 GROWTH = 1.1
-EXACT_ROWS = 2_500
-MAX_ONE_HOT = 64
-CHUNK = 4_096
+EXACT_ROWS = 2_500  # halving holds a square kernel matrix: 50 MB at this size
+MAX_ONE_HOT = 64  # rarer categories would add columns and hardly any distance
+CHUNK = 4_096  # bounds the memory of a block of distances
 
 Tick = Callable[[float], object]
 """Told the share of the work done so far."""

@@ -10,18 +10,18 @@ from ..factvs import Rows, take
 from .coverage import ground_covered
 from .pool import Survey
 
-DRAWS = 128
+DRAWS = 128  # this and the next four are sample sizes that trade noise in a choice for time
 TARGETS = 500
 SPLITTERS = 400
 EXPLORERS = 200
 GROUND = 300
-ANSWER_NOISE = 0.01
+ANSWER_NOISE = 0.01  # keeps a nearly certain answer from dividing by nothing
 HIDDEN_REGION = {0: 0.0, 1: 0.02, 2: 0.25}
 """The chance of matches far from all known ones, by a question's numeric columns (the last stands for more)."""
-HIDING_ROOM = 2.0
-LARGE_REGION = 6.0
-GOOD_SPLIT = 0.15
-RECENT_UNSURE = 8
+HIDING_ROOM = 2.0  # a gap can hide a region of up to this many times its own rows
+LARGE_REGION = 6.0  # the weight of a region that fills a gap, against one like the known matches
+GOOD_SPLIT = 0.15  # p(1 - p) at about 18% against 82%
+RECENT_UNSURE = 8  # each costs a column in every draw
 
 
 @dataclass(frozen=True, eq=False)

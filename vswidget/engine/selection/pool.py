@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
 from ..factvs import Factored, Loss, Rows, hinges, take
 
-SLICE = 12_000
-KEPT = 2_000
-WIDE = 32
-MIN_RENEWAL = 0.1
+SLICE = 12_000  # fresh rows scored each round, which bounds its time on any table
+KEPT = 2_000  # rows carried over, so that a rare boundary stays in view
+WIDE = 32  # columns, past which the slice shrinks
+MIN_RENEWAL = 0.1  # old weights fade in about ten rounds
 SURE = 0.01
 """A chance this near 0 or 1 carries no doubt: over millions of rows such tails would outweigh everything."""
 

@@ -18,6 +18,7 @@ class CategorySpace:
 
     rates: tuple[float, ...] = (0.5,)
     shape: str = "a set of values"
+    fuzzy = False
     log_volume: float = 0.0
     beliefs: Floats = field(default_factory=lambda: np.zeros(0))
     known: Points | None = None

@@ -11,10 +11,10 @@ from ..data.axes import NumberAxis
 from ..data.points import Points
 from .protocol import Evidence, VersionSpace
 
-SAMPLE = 5_000
-MAX_PAIRED = 3
-MAX_MIXED = 64
-MAX_MIXTURES = 16
+SAMPLE = 5_000  # enough to measure a scale or a covariance
+MAX_PAIRED = 3  # columns; the pairs grow with the square
+MAX_MIXED = 64  # columns; the covariance grows with the square
+MAX_MIXTURES = 16  # a few dozen answers cannot use more
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,10 @@ class DerivedSpace:
     inner: VersionSpace
     view: Callable[[Points], Points]
     shape: str
+
+    @property
+    def fuzzy(self) -> bool:
+        return self.inner.fuzzy
 
     @property
     def log_volume(self) -> float:

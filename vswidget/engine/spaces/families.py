@@ -16,10 +16,10 @@ from .smooth.bases import Landmarks, Monomials
 from .smooth.space import SmoothSpace
 from .union import Member, UnionSpace
 
-MAX_RANGE_COLUMNS = 48
-MAX_CONIC_COLUMNS = 6
-FEW_VALUES = 40
-RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)
+MAX_RANGE_COLUMNS = 48  # a Gibbs sweep visits every edge
+MAX_CONIC_COLUMNS = 6  # a conic in six columns already has 28 weights
+FEW_VALUES = 40  # few enough to ask about each
+RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)  # from "only a few" to "all but a few"
 FUZZY = "a fuzzy boundary"
 
 Families = dict[str, tuple[float, VersionSpace]]

@@ -53,6 +53,10 @@ class VersionSpace(Protocol):
         """In plain words, the kind of boundary that these hypotheses have."""
 
     @property
+    def fuzzy(self) -> bool:
+        """Whether these hypotheses leave part of each answer to chance."""
+
+    @property
     def log_volume(self) -> float:
         """The natural log of the share of the prior that agrees with the evidence."""
 

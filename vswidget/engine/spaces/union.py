@@ -12,7 +12,7 @@ from .protocol import Evidence, VersionSpace
 
 LOG_NEGLIGIBLE = np.log(2e-3)
 """A family this far below the leader is not brought up to date."""
-MIN_SCORED = 0.03
+MIN_SCORED = 0.03  # a lighter family moves no probability by more than this
 TEMPER = 0.7
 """The truth is seldom exactly in any family, so weights are raised to this power to keep rivals in play longer."""
 
@@ -81,6 +81,10 @@ class UnionSpace:
         for weight, space in self.shares:
             totals[space.shape] = totals.get(space.shape, 0) + weight
         return max(totals, key=totals.__getitem__)
+
+    @property
+    def fuzzy(self) -> bool:
+        return next(space.fuzzy for _, space in self.shares if space.shape == self.shape)
 
     @cached_property
     def beliefs(self) -> Floats:

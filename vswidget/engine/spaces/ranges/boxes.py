@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, Rng, choose_per_row
 from ...data.points import Points
 
-PARTICLES = 256
+PARTICLES = 256  # four 64-bit words, with a bit for each box
 
 # A box first draws a style, which sets how many edges it has and how far they lie from the anchor.
 # Columns: mean distance on the unit scale; chance that a column has no edge; chance that it has two; weight.

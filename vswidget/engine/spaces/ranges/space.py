@@ -13,9 +13,9 @@ from .gibbs import sweep
 
 FIRM = np.log(9)
 """The log odds from which an answer can anchor a box."""
-MAX_REGIONS = 4
-LOG_REGION_PRICE = np.log(0.003)
-MIN_SURVIVORS = 0.2
+MAX_REGIONS = 4  # each has a population of its own to sweep
+LOG_REGION_PRICE = np.log(0.003)  # about the price of one slip, its rival explanation
+MIN_SURVIVORS = 0.2  # the effective share of particles that a tempering step must leave
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class RangeSpace:
     seed: int
     inverted: bool = False
     several: bool = False
+    fuzzy = False
     regions: tuple[Boxes, ...] = ()
     anchors: tuple[int, ...] = ()
     log_odds: Floats = field(default_factory=lambda: np.zeros(0))

@@ -9,7 +9,7 @@ from ...arrays import Floats, Rng, largest
 from ...data.kernels import Kernel, draw_unexplained, pivoted_factor, squared_columns
 from ...data.points import Points, Scale
 
-MAX_RANK = 192
+MAX_RANK = 192  # scoring a row costs the square of this
 
 
 class Basis(Protocol):

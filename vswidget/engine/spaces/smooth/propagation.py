@@ -10,10 +10,10 @@ from ...arrays import Floats
 from ...data.kernels import invert_lower, squared_columns
 from ..protocol import Evidence
 
-DAMPING = 0.7
+DAMPING = 0.7  # all sites move at once, and undamped they overshoot
 TOLERANCE = 0.05
 """Stop once no answer would move its own mean by more than this many deviations."""
-MAX_ROUNDS = 30
+MAX_ROUNDS = 30  # conflicting answers may never settle
 
 
 @dataclass(frozen=True, eq=False)

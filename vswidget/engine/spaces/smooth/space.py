@@ -12,7 +12,7 @@ from ..protocol import Evidence
 from .bases import Basis
 from .propagation import Posterior, propagate
 
-SHARP = 1e-10
+SHARP = 1e-10  # no fuzz, but for keeping a variance above zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,10 @@ class SmoothSpace:
     posterior: Posterior | None = None
     log_volume: float = 0.0
     beliefs: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def fuzzy(self) -> bool:
+        return self.fuzz > SHARP
 
     def narrow(self, evidence: Evidence) -> "SmoothSpace":
         if not len(evidence):
