@@ -10,7 +10,7 @@ from ..table.encoders.encoder import Encoder
 from .conditions import Condition, Test
 from .measures import Values
 
-PER_STRATUM = 1_500
+PER_STRATUM = 1_500  # the search sorts its rows at every try; the bounds are tidied on all rows afterwards
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ from .cases import Cases
 from .conditions import Condition, Test, join
 from .search import plain_tests, refitted, shaped_tests, worth
 
-MAX_TERMS = 4
-MAX_TESTS = 6
-MAX_COLUMNS = 16
+MAX_TERMS = 4  # a longer "or" is no longer read at a glance
+MAX_TESTS = 6  # both bounds of three columns
+MAX_COLUMNS = 16  # every step tries every column, so a wide table keeps those that do best alone
 
 Term: TypeAlias = list[Test]
 Strategy = Literal["plain", "shaped", "eager"]

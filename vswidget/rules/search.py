@@ -17,9 +17,9 @@ from .cases import Cases
 from .conditions import Among, Compare, Missing, Test
 from .measures import Measure
 
-MAX_LISTED = 30
-MAX_PAIRED = 3
-MAX_SUMMED = 5
+MAX_LISTED = 30  # categories in one test: about a line and a half of text
+MAX_PAIRED = 3  # the pairs grow as the square, and each is tuned in four forms
+MAX_SUMMED = 5  # a longer sum is a model, not a rule
 
 
 def worth(test: Test, cases: Cases) -> float:

@@ -17,8 +17,8 @@ from .search import best_cut, spread
 
 TOLERANCE = 0.25
 """What one number may lose by rounding, where a comparison costs 1."""
-FEW_VALUES = 16
-_SECONDS = (86_400, 3_600, 900, 60, 10, 1)
+FEW_VALUES = 16  # up to this many, a bound reads best as one of the column's own values
+_SECONDS = (86_400, 3_600, 900, 60, 10, 1)  # the times that people call round, from a day down
 
 
 def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:

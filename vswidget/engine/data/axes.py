@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Floats, sample_rows
 
-SAMPLE = 20_000
-KNOTS = 64
+SAMPLE = 20_000  # enough rows to place the 1st and 99th percentiles, and few enough to sort at once
+KNOTS = 64  # the unit scale is read by interpolation, so this many follow the ranks to within a 64th
 
 
 @dataclass(frozen=True, eq=False)

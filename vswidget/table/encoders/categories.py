@@ -12,8 +12,8 @@ from ...engine.data.axes import CategoryAxis, NumberAxis
 from .contents import Contents, as_texts
 from .encoder import Encoder
 
-MISSING = -1.0
-UNSEEN = -2.0
+MISSING = -1.0  # as pandas codes it
+UNSEEN = -2.0  # a category new to the model is not a gap, and a rule tells them apart
 NEVER_IDS = 20
 """Up to this many values are categories even in a small table. Past it, mostly distinct values are names or ids."""
 
