@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install --no-compile
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test test-slow lint benchmarks
 
 demo: .venv/demo-installed
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) --notebook-dir=. \
@@ -11,6 +11,9 @@ demo: .venv/demo-installed
 
 test: .venv/dev-installed
 	$(BIN)/pytest -n 2
+
+test-slow: .venv/dev-installed
+	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
@@ -25,6 +28,6 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # Installing also builds the front end, with a Node that the installer fetches for the purpose.
-.venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/styles/*.css) | $(BIN)/python
+.venv/%-installed: pyproject.toml $(wildcard js/*.json js/*.ts js/*/*.ts js/styles/*.css) | $(BIN)/python
 	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@

@@ -17,7 +17,8 @@ import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
 from vswidget.engine.spaces.union import UnionSpace
-from vswidget.session.chooser import Choice, Chooser
+from vswidget.methods.choosing import Choice
+from vswidget.methods.method import Method
 
 from .page import table
 from .plan import Plan
@@ -42,7 +43,7 @@ STOPWATCH = """root => {
 def labeler(task: Task, name: str) -> vs.Labeler:
     """Runs in the notebook. The floor shows the rows in order and learns nothing, but still saves and plots."""
     if name == "floor":
-        patch.object(Chooser, "choose", lambda _, situation, *__: Choice(len(situation.seen), "informative")).start()
+        patch.object(Method, "choose", lambda _, situation, *__: Choice(len(situation.seen), "informative")).start()
         patch.object(UnionSpace, "narrow", _unmoved).start()
         patch("vswidget.ui.routes.look_ahead").start()
         patch("vswidget.ui.results.assess", lambda _: _NO_PROGRESS).start()

@@ -21,7 +21,7 @@ def planted(task: Task, seed: int) -> dict[str, Any]:
     """Flip one answer that the others contradict, and reopen. `rank` is its place among the suspects."""
     analyst = Analyst(task, seed)
     analyst.f_after(task.marks[1])
-    answers, snapshot = analyst.session.labels.drop(columns="label"), analyst.session._core.snapshot
+    answers, snapshot = analyst.session.labels.drop(columns="label"), analyst.session._learner.snapshot()
     options = []
     for question, points in enumerate(snapshot.rows):
         answered, said = points.take(snapshot.answered), task.answers[question, snapshot.answered]

@@ -9,7 +9,7 @@ import pytest
 import vswidget as vs
 
 PACKAGE = Path(vs.__file__).parent
-LAYERS = ["engine", "table", "journal", "methods", "rules", "results", "plots", "session", "ui", "hosts"]
+LAYERS = ["engine", "table", "journal", "methods", "stored", "rules", "results", "plots", "session", "ui", "hosts"]
 
 
 def imports(layer):
@@ -35,7 +35,7 @@ def test_every_public_name_is_documented(trained):
     manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
     objects = [trained, trained.ask(), trained.plot, trained.progress(), trained.audit(), trained.rule()]
     names = {name for item in [*objects, trained.classifier(), vs.Options()] for name in dir(item) if name[0] != "_"}
-    names |= {*vs.__all__, *inspect.signature(vs.Session).parameters} - {"misspelt"}
+    names |= {*vs.__all__, *inspect.signature(vs.Session).parameters}
     assert [name for name in names if name not in manual] == []
 
 

@@ -3,13 +3,35 @@
 from . import datasets
 from .hosts.labeler import Labeler, label
 from .journal.format import JournalError
+from .journal.reading import read_labels
 from .methods.options import Options
-from .session.reading import read_labels
+from .results.classifier import Classifier
+from .results.progress import Progress
+from .rules.rule import Rule
+from .session.audit import Audit
+from .session.notices import JournalNotice
+from .session.query import Query
 from .session.representatives import da2
 from .session.session import Session
 from .session.simulation import simulate
 
-__all__ = ["JournalError", "Labeler", "Options", "Session", "da2", "datasets", "label", "read_labels", "simulate"]
+__all__ = [
+    "Audit",
+    "Classifier",
+    "JournalError",
+    "JournalNotice",
+    "Labeler",
+    "Options",
+    "Progress",
+    "Query",
+    "Rule",
+    "Session",
+    "da2",
+    "datasets",
+    "label",
+    "read_labels",
+    "simulate",
+]
 
 
 def __dir__() -> list[str]:

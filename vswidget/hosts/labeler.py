@@ -13,11 +13,11 @@ import pandas as pd
 import traitlets
 
 from ..session.notices import JournalNotice
+from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
-from ..ui.desk import Desk
+from ..ui.controller import Controller
 from ..ui.routes import respond
-from ..ui.setup import restore_questions
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -37,8 +37,8 @@ class Labeler(anywidget.AnyWidget):
         if not isinstance(session, Session):
             raise TypeError(f"Labeler takes a Session, not {type(session).__name__}. For a table, use vs.label.")
         super().__init__()
-        self._desk = Desk(session, render, self._changed)
-        self.set_trait("answers", self._desk.answer_count)
+        self._controller = Controller(session, render, self._changed)
+        self.set_trait("answers", self._controller.answer_count)
         self.on_msg(self._receive)
 
     def __repr__(self) -> str:
@@ -46,23 +46,23 @@ class Labeler(anywidget.AnyWidget):
 
     @property
     def session(self) -> Session:
-        return self._desk.session
+        return self._controller.session
 
     def on_answer(self, callback: Callable[[Query, dict[str, bool | None]], object]) -> None:
         """Call `callback(query, answers)` once each answer given in the widget is saved. `answers` includes "label"."""
-        self._desk.callbacks.append(callback)
+        self._controller.callbacks.append(callback)
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         if request.get("kind") == "plotly":
             self.send({"id": request.get("id"), "result": True}, [_plotly_script()])
         else:
-            self.send(respond(self._desk, request))
-            if self.answers != self._desk.answer_count:
-                self.set_trait("answers", self._desk.answer_count)
+            self.send(respond(self._controller, request))
+            if self.answers != self._controller.answer_count:
+                self.set_trait("answers", self._controller.answer_count)
 
     def _changed(self) -> None:
         self.send({"changed": True})
-        self.set_trait("answers", self._desk.answer_count)
+        self.set_trait("answers", self._controller.answer_count)
 
 
 def label(
@@ -80,9 +80,9 @@ def label(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", JournalNotice)
         session = Session(table, questions, path=path, **options)
-    needs_setup = questions is None and not restore_questions(session._core)
+    needs_setup = questions is None and not Port(session).restore_questions()
     labeler = Labeler(session, render=render)
-    labeler._desk.needs_setup = needs_setup
+    labeler._controller.needs_setup = needs_setup
     return labeler
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from ..table.frames import Field
 from ..table.table import INDEX_LEFTOVERS, Table
 from .format import JournalError
-from .state import read_ledger
+from .state import read_state
 
 FOLDER = "vswidget-labels"
 
@@ -57,10 +57,10 @@ def _namesakes(path: Path) -> list[Namesake]:
     found = []
     for other in sorted(path.parent.glob(f"{path.stem.rpartition('-')[0]}-{'[0-9a-f]' * 8}.jsonl")):
         with suppress(JournalError, OSError):
-            ledger = read_ledger(other)
-            columns = set(next(iter(ledger.rows.values())).cells if ledger.rows else ()).difference(INDEX_LEFTOVERS)
-            questions = ledger.questions["columns"] if ledger.active and ledger.questions else {}
-            found.append(Namesake(other, columns, len(ledger.states), questions))
+            state = read_state(other)
+            columns = set(next(iter(state.rows.values())).cells if state.rows else ()).difference(INDEX_LEFTOVERS)
+            questions = state.questions["columns"] if state.active and state.questions else {}
+            found.append(Namesake(other, columns, len(state.histories), questions))
     return found
 
 

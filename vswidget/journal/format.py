@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeAlias
 from uuid import uuid4
 
-Event: TypeAlias = dict[str, Any]
+Line: TypeAlias = dict[str, Any]
 
 FORMAT = "vswidget-journal"
 VERSION = 1
@@ -16,7 +16,7 @@ class JournalError(ValueError):
     """A file cannot be read as a journal. It has been left as it was."""
 
 
-def header() -> Event:
+def header() -> Line:
     return {"format": FORMAT, "version": VERSION, "id": uuid4().hex}
 
 
@@ -24,7 +24,7 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def encode(event: Event) -> bytes:
+def encode(event: Line) -> bytes:
     return json.dumps(event, allow_nan=False).encode() + b"\n"
 
 
@@ -42,7 +42,7 @@ def check_header(line: bytes) -> None:
         raise ValueError(f"it has the newer format version {event['version']}. Upgrade vswidget to open it")
 
 
-def decode(line: bytes) -> Event:
+def decode(line: bytes) -> Line:
     """One line after the header, with every field checked."""
     try:
         event = json.loads(line)

@@ -9,18 +9,18 @@ from ..table.frames import Field
 from ..table.identity import Finder, fingerprint
 from ..table.table import Table
 from . import format as events
-from .format import Event
-from .state import Entry, Ledger, RowState, Shown, catch_up
-from .storage import FileJournal, MemoryJournal
+from .format import Line
+from .state import Answer, RowHistory, Shown, State, catch_up
+from .storage import FileStorage, MemoryStorage
 
 
-class Logbook:
+class Journal:
     """Every change is written first and read back after, so a failed write changes nothing."""
 
-    def __init__(self, table: Table, key: Sequence[Field], path: Path | None) -> None:
+    def __init__(self, table: Table, key: list[Field], path: Path | None) -> None:
         self.table, self.key = table, key
-        self.journal = MemoryJournal() if path is None else FileJournal(path)
-        self.ledger = Ledger()
+        self.storage = MemoryStorage() if path is None else FileStorage(path)
+        self.state = State()
         self.revision = 0
         """Grows whenever the answers change."""
         self.positions: dict[int, int] = {}
@@ -31,42 +31,42 @@ class Logbook:
 
     def sync(self) -> None:
         """Take in whatever has been written since, by this session or another."""
-        ledger, applied = catch_up(self.ledger, self.journal)
-        if ledger is not self.ledger:
-            self.ledger, self.positions, self._ids, self._sought, self._own_steps = ledger, {}, {}, 0, set()
+        state, applied = catch_up(self.state, self.storage)
+        if state is not self.state:
+            self.state, self.positions, self._ids, self._sought, self._own_steps = state, {}, {}, 0, set()
             self.revision += 1
-        if len(ledger.rows) > self._sought:
-            new = {row: ledger.rows[row] for row in list(ledger.rows)[self._sought :]}
+        if len(state.rows) > self._sought:
+            new = {row: state.rows[row] for row in list(state.rows)[self._sought :]}
             # Rows that were only shown come last, so that they take no place from an answer.
             finder = Finder(self.table, self.key)
-            used = new.keys() & ledger.states.keys()
+            used = new.keys() & state.histories.keys()
             for group in (used, new.keys() - used):
                 self._place(finder.locate({row: new[row] for row in new if row in group}, set(self._ids)))
-            self._sought = len(ledger.rows)
+            self._sought = len(state.rows)
         self.revision += any(event["op"] in ("answer", "skip", "undo", "redo", "rename") for event in applied)
 
-    def states(self, steps: int | None = None) -> dict[int, RowState]:
+    def histories(self, steps: int | None = None) -> dict[int, RowHistory]:
         """By position, for the rows that are in the table; after the first `steps` steps if given."""
-        states = self.ledger.states if steps is None else self.ledger.states_after(steps)
-        return {self.positions[row]: state for row, state in states.items() if row in self.positions}
+        histories = self.state.histories if steps is None else self.state.histories_after(steps)
+        return {self.positions[row]: state for row, state in histories.items() if row in self.positions}
 
-    def answer(self, entries: Sequence[Entry], questions: Event) -> None:
-        """One step. Here each entry's `row` is a position."""
+    def answer(self, answers: Mapping[int, Answer], questions: Line) -> None:
+        """One step."""
         with self._writing() as batch:
             batch.describe(questions)
-            rows = [{"row": batch.row(e.row), "answers": e.answers, "label": e.label} for e in entries]
+            rows = [{"row": batch.row(row), "answers": e.answers, "label": e.label} for row, e in answers.items()]
             batch.step("answer", rows=rows)
 
-    def skip(self, position: int, questions: Event) -> None:
+    def skip(self, position: int, questions: Line) -> None:
         with self._writing() as batch:
             batch.describe(questions)
             batch.step("skip", row=batch.row(position))
 
     def undoable(self) -> int | None:
         """This session's own last step if it has one, so that two people do not undo each other's answers."""
-        steps = self.ledger.steps
-        visible = (s for s in reversed(self.ledger.active) if any(e.row in self.positions for e in steps[s]))
-        own = self._own_steps.intersection(self.ledger.active)
+        steps = self.state.steps
+        visible = (s for s in reversed(self.state.active) if not self.positions.keys().isdisjoint(steps[s]))
+        own = self._own_steps.intersection(self.state.active)
         return max(own) if own else next(visible, None)
 
     def undo(self) -> bool:
@@ -77,18 +77,18 @@ class Logbook:
 
     def redo(self) -> bool:
         with self._writing() as batch:
-            if step := next(reversed(self.ledger.redoable), None):
+            if step := next(reversed(self.state.redoable), None):
                 batch.events.append({"op": "redo", "step": step})
         return bool(step)
 
-    def set_questions(self, questions: Event, renames: Mapping[str, str]) -> None:
+    def set_questions(self, questions: Line, renames: Mapping[str, str]) -> None:
         with self._writing() as batch:
             batch.events += [{"op": "rename", "old": old, "new": new} for old, new in renames.items()]
             batch.describe(questions)
 
     def show(self, shown: Shown) -> None:
         """Note the row on screen, by position. It is no answer, so it is not flushed and may fail quietly."""
-        if self.journal.path and not self.ledger.steps:
+        if self.storage.path and not self.state.steps:
             return
         revision = self.revision
         with suppress(OSError), self._writing(durable=False) as batch:
@@ -97,19 +97,19 @@ class Logbook:
                 batch.events.append({"op": "shown", **vars(replace(shown, row=row))})
 
     def start_over(self) -> Path | None:
-        with self.journal.locked():
-            kept = self.journal.archive()
+        with self.storage.locked():
+            kept = self.storage.archive()
         self.sync()
         return kept
 
     @contextmanager
     def _writing(self, durable: bool = True) -> Iterator["Batch"]:
-        with self.journal.locked():
+        with self.storage.locked():
             self.sync()
-            batch = Batch(self.table, self.key, self.ledger, self._ids)
+            batch = Batch(self.table, self.key, self.state, self._ids)
             yield batch
             if batch.events:
-                self.journal.append(batch.events, durable)
+                self.storage.append(batch.events, durable)
                 self.sync()
                 self._own_steps |= {event["step"] for event in batch.events if "step" in event}
 
@@ -121,15 +121,15 @@ class Logbook:
 class Batch:
     """Events to be written together, with whatever the journal must first be told to make sense of them."""
 
-    def __init__(self, table: Table, key: Sequence[Field], ledger: Ledger, ids: Mapping[int, int]) -> None:
-        self.events: list[Event] = []
-        self._table, self._ledger, self._ids = table, ledger, ids
-        self._last_id = max(ledger.rows, default=0)
+    def __init__(self, table: Table, key: Sequence[Field], state: State, ids: Mapping[int, int]) -> None:
+        self.events: list[Line] = []
+        self._table, self._state, self._ids = table, state, ids
+        self._last_id = max(state.rows, default=0)
         columns = {"op": "columns", "names": [f.name for f in table.fields], "key": [f.name for f in key]}
-        self._untold = [] if columns == ledger.columns else [columns]
+        self._untold = [] if columns == state.columns else [columns]
 
-    def describe(self, questions: Event) -> None:
-        if events.decode(events.encode(questions)) != self._ledger.questions:
+    def describe(self, questions: Line) -> None:
+        if events.decode(events.encode(questions)) != self._state.questions:
             self._add(questions)
 
     def row(self, position: int) -> int:
@@ -143,8 +143,8 @@ class Batch:
         return self._last_id
 
     def step(self, op: str, **fields: object) -> None:
-        self._add({"op": op, "step": len(self._ledger.steps) + 1, "at": events.now(), **fields})
+        self._add({"op": op, "step": len(self._state.steps) + 1, "at": events.now(), **fields})
 
-    def _add(self, event: Event) -> None:
+    def _add(self, event: Line) -> None:
         self.events += [*self._untold, event]
         self._untold = []

@@ -11,15 +11,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from . import format as events
-from .format import Event, JournalError
+from .format import JournalError, Line
 
-LOCK_SECONDS = 10
+LOCK_SECONDS = 10  # a write takes milliseconds, so a longer wait means a stuck process
 
 Lines = list[tuple[int, bytes]]
 """Lines with their numbers."""
 
 
-class MemoryJournal:
+class MemoryStorage:
     path = None
 
     def __init__(self) -> None:
@@ -37,14 +37,14 @@ class MemoryJournal:
     def rewind(self) -> None:
         """Memory holds no damaged line to be read again."""
 
-    def append(self, new: Sequence[Event], durable: bool = True) -> None:
+    def append(self, new: Sequence[Line], durable: bool = True) -> None:
         self._unread += [(0, events.encode(event)) for event in new]
 
     def archive(self) -> None:
         self._replaced, self._unread = True, []
 
 
-class FileJournal:
+class FileStorage:
     """Readers take no lock, and ignore a last line that is still being written or was torn by a crash."""
 
     def __init__(self, path: Path) -> None:
@@ -84,7 +84,7 @@ class FileJournal:
             self._lines += len(lines)
         return from_top, [(number, line) for number, line in numbered if number > 1 and line.strip()]
 
-    def append(self, new: Sequence[Event], durable: bool = True) -> None:
+    def append(self, new: Sequence[Line], durable: bool = True) -> None:
         """Write all the events or none. The caller holds the lock and has read to the end."""
         created = self._offset == 0
         data = b"".join(map(events.encode, [events.header(), *new] if created else new))

@@ -5,10 +5,11 @@ from itertools import takewhile
 
 import numpy as np
 
+from ..methods.snapshot import Snapshot
 from ..results.strata import Estimate, Strata
-from .core import Core
+from .job import Job
+from .parsing import parse_answer
 from .query import Query, position_of
-from .replies import parse_reply
 
 
 class Audit:
@@ -17,9 +18,9 @@ class Audit:
     Its answers are the session's like any others: they are saved, can be undone, and teach the model.
     """
 
-    def __init__(self, core: Core, count: int) -> None:
-        rng = np.random.default_rng([core.settings.seed, len(core.situation.seen), count])
-        self._core, self._strata = core, Strata.draw(core.snapshot, count, rng)
+    def __init__(self, job: Job, snapshot: Snapshot, count: int) -> None:
+        rng = np.random.default_rng([job.settings.seed, len(job.situation.seen), count])
+        self._job, self._strata = job, Strata.draw(snapshot, count, rng)
         self._order: list[int] = rng.permutation(self._strata.drawn).tolist()
 
     def __len__(self) -> int:
@@ -52,21 +53,21 @@ class Audit:
     def ask(self) -> Query | None:
         """The next row, without the model's guesses; None at the end."""
         waiting = self._order[len(self._labels()) :]
-        return Query(waiting[0], "audit", self._core.table, None) if waiting else None
+        return Query(waiting[0], "audit", self._job.table, None) if waiting else None
 
     def answer(self, row: Query, answers: Mapping[str, bool | None] | bool | None) -> None:
         """As `Session.answer`. An unsure label widens the intervals."""
-        with self._core.working():
-            position = position_of(row, self._core.table)
+        with self._job.open():
+            position = position_of(row, self._job.table)
             if position not in self._order:
                 raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
-            self._core.answer({position: parse_reply(answers, self._core.questions)})
+            self._job.answer({position: parse_answer(answers, self._job.questions)})
 
     def _labels(self) -> dict[int, bool | None]:
         """Only an unbroken run from the start of the order is a random sample."""
-        with self._core.working():
-            situation = self._core.situation
-        seen, readings = set(situation.seen.tolist()), situation.readings
+        with self._job.open():
+            situation = self._job.situation
+        seen, readings = set(situation.seen.tolist()), situation.said
         return {
             row: readings[row].label if row in readings else None for row in takewhile(seen.__contains__, self._order)
         }

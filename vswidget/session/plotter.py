@@ -10,7 +10,9 @@ from ..plots.style import as_figure
 from ..table import limits
 from ..table.frames import find_fields
 from ..table.names import unknown, whole_number
-from .core import Core
+from .job import Job
+from .learner import Learner
+from .threads import ONE_BLAS_THREAD
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -19,14 +21,13 @@ if TYPE_CHECKING:
 class Plotter:
     """The widget's figures, as plotly figures. `Session.plot` is one of these."""
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, job: Job, learner: Learner) -> None:
+        self._job, self._learner = job, learner
 
     def shrinkage(self) -> "Figure":
         """The volume left of each question's version space, and the rows in doubt, answer by answer."""
-        with self._core.working():
-            self._core.choose()
-            return as_figure(shrinkage(self._core.snapshot), "Version space")
+        with ONE_BLAS_THREAD:
+            return as_figure(shrinkage(self._learner.choose()[1]), "Version space")
 
     def hypotheses(self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False) -> "Figure":
         """Sixteen hypotheses that fit the answers to a question, by default the first, over the table.
@@ -34,25 +35,25 @@ class Plotter:
         `x` and `y` choose among its columns; the others are held at the values of the next row to be asked. The
         view follows the region in doubt unless `whole` is set.
         """
-        core = self._core
-        with core.working():
-            snapshot, wordings = core.snapshot, core.questions.wordings
+        job = self._job
+        with ONE_BLAS_THREAD:
+            (choice, snapshot), wordings = self._learner.choose(), job.questions.wordings
             if question not in (None, *wordings, *snapshot.questions.wordings):
                 raise ValueError(unknown("question", question, wordings))
-            number = 0 if question is None or core.learner.joined else wordings.index(question)
-            names = [None if axis is None else find_fields(core.table.frame, [axis])[0].name for axis in (x, y)]
-            plot = hypotheses(snapshot, number, core.choose().position, names[0], names[1], whole)
+            number = 0 if question is None or job.method.joined else wordings.index(question)
+            names = [None if axis is None else find_fields(job.table.frame, [axis])[0].name for axis in (x, y)]
+            plot = hypotheses(snapshot, number, choice.position, names[0], names[1], whole)
             return as_figure(plot.figure, f"{snapshot.questions.wordings[number]} {plot.caption}")
 
     def splitting(self, k: int | None = None) -> "Figure":
         """DA² on the session's columns: the kept half, `k` balls (by default the budget) and their centres."""
-        core = self._core
-        count = min(whole_number("k", core.budget if k is None else k, 1), len(core.table))
+        job = self._job
+        count = min(whole_number("k", job.budget if k is None else k, 1), len(job.table))
         limits.check(count, limits.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
         if not count:
             raise ValueError("The table has no rows to split.")
-        with core.working():
-            points = core.table.points(core.questions)
+        with ONE_BLAS_THREAD:
+            points = job.table.points(job.questions)
             return as_figure(
-                splitting(represent(points, count), points, core.questions.columns), f"DA² with k = {count}"
+                splitting(represent(points, count), points, job.questions.columns), f"DA² with k = {count}"
             )

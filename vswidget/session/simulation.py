@@ -21,8 +21,8 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     """
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
-    core = session._core
-    frame, wordings = core.table.frame, core.questions.wordings
+    job = session._job
+    frame, wordings = job.table.frame, job.questions.wordings
     by_question = None
     if isinstance(truth, Mapping | pd.DataFrame):
         for wording in [*truth, *wordings]:
@@ -31,7 +31,7 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
             if wording not in (*wordings, "label"):
                 raise ValueError(unknown("question", wording, wordings))
         by_question = np.array([_booleans(truth[wording], frame) for wording in wordings])
-        labels = core.questions.combine.probability(by_question.astype(np.float32)) > 0.5
+        labels = job.questions.combine.probability(by_question.astype(np.float32)) > 0.5
     else:
         labels = _booleans(truth, frame)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-LONGEST = 2_000
+LONGEST = 2_000  # about a page of text
 
 
 def format_value(value: Any) -> str | None:

@@ -19,7 +19,7 @@ from .table import INDEX_LEFTOVERS, Table
 
 Cell: TypeAlias = str | int | float | None
 
-LONGEST_TEXT = 200
+LONGEST_TEXT = 200  # longer text is hashed, to keep the journal small
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 

@@ -1,11 +1,11 @@
-"""How much a session takes. docs/limits.md gives the reasons."""
+"""How much a session takes."""
 
-MAX_QUESTIONS = 32
-MAX_REPEATED_QUESTIONS = 8
-MAX_COLUMNS = 4_096
-MAX_ANSWERS = 20_000
-MAX_PUBLISHED_ANSWERS = 1_000
-MAX_REPRESENTATIVES = 5_000
+MAX_QUESTIONS = 32  # each is fitted after every answer
+MAX_REPEATED_QUESTIONS = 8  # each doubles the work of combining
+MAX_COLUMNS = 4_096  # wider embeddings should be reduced first
+MAX_ANSWERS = 20_000  # with more, an ordinary classifier is the better tool
+MAX_PUBLISHED_ANSWERS = 1_000  # their cone has a dimension for each answer
+MAX_REPRESENTATIVES = 5_000  # halving is cubic
 
 
 def check(count: int, limit: int, what: str, remedy: str) -> None:

@@ -1,10 +1,13 @@
 """Errors for misspelt names."""
 
+import inspect
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import wraps
 from typing import TypeVar
 
 Choice = TypeVar("Choice")
+Made = TypeVar("Made")
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> str:
@@ -15,6 +18,21 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
         return f"{message} Did you mean {by_text[nearest[0]]!r}?"
     listed = ", ".join(repr(option) for option in list(by_text.values())[:12])
     return f"{message} Choose from {listed}{', …' if len(by_text) > 12 else '.'}" if listed else message
+
+
+def names_misspelt_options(cls: type[Made]) -> type[Made]:
+    """Python's own error for an unknown keyword suggests nothing before 3.13."""
+    initialize = cls.__init__
+    known = list(inspect.signature(cls).parameters)
+
+    @wraps(initialize)
+    def checked(self: Made, *arguments: object, **options: object) -> None:
+        for name in options.keys() - known:
+            raise TypeError(unknown("option", name, known))
+        initialize(self, *arguments, **options)
+
+    cls.__init__ = checked  # type: ignore[method-assign, assignment]
+    return cls
 
 
 def one_of(kind: str, value: Choice, options: Sequence[Choice]) -> Choice:

@@ -6,16 +6,22 @@ import numpy as np
 
 from ..plots.hypotheses import hypotheses
 from ..plots.shrinkage import shrinkage
-from .desk import Desk
+from .controller import Controller
 
 
 def plots(
-    desk: Desk, position: int | None, question: int, x: str | None, y: str | None, whole: bool, steps: int | None
+    controller: Controller,
+    position: int | None,
+    question: int,
+    x: str | None,
+    y: str | None,
+    whole: bool,
+    steps: int | None,
 ) -> dict[str, Any]:
     """With `steps`, the hypotheses as they were after that many."""
-    now = desk.core.snapshot
+    now = controller.port.snapshot()
     earlier = steps is not None and steps < now.steps
-    then = desk.core.snapshot_after(steps) if steps is not None and earlier else now
+    then = controller.port.snapshot(steps) if steps is not None and earlier else now
     plot = hypotheses(then, question, None if earlier else position, x, y, whole)
     return {
         "hypotheses": plot.figure,
@@ -28,8 +34,8 @@ def plots(
     }
 
 
-def open_nearest(desk: Desk, point: list[dict[str, Any]]) -> None:
+def open_nearest(controller: Controller, point: list[dict[str, Any]]) -> None:
     """`point` has a column name, a value and the width of the view for each axis."""
-    table, columns = desk.core.table, {column.name: column for column in desk.core.questions.columns}
+    table, columns = controller.port.table, {column.name: column for column in controller.port.status.questions.columns}
     distances = sum(((table.values(columns[at["name"]]) - at["value"]) / at["width"]) ** 2 for at in point)
-    desk.open(int(np.nan_to_num(distances, nan=np.inf).argmin()))
+    controller.open(int(np.nan_to_num(distances, nan=np.inf).argmin()))

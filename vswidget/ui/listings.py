@@ -14,7 +14,7 @@ from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.frames import Field
 from .cells import row_name, text_of
-from .desk import Desk
+from .controller import Controller
 
 PAGE = 10
 MAX_COLUMNS = 12
@@ -23,25 +23,30 @@ MAX_CHOICES = 200
 
 
 def page_of(
-    desk: Desk, positions: Ints, page: int, notes: Callable[[int], str] | None = None, also: Sequence[Field] = ()
+    controller: Controller,
+    positions: Ints,
+    page: int,
+    notes: Callable[[int], str] | None = None,
+    also: Sequence[Field] = (),
 ) -> dict[str, Any]:
     """`notes` gives a remark for a position."""
-    core, skipped = desk.core, set(desk.core.situation.skipped.tolist())
-    fields = [*desk.session._shown[:2], *also, *(column.field for column in core.questions.columns)]
+    port, job = controller.port, controller.port.status
+    skipped = set(job.situation.skipped.tolist())
+    fields = [*port.shown[:2], *also, *(column.field for column in job.questions.columns)]
     fields = list(dict.fromkeys(fields))[:MAX_COLUMNS]
     page = max(min(page, (len(positions) - 1) // PAGE), 0)
     rows = []
     for position in positions[page * PAGE : (page + 1) * PAGE].tolist():
-        reading = core.situation.readings.get(position)
-        status = reading and {True: "match", False: "no match", None: "unsure"}[reading.label]
+        answer = job.situation.said.get(position)
+        status = answer and {True: "match", False: "no match", None: "unsure"}[answer.label]
         rows.append(
             {
                 "position": position,
-                "name": row_name(core.table, position),
+                "name": row_name(port.table, position),
                 "status": status or ("skipped" if position in skipped else None),
-                "said": reading and reading.answers,
+                "said": answer and list(answer.answers.values()),
                 "note": notes(position) if notes else "",
-                "cells": [text_of(core.table, field, position, 60) for field in fields],
+                "cells": [text_of(port.table, field, position, 60) for field in fields],
             }
         )
     names = [shorten(field.name, 40) for field in fields]
@@ -55,14 +60,12 @@ def page_of(
     }
 
 
-def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
+def history(controller: Controller, show: str, text: str, page: int) -> dict[str, Any]:
     """Latest first."""
-    core = desk.core
-    ledger, situation = core.book.ledger, core.situation
-    touched = (core.book.positions.get(entry.row) for step in ledger.active[::-1] for entry in ledger.steps[step])
+    touched, situation = controller.port.recent(), controller.port.status.situation
     seen = set(situation.seen.tolist())
-    positions = np.array([position for position in dict.fromkeys(touched) if position in seen], int)
-    suspects = {suspect.position for suspect in find_suspects(core.snapshot, 100)}
+    positions = np.array([position for position in touched if position in seen], int)
+    suspects = {suspect.position for suspect in find_suspects(controller.port.snapshot(), 100)}
     answered, labels = situation.answers.positions, situation.labels
     groups = {
         "all": positions,
@@ -73,19 +76,19 @@ def history(desk: Desk, show: str, text: str, page: int) -> dict[str, Any]:
         "suspects": np.array(list(suspects), int),
     }
     positions = positions[np.isin(positions, groups[show])]
-    positions, holders = _containing(desk, text, positions)
-    return page_of(desk, positions, page, lambda row: "suspect" * (row in suspects), holders)
+    positions, holders = _containing(controller, text, positions)
+    return page_of(controller, positions, page, lambda row: "suspect" * (row in suspects), holders)
 
 
-def searchable_columns(desk: Desk) -> list[str]:
-    return [shorten(field.name, 80) for field in desk.core.table.fields]
+def searchable_columns(controller: Controller) -> list[str]:
+    return [shorten(field.name, 80) for field in controller.port.table.fields]
 
 
 def find(
-    desk: Desk, text: str, column: int | None, low: str, high: str, value: int | None, page: int
+    controller: Controller, text: str, column: int | None, low: str, high: str, value: int | None, page: int
 ) -> dict[str, Any]:
     """Rows that contain `text` and, in one column, lie from `low` to `high` or have the category `value`."""
-    table = desk.core.table
+    table = controller.port.table
     positions, choices, also = np.arange(len(table)), None, []
     if column is not None:
         chosen = table.column(table.fields[column])
@@ -98,8 +101,8 @@ def find(
             common = np.sort(np.argsort(-counts, kind="stable")[:MAX_CHOICES]).tolist()
             choices = [[code, shorten(str(chosen.categories[code]), 60)] for code in common]
             positions = positions if value is None else np.flatnonzero(values == value)
-    found, holders = _containing(desk, text, positions)
-    return page_of(desk, found, page, also=also + holders) | {"choices": choices}
+    found, holders = _containing(controller, text, positions)
+    return page_of(controller, found, page, also=also + holders) | {"choices": choices}
 
 
 def _between(column: QuantityEncoder, values: Any, low: str, high: str) -> Bools:
@@ -110,9 +113,9 @@ def _between(column: QuantityEncoder, values: Any, low: str, high: str) -> Bools
     return inside
 
 
-def _containing(desk: Desk, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
+def _containing(controller: Controller, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
     """The rows with every word in some text column or as their index label, and the columns with the most hits."""
-    table = desk.core.table
+    table = controller.port.table
     worded = {field: series for field, series in table.series.items() if series.dtype.kind not in "biufcmM"}
     hits: Counter[Field] = Counter()
     for word in text.split():

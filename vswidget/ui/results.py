@@ -1,5 +1,6 @@
 """What the session has found so far."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -8,27 +9,27 @@ import numpy as np
 from ..engine.selection.pool import in_doubt
 from ..results.progress import assess
 from ..rules.rule import Rule
-from .desk import Desk
+from .controller import Controller
 from .listings import page_of
 
 
-def progress(desk: Desk) -> dict[str, Any]:
-    return vars(assess(desk.core.snapshot))
+def progress(controller: Controller) -> dict[str, Any]:
+    return vars(assess(controller.port.snapshot()))
 
 
-def rows(desk: Desk, show: str, page: int) -> dict[str, Any]:
-    snapshot = desk.core.snapshot
+def rows(controller: Controller, show: str, page: int) -> dict[str, Any]:
+    snapshot = controller.port.snapshot()
     chances = snapshot.probabilities
     if show == "matches":
         positions = snapshot.matches()
     else:
         positions = np.flatnonzero(in_doubt(chances))
         positions = positions[np.argsort(np.abs(chances[positions] - 0.5), kind="stable")]
-    return page_of(desk, positions, page, lambda position: f"{chances[position]:.0%}") | {"noteHeading": "Chance"}
+    return page_of(controller, positions, page, lambda position: f"{chances[position]:.0%}") | {"noteHeading": "Chance"}
 
 
-def rule(desk: Desk) -> dict[str, Any]:
-    found, forms = Rule(desk.core.snapshot), {}
+def rule(controller: Controller) -> dict[str, Any]:
+    found, forms = Rule(controller.port.snapshot()), {}
     for name, write in (("text", found.__str__), ("pandas", found.to_pandas), ("SQL", found.to_sql)):
         try:
             forms[name] = write()
@@ -37,11 +38,17 @@ def rule(desk: Desk) -> dict[str, Any]:
     return {"forms": forms, "agreement": found.agreement, "faithful": found.faithful}
 
 
-def audit_report(desk: Desk) -> str:
-    return "" if desk.audit is None else str(desk.audit)
+def audit_report(controller: Controller) -> str:
+    return "" if controller.audit is None else str(controller.audit)
 
 
-def export(desk: Desk, path: str, replace: bool) -> dict[str, Any]:
-    if Path(path).expanduser().exists() and not replace:
-        return {"written": False}
-    return {"written": True, "path": str(desk.session.export(path))}
+def export(controller: Controller, path: str, replace: bool) -> dict[str, Any] | None:
+    """On a thread of its own, so that answers go on meanwhile. None until it is written."""
+    if controller.exporting is None:
+        if Path(path).expanduser().exists() and not replace:
+            return {"written": False}
+        controller.exporting = ThreadPoolExecutor(1).submit(controller.session.export, path)
+    if not controller.exporting.done():
+        return None
+    finished, controller.exporting = controller.exporting, None
+    return {"written": True, "path": str(finished.result())}

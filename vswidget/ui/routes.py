@@ -6,25 +6,25 @@ from functools import partial
 from typing import Any
 
 from . import charts, listings, results, setup
-from .desk import Desk
-from .foresight import look_ahead
+from .controller import Controller
+from .looking_ahead import look_ahead
 from .screen import screen
 
 Message = dict[str, Any]
 
 ACTIONS: dict[str, Callable[..., None]] = {
-    "answer": Desk.answer,
-    "mark": Desk.mark,
-    "skip": Desk.skip,
-    "undo": Desk.undo,
-    "redo": Desk.redo,
-    "open": Desk.open,
+    "answer": Controller.answer,
+    "mark": Controller.mark,
+    "skip": Controller.skip,
+    "undo": Controller.undo,
+    "redo": Controller.redo,
+    "open": Controller.open,
     "open nearest": charts.open_nearest,
-    "want": Desk.want,
-    "extend": Desk.extend,
-    "audit": Desk.set_auditing,
-    "start over": Desk.start_over,
-    "dismiss": Desk.dismiss,
+    "want": Controller.want,
+    "extend": Controller.extend,
+    "audit": Controller.set_auditing,
+    "start over": Controller.start_over,
+    "dismiss": Controller.dismiss,
     "set up": setup.apply,
 }
 """These change something, and every view gets the new screen."""
@@ -39,7 +39,7 @@ READS: dict[str, Callable[..., Any]] = {
     "export": results.export,
 }
 
-ERRANDS: dict[str, Callable[..., Any]] = {
+IN_BACKGROUND: dict[str, Callable[..., Any]] = {
     "plots": charts.plots,
     "progress": results.progress,
     "rows": results.rows,
@@ -48,35 +48,37 @@ ERRANDS: dict[str, Callable[..., Any]] = {
 """These give None until they are ready, and run in this order."""
 
 
-def respond(desk: Desk, request: Message) -> Message:
+def respond(controller: Controller, request: Message) -> Message:
     reply: Message = {"id": request.get("id")}
     try:
         kind, arguments = request["kind"], request.get("arguments", {})
-        if kind in ERRANDS:
-            key, work = json.dumps([kind, arguments]), partial(ERRANDS[kind], desk, **arguments)
-            reply["result"] = desk.errands.collect(desk.version, key, list(ERRANDS).index(kind), work)
+        if kind in IN_BACKGROUND:
+            key, work = json.dumps([kind, arguments]), partial(IN_BACKGROUND[kind], controller, **arguments)
+            reply["result"] = controller.background.collect(
+                controller.version, key, list(IN_BACKGROUND).index(kind), work
+            )
         elif kind == "look ahead":
-            look_ahead(desk, len(ERRANDS), **arguments)
+            look_ahead(controller, len(IN_BACKGROUND), **arguments)
         elif kind in READS:
-            with desk.core.working():
-                reply["result"] = READS[kind](desk, **arguments)
+            with controller.port.foreground():
+                reply["result"] = READS[kind](controller, **arguments)
         else:
-            with desk.acting():
+            with controller.acting():
                 if kind != "screen":
-                    reply |= _act(desk, request)
-                reply["screen"] = screen(desk, request.get("edition"))
+                    reply |= _act(controller, request)
+                reply["screen"] = screen(controller, request.get("edition"))
     except Exception as error:  # an exception in a handler would send the view nothing
         reply["error"] = _explain(error)
     return reply
 
 
-def _act(desk: Desk, request: Message) -> Message:
-    if (request["stamp"], request["edition"]) != (desk.stamp, desk.core.edition):
+def _act(controller: Controller, request: Message) -> Message:
+    if (request["stamp"], request["edition"]) != (controller.stamp, controller.port.status.edition):
         return {"error": "The screen had already moved on, so that press was ignored."}
-    desk.stamp += 1
-    desk.errands.clear()
+    controller.stamp += 1
+    controller.background.clear()
     try:
-        ACTIONS[request["kind"]](desk, **request["arguments"])
+        ACTIONS[request["kind"]](controller, **request["arguments"])
     except OSError as error:
         return {
             "error": f"Not saved: {error}. Free some space or fix the permissions, then try again.",

@@ -10,7 +10,7 @@ from ..results.suspects import Suspect, contradictions, describe, find_suspects
 from ..session.query import Query
 from ..table.display import plural, shorten
 from .cells import histogram, modelled_cell, row_name, shown_cell, text_of
-from .desk import Desk
+from .controller import Controller
 
 MAX_CELLS = 240
 MAX_TEXT = 40_000
@@ -28,102 +28,104 @@ _REASONS = {
 }
 
 
-def screen(desk: Desk, known_edition: int | None) -> dict[str, Any]:
+def screen(controller: Controller, known_edition: int | None) -> dict[str, Any]:
     """The layout is sent only to a view that does not have it."""
-    core, query = desk.core, desk.query()
-    audit = desk.audit
+    query, status = controller.query(), controller.port.status
+    audit = controller.audit
     return {
-        "stamp": desk.stamp,
-        "revision": core.revision,
-        "edition": core.edition,
-        "layout": None if known_edition == core.edition else _layout(desk),
-        "answers": len(core.situation.readings),
-        "resumed": desk.resumed,
-        "notices": desk.notices,
-        "warnings": _contradiction(desk),
-        "canUndo": core.book.undoable() is not None,
-        "canRedo": bool(core.book.ledger.redoable),
-        "canExtend": core.settings.method == "da2" and len(core.situation.seen) < len(core.table),
-        "needsSetup": desk.needs_setup,
+        "stamp": controller.stamp,
+        "revision": status.revision,
+        "edition": status.edition,
+        "layout": None if known_edition == status.edition else _layout(controller),
+        "answers": len(status.situation.said),
+        "resumed": controller.resumed,
+        "notices": controller.notices,
+        "warnings": _contradiction(controller),
+        "canUndo": status.can_undo,
+        "canRedo": status.can_redo,
+        "canExtend": status.can_extend,
+        "needsSetup": controller.needs_setup,
         "audit": None if audit is None else {"size": len(audit), "remaining": audit.remaining},
-        "row": query and _row(desk, query),
+        "row": query and _row(controller, query),
     }
 
 
-def _per_question(desk: Desk) -> int:
-    return min(48, MAX_CELLS // len(desk.core.questions.items))
+def _per_question(controller: Controller) -> int:
+    return min(48, MAX_CELLS // len(controller.port.status.questions.items))
 
 
-def _layout(desk: Desk) -> dict[str, Any]:
-    core, most, path = desk.core, _per_question(desk), desk.session.path
+def _layout(controller: Controller) -> dict[str, Any]:
+    status, most, path = controller.port.status, _per_question(controller), controller.session.path
     questions = [
         {
             "wording": shorten(question.wording, 300),
             "columns": [
-                {"name": shorten(column.name, 200), "histogram": histogram(core.table, column)}
+                {"name": shorten(column.name, 200), "histogram": histogram(controller.port.table, column)}
                 for column in question.columns[:most]
             ],
             "hidden": max(len(question.columns) - most, 0),
         }
-        for question in core.questions.items
+        for question in status.questions.items
     ]
     plotted = [
         {
             "wording": shorten(question.wording, 60),
             "columns": [{"name": column.name, "numeric": is_numeric(column)} for column in question.columns[:64]],
         }
-        for question in core.learner.questions.items
+        for question in status.modelled.items
     ]
     return {
         "questions": questions,
         "plotted": plotted,
-        "combine": core.questions.combine.tree,
+        "combine": status.questions.combine.tree,
         "path": path and str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path),
     }
 
 
-def _row(desk: Desk, query: Query) -> dict[str, Any]:
-    core, position, most = desk.core, query.position, _per_question(desk)
-    groups = [question.columns[:most] for question in core.questions.items]
+def _row(controller: Controller, query: Query) -> dict[str, Any]:
+    status, position, most = controller.port.status, query.position, _per_question(controller)
+    groups = [question.columns[:most] for question in status.questions.items]
     length = MAX_TEXT // 3 // sum(map(len, groups))
-    shown = [shown_cell(core.table, field, position) for field in desk.session._shown[:24]]
+    shown = [shown_cell(controller.port.table, field, position) for field in controller.port.shown[:24]]
     titles = [cell for cell in shown[:2] if cell["kind"] == "text" and 0 < len(cell["text"] or "") <= 60]
     titles = [cell for cell in titles if any(map(str.isalpha, cell["text"]))]
-    reading = core.situation.readings.get(position)
-    guesses = [] if core.learner.joined else [round(guess, 3) for guess in query.guesses.values()]
+    answer = status.situation.said.get(position)
+    guesses = [] if status.modelled is not status.questions else [round(guess, 3) for guess in query.guesses.values()]
     return {
         "position": position,
-        "name": row_name(core.table, position),
+        "name": row_name(controller.port.table, position),
         "title": " · ".join(cell["text"] for cell in titles),
         "reason": query.reason,
-        "why": _REASONS["hunt" if query.reason == "likely" and not core.situation.has_match else query.reason],
-        "aside": desk.opened is not None or query.reason == "audit",
+        "why": _REASONS["hunt" if query.reason == "likely" and not status.situation.has_match else query.reason],
+        "aside": controller.opened is not None or query.reason == "audit",
         "shown": [cell for cell in shown if cell not in titles],
-        "html": _rendered(desk, query),
-        "cells": [[modelled_cell(core.table, column, position, length) for column in group] for group in groups],
-        "said": reading and reading.answers,
-        "saidLabel": reading and reading.label,
+        "html": _rendered(controller, query),
+        "cells": [
+            [modelled_cell(controller.port.table, column, position, length) for column in group] for group in groups
+        ],
+        "said": answer and list(answer.answers.values()),
+        "saidLabel": answer and answer.label,
         "guesses": guesses,
-        "conflicts": _conflicts(desk, position) if reading else [],
+        "conflicts": _conflicts(controller, position) if answer else [],
     }
 
 
-def _rendered(desk: Desk, query: Query) -> dict[str, str] | None:
-    if desk.render is None:
+def _rendered(controller: Controller, query: Query) -> dict[str, str] | None:
+    if controller.render is None:
         return None
     try:
-        return {"markup": str(desk.render(query.row))}
+        return {"markup": str(controller.render(query.row))}
     except Exception as error:  # the row can still be answered
         return {"failure": f"render= failed on this row: {error!r}"}
 
 
-def _conflicts(desk: Desk, position: int) -> list[str]:
-    suspects = [suspect for suspect in find_suspects(desk.core.snapshot, 20) if suspect.position == position]
-    return [line for suspect in suspects[:1] for line in _against(desk, suspect)]
+def _conflicts(controller: Controller, position: int) -> list[str]:
+    suspects = [suspect for suspect in find_suspects(controller.port.snapshot(), 20) if suspect.position == position]
+    return [line for suspect in suspects[:1] for line in _against(controller, suspect)]
 
 
-def _against(desk: Desk, suspect: Suspect) -> list[str]:
-    table, questions = desk.core.table, desk.core.snapshot.questions
+def _against(controller: Controller, suspect: Suspect) -> list[str]:
+    table, questions = controller.port.table, controller.port.snapshot().questions
     question = None if suspect.question is None else questions.items[suspect.question]
     columns = (question.columns if question else questions.columns)[:5]
     said, opposite = ("yes", "no") if suspect.answer else ("no", "yes")
@@ -138,17 +140,17 @@ def _against(desk: Desk, suspect: Suspect) -> list[str]:
     return lines
 
 
-def _contradiction(desk: Desk) -> list[str]:
+def _contradiction(controller: Controller) -> list[str]:
     """Opposite answers to identical rows, when the last step was one of them."""
-    core = desk.core
-    ledger, snapshot = core.book.ledger, core.snapshot
-    last = [core.book.positions.get(entry.row) for entry in ledger.steps.get(ledger.head, ())[-1:]]
-    for row in np.flatnonzero(np.isin(snapshot.answered, [position for position in last if position is not None])):
+    snapshot = controller.port.snapshot()
+    for row in np.flatnonzero(np.isin(snapshot.answered, controller.port.recent()[:1])):
         for question, rows in enumerate(contradictions(snapshot)):
             answered = not np.isnan(snapshot.fit.answers.values[question, row])
             if len(rows) and answered and (suspect := describe(snapshot, question, int(row), 0)).identical:
                 item = snapshot.questions.items[question]
-                pair = " and ".join(row_name(core.table, p) for p in (suspect.position, int(suspect.conflicts[0])))
+                pair = " and ".join(
+                    row_name(controller.port.table, p) for p in (suspect.position, int(suspect.conflicts[0]))
+                )
                 return [
                     f'Opposite answers to "{shorten(item.wording, 80)}" for {pair}, which are the same in its '
                     f"{plural(len(item.columns), 'column')}. If both are right, the question may need another column."

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from ..session.core import Core
 from ..table.display import shorten
 from ..table.questions import Questions
-from .desk import Desk
+from .controller import Controller
 
 Draft = list[dict[str, Any]]
 """For each question: its `wording`, its `columns` by number, whether it `mustFail`, and the wording it `continues`."""
@@ -13,21 +12,8 @@ Draft = list[dict[str, Any]]
 DEFAULTS: dict[str, Any] = {"combine": "all", "show": [], "key": [], "path": "auto", "name": None}
 
 
-def restore_questions(core: Core) -> bool:
-    """Use the journal's latest questions, if it has any and this table has their columns."""
-    saved = core.book.ledger.questions
-    try:
-        questions = saved and core.table.questions(saved["columns"], saved["combine"])
-    except ValueError:
-        return False
-    if questions:
-        with core.working():
-            core.use(questions)
-    return bool(questions)
-
-
-def describe(desk: Desk) -> dict[str, Any]:
-    table, questions = desk.core.table, desk.core.questions
+def describe(controller: Controller) -> dict[str, Any]:
+    table, questions = controller.port.table, controller.port.status.questions
     numbers = {field: number for number, field in enumerate(table.fields)}
     word, negated = _flat(questions)
     draft = [
@@ -40,31 +26,29 @@ def describe(desk: Desk) -> dict[str, Any]:
         for number, question in enumerate(questions.items)
     ]
     columns = [shorten(field.name, 80) for field in table.fields]
-    return {"columns": columns, "questions": [] if desk.needs_setup else draft, "combine": word}
+    return {"columns": columns, "questions": [] if controller.needs_setup else draft, "combine": word}
 
 
-def apply(desk: Desk, questions: Draft, combine: str) -> None:
-    core = desk.core
+def apply(controller: Controller, questions: Draft, combine: str) -> None:
+    port = controller.port
     if not all(question["wording"] for question in questions):
         raise ValueError("Type a wording for each question, or remove the empty ones.")
     renames = {old: new for old, new in _renames(questions).items() if old != new}
-    if taken := [new for new in renames.values() if new in core.questions.wordings]:
+    if taken := [new for new in renames.values() if new in port.status.questions.wordings]:
         raise ValueError(f"{taken[0]!r} is in use. Apply a change that frees it first.")
     if len({question["wording"] for question in questions}) < len(questions):
         raise ValueError("Two questions have the same wording.")
-    columns = {q["wording"]: [core.table.fields[number] for number in q["columns"]] for q in questions}
-    core.set_questions(core.table.questions(columns, _combine(desk, questions, combine)), renames)
-    desk.questions_changed()
+    columns = {q["wording"]: [port.table.fields[number] for number in q["columns"]] for q in questions}
+    port.set_questions(port.table.questions(columns, _combine(controller, questions, combine)), renames)
+    controller.questions_changed()
 
 
-def as_python(desk: Desk, questions: Draft, combine: str) -> str:
-    fields, worded = desk.core.table.fields, [question for question in questions if question["wording"]]
+def as_python(controller: Controller, questions: Draft, combine: str) -> str:
+    fields, worded = controller.port.table.fields, [question for question in questions if question["wording"]]
     lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in worded]
     options = {
-        "combine": _combine(desk, worded, combine),
-        "show": [field.label for field in desk.session._shown],
-        "key": [field.label for field in desk.core.key],
-        **desk.session._saving,
+        "combine": _combine(controller, worded, combine),
+        **controller.port.options(),
     }
     given = "".join(f", {name}={value!r}" for name, value in options.items() if value != DEFAULTS[name])
     return "\n".join(["questions = {", *lines, "}", f"vs.label(table, questions{given})"])
@@ -74,10 +58,10 @@ def _renames(draft: Draft) -> dict[str, str]:
     return {question["continues"]: question["wording"] for question in draft if question["continues"] is not None}
 
 
-def _combine(desk: Desk, draft: Draft, word: str) -> Any:
+def _combine(controller: Controller, draft: Draft, word: str) -> Any:
     if word == "custom":
-        wordings, renames = desk.core.questions.wordings, _renames(draft)
-        return desk.core.questions.combine.spec([renames.get(wording, wording) for wording in wordings])
+        wordings, renames = controller.port.status.questions.wordings, _renames(draft)
+        return controller.port.status.questions.combine.spec([renames.get(wording, wording) for wording in wordings])
     operands = [("not", q["wording"]) if q["mustFail"] else q["wording"] for q in draft]
     return (word, *operands) if any(question["mustFail"] for question in draft) else word
 

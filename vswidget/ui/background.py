@@ -10,20 +10,20 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from ..engine.interruption import Interrupted
-from ..session.turns import in_spare_time
 
-KEPT = 32
+KEPT = 32  # more than one screen asks for
 
 
-class Errand(NamedTuple):
+class Task(NamedTuple):
     rank: float
     work: Callable[[], Any]
     outcome: Future[Any]
 
 
-class Errands:
-    def __init__(self) -> None:
-        self._errands: dict[Hashable, Errand] = {}
+class Background:
+    def __init__(self, in_spare_time: Callable[[Callable[[], None]], None]) -> None:
+        self._in_spare_time = in_spare_time
+        self._tasks: dict[Hashable, Task] = {}
         self._version: Hashable = None
         self._lock = threading.Lock()
         self._running = False
@@ -32,33 +32,33 @@ class Errands:
         """The result if it is ready, and otherwise None. The lowest rank runs first; a new version drops the rest."""
         with self._lock:
             if version != self._version:
-                self._errands, self._version = {}, version
-            errand = self._errands.pop(key, None) or Errand(rank, work, Future())
-            self._errands = dict(list(self._errands.items())[-KEPT:]) | {key: errand._replace(rank=rank)}
-            if not errand.outcome.done() and not self._running:
+                self._tasks, self._version = {}, version
+            task = self._tasks.pop(key, None) or Task(rank, work, Future())
+            self._tasks = dict(list(self._tasks.items())[-KEPT:]) | {key: task._replace(rank=rank)}
+            if not task.outcome.done() and not self._running:
                 self._running = True
                 threading.Thread(target=self._run, name="vswidget", daemon=True).start()
-        return errand.outcome.result() if errand.outcome.done() else None
+        return task.outcome.result() if task.outcome.done() else None
 
     def clear(self) -> None:
         with self._lock:
-            self._errands = {}
+            self._tasks = {}
 
     def _run(self) -> None:
         while self._next(stopping=True):
-            in_spare_time(self._do_next)
+            self._in_spare_time(self._do_next)
 
-    def _next(self, stopping: bool = False) -> Errand | None:
+    def _next(self, stopping: bool = False) -> Task | None:
         with self._lock:
-            waiting = [errand for errand in self._errands.values() if not errand.outcome.done()]
+            waiting = [task for task in self._tasks.values() if not task.outcome.done()]
             self._running = bool(waiting) or not stopping
-        return min(waiting, key=lambda errand: errand.rank, default=None)
+        return min(waiting, key=lambda task: task.rank, default=None)
 
     def _do_next(self) -> None:
-        if errand := self._next():
+        if task := self._next():
             try:
-                errand.outcome.set_result(errand.work())
+                task.outcome.set_result(task.work())
             except Interrupted:
                 raise
             except Exception as error:
-                errand.outcome.set_exception(error)
+                task.outcome.set_exception(error)

@@ -1,42 +1,42 @@
 """What one widget has in front of its user, and what they can do to it."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ..methods.choosing import Want
 from ..session.audit import Audit
-from ..session.chooser import Want
-from ..session.notices import notices
+from ..session.port import Port
 from ..session.query import Query
-from ..session.replies import parse_reply
 from ..session.session import Session
-from .errands import Errands
+from .background import Background
 
 
-class Desk:
+class Controller:
     def __init__(
         self, session: Session, render: Callable[[pd.Series], str] | None, changed: Callable[[], None]
     ) -> None:
-        self.session, self.core, self.render = session, session._core, render
+        self.session, self.port, self.render = session, Port(session), render
         self.stamp = 0
         """Grows with every action. An action names the stamp that was on screen, so a repeated one is dropped."""
-        self.errands = Errands()
+        self.background = Background(self.port.background)
+        self.exporting: Future[Path] | None = None
         self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
         self.needs_setup = False
         self.audit: Audit | None = None
         self.auditing = False
         self.opened: int | None = None
         self._changed, self._acting = changed, False
-        with self.core.working():
-            self.notices = notices(self.core, session._namesakes)
-            self.answer_count = len(self.core.situation.readings)
-        self.resumed = self.answer_count if session._resumed else 0
-        self.core.watchers.add(self)
+        self.notices, self.answer_count = self.port.notices(), len(self.port.status.situation.said)
+        self.resumed = self.answer_count if self.port.resumed else 0
+        self.port.watch(self)
 
     def session_changed(self) -> None:
-        self.answer_count = len(self.core.situation.readings)
+        self.answer_count = len(self.port.status.situation.said)
         if not self._acting:
             self._changed()
 
@@ -44,7 +44,7 @@ class Desk:
     def acting(self) -> Iterator[None]:
         self._acting = True
         try:
-            with self.core.working():
+            with self.port.foreground():
                 yield
         finally:
             self._acting = False
@@ -58,23 +58,21 @@ class Desk:
         return self.session.ask()
 
     def answer(self, position: int, answers: list[bool | None], label: bool | None) -> None:
-        wordings = self.core.questions.wordings
-        reply = parse_reply({**dict(zip(wordings, answers, strict=True)), "label": label}, self.core.questions)
-        self.core.answer({position: reply})
+        self.port.answer(position, self.port.parse(answers, label))
         self.opened, self.resumed = None, 0
-        reading = self.core.situation.readings[position]
+        answer = self.port.status.situation.said[position]
         for callback in self.callbacks:
-            said = {**dict(zip(wordings, reading.answers, strict=True)), "label": reading.label}
+            said = {**answer.answers, "label": answer.label}
             try:
                 callback(self.session.row(position=position), said)
             except Exception as error:
                 raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
 
     def mark(self, position: int, label: bool) -> None:
-        self.answer(position, [None] * len(self.core.questions.items), label)
+        self.answer(position, [None] * len(self.port.status.questions.items), label)
 
     def skip(self, position: int) -> None:
-        self.core.skip(position)
+        self.session.skip(self.session.row(position=position))
         self.opened = None
 
     def undo(self) -> None:
@@ -109,8 +107,8 @@ class Desk:
         self.notices, self.resumed = [], 0
 
     def questions_changed(self) -> None:
-        self.needs_setup, self.audit, self.notices = False, None, notices(self.core, self.session._namesakes)
+        self.needs_setup, self.audit, self.notices = False, None, self.port.notices()
 
     @property
     def version(self) -> tuple[Any, ...]:
-        return self.stamp, self.core.revision
+        return self.stamp, self.port.status.revision

@@ -4,20 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from ..journal.format import JournalError
-from ..journal.state import RowState, read_ledger
 from ..table.combine import Combine
-
-
-class Reading(NamedTuple):
-    answers: tuple[bool | None, ...]
-    label: bool | None
-    bare: bool
-    """The label was given outright, and the answers do not explain it."""
+from .format import JournalError
+from .state import Answer, RowHistory, read_state
 
 
 class Reader:
@@ -26,23 +19,25 @@ class Reader:
         self.names = [w if renamed.get(w) in (None, *wordings) else renamed[w] for w in wordings]
         """Each wording in the journal. A renamed question still answers to its old wording."""
         self._known = set(self.names)
-        self._label = cache(combine.label)
+        self.label = cache(combine.label)
 
-    def read(self, state: RowState) -> Reading | None:
-        """None for a row that was only skipped, or answered only for other questions."""
-        if state.answers is None or self._known.isdisjoint(state.answers):
+    def read(self, history: RowHistory) -> Answer | None:
+        """What stands. None for a row that was only skipped, or answered only for other questions."""
+        if history.answers is None or self._known.isdisjoint(history.answers):
             return None
-        answers = tuple(map(state.answers.get, self.names))
-        if (label := self._label(answers)) is not None:
-            return Reading(answers, label, False)
-        label = state.label if self._known.issuperset(state.asked) else None
-        return Reading(answers, label, label is not None)
+        answers = tuple(map(history.answers.get, self.names))
+        if (label := self.label(answers)) is None and self._known.issuperset(history.asked):
+            label = history.label
+        return Answer(dict(zip(self.wordings, answers, strict=True)), label)
 
-    def read_all(self, states: Mapping[int, RowState]) -> dict[int, Reading]:
-        return {row: reading for row, state in states.items() if (reading := self.read(state))}
+    def stored(self, answer: Answer) -> Answer:
+        return Answer(dict(zip(self.names, answer.answers.values(), strict=True)), answer.label)
 
-    def frame(self, readings: Iterable[Reading], index: pd.Index) -> pd.DataFrame:
-        cells = [[*reading.answers, reading.label] for reading in readings]
+    def read_all(self, histories: Mapping[int, RowHistory]) -> dict[int, Answer]:
+        return {row: answer for row, history in histories.items() if (answer := self.read(history))}
+
+    def frame(self, said: Iterable[Answer], index: pd.Index) -> pd.DataFrame:
+        cells = [[*answer.answers.values(), answer.label] for answer in said]
         return pd.DataFrame(cells, index=index, columns=[*self.wordings, "label"], dtype=object).astype("boolean")
 
 
@@ -54,23 +49,23 @@ def read_labels(path: str | PathLike[str], *, values: bool = False) -> pd.DataFr
     """
     if not Path(path).expanduser().exists():
         raise FileNotFoundError(f"There is no journal at {path}.")
-    ledger = read_ledger(Path(path))
-    if ledger.questions is None or ledger.columns is None:
+    state = read_state(Path(path))
+    if state.questions is None or state.columns is None:
         return pd.DataFrame({"label": pd.Series(dtype="boolean")})
-    wordings = list(ledger.questions["columns"])
+    wordings = list(state.questions["columns"])
     try:
-        reader = Reader(wordings, Combine.parse(ledger.questions["combine"], wordings), ledger.renamed)
+        reader = Reader(wordings, Combine.parse(state.questions["combine"], wordings), state.renamed)
     except ValueError as error:
         raise JournalError(f"The questions in {path} are damaged: {error}") from None
-    readings = reader.read_all(ledger.states)
-    marks = [ledger.rows[row] for row in readings]
-    key = ledger.columns["key"]
+    said = reader.read_all(state.histories)
+    marks = [state.rows[row] for row in said]
+    key = state.columns["key"]
     labels: list[Any] = [[mark.cells.get(name) for name in key] if key else mark.index for mark in marks]
     labels = [label[0] if len(key) == 1 else tuple(label) if isinstance(label, list) else label for label in labels]
     index = pd.Index(labels)
     if key and index.nlevels == len(key):
         index.names = key
-    frame = reader.frame(readings.values(), index)
+    frame = reader.frame(said.values(), index)
     if not values:
         return frame
     return pd.concat([frame, pd.DataFrame([dict(mark.cells) for mark in marks], index=index)], axis=1)

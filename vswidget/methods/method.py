@@ -1,0 +1,69 @@
+"""What every method does: fit the answers, choose the next row, and predict."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from ..engine.data.points import Points
+from ..engine.factvs import Factored, take
+from ..engine.learning import Fit, learn
+from ..engine.selection.pool import Pool
+from ..engine.spaces.protocol import VersionSpace
+from ..table import limits
+from ..table.questions import Questions
+from ..table.table import Table
+from .choosing import Choice, Pick, Representatives, Round, Want
+from .options import Settings
+from .situation import Situation
+from .snapshot import CurvePoint, Snapshot
+
+
+class Method(ABC):
+    """For one table and one set of questions. Its results depend only on their arguments, so they can be cached."""
+
+    slip_rate: ClassVar[float]
+    by_vote: ClassVar[bool] = False
+    has_options: ClassVar[bool] = False
+    has_budget: ClassVar[bool] = False
+    max_answers: ClassVar[int] = limits.MAX_ANSWERS
+
+    def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
+        self.table, self.settings, self.questions = table, settings, self.modelled(questions)
+        self.joined = self.questions is not questions
+        self.rows = self.questions.rows(table.values)
+        self.representatives = Representatives(table.points(questions))
+        spaces = tuple(self.space(points, settings.seed * 1000 + number) for number, points in enumerate(self.rows))
+        self.start = Fit.start(Factored(spaces, self.questions.combine, self.by_vote), self.slip_rate)
+
+    def modelled(self, questions: Questions) -> Questions:
+        """The questions that get a version space."""
+        return questions
+
+    @abstractmethod
+    def space(self, points: Points, seed: int) -> VersionSpace:
+        """A question's version space before any answer."""
+
+    @abstractmethod
+    def pick(self, round: Round) -> Pick:
+        """The row to ask about when the user wants nothing in particular."""
+
+    def glances(self, situation: Situation) -> bool:
+        """Whether `pick` scores its own candidates, so that the round's sample can be small."""
+        return False
+
+    def fit(self, situation: Situation, earlier: Fit) -> Fit:
+        return learn(self.start.model, earlier, situation.answers, take(self.rows, situation.answers.positions))
+
+    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Want | None) -> Choice:
+        if not len(self.table):
+            return Choice(None, "opening")
+        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
+        glance = self.glances(situation) and not want
+        round = Round(self.rows, self.representatives, situation, fit, pool, self.settings.loss, rng, glance)
+        return round.choice(round.by_doubt(want) if want else self.pick(round))
+
+    def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
+        """What predicts."""
+        return Snapshot(self.table, self.questions, self.rows, fit, situation.labels, situation.settled, steps, curve)
