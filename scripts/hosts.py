@@ -23,9 +23,8 @@ questions = {"Thrifty?": ["city_mpg", "hwy_mpg"], "A body I like?": ["class"]}
 labeler = vs.label(vs.datasets.cars(), questions, show=["make", "model"])
 labeler"""
 COMMANDS = {
-    "lab": ["jupyterlab", *_JUPYTER, "--expose-app-in-browser"],
-    "notebook": ["notebook", *_JUPYTER, "--expose-app-in-browser"],
-    "voila": ["voila", "--no-browser", "--Voila.ip=127.0.0.1"],
+    # JupyterLab's server also serves Notebook, at /notebooks, and Voilà, at /voila.
+    "lab": ["jupyterlab", *_JUPYTER, "--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True"],
     "marimo": ["marimo", "run", "app.py", "--headless", "--host=127.0.0.1"],
 }
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-sync"]
@@ -68,6 +67,7 @@ def serve(host: str, folder: Path) -> Iterator[str]:
 def write_notebook(path: Path, cells: Sequence[str]) -> None:
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    path.parent.mkdir(exist_ok=True)
     nbformat.write(notebook, path)
 
 

@@ -1,47 +1,49 @@
 import os
-from itertools import count
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
+from scripts.driver import Widget
+from scripts.hosts import CHROMIUM_FLAGS, find_chromium
+from scripts.serve import serve_page
 
-_NUMBERS = count()
+NO_BROWSER = "No browser was found. Run `apt install chromium`, or set CHROMIUM to a Chrome-like browser's path."
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [report for report in terminalreporter.stats.get("skipped", []) if NO_BROWSER in str(report.longrepr)]
+    if skipped:
+        terminalreporter.section(f"THE PAGE WAS NOT TESTED: {len(skipped)} tests skipped", "!", red=True, bold=True)
+        terminalreporter.line(NO_BROWSER, red=True)
 
 
 @pytest.fixture(scope="module")
 def browser():
     if find_chromium() is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Needs Chromium: run `apt install chromium`, or set CHROMIUM to a Chrome-like browser's path.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture
 def page(browser):
-    page = browser.new_page(viewport={"width": 1400, "height": 1800})
+    """As large as JupyterLab's output area in a window of 1366 x 680 with the file browser open."""
+    page = browser.new_page(viewport={"width": 940, "height": 680})
     yield page
     page.close()
 
 
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lab")
-    with serve("lab", folder) as address:
-        yield address, folder
-
-
 @pytest.fixture
-def in_lab(page, lab):
-    """Opens a notebook in a folder of its own, and runs its first cell."""
-    address, folder = lab
+def show(page):
+    """Puts a labeler on the page, with no Jupyter. An uncaught error in the page fails the test."""
+    errors = []
+    page.on("pageerror", errors.append)
+    with ExitStack() as servers:
 
-    def run(*cells):
-        name = f"job{next(_NUMBERS)}"
-        (folder / name).mkdir()
-        notebook = Notebook(page, address, folder, f"{name}/{name}.ipynb", cells)
-        notebook.run()
-        return notebook
+        def show(labeler, plots=False):
+            page.goto(servers.enter_context(serve_page(labeler, plots)))
+            return Widget(page)
 
-    return run
+        yield show
+        assert errors == []

@@ -1,0 +1,82 @@
+"""The plots and the other tabs."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import vswidget as vs
+
+
+def journal(labeler):
+    return vs.read_labels(labeler.session.path)
+
+
+def test_markup_stays_text(page, show):
+    evil = "<img src=x onerror=window.hacked=1>"
+    script = "<script>window.hacked=1</script>"
+    table = pd.DataFrame({evil: [script, evil, "<b>x</b>"] * 3, script: range(9), "<i>": evil}, [evil] * 9)
+    widget = show(vs.label(table, {evil: [evil], script: [script]}, show="<i>"), plots=True)
+    widget.press("y")
+    expect(widget.part("wording")).to_have_text([evil, script])
+    expect(widget.part("hypotheses")).to_contain_text("<b>x</b>")
+    expect(widget.part("shrinkage")).to_contain_text("<img src=x")
+    widget.root.get_by_label("Question to plot").select_option("1")
+    expect(widget.part("hypotheses")).to_contain_text(script)
+    for tab in ("History", "Find", "Results", "Set-up"):
+        widget.tab(tab)
+        expect(widget.root.get_by_role("tabpanel", name=tab)).to_contain_text(script)
+    assert widget.root.locator("img, script").count() == 0
+    assert page.evaluate("window.hacked") is None
+
+
+def test_a_whole_job_from_set_up_to_export(show):
+    cars = vs.datasets.cars()
+    labeler = vs.label(cars, render=lambda row: f"<em>{row.gears} gears</em>")
+    widget = show(labeler, plots=True)
+    widget.root.get_by_placeholder("Word a yes/no question").fill("Thrifty?")
+    widget.root.get_by_role("checkbox", name="city_mpg").check()
+    expect(widget.part("python")).to_contain_text("'Thrifty?': ['city_mpg']")
+    widget.click("Apply and label")
+    expect(widget.root.locator("em")).to_have_text(f"{cars.gears[widget.position]} gears")
+    for _ in range(10):
+        widget.press("y" if cars.city_mpg[widget.position] >= 25 else "n")
+
+    widget.wait_for_plots()
+    expect(widget.root.get_by_role("slider")).to_have_value("10")
+    widget.root.get_by_role("slider").fill("2")
+    expect(widget.part("moment")).to_have_text("after 2 answers")
+    widget.root.get_by_role("slider").fill("10")
+    expect(widget.part("moment")).to_have_text("now")
+    with widget.acting():
+        widget.part("hypotheses").locator(".nsewdrag").click(position={"x": 30, "y": 150}, force=True)
+    assert cars.city_mpg[widget.position] < 25
+    expect(widget.part("why")).to_have_text("A row that you chose")
+
+    widget.tab("Find")
+    widget.root.get_by_label("Search the text columns").fill("honda insight")
+    widget.root.get_by_label("Column to filter").select_option(label="city_mpg")
+    widget.root.get_by_label("from", exact=True).fill("55")
+    insight = cars.query("model == 'INSIGHT' and city_mpg >= 55").index.item()
+    expect(widget.root.get_by_role("tabpanel", name="Find")).to_contain_text("1–1 of 1")
+    widget.click(f"row {insight}")
+    widget.press("n")
+    widget.tab("History")
+    widget.root.get_by_role("combobox", name="Which rows to show").select_option("non-matches")
+    widget.click(f"row {insight}")
+    widget.press("1", "Enter")
+    assert journal(labeler).label[insight]
+
+    widget.tab("Results")
+    expect(widget.part("rule")).to_have_text("city_mpg >= 25")
+    widget.button("Export").click()
+    expect(widget.root).to_contain_text("Wrote labeled.csv")
+    assert pd.read_csv("labeled.csv").match.equals(cars.city_mpg >= 25)
+    widget.button("Next").click()
+    with widget.acting():
+        widget.root.get_by_role("button", name="Mark wrong").last.click()
+    assert not journal(labeler).label.iloc[-1]
+    marked = journal(labeler).index[-1]
+    widget.click("Undo the last answer")
+    assert marked not in journal(labeler).index
+    widget.click("Start an audit")
+    expect(widget.part("why")).to_contain_text("1 of 40")
+    expect(widget.part("hypotheses")).to_be_hidden()
