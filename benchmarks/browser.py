@@ -45,7 +45,7 @@ def labeler(task: Task, name: str) -> vs.Labeler:
     if name == "floor":
         patch.object(Method, "choose", lambda _, situation, *__: Choice(len(situation.seen), "informative")).start()
         patch.object(UnionSpace, "narrow", _unmoved).start()
-        patch("vswidget.ui.routes.look_ahead").start()
+        patch("vswidget.ui.answering.look_ahead").start()
         patch("vswidget.ui.results.assess", lambda _: _NO_PROGRESS).start()
     return vs.label(task.table, task.questions, name=name)
 

@@ -4,7 +4,7 @@ import type { Answer, Layout, Row, Screen } from "../transport/protocol";
 import { afterPaint, type Store } from "../transport/store";
 import { button, h } from "../ui/dom";
 import { shownCell } from "./cells";
-import { answerMark, QuestionView, verdict } from "./question";
+import { answerMark, QuestionView } from "./question";
 
 /** A press sooner than this after the last one was not a response to the new row. */
 const REACTION = 180;
@@ -32,14 +32,14 @@ export class Card {
     Enter: this.control("Submit", "Enter", () => this.submit(this.answers, this.keptLabel), "primary answering"),
     y: this.control("All yes", "Y", () => this.submit(this.answers.fill(true), null), "answering"),
     n: this.control("No", "N", () => this.submit(this.answers.fill(null), false), "answering"),
-    s: this.control("Skip", "S", () => this.send("skip", {}), "answering"),
-    u: this.control("Undo", "U", () => this.store.act("undo")),
-    r: this.control("Redo", "R", () => this.store.act("redo")),
+    s: this.control("Skip", "S", () => this.send((position) => this.store.act("skip", { position })), "answering"),
+    u: this.control("Undo", "U", () => this.store.act("undo", {})),
+    r: this.control("Redo", "R", () => this.store.act("redo", {})),
     d: this.control("Something different", "D", () => this.store.act("want", { want: "different" }), "quiet"),
     l: this.control("A likely match", "L", () => this.store.act("want", { want: "likely" }), "quiet"),
   };
   private readonly back = this.control("Back to the next row", "", () => this.leave(), "quiet");
-  private readonly extend = this.control("Add 50 rows", "", () => this.store.act("extend"), "primary");
+  private readonly extend = this.control("Add 50 rows", "", () => this.store.act("extend", {}), "primary");
   private readonly body = h(
     "div",
     "",
@@ -87,13 +87,13 @@ export class Card {
   }
 
   private submit(answers: Answer[], label: Answer): void {
-    this.send("answer", { answers, label });
+    this.send((position) => this.store.act("answer", { position, answers, label }));
   }
 
-  private send(kind: string, parameters: object): void {
+  private send(act: (position: number) => unknown): void {
     if (!this.row || performance.now() - this.lastSubmit < REACTION) return;
     this.lastSubmit = performance.now();
-    void this.store.act(kind, { position: this.row.position, ...parameters });
+    act(this.row.position);
   }
 
   private leave(): void {
@@ -167,9 +167,6 @@ export class Card {
   private showVerdict(): void {
     const { row, layout, answers } = this;
     if (!row || !layout) return;
-    const label = verdict(layout.combine, answers) ?? this.keptLabel;
-    this.verdict.textContent = label === null ? "Undecided" : label ? "✓ A match" : "✗ Not a match";
-    this.verdict.dataset.label = String(label);
     this.recap.textContent = answers.map((answer, number) => `${number + 1}${answerMark(answer)}`).join(" ");
     const guessing = this.list.querySelector(".vsw-guessed");
     this.hint.textContent = row.said
@@ -177,10 +174,13 @@ export class Card {
       : guessing
         ? "Dashed answers are guesses: flip any that are wrong"
         : "";
-    if (row.reason === "audit") return;
-    const parameters = { position: row.position, answers, guesses: row.guesses };
-    afterPaint(
-      () => this.row === row && !this.store.status.busy && this.store.kernel.request("look ahead", parameters),
-    );
+    afterPaint(async () => {
+      if (this.row !== row || this.store.status.busy) return;
+      const verdict = await this.store.read("consider", { position: row.position, answers, guesses: row.guesses });
+      if (!verdict) return;
+      const label = verdict.label ?? this.keptLabel;
+      this.verdict.textContent = label === null ? "Undecided" : label ? "✓ A match" : "✗ Not a match";
+      this.verdict.dataset.label = String(label);
+    });
   }
 }

@@ -1,6 +1,6 @@
 /** One question: its toggle and its values. */
 
-import type { Answer, Cell, Logic, QuestionLayout } from "../transport/protocol";
+import type { Answer, Cell, QuestionLayout } from "../transport/protocol";
 import { count, h, uniqueId } from "../ui/dom";
 import { CellView } from "./cells";
 
@@ -57,12 +57,3 @@ export class QuestionView {
 }
 
 export const answerMark = (answer: Answer) => (answer === null ? "?" : answer ? "✓" : "✗");
-
-/** The label, if these answers settle it. */
-export function verdict(logic: Logic, answers: Answer[]): Answer {
-  if (typeof logic === "number") return answers[logic] ?? null;
-  const operands = logic[1].map((operand) => verdict(operand, answers));
-  const decisive = logic[0] !== "all";
-  const result = operands.includes(decisive) ? decisive : operands.includes(null) ? null : !decisive;
-  return logic[0] === "not" && result !== null ? !result : result;
-}

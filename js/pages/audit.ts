@@ -21,6 +21,6 @@ export class AuditBox {
   async refresh(): Promise<void> {
     const remaining = this.store.screen?.audit?.remaining;
     this.start.textContent = remaining ? `Continue (${count(remaining, "row")} left)` : "Start an audit";
-    this.report.textContent = (await this.store.read<string>("audit report")) || INVITATION;
+    this.report.textContent = (await this.store.read("audit report", {})) || INVITATION;
   }
 }

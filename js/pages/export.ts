@@ -14,7 +14,7 @@ export function exportBox(store: Store): HTMLElement {
   const save = button("Export", async () => {
     note.textContent = "Writing…";
     const fail = (error: string) => note.replaceChildren(h("span", "alarm", {}, error));
-    const result = await store.read<{ written: boolean }>("export", { path: path.value, replace }, fail);
+    const result = await store.read("export", { path: path.value, replace }, fail);
     if (!result) return;
     setReplace(!result.written);
     note.textContent = result.written ? `Wrote ${path.value}.` : `${path.value} exists already.`;

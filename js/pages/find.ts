@@ -44,7 +44,7 @@ export class Find {
   async refresh(): Promise<void> {
     void this.listing.load();
     if (this.column.length > 1) return;
-    const names = (await this.store.read<string[]>("columns")) ?? [];
+    const names = (await this.store.read("columns", {})) ?? [];
     this.column.append(...names.map((name, number) => h("option", "", { value: String(number) }, name)));
   }
 

@@ -19,7 +19,7 @@ export class Listing {
 
   constructor(
     private readonly store: Store,
-    private readonly kind: string,
+    private readonly kind: "history" | "find" | "rows",
     private readonly filter: () => object,
     private readonly open: OpenRow,
     private readonly actions: (row: ListedRow) => HTMLElement[] = () => [],
@@ -32,7 +32,7 @@ export class Listing {
   async load(wanted = this.page): Promise<void> {
     this.frame.ariaBusy = "true";
     const fail = (error: string) => this.range.replaceChildren(h("span", "alarm", {}, error));
-    const page = await this.store.read<Page>(this.kind, { ...this.filter(), page: wanted }, fail);
+    const page = await this.store.read(this.kind, { ...this.filter(), page: wanted }, fail);
     if (!page) return;
     const { columns, noteHeading, rows, first, total } = page;
     const hadFocus = this.element.querySelector(":focus");

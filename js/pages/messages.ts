@@ -27,3 +27,31 @@ export interface DraftQuestion {
   columns: number[];
   mustFail: boolean;
 }
+
+export interface Draft {
+  questions: DraftQuestion[];
+  combine: string;
+}
+
+export interface Rule {
+  forms: Record<string, string>;
+  agreement: number;
+  faithful: boolean;
+}
+
+declare module "../transport/protocol" {
+  interface Actions {
+    "set up": Draft;
+  }
+  interface Reads {
+    history: [{ page: number }, Page];
+    find: [{ page: number }, Page];
+    rows: [{ page: number }, Page];
+    columns: [Nothing, string[]];
+    rule: [Nothing, Rule];
+    "audit report": [Nothing, string];
+    export: [{ path: string; replace: boolean }, { written: boolean }];
+    setup: [Nothing, Draft & { columns: string[] }];
+    python: [Draft, string];
+  }
+}

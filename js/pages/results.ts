@@ -13,7 +13,7 @@ export class Results {
     ["matches", "Matches, surest first"],
     ["doubt", "Rows in doubt"],
   ]);
-  private readonly undo = button("Undo the last answer", () => this.store.act("undo"), "answering");
+  private readonly undo = button("Undo the last answer", () => this.store.act("undo", {}), "answering");
   private readonly listing: Listing;
   private readonly rule: RuleBox;
   private readonly audit: AuditBox;

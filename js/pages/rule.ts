@@ -2,12 +2,7 @@
 
 import type { Store } from "../transport/store";
 import { copyButton, h, select } from "../ui/dom";
-
-interface Rule {
-  forms: Record<string, string>;
-  agreement: number;
-  faithful: boolean;
-}
+import type { Rule } from "./messages";
 
 export class RuleBox {
   private rule: Rule | undefined;
@@ -30,7 +25,7 @@ export class RuleBox {
 
   async refresh(): Promise<void> {
     this.text.ariaBusy = "true";
-    this.rule = (await this.store.read<Rule>("rule", {}, (error) => this.text.replaceChildren(error))) ?? this.rule;
+    this.rule = (await this.store.read("rule", {}, (error) => this.text.replaceChildren(error))) ?? this.rule;
     this.show();
   }
 

@@ -3,13 +3,7 @@
 import type { Store } from "../transport/store";
 import { button, copyButton, debounced, h, select, setOptions } from "../ui/dom";
 import { draftView } from "./draft";
-import type { DraftQuestion } from "./messages";
-
-interface Description {
-  columns: string[];
-  questions: DraftQuestion[];
-  combine: string;
-}
+import type { Draft, DraftQuestion } from "./messages";
 
 const LOGIC: [string, string][] = [
   ["all", "A match passes all the questions"],
@@ -51,7 +45,7 @@ export class Setup {
 
   async refresh(): Promise<void> {
     const edition = this.store.screen?.edition ?? -1;
-    const description = edition === this.edition ? undefined : await this.store.read<Description>("setup");
+    const description = edition === this.edition ? undefined : await this.store.read("setup", {});
     if (!description) return;
     this.edition = edition;
     this.columns = description.columns;
@@ -62,7 +56,7 @@ export class Setup {
     if (!this.questions.length) this.append();
   }
 
-  private get draft(): object {
+  private get draft(): Draft {
     return { questions: this.questions, combine: this.combine.value };
   }
 
@@ -81,6 +75,6 @@ export class Setup {
   }
 
   private async showPython(): Promise<void> {
-    this.python.textContent = (await this.store.read<string>("python", this.draft)) ?? this.python.textContent;
+    this.python.textContent = (await this.store.read("python", this.draft)) ?? this.python.textContent;
   }
 }

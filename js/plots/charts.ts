@@ -73,7 +73,7 @@ export class Charts {
     if (this.boxes.hidden) return;
     const screen = this.store.screen;
     const parameters = { position: screen?.row?.position ?? null, question: Number(this.question.value), ...this.view };
-    const plots = await this.store.read<Plots>("plots", parameters, (error) => this.caption.replaceChildren(error));
+    const plots = await this.store.read("plots", parameters, (error) => this.caption.replaceChildren(error));
     if (!plots) return;
     this.plots = plots;
     this.plotly ??= loadPlotly(this.store.kernel);

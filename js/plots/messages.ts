@@ -14,3 +14,19 @@ export interface Plots {
   steps: number;
   answers: number;
 }
+
+export interface View {
+  x: string | null;
+  y: string | null;
+  whole: boolean;
+  steps: number | null;
+}
+
+declare module "../transport/protocol" {
+  interface Actions {
+    "open nearest": { point: { name: string | undefined; value: number; width: number }[] };
+  }
+  interface Reads {
+    plots: [View & { position: number | null; question: number }, Plots];
+  }
+}

@@ -9,6 +9,7 @@ export interface Model {
   off(event: string, listener: (...values: never[]) => void): void;
 }
 
+/** Milliseconds of silence before the user is told: several times the slowest ordinary answer. */
 const PATIENCE = 4000;
 
 export class Kernel {

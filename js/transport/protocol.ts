@@ -1,7 +1,28 @@
 /** The messages of vswidget/ui. */
 
 export type Answer = boolean | null;
-export type Logic = number | ["all" | "any" | "not", Logic[]];
+export type Nothing = Record<string, never>;
+
+/** The parameters of each kind of action. Each page adds its own, with `declare module`. */
+export interface Actions {
+  answer: { position: number; answers: Answer[]; label: Answer };
+  mark: { position: number; label: boolean };
+  skip: { position: number };
+  undo: Nothing;
+  redo: Nothing;
+  open: { position: number | null };
+  want: { want: "different" | "likely" };
+  extend: Nothing;
+  audit: { on: boolean };
+  "start over": Nothing;
+  dismiss: Nothing;
+}
+
+/** The parameters and the result of each kind of read. */
+export interface Reads {
+  consider: [{ position: number; answers: Answer[]; guesses: number[] }, { label: Answer }];
+  progress: [Nothing, Progress];
+}
 
 export interface ColumnLayout {
   name: string;
@@ -17,7 +38,6 @@ export interface QuestionLayout {
 export interface Layout {
   questions: QuestionLayout[];
   plotted: { wording: string; columns: { name: string; numeric: boolean }[] }[];
-  combine: Logic;
   path: string | null;
 }
 

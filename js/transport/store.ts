@@ -2,8 +2,9 @@
 
 import { pause } from "../ui/dom";
 import type { Kernel } from "./kernel";
-import type { Layout, Reply, Screen } from "./protocol";
+import type { Actions, Layout, Reads, Reply, Screen } from "./protocol";
 
+/** Milliseconds before asking again for work in the background: about what the quickest of it takes. */
 const POLL = 50;
 
 export interface Status {
@@ -49,7 +50,7 @@ export class Store {
   }
 
   /** One action at a time, tagged with the screen that it was meant for. True if it was carried out. */
-  async act(kind: string, parameters: object = {}): Promise<boolean> {
+  async act<Kind extends keyof Actions>(kind: Kind, parameters: Actions[Kind]): Promise<boolean> {
     if (!this.screen || this.status.busy || this.status.silent) return false;
     this.latest.clear();
     this.report({ busy: true });
@@ -60,14 +61,14 @@ export class Store {
   }
 
   /** Undefined if it failed or a newer read of the same kind overtook it. The kernel says null for "not yet". */
-  async read<Result>(kind: string, parameters: object = {}, fail?: (error: string) => void) {
+  async read<Kind extends keyof Reads>(kind: Kind, parameters: Reads[Kind][0], fail?: (error: string) => void) {
     this.latest.set(kind, parameters);
     const wanted = () => this.latest.get(kind) === parameters && !this.signal.aborted;
     for (let tries = 1; wanted(); tries++) {
       const reply = await this.kernel.request(kind, parameters);
       if (!wanted()) break;
       if (reply.error) (fail ?? ((error) => this.report({ error })))(reply.error);
-      if (reply.result !== null) return reply.result as Result | undefined;
+      if (reply.result !== null) return reply.result as Reads[Kind][1] | undefined;
       await pause(Math.min(POLL * Math.sqrt(tries), 10 * POLL));
     }
     return undefined;

@@ -30,8 +30,8 @@ export class Banners {
     });
   }
 
-  private leave(action: string): void {
+  private leave(action: "start over" | "dismiss"): void {
     this.element.parentElement?.focus({ preventScroll: true });
-    void this.store.act(action);
+    void this.store.act(action, {});
   }
 }

@@ -1,6 +1,5 @@
 /** The counts and the journal above, and the advice below. */
 
-import type { Progress } from "../transport/protocol";
 import { afterPaint, type Store } from "../transport/store";
 import { count, h } from "./dom";
 
@@ -31,7 +30,7 @@ export class Summary {
   }
 
   private async refresh(): Promise<void> {
-    const progress = await this.store.read<Progress>("progress");
+    const progress = await this.store.read("progress", {});
     if (!progress) return;
     const [low, high] = progress.matches_range.map((number) => number.toLocaleString("en"));
     const matches = `${count(progress.matches, "match", "matches")}${low === high ? "" : ` (${low} to ${high})`}`;

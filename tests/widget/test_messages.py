@@ -77,7 +77,7 @@ def test_looking_ahead_changes_no_choice(shop, questions, truth):
     answers = np.array([shop.eval(expression) for expression in truth.values()]).T.tolist()
     for pause in np.random.default_rng(0).uniform(0, 0.15, 12):
         row = view.screen["row"]
-        view.send("look ahead", position=row["position"], answers=[True, True], guesses=row["guesses"])
+        view.send("consider", position=row["position"], answers=[True, True], guesses=row["guesses"])
         time.sleep(pause)
         view.answer(*answers[row["position"]])
     assert view.labeler.session.labels.index.tolist() == vs.simulate(plain, truth, 12).position.tolist()

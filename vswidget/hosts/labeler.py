@@ -17,6 +17,7 @@ from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
 from ..ui.controller import Controller
+from ..ui.messages import Request
 from ..ui.routes import respond
 
 _STATIC = Path(__file__).parent / "static"
@@ -52,7 +53,7 @@ class Labeler(anywidget.AnyWidget):
         """Call `callback(query, answers)` once each answer given in the widget is saved. `answers` includes "label"."""
         self._controller.callbacks.append(callback)
 
-    def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
+    def _receive(self, _: object, request: Request, buffers: object) -> None:
         if request.get("kind") == "plotly":
             self.send({"id": request.get("id"), "result": True}, [_plotly_script()])
         else:

@@ -1,1 +1,5 @@
-"""The widget and its messages. js/protocol.ts describes the same messages from the other side."""
+"""What the page shows and what its actions do. Importing a page's module registers its handlers."""
+
+from . import answering, charts, listings, results, setup
+
+__all__ = ["answering", "charts", "listings", "results", "setup"]

@@ -7,8 +7,10 @@ import numpy as np
 from ..plots.hypotheses import hypotheses
 from ..plots.shrinkage import shrinkage
 from .controller import Controller
+from .routes import action, background
 
 
+@background("plots", rank=0)
 def plots(
     controller: Controller,
     position: int | None,
@@ -34,6 +36,7 @@ def plots(
     }
 
 
+@action("open nearest")
 def open_nearest(controller: Controller, point: list[dict[str, Any]]) -> None:
     """`point` has a column name, a value and the width of the view for each axis."""
     table, columns = controller.port.table, {column.name: column for column in controller.port.status.questions.columns}

@@ -49,6 +49,12 @@ class Controller:
         finally:
             self._acting = False
 
+    def begin(self, stamp: int, edition: int) -> None:
+        if (stamp, edition) != (self.stamp, self.port.status.edition):
+            raise ValueError("The screen had already moved on, so that press was ignored.")
+        self.stamp += 1
+        self.background.clear()
+
     def query(self) -> Query | None:
         """A row that the user opened, else the audit's, else the model's."""
         if self.opened is not None:

@@ -15,6 +15,7 @@ from ..table.encoders.quantities import QuantityEncoder
 from ..table.frames import Field
 from .cells import row_name, text_of
 from .controller import Controller
+from .routes import read
 
 PAGE = 10
 MAX_COLUMNS = 12
@@ -60,6 +61,7 @@ def page_of(
     }
 
 
+@read("history")
 def history(controller: Controller, show: str, text: str, page: int) -> dict[str, Any]:
     """Latest first."""
     touched, situation = controller.port.recent(), controller.port.status.situation
@@ -80,10 +82,12 @@ def history(controller: Controller, show: str, text: str, page: int) -> dict[str
     return page_of(controller, positions, page, lambda row: "suspect" * (row in suspects), holders)
 
 
+@read("columns")
 def searchable_columns(controller: Controller) -> list[str]:
     return [shorten(field.name, 80) for field in controller.port.table.fields]
 
 
+@read("find")
 def find(
     controller: Controller, text: str, column: int | None, low: str, high: str, value: int | None, page: int
 ) -> dict[str, Any]:

@@ -11,12 +11,15 @@ from ..results.progress import assess
 from ..rules.rule import Rule
 from .controller import Controller
 from .listings import page_of
+from .routes import background, read
 
 
+@background("progress", rank=1)
 def progress(controller: Controller) -> dict[str, Any]:
     return vars(assess(controller.port.snapshot()))
 
 
+@background("rows")
 def rows(controller: Controller, show: str, page: int) -> dict[str, Any]:
     snapshot = controller.port.snapshot()
     chances = snapshot.probabilities
@@ -28,6 +31,7 @@ def rows(controller: Controller, show: str, page: int) -> dict[str, Any]:
     return page_of(controller, positions, page, lambda position: f"{chances[position]:.0%}") | {"noteHeading": "Chance"}
 
 
+@background("rule", rank=3)
 def rule(controller: Controller) -> dict[str, Any]:
     found, forms = Rule(controller.port.snapshot()), {}
     for name, write in (("text", found.__str__), ("pandas", found.to_pandas), ("SQL", found.to_sql)):
@@ -38,10 +42,12 @@ def rule(controller: Controller) -> dict[str, Any]:
     return {"forms": forms, "agreement": found.agreement, "faithful": found.faithful}
 
 
+@read("audit report")
 def audit_report(controller: Controller) -> str:
     return "" if controller.audit is None else str(controller.audit)
 
 
+@read("export")
 def export(controller: Controller, path: str, replace: bool) -> dict[str, Any] | None:
     """On a thread of its own, so that answers go on meanwhile. None until it is written."""
     if controller.exporting is None:

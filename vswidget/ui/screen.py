@@ -77,7 +77,6 @@ def _layout(controller: Controller) -> dict[str, Any]:
     return {
         "questions": questions,
         "plotted": plotted,
-        "combine": status.questions.combine.tree,
         "path": path and str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path),
     }
 

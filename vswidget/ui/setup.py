@@ -5,6 +5,7 @@ from typing import Any
 from ..table.display import shorten
 from ..table.questions import Questions
 from .controller import Controller
+from .routes import action, read
 
 Draft = list[dict[str, Any]]
 """For each question: its `wording`, its `columns` by number, whether it `mustFail`, and the wording it `continues`."""
@@ -12,6 +13,7 @@ Draft = list[dict[str, Any]]
 DEFAULTS: dict[str, Any] = {"combine": "all", "show": [], "key": [], "path": "auto", "name": None}
 
 
+@read("setup")
 def describe(controller: Controller) -> dict[str, Any]:
     table, questions = controller.port.table, controller.port.status.questions
     numbers = {field: number for number, field in enumerate(table.fields)}
@@ -29,6 +31,7 @@ def describe(controller: Controller) -> dict[str, Any]:
     return {"columns": columns, "questions": [] if controller.needs_setup else draft, "combine": word}
 
 
+@action("set up")
 def apply(controller: Controller, questions: Draft, combine: str) -> None:
     port = controller.port
     if not all(question["wording"] for question in questions):
@@ -43,6 +46,7 @@ def apply(controller: Controller, questions: Draft, combine: str) -> None:
     controller.questions_changed()
 
 
+@read("python")
 def as_python(controller: Controller, questions: Draft, combine: str) -> str:
     fields, worded = controller.port.table.fields, [question for question in questions if question["wording"]]
     lines = [f"    {q['wording']!r}: {[fields[number].label for number in q['columns']]!r}," for q in worded]
