@@ -7,17 +7,19 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from ..engine.arrays import Bools, Floats
-from .classifier import Classifier
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
     """Takes a table, or an array whose columns are `feature_names_in_`."""
 
-    def __init__(self, classifier: Classifier) -> None:
+    def __init__(self, classifier: Any) -> None:
         self.classifier = classifier
-        self.classes_ = np.array([False, True])
+        self.classes_ = np.array(classifier._predictor.classes)
         self.n_features_in_ = len(self._labels)
         self.feature_names_in_ = np.array([str(label) for label in self._labels], dtype=object)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.classifier.to_sklearn, ()
 
     def fit(self, X: Any = None, y: Any = None, **_: Any) -> "Estimator":
         return self
@@ -34,7 +36,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     @property
     def _labels(self) -> list[Any]:
-        return [column.field.label for column in self.classifier._questions.columns]
+        return [field.label for field in self.classifier._predictor.columns]
 
     def _named(self, X: Any) -> Any:
         if not isinstance(X, np.ndarray | list):

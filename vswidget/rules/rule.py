@@ -6,7 +6,10 @@ import pandas as pd
 
 from ..engine.scores import precision_recall_f
 from ..methods.snapshot import Snapshot
+from ..stored.archive import pack, unpack
+from ..stored.released import provide, revived
 from ..table.frames import as_frame
+from . import forms  # noqa: F401
 from .conditions import Compare, Junction, tests_in
 from .fitting import fit_condition
 from .storage import Storage
@@ -20,6 +23,7 @@ FAITHFUL = 0.9
 class Rule:
     """A readable condition in the table's own columns and units. `Session.rule` makes these."""
 
+    __module__ = "vswidget"  # the only name that a pickle holds
     agreement: float
     """The F-score, from 0 to 1, of the rows that it selects against `Session.predict()`."""
     comparisons: int
@@ -45,6 +49,13 @@ class Rule:
         text, warning = Writer(self._storage).write(self._condition), "" if self.faithful else ", not faithful"
         return f"Rule({text}, agreement={self.agreement:.2f}{warning})"
 
+    def __getstate__(self) -> bytes:
+        return pack([self._condition, self._storage, self.agreement, self.comparisons])
+
+    def __setstate__(self, state: Any) -> None:
+        parts = unpack(state) if isinstance(state, bytes) else revived(list(state.values()), {})
+        self._condition, self._storage, self.agreement, self.comparisons = parts
+
     @property
     def faithful(self) -> bool:
         """Whether `agreement` is at least 0.9. If not, prefer the classifier."""
@@ -63,3 +74,6 @@ class Rule:
     def to_sql(self, dialect: str | None = None) -> str:
         """The condition of a WHERE clause, in standard SQL or a dialect such as "duckdb", "sqlite" or "postgres"."""
         return SqlWriter(self._storage, dialect).write(self._condition)
+
+
+provide("results.rules.rule", Rule=Rule)

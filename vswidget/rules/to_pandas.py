@@ -37,14 +37,14 @@ class PandasWriter(StoredWriter):
             text += ".astype('string')"
             text += "".join(f".str.replace({old!r}, {new!r})" for old, new in storage.replacements)
         if isinstance(column, NumberEncoder):
-            exact = storage.is_double() or (storage.dtype.kind in "iu" and not arithmetic)
+            exact = storage.is_double() or (storage.kind in "iu" and not arithmetic)
             return text if exact else f"{text}.astype('float64')"
-        if isinstance(storage.dtype, pd.PeriodDtype):
+        if storage.dtype.startswith("period"):
             return f"{text}.dt.start_time"
         if isinstance(column, DurationEncoder):
-            text += "" if storage.dtype.kind == "m" else ".astype('timedelta64[us]')"
+            text += "" if storage.kind == "m" else ".astype('timedelta64[us]')"
             return f"{text}.dt.total_seconds()"
-        if storage.dtype.kind == "M" and not isinstance(storage.dtype, pd.ArrowDtype):
+        if storage.kind == "M" and not storage.dtype.endswith("[pyarrow]"):
             return text
         return f"{text}.astype('datetime64[us, UTC]')" + (
             "" if isinstance(column, DateEncoder) and column.zone else ".dt.tz_localize(None)"

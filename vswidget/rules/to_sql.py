@@ -1,5 +1,6 @@
 """A condition as SQL. sqlglot quotes the names and values, and spells the types of each dialect."""
 
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -40,11 +41,7 @@ class SqlWriter(StoredWriter):
             value = exp.Nullif(this=value, expression=exp.Literal.string(blank))
         for pair in storage.replacements:
             value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.Literal.string, pair)])
-        if (
-            isinstance(column, NumberEncoder)
-            and not storage.is_double()
-            and (arithmetic or storage.dtype.kind not in "iu")
-        ):
+        if isinstance(column, NumberEncoder) and not storage.is_double() and (arithmetic or storage.kind not in "iu"):
             value = exp.cast(value, "double")
         elif (
             isinstance(column, DurationEncoder) and self._dialect == "sqlite"
@@ -59,7 +56,7 @@ class SqlWriter(StoredWriter):
     def time(self, column: Encoder, value: Any) -> str:
         if isinstance(column, DurationEncoder):
             if self._dialect == "sqlite":  # it has no such type, and DataFrame.to_sql stores a count of ticks
-                tick = pd.Series([], dtype=self.storage[column].dtype).dt.unit
+                tick: Any = "".join(re.findall(r"\[([mun]?s)\]", self.storage[column].dtype)) or "ns"
                 return str(value // pd.Timedelta(1, tick))
             unit, count = (
                 ("SECOND", value.total_seconds()) if not value.microseconds else ("MICROSECOND", value.value / 1e3)
