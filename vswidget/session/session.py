@@ -16,6 +16,7 @@ from ..journal.journal import Journal
 from ..methods import METHODS
 from ..methods.choosing import Want
 from ..methods.options import MethodName, Options, Settings
+from ..methods.predictor import MatchPredictor
 from ..results.classifier import Classifier
 from ..results.export import export
 from ..results.progress import Progress, assess
@@ -237,7 +238,7 @@ class Session:
     @_foreground
     def classifier(self) -> Classifier:
         """The model alone, frozen and picklable."""
-        return Classifier(self._learner.snapshot())
+        return Classifier(MatchPredictor.of(self._learner.snapshot()))
 
     def export(self, path: str | PathLike[str]) -> Path:
         """Write the table with its predictions to a .parquet or .csv file."""
