@@ -1,18 +1,13 @@
-/** Searching the table by text, category or range. */
+/** Searching the table by words, values or ranges. */
 
 import type { Store } from "../transport/store";
-import { debounced, h, select, setOptions, textInput } from "../ui/dom";
+import { debounced, h, textInput } from "../ui/dom";
+import { Filters } from "./filter";
 import { Listing, type OpenRow } from "./listing";
 
-const chosen = (element: HTMLSelectElement) => (element.value ? Number(element.value) : null);
-
 export class Find {
-  private readonly reload = () => this.listing.load(0);
-  private readonly text = textInput("Search the text columns", debounced(this.reload), "grow");
-  private readonly column = select("Column to filter", () => this.reset(), [["", "Filter a column…"]]);
-  private readonly value = select("Category", this.reload);
-  private readonly low = textInput("from", debounced(this.reload, 400), "bound");
-  private readonly high = textInput("to", debounced(this.reload, 400), "bound");
+  private edition = -1;
+  private readonly filters: Filters;
   private readonly listing: Listing;
   readonly element: HTMLElement;
 
@@ -20,36 +15,25 @@ export class Find {
     private readonly store: Store,
     open: OpenRow,
   ) {
-    const { text, column, value, low, high } = this;
-    const filter = () => ({
-      text: text.value,
-      column: chosen(column),
-      value: chosen(value),
-      low: low.value,
-      high: high.value,
-    });
-    this.listing = new Listing(store, "find", filter, open);
-    this.listing.onpage = ({ choices }) => {
-      setOptions(value, [
-        ["", "Any value"],
-        ...(choices ?? []).map(([code, name]): [string, string] => [`${code}`, name]),
-      ]);
-      value.hidden = !choices;
-      low.hidden = high.hidden = Boolean(choices) || !column.value;
-    };
-    value.hidden = low.hidden = high.hidden = true;
-    this.element = h("div", "page", {}, h("div", "line", {}, text, column, value, low, high), this.listing.element);
+    const reload = () => this.listing.load(0);
+    const text = textInput("Search for words, numbers or dates", debounced(reload), "grow");
+    this.filters = new Filters(store, "values", "Filter a column…", reload);
+    this.listing = new Listing(
+      (page, fail) => store.read("find", { text: text.value, filters: this.filters.items, page }, fail),
+      open,
+    );
+    const line = h("div", "line", {}, text, this.filters.adder);
+    this.element = h("div", "page", {}, line, this.filters.element, this.listing.element);
   }
 
+  /** A new edition may have other limits, and so other values. */
   async refresh(): Promise<void> {
+    const edition = this.store.screen?.edition ?? -1;
+    const names = edition === this.edition ? undefined : await this.store.read("columns", {});
+    if (names) {
+      this.edition = edition;
+      this.filters.reset(names);
+    }
     void this.listing.load();
-    if (this.column.length > 1) return;
-    const names = (await this.store.read("columns", {})) ?? [];
-    this.column.append(...names.map((name, number) => h("option", "", { value: String(number) }, name)));
-  }
-
-  private reset(): void {
-    this.value.value = this.low.value = this.high.value = "";
-    void this.reload();
   }
 }

@@ -14,8 +14,11 @@ export class History {
     const reload = () => this.listing.load(0);
     const groups = GROUPS.map((group): [string, string] => [group, `Show ${group}`]);
     const show = select("Which rows to show", reload, groups);
-    const text = textInput("Filter by text", debounced(reload), "grow");
-    this.listing = new Listing(store, "history", () => ({ show: show.value, text: text.value }), open);
+    const text = textInput("Search these rows", debounced(reload), "grow");
+    this.listing = new Listing(
+      (page, fail) => store.read("history", { show: show.value, text: text.value, page }, fail),
+      open,
+    );
     this.element = h("div", "page", {}, h("div", "line", {}, show, text), this.listing.element);
   }
 

@@ -1,26 +1,26 @@
 /** A table of rows, paged from the kernel. */
 
 import { answerMark } from "../label/question";
-import type { Store } from "../transport/store";
 import { button, h } from "../ui/dom";
-import type { ListedRow, Page } from "./messages";
+import type { ListedCell, ListedRow, Page } from "./messages";
 
 export type OpenRow = (position: number) => void;
+type Fetch = (page: number, fail: (error: string) => void) => Promise<Page | undefined>;
+
+const PROSE = 60; // characters, past which a cell wraps
+const MAX_MARKS = 8; // one for each question; the rest are in the tooltip
 
 export class Listing {
   private page = 0;
   private readonly table = h("table");
   private readonly range = h("span", "muted grow", { role: "status" }, "Working…");
-  private readonly previous = button("Previous", () => this.load(this.page - 1));
-  private readonly next = button("Next", () => this.load(this.page + 1));
+  private readonly previous = button("Previous", () => this.load(this.page - 1), "small");
+  private readonly next = button("Next", () => this.load(this.page + 1), "small");
   private readonly frame = h("div", "rows", { tabIndex: -1 }, this.table);
   readonly element = h("div", "", {}, this.frame, h("div", "line", {}, this.range, this.previous, this.next));
-  onpage = (_page: Page) => {};
 
   constructor(
-    private readonly store: Store,
-    private readonly kind: "history" | "find" | "rows",
-    private readonly filter: () => object,
+    private readonly fetch: Fetch,
     private readonly open: OpenRow,
     private readonly actions: (row: ListedRow) => HTMLElement[] = () => [],
   ) {}
@@ -31,12 +31,11 @@ export class Listing {
 
   async load(wanted = this.page): Promise<void> {
     this.frame.ariaBusy = "true";
-    const fail = (error: string) => this.range.replaceChildren(h("span", "alarm", {}, error));
-    const page = await this.store.read(this.kind, { ...this.filter(), page: wanted }, fail);
+    const page = await this.fetch(wanted, (error) => this.range.replaceChildren(h("span", "alarm", {}, error)));
     if (!page) return;
-    const { columns, noteHeading, rows, first, total } = page;
+    const { notes, columns, rows, first, total } = page;
     const hadFocus = this.element.querySelector(":focus");
-    const heads = ["Row", "Your label", noteHeading, ...columns].map((name) => h("th", "", { scope: "col" }, name));
+    const heads = ["Row", "Label", ...notes, ...columns].map((name) => h("th", "", { scope: "col" }, name));
     this.table.replaceChildren(
       h("thead", "", {}, h("tr", "", {}, ...heads)),
       h("tbody", "", {}, ...rows.map((row) => this.line(row))),
@@ -47,7 +46,6 @@ export class Listing {
     this.previous.disabled = first === 0;
     this.next.disabled = first + rows.length >= total;
     if (hadFocus && (!hadFocus.isConnected || hadFocus.matches(":disabled"))) this.frame.focus({ preventScroll: true });
-    this.onpage(page);
   }
 
   private line(row: ListedRow): HTMLElement {
@@ -55,24 +53,24 @@ export class Listing {
     name.title = "Open this row to answer it";
     const status = row.status && h("span", "status", {}, row.status);
     if (status) status.dataset.status = row.status ?? "";
-    const answers = row.said && row.said.length > 1 ? row.said : [];
-    const marks = answers.map(answerMark).join(" ");
-    const title = answers
-      .map((said, n) => `${answerMark(said)} ${this.store.layout?.questions[n]?.wording}`)
-      .join("\n");
-    const note = h("span", row.note === "suspect" ? "suspect" : "muted", {}, row.note);
-    const state = h("div", "state", {}, status, marks && h("span", "muted", { title }, marks), ...this.actions(row));
-    const cells = row.cells.map((text) =>
-      h("td", text === null ? "missing" : "", { title: text ?? "" }, text ?? "missing"),
-    );
+    const marks = row.said.slice(0, MAX_MARKS).map(([, said]) => answerMark(said));
+    const title = row.said.map(([wording, said]) => `${answerMark(said)} ${wording}`).join("\n");
+    const answers = marks.length > 1 && h("span", "muted", { title }, marks.join(" "));
     return h(
       "tr",
       "",
       {},
       h("th", "", { scope: "row" }, name),
-      h("td", "", {}, state),
-      h("td", "", {}, note),
-      ...cells,
+      h("td", "", {}, h("div", "state", {}, status, answers, ...this.actions(row))),
+      ...row.notes.map((note) => h("td", "remark", {}, note)),
+      ...row.cells.map(cell),
     );
   }
+}
+
+function cell({ text, picture }: ListedCell): HTMLElement {
+  const title = text ?? "";
+  if (picture !== null) return h("td", "", { title }, h("img", "", { src: picture, alt: title }));
+  if (text === null) return h("td", "missing", {}, "missing");
+  return text.length > PROSE ? h("td", "prose", { title }, h("div", "", {}, text)) : h("td", "", { title }, text);
 }

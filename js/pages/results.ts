@@ -3,7 +3,7 @@
 import type { Store } from "../transport/store";
 import { button, h, select } from "../ui/dom";
 import { AuditBox } from "./audit";
-import { exportBox } from "./export";
+import { fileBox } from "./export";
 import { Listing, type OpenRow } from "./listing";
 import type { ListedRow } from "./messages";
 import { RuleBox } from "./rule";
@@ -24,11 +24,25 @@ export class Results {
     open: OpenRow,
     toLabel: () => void,
   ) {
-    const filter = () => ({ show: this.show.value });
-    this.listing = new Listing(store, "rows", filter, open, (row) => this.corrections(row));
+    this.listing = new Listing(
+      (page, fail) => store.read("rows", { show: this.show.value, page }, fail),
+      open,
+      (row) => this.corrections(row),
+    );
     this.rule = new RuleBox(store);
     this.audit = new AuditBox(store, toLabel);
-    const boxes = h("div", "pair", {}, this.audit.element, exportBox(store));
+    const boxes = h(
+      "div",
+      "pair",
+      {},
+      this.audit.element,
+      h(
+        "div",
+        "box",
+        {},
+        fileBox(store, "table", () => null),
+      ),
+    );
     this.element = h(
       "div",
       "page",

@@ -1,8 +1,9 @@
-/** The two live plots and their controls. */
+/** The two live plots. */
 
 import type { Layout } from "../transport/protocol";
 import type { Store } from "../transport/store";
-import { checkbox, count, h, pause, select, setOptions } from "../ui/dom";
+import { h, pause } from "../ui/dom";
+import { Controls } from "./controls";
 import type { Plots } from "./messages";
 import { type Click, Plot } from "./plot";
 import { loadPlotly, type Plotly } from "./plotly";
@@ -11,68 +12,49 @@ export class Charts {
   private layout: Layout | null = null;
   private plots: Plots | undefined;
   private plotly: Promise<Plotly | undefined> | undefined;
-  private view = { x: null as string | null, y: null as string | null, whole: false, steps: null as number | null };
+  private hovered: number | undefined;
 
-  private readonly question = select("Question to plot", () => this.change({ x: null, y: null }));
-  private readonly x = select("Horizontal axis", () => this.change({ x: this.x.value, y: null }));
-  private readonly y = select("Vertical axis", () => this.change({ x: this.x.value, y: this.y.value }));
-  private readonly whole = checkbox("Whole table", false, (whole) => this.change({ whole }));
+  private readonly controls = new Controls(() => this.refresh());
   private readonly caption = h("div", "muted caption");
-  private readonly moment = h("span", "muted moment", {}, "now");
-  private readonly slider = h("input", "grow", {
-    type: "range",
-    min: "0",
-    max: "0",
-    ariaLabel: "Show the hypotheses at an earlier answer",
-    oninput: () => this.change({ steps: this.slider.valueAsNumber }),
-  });
-  private readonly hypotheses: Plot;
-  private readonly shrinkage: Plot;
+  private readonly preview = h("div", "preview", { hidden: true });
   private readonly blind = h("div", "empty", { hidden: true }, "The plots are hidden during the audit.");
-  private readonly boxes: HTMLElement;
+  private readonly upper: Plot;
+  private readonly lower: Plot;
+  private readonly both: HTMLElement;
   readonly element: HTMLElement;
 
   constructor(
     private readonly store: Store,
     signal: AbortSignal,
   ) {
-    this.hypotheses = new Plot("hypotheses", signal, (click) => this.openNearest(click));
-    this.shrinkage = new Plot("shrinkage", signal, ({ id }) => this.change({ steps: id ?? null }));
-    const line = (title: string, ...rest: HTMLElement[]) => h("div", "line", {}, h("strong", "", {}, title), ...rest);
-    this.boxes = h(
+    const { controls } = this;
+    this.upper = new Plot("hypotheses", signal, (click) => this.openNearest(click));
+    this.lower = new Plot("shrinkage", signal, ({ id }) => controls.rewind(id ?? null));
+    this.upper.onhover = (position) => this.showPreview(position);
+    this.both = h(
       "div",
-      "stack",
-      {},
-      h(
-        "div",
-        "box",
-        {},
-        line("Hypotheses", this.question, this.x, this.y, this.whole),
-        this.hypotheses.element,
-        this.caption,
-      ),
-      h("div", "box", {}, line("Version space", this.slider, this.moment), this.shrinkage.element),
+      "plots",
+      { ariaBusy: "true" },
+      h("div", "upper", {}, controls.upper, this.upper.legend, this.upper.element, this.caption),
+      h("div", "lower", {}, controls.lower, this.lower.legend, this.lower.element, this.preview),
+      h("div", "updating", {}, "Updating…"),
     );
-    this.element = h("div", "charts", {}, this.boxes, this.blind);
+    this.element = h("div", "charts", {}, this.both, this.blind);
     store.onscreen.push((screen, layout) => {
-      this.view.steps = null;
-      this.boxes.hidden = screen.row?.reason === "audit";
-      this.blind.hidden = !this.boxes.hidden;
-      if (layout === this.layout) return;
+      this.both.ariaBusy = "true";
+      this.both.hidden = screen.row?.reason === "audit";
+      this.blind.hidden = !this.both.hidden;
+      controls.choice.steps = null;
+      if (layout !== this.layout) controls.forget();
       this.layout = layout;
-      this.view.x = this.view.y = null;
-      setOptions(
-        this.question,
-        layout.plotted.map(({ wording }, number) => [String(number), wording]),
-      );
-      this.question.hidden = layout.plotted.length < 2;
     });
   }
 
   async refresh(): Promise<void> {
-    if (this.boxes.hidden) return;
+    if (this.both.hidden) return;
+    this.both.ariaBusy = "true";
     const screen = this.store.screen;
-    const parameters = { position: screen?.row?.position ?? null, question: Number(this.question.value), ...this.view };
+    const parameters = { position: screen?.row?.position ?? null, ...this.controls.choice };
     const plots = await this.store.read("plots", parameters, (error) => this.caption.replaceChildren(error));
     if (!plots) return;
     this.plots = plots;
@@ -81,50 +63,43 @@ export class Charts {
     const current = () => this.plots === plots && this.store.screen === screen && !this.store.status.busy;
     if (!plotly) this.plotly = undefined;
     if (!plotly || !current()) return;
-    this.showControls(plots);
-    await this.hypotheses.draw(
-      plotly,
-      plots.hypotheses,
-      `Hypotheses over ${plots.axes.join(" and ")}. ${plots.caption}`,
-    );
+    const { upper, lower, axes } = plots;
+    this.controls.show(plots);
+    this.caption.textContent = this.caption.title = upper.caption;
+    this.controls.lower.title = lower.caption;
+    await this.upper.draw(plotly, upper.figure, `${upper.title} over ${axes.join(" and ")}. ${upper.caption}`);
     await pause(0); // lets a key press in
-    if (current()) await this.shrinkage.draw(plotly, plots.shrinkage, "The volume left, answer by answer");
+    if (!current()) return;
+    await this.lower.draw(plotly, lower.figure, `${lower.title}. ${lower.caption}`);
+    if (current()) this.both.ariaBusy = "false";
   }
 
   redraw(): void {
-    void this.hypotheses.redraw();
-    void this.shrinkage.redraw();
-  }
-
-  private change(view: Partial<typeof this.view>): void {
-    Object.assign(this.view, view);
-    void this.refresh();
-  }
-
-  private showControls({ axes, caption, ranges, steps, answers }: Plots): void {
-    const columns = this.layout?.plotted[Number(this.question.value)]?.columns ?? [];
-    const upright = columns.filter(({ name, numeric }) => numeric && name !== axes[0]);
-    const options = (prefix: string, group: typeof columns) =>
-      group.map(({ name }): [string, string] => [name, `${prefix}: ${name}`]);
-    setOptions(this.x, options("x", columns), axes[0]);
-    setOptions(this.y, options("y", upright), axes[1]);
-    this.x.hidden = columns.length === axes.length;
-    this.y.hidden = axes.length < 2 || upright.length < 2;
-    this.whole.hidden = !ranges.length;
-    this.caption.textContent = caption;
-    const shown = this.view.steps ?? steps;
-    this.slider.max = String(steps);
-    this.slider.valueAsNumber = shown;
-    this.moment.textContent = this.slider.ariaValueText = shown < steps ? `after ${count(answers, "answer")}` : "now";
+    void this.upper.redraw();
+    void this.lower.redraw();
   }
 
   private openNearest({ shares, id }: Click): void {
+    if (this.both.ariaBusy === "true") return;
     const point = (this.plots?.ranges ?? []).map(([low, high], axis) => ({
-      name: this.plots?.axes[axis],
-      value: low + (shares[axis] ?? 0) * (high - low),
-      width: high - low,
+      name: this.plots?.axes[axis] ?? "",
+      low,
+      high,
+      share: shares[axis] ?? 0,
     }));
     if (id !== undefined) void this.store.act("open", { position: id });
     else if (point.length) void this.store.act("open nearest", { point });
+  }
+
+  /** It covers the lower plot, so that the point under the mouse stays in sight. */
+  private async showPreview(position: number | undefined): Promise<void> {
+    this.hovered = position;
+    this.preview.hidden = true;
+    const row = position === undefined ? undefined : await this.store.read("preview", { position });
+    if (!row || this.hovered !== position) return;
+    const picture = row.picture !== null && h("img", "", { src: row.picture, alt: "" });
+    const words = h("div", "", {}, h("strong", "", {}, row.name), " ", row.text);
+    this.preview.replaceChildren(...(picture ? [picture, words] : [words]));
+    this.preview.hidden = false;
   }
 }

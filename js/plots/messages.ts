@@ -1,32 +1,67 @@
 /** The messages of vswidget/ui/charts.py. */
 
+export interface Trace {
+  type?: string;
+  mode?: string;
+  name?: string;
+  showlegend?: boolean;
+  line?: { color?: string; dash?: string };
+  marker?: { color?: unknown; opacity?: unknown; symbol?: string };
+}
+
 export interface Figure {
-  data: object[];
+  data: Trace[];
   layout: Record<string, unknown>;
 }
 
-export interface Plots {
-  hypotheses: Figure;
+export interface Chart {
+  figure: Figure;
+  title: string;
   caption: string;
-  axes: string[];
-  ranges: [number, number][];
-  shrinkage: Figure;
-  steps: number;
-  answers: number;
 }
 
-export interface View {
+/** What the user has chosen. The kernel fills in each null. */
+export interface Choice {
+  question: number | null;
   x: string | null;
   y: string | null;
+  view: string | null;
   whole: boolean;
   steps: number | null;
 }
 
+export interface Plots {
+  upper: Chart;
+  lower: Chart;
+  questions: string[];
+  question: number;
+  columns: { name: string; numeric: boolean }[];
+  axes: string[];
+  views: string[];
+  ranges: [number, number][];
+  steps: number;
+  answers: number;
+}
+
+export interface Preview {
+  name: string;
+  text: string;
+  picture: string | null;
+}
+
+export interface Place {
+  name: string;
+  low: number;
+  high: number;
+  share: number;
+}
+
 declare module "../transport/protocol" {
   interface Actions {
-    "open nearest": { point: { name: string | undefined; value: number; width: number }[] };
+    "open nearest": { point: Place[] };
   }
   interface Reads {
-    plots: [View & { position: number | null; question: number }, Plots];
+    plots: [Choice & { position: number | null }, Plots];
+    preview: [{ position: number }, Preview];
   }
 }

@@ -1,6 +1,7 @@
 /** One plotly figure that follows the size and the colours of its box. */
 
 import { debounced, h } from "../ui/dom";
+import { legend } from "./legend";
 import type { Figure } from "./messages";
 import type { Plotly } from "./plotly";
 
@@ -14,10 +15,13 @@ type Hover = { points: { customdata?: number }[] };
 type Canvas = HTMLDivElement & { on?(event: string, listener: (hover: Hover) => void): void };
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+const CLEAR = "rgba(0,0,0,0)";
 
 export class Plot {
   private readonly canvas: Canvas = h("div");
+  readonly legend = h("div", "legend");
   readonly element: HTMLElement;
+  onhover = (_id: number | undefined) => {};
   private drawn?: { plotly: Plotly; figure: Figure };
   private listening = false;
   private hovered: number | undefined;
@@ -44,6 +48,8 @@ export class Plot {
   draw(plotly: Plotly, figure: Figure, description: string): Promise<void> {
     this.drawn = { plotly, figure };
     this.element.ariaLabel = description;
+    this.legend.replaceChildren(...legend(figure));
+    this.hover(undefined);
     return this.redraw();
   }
 
@@ -52,18 +58,22 @@ export class Plot {
     if (!this.drawn || width < 50) return; // JupyterLab hides cells that are off screen
     const { color, fontFamily: family } = getComputedStyle(this.element);
     const { data, layout } = structuredClone(this.drawn.figure);
-    const margin = { l: 48, r: "yaxis2" in layout ? 48 : 8, t: layout.showlegend ? 24 : 8, b: 36 };
-    const clear = "rgba(0,0,0,0)";
-    const look = { font: { color, family, size: 11 }, paper_bgcolor: clear, plot_bgcolor: clear, margin };
-    await this.drawn.plotly.react(this.canvas, data, { ...layout, ...look, width, height, dragmode: false }, CONFIG);
+    for (const { title } of Object.values(layout) as { title?: object }[]) {
+      if (title) Object.assign(title, { font: { size: 11 }, standoff: 2 });
+    }
+    const margin = { l: 40, r: "yaxis2" in layout ? 40 : 8, t: 6, b: 30 };
+    const look = { font: { color, family, size: 10 }, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, margin };
+    const fixed = { width, height, dragmode: false, showlegend: false };
+    await this.drawn.plotly.react(this.canvas, data, { ...layout, ...look, ...fixed }, CONFIG);
     if (this.listening) return;
     this.listening = true;
-    this.canvas.on?.("plotly_hover", ({ points }) => {
-      this.hovered = points[0]?.customdata;
-    });
-    this.canvas.on?.("plotly_unhover", () => {
-      this.hovered = undefined;
-    });
+    this.canvas.on?.("plotly_hover", ({ points }) => this.hover(points[0]?.customdata));
+    this.canvas.on?.("plotly_unhover", () => this.hover(undefined));
+  }
+
+  private hover(id: number | undefined): void {
+    this.hovered = id;
+    this.onhover(id);
   }
 
   /** plotly reports only the clicks that hit a point. */

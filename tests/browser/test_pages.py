@@ -1,9 +1,14 @@
 """The plots and the other tabs."""
 
+import threading
+from pathlib import Path
+
 import pandas as pd
 from playwright.sync_api import expect
 
 import vswidget as vs
+from vswidget.plots.shrinkage import shrinkage
+from vswidget.ui import charts
 
 
 def journal(labeler):
@@ -17,10 +22,11 @@ def test_markup_stays_text(page, show):
     widget = show(vs.label(table, {evil: [evil], script: [script]}, show="<i>"), plots=True)
     widget.press("y")
     expect(widget.part("wording")).to_have_text([evil, script])
+    widget.root.get_by_label("Question to plot").select_option("0")
     expect(widget.part("hypotheses")).to_contain_text("<b>x</b>")
-    expect(widget.part("shrinkage")).to_contain_text("<img src=x")
+    expect(widget.part("lower")).to_contain_text("<img src=x")
     widget.root.get_by_label("Question to plot").select_option("1")
-    expect(widget.part("hypotheses")).to_contain_text(script)
+    expect(widget.part("hypotheses")).to_contain_text(script[:20])
     for tab in ("History", "Find", "Results", "Set-up"):
         widget.tab(tab)
         expect(widget.root.get_by_role("tabpanel", name=tab)).to_contain_text(script)
@@ -46,14 +52,15 @@ def test_a_whole_job_from_set_up_to_export(show):
     expect(widget.part("moment")).to_have_text("after 2 answers")
     widget.root.get_by_role("slider").fill("10")
     expect(widget.part("moment")).to_have_text("now")
+    expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
     with widget.acting():
-        widget.part("hypotheses").locator(".nsewdrag").click(position={"x": 30, "y": 150}, force=True)
+        widget.part("hypotheses").locator(".nsewdrag").click(position={"x": 30, "y": 60}, force=True)
     assert cars.city_mpg[widget.position] < 25
     expect(widget.part("why")).to_have_text("A row that you chose")
 
     widget.tab("Find")
-    widget.root.get_by_label("Search the text columns").fill("honda insight")
-    widget.root.get_by_label("Column to filter").select_option(label="city_mpg")
+    widget.root.get_by_label("Search for words").fill("honda insight")
+    widget.root.get_by_label("Filter a column").select_option(label="city_mpg")
     widget.root.get_by_label("from", exact=True).fill("55")
     insight = cars.query("model == 'INSIGHT' and city_mpg >= 55").index.item()
     expect(widget.root.get_by_role("tabpanel", name="Find")).to_contain_text("1–1 of 1")
@@ -80,3 +87,29 @@ def test_a_whole_job_from_set_up_to_export(show):
     widget.click("Start an audit")
     expect(widget.part("why")).to_contain_text("1 of 40")
     expect(widget.part("hypotheses")).to_be_hidden()
+
+
+def test_a_double_click_on_export_overwrites_nothing(page, show, shop):
+    Path("labeled.csv").write_text("mine")
+    widget = show(vs.label(shop, ["price"]))
+    widget.tab("Results")
+    widget.button("Export").dblclick(delay=150)
+    expect(widget.root).to_contain_text("labeled.csv exists already")
+    widget.button("Export").click()
+    expect(widget.button("Replace it")).to_be_visible()
+    assert Path("labeled.csv").read_text() == "mine"
+    widget.button("Replace it").click()
+    expect(widget.root).to_contain_text("Wrote labeled.csv")
+    with page.expect_download() as download:
+        widget.button("Download").first.click()
+    assert Path(download.value.path()).read_text() == Path("labeled.csv").read_text()
+
+
+def test_an_old_plot_is_marked_until_the_next_is_ready(show, shop, monkeypatch):
+    widget, ready = show(vs.label(shop, ["price"]), plots=True), threading.Event()
+    expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
+    monkeypatch.setattr(charts, "shrinkage", lambda snapshot: ready.wait(30) and shrinkage(snapshot))
+    widget.press("y")
+    expect(widget.part("updating")).to_have_css("opacity", "1")
+    ready.set()
+    expect(widget.part("updating")).to_have_css("opacity", "0")

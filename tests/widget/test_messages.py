@@ -11,7 +11,7 @@ from awkward import COLUMNS
 
 import vswidget as vs
 
-PLOTS = {"position": 0, "question": 0, "x": None, "y": None, "whole": False, "steps": None}
+PLOTS = {"position": 0, "question": 0, "x": None, "y": None, "view": None, "whole": False, "steps": None}
 
 
 class View:
@@ -90,14 +90,14 @@ def test_every_kind_of_value_reaches_the_page():
     cells = dict(zip(COLUMNS, view.screen["row"]["cells"][0], strict=True))
     assert cells["gaps"]["text"] is cells["date"]["text"] is cells["number text"]["text"] is None
     assert cells["ids"]["text"].startswith("1,152,921,504,606,846,9")
-    assert view.read("find", text="poor", column=None, low="", high="", value=None, page=0)["total"] == 90
+    assert view.read("find", text="poor", filters=[], page=0)["total"] == 90
     for name in COLUMNS:
         assert view.read("plots", **PLOTS | {"x": name})["axes"][0] == name
 
 
 def test_a_search_shows_the_column_that_holds_the_text(shop):
     view = View(vs.label(shop, ["price"]))
-    page = view.read("find", text="red", column=None, low="", high="", value=None, page=0)
+    page = view.read("find", text="red", filters=[], page=0)
     assert page["columns"] == ["colour", "price"]
 
 

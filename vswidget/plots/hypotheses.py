@@ -1,29 +1,41 @@
-"""Sampled hypotheses, drawn in the way that suits a question's columns."""
+"""A question's hypotheses, drawn in the way that suits the columns that matter."""
 
-from dataclasses import dataclass
-from typing import TypeGuard
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeGuard
 
 from ..methods.snapshot import Snapshot
+from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.names import unknown
 from .categorical import category_bars
+from .importance import importance
 from .numeric import boundaries, cut_points
-from .scale import Scale
+from .plot import Plot
 from .scene import Scene
-from .style import Spec, figure
+from .style import figure
+
+LEAD = 2  # times as important as any numeric column, before another kind replaces the richer picture that they give
 
 
-@dataclass(frozen=True)
-class Plot:
-    figure: Spec
-    caption: str
-    columns: tuple[Encoder, ...] = ()
-    scales: tuple[Scale, ...] = ()
+class View(NamedTuple):
+    """A way to draw one column of some kind."""
+
+    name: str
+    kind: type[Encoder] | tuple[type[Encoder], ...]
+    draw: Callable[[Scene, Any], Plot]
+
+
+VIEWS = [View("curve", QuantityEncoder, cut_points), View("bars", CategoryEncoder, category_bars)]
+"""The first that fits a column is its default."""
 
 
 def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:
     return isinstance(column, QuantityEncoder)
+
+
+def views(column: Encoder) -> list[View]:
+    return [view for view in VIEWS if isinstance(column, view.kind)]
 
 
 def hypotheses(
@@ -33,35 +45,37 @@ def hypotheses(
     x: str | None = None,
     y: str | None = None,
     whole: bool = False,
+    view: str | None = None,
 ) -> Plot:
     if not len(snapshot.table):
         return Plot(figure([]), "The table has no rows.")
-    scene = Scene(snapshot, question, position)
-    columns = _choose(scene.columns, x, y)
-    scales = tuple(scene.scale(column, whole) for column in columns if is_numeric(column))
-    if not scales:
-        spec = category_bars(scene, columns[0])
-    else:
-        spec = boundaries(scene, *scales) if len(scales) == 2 else cut_points(scene, scales[0])
-    both_answers = (scene.said == 1).any() and (scene.said == 0).any()
-    caption = (
-        f"Best fit: {scene.space.shape}."
-        if both_answers or scene.space.log_volume < -3
-        else "Anything could fit so far."
-    )
-    if len(columns) < len(scene.columns):
-        caption += " Other columns are held at this row's values."
-    return Plot(spec, caption, columns, scales)
+    scene = Scene(snapshot, question, position, whole)
+    first, *second = choose_axes(scene, x, y)
+    if second and is_numeric(first) and is_numeric(second[0]):
+        return boundaries(scene, first, second[0])
+    return next((found for found in views(first) if found.name == view), views(first)[0]).draw(scene, first)
 
 
-def _choose(columns: tuple[Encoder, ...], x: str | None, y: str | None) -> tuple[Encoder, ...]:
-    by_name = {column.name: column for column in columns}
+def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:
+    """The named columns, completed by those that matter most."""
+    by_name = {column.name: column for column in scene.columns}
     for name in (x, y):
         if name is not None and name not in by_name:
             raise ValueError(unknown("column in this question", name, by_name))
     if y is not None and not is_numeric(by_name[y]):
-        raise ValueError(f"{y!r} holds categories, which are drawn as bars: pass it as x, with no y.")
-    numeric = [column for column in columns if is_numeric(column)]
-    first = by_name[x] if x is not None else next((c for c in numeric if c.name != y), by_name.get(y or "", columns[0]))
-    second = by_name[y] if y is not None else next((c for c in numeric if c is not first), first)
-    return (first, second) if is_numeric(first) and second is not first else (first,)
+        raise ValueError(f"{y!r} is not numeric, so it is drawn on its own: pass it as x, with no y.")
+    if x is not None and (y is not None or not is_numeric(by_name[x])):
+        return list(dict.fromkeys([by_name[x], by_name[y if y and is_numeric(by_name[x]) else x]]))
+    if len(by_name) <= 2 and all(map(is_numeric, scene.columns)):
+        weights = dict.fromkeys(scene.columns, 0.0)
+    else:
+        weights = importance(scene)
+    numeric: list[Encoder] = [column for column in weights if is_numeric(column) and column.name not in (x, y)]
+    if x is not None:
+        return [by_name[x], *numeric[:1]]
+    if y is not None:
+        return [*numeric[:1], by_name[y]]
+    leader = next(iter(weights))
+    if not numeric or weights[leader] > LEAD * weights[numeric[0]]:
+        return [leader]
+    return sorted(numeric[:2], key=scene.columns.index)  # so that the two never change places

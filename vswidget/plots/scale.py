@@ -8,69 +8,124 @@ import pandas as pd
 
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.data.axes import NumberAxis
+from ..table.display import format_value
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.times import DateEncoder, DurationEncoder
 from .style import Spec, axis, plain
 
+STRIP = 1 / 12  # of an axis, for missing values: room for a mark, and a whole number of cells in every grid
+FENCE = 4  # quartile ranges past a quartile; the middle half of the rows then fills at least a ninth of the axis
 _UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1))
 
 
 @dataclass(frozen=True)
 class Scale:
+    """A place on the axis is a value from `low` to `high` or, in a strip before `low`, stands for missing."""
+
     column: QuantityEncoder
     low: float
     high: float
 
     @classmethod
     def whole(cls, column: QuantityEncoder) -> "Scale":
-        assert isinstance(column.axis, NumberAxis)
-        low, high = max(column.axis.low, -1e150), min(column.axis.high, 1e150)
-        margin = 0.04 * (high - low) or max(0.5, 1e-6 * abs(low))
-        return cls(column, low - margin, high + margin)
+        return cls._padded(column, -np.inf, np.inf)
 
     @classmethod
-    def around(cls, column: QuantityEncoder, values: Floats) -> "Scale":
-        """Most of these values with a margin, unless that is most of the column anyway."""
-        whole, values = cls.whole(column), values[np.isfinite(values)]
+    def of(cls, column: QuantityEncoder, values: Floats) -> "Scale":
+        """These values without their outliers."""
+        values = values[np.isfinite(values)]
         if len(values) < 2:
-            return whole
-        assert isinstance(column.axis, NumberAxis)
+            return cls.whole(column)
+        bottom, lower, upper, top = np.quantile(values, [0.01, 0.25, 0.75, 0.99], method="nearest")
+        reach = FENCE * (upper - lower) or top - bottom or np.inf
+        kept = values[(values >= lower - reach) & (values <= upper + reach)]
+        return cls._padded(column, kept.min(), kept.max())
+
+    def closer(self, values: Floats) -> "Scale":
+        """Most of these values with a margin, unless that is much the same view."""
+        values = values[np.isfinite(values)]
+        if len(values) < 2:
+            return self
         low, high = np.quantile(values, [0.05, 0.95])
-        margin = max(
-            0.55 * (high - low), 0.03 * column.axis.spread, 6.0 * (column.whole and isinstance(column, NumberEncoder))
-        )
-        near = cls(column, max(low - margin, whole.low), min(high + margin, whole.high))
-        return near if 0 < near.width < 0.7 * whole.width else whole
+        margin = max(0.5 * (high - low), 0.03 * _measures(self.column).spread, 6.0 * self.counts)
+        near = self._padded(self.column, low - margin, high + margin)
+        beyond = low < self.low or high > self.high
+        return near if beyond or near.width < 0.7 * self.width else self
+
+    @classmethod
+    def _padded(cls, column: QuantityEncoder, low: float, high: float) -> "Scale":
+        """With a margin, which stops at zero if the column is never negative."""
+        first, last = max(_measures(column).low, -1e150), min(_measures(column).high, 1e150)
+        low, high = np.clip([low, high], first, last).tolist()
+        margin = 0.04 * (high - low) or max(0.5, 1e-6 * abs(low))
+        return cls(column, max(low - margin, 0) if first >= 0 else low - margin, high + margin)
+
+    @property
+    def counts(self) -> bool:
+        return isinstance(self.column, NumberEncoder) and self.column.whole
 
     @property
     def width(self) -> float:
-        return self.high - self.low
+        return (self.high - self.low) / (1 - STRIP * self.column.has_missing)
+
+    @property
+    def start(self) -> float:
+        return self.high - self.width if self.column.has_missing else self.low
 
     def centres(self, count: int) -> Floats:
-        return self.low + self.width * (np.arange(count) + 0.5) / count
+        return self.start + self.width * (np.arange(count) + 0.5) / count
+
+    def values(self, places: Floats) -> Floats:
+        return np.where(places < self.low, np.nan, places)
+
+    def places(self, values: Floats) -> Floats:
+        """A value out of view is put on the edge."""
+        return np.where(np.isnan(values), (self.start + self.low) / 2, values.clip(self.low, self.high))
 
     def holds(self, values: Floats) -> Bools:
-        return (values >= self.low) & (values < self.high)
+        return ~((values < self.low) | (values > self.high))
 
-    def bins(self, values: Floats, count: int) -> Ints:
-        return np.minimum(((values - self.low) / self.width * count).astype(int), count - 1)
+    def bins(self, places: Floats, count: int) -> Ints:
+        return ((places - self.start) / self.width * count).astype(int).clip(0, count - 1)
 
-    def shown(self, values: Floats) -> list[Any]:
+    def shown(self, places: Floats) -> list[Any]:
         """Coordinates for plotly, with no more digits than a screen can show. NaN is a gap."""
         if isinstance(self.column, DateEncoder):
-            instants = pd.to_datetime(np.round(values * 1e3), unit="ms", utc=True).tz_convert(self.column.zone or "UTC")
+            instants = pd.to_datetime(np.round(places * 1e3), unit="ms", utc=True).tz_convert(self.column.zone or "UTC")
             unit: Any = "m" if self.width > 86_400 else "ms"
             texts = np.datetime_as_string(instants.tz_localize(None).to_numpy(), unit)
             return [None if text == "NaT" else text for text in texts.tolist()]
         digits = 4 - int(np.log10(self.width / self._unit[1]))
-        return [None if v != v else v for v in np.round(values / self._unit[1], digits).tolist()]
+        return [None if v != v else v for v in np.round(places / self._unit[1], digits).tolist()]
 
     def axis(self) -> Spec:
-        title = plain(self.column.name) + (f" − {self.column.origin}" if self.column.origin else "")
+        title = plain(self.column.name, 28) + (f" − {self.column.origin}" if self.column.origin else "")
         title += f" ({self._unit[0]})" if self._unit[0] else ""
         kind = "date" if isinstance(self.column, DateEncoder) else "linear"
-        return axis(title, range=self.shown(np.array([self.low, self.high])), type=kind, showgrid=False)
+        ticks = self._ticks() if self.column.has_missing else {}
+        return axis(title, range=self.shown(np.array([self.start, self.high])), type=kind, showgrid=False, **ticks)
+
+    def dividers(self, direction: str) -> list[Spec]:
+        """The line that sets off the strip, on the axis "x" or "y"."""
+        at, other = self.shown(np.array([self.low]))[0], "y" if direction == "x" else "x"
+        ends = {f"{direction}0": at, f"{direction}1": at, f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1}
+        line = {"color": "rgb(128,128,128)", "width": 1, "dash": "dot"}
+        return [{"type": "line", "line": line, **ends}] if self.column.has_missing else []
+
+    def _ticks(self) -> Spec:
+        """plotly's own would give the strip a value."""
+        if isinstance(self.column, DateEncoder):
+            ticks = self.shown(self.low + (self.high - self.low) * np.array([0.25, 0.55, 0.85]))
+            texts = [tick[:10] if self.width > 5 * 86_400 else tick[5:19].replace("T", " ") for tick in ticks]
+        else:
+            low, high = self.low / self._unit[1], self.high / self._unit[1]
+            steps = 10 ** np.floor(np.log10((high - low) / 5)) * np.array([1, 2, 5, 10])
+            step = steps[steps >= (high - low) / 5][0]
+            first = np.ceil((low + 0.05 * (high - low)) / step)  # clear of the word "missing"
+            ticks = self.shown(np.arange(first, high // step + 1) * step * self._unit[1])
+            texts = [format_value(tick) for tick in ticks]
+        return {"tickvals": self.shown(self.places(np.array([np.nan]))) + ticks, "ticktext": ["missing", *texts]}
 
     @property
     def _unit(self) -> tuple[str, int]:
@@ -78,3 +133,8 @@ class Scale:
             return "", 1
         size = max(abs(self.low), abs(self.high))
         return next((unit for unit in _UNITS if size > 3 * unit[1]), _UNITS[-1])
+
+
+def _measures(column: QuantityEncoder) -> NumberAxis:
+    assert isinstance(column.axis, NumberAxis)
+    return column.axis

@@ -3,12 +3,13 @@
 from math import log10
 
 from ..methods.snapshot import Snapshot
-from .style import DASHES, SERIES, Spec, axis, figure, plain
+from .plot import Plot
+from .style import DASHES, SERIES, axis, figure, plain
 
 MAX_POINTS = 600  # over all the curves: about one for each pixel
 
 
-def shrinkage(snapshot: Snapshot) -> Spec:
+def shrinkage(snapshot: Snapshot) -> Plot:
     """Each point carries its number of steps as `customdata`, for going back to it."""
     curve, wordings = snapshot.recorded_curve(), snapshot.questions.wordings
     curve = curve[:: -(len(curve) * len(wordings) // MAX_POINTS + 1)][::-1]
@@ -22,7 +23,8 @@ def shrinkage(snapshot: Snapshot) -> Spec:
             "name": plain(wording, 22),
             "mode": "lines" if len(curve) > 1 else "markers",
             "y": [point.bits[number] for point in curve],
-            "line": {"color": SERIES[number % 6], "dash": DASHES[number // 6 % 3], "width": 2},
+            "marker": {"color": SERIES[number % 6]},
+            "line": {"color": SERIES[number % 6], "dash": DASHES[number // 6], "width": 2},
             "hovertemplate": "%{y:.1f} bits after %{x}",
             **common,
         }
@@ -43,19 +45,20 @@ def shrinkage(snapshot: Snapshot) -> Spec:
     lowest = min(-4, *snapshot.bits, *(bits or 0 for point in curve for bits in point.bits))
     most_doubt = max(10, *(point.doubt for point in curve))
     last = max(len(snapshot.answered), 10)
-    return figure(
+    spec = figure(
         [*traces, doubt],
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
-        yaxis=axis("volume (bits)", range=[1.08 * lowest, -0.04 * lowest]),
+        yaxis=axis("bits", range=[1.08 * lowest, -0.04 * lowest], nticks=3),
         yaxis2=axis(
-            "rows in doubt",
+            "rows",
             type="log",
             range=[0, 1.05 * log10(most_doubt)],
-            dtick=1,
+            dtick=1 + int(log10(most_doubt) // 3.5),
             overlaying="y",
             side="right",
             showgrid=False,
         ),
         hovermode="x",
-        showlegend=len(wordings) <= 5,
     )
+    caption = "Each bit lost halves the hypotheses that still fit your answers."
+    return Plot(spec, caption, title="Version space")

@@ -9,7 +9,7 @@ from ..engine.data.points import Points
 from ..engine.selection.da2 import EXACT_ROWS, Splitting, unit_bounds
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
-from .style import CLOUD, CURRENT, NO, YES, Spec, axis, figure, plain
+from .style import CLOUD, MARKS, NO, YES, Spec, axis, figure, plain
 
 
 def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> Spec:
@@ -30,12 +30,11 @@ def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> 
 
     centres, angles = result.centres @ directions.T, np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
     rims = centres[:, None] + result.radius * np.column_stack([np.cos(angles), np.sin(angles)])
-    star = {"color": CURRENT, "size": 12, "symbol": "star", "line": {"width": 1, "color": "#333"}}
     traces = [
         trace("left out", embedded[~np.isin(sample, result.half)] @ directions.T, marker={"color": CLOUD, "size": 4}),
         trace("kept half", result.embed(result.half) @ directions.T, marker={"color": YES, "size": 4, "opacity": 0.6}),
         trace("balls", rims.reshape(-1, 2), mode="lines", line={"color": NO, "width": 1.5}),
         trace("centres", centres, marker={"color": NO, "size": 7, "symbol": "cross"}),
-        trace("chosen rows", result.embed(result.chosen) @ directions.T, marker=star),
+        trace("chosen rows", result.embed(result.chosen) @ directions.T, marker=MARKS["this row"]),
     ]
     return figure(traces, xaxis=axis(titles[0]), yaxis=axis(titles[1]))

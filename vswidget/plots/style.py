@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Floats, Ints
+from ..engine.selection.pool import in_doubt
 from ..table.display import shorten
 
 if TYPE_CHECKING:
@@ -15,10 +16,43 @@ if TYPE_CHECKING:
 Spec: TypeAlias = dict[str, Any]
 
 YES, NO, CURRENT = "#1580c4", "#d55e00", "#f0b400"
-HYPOTHESIS = "rgba(21,128,196,0.55)"
+HYPOTHESIS = "rgba(148,92,200,0.85)"
 CLOUD, GRID = "rgba(128,128,128,0.35)", "rgba(128,128,128,0.18)"
 SERIES = ("#1580c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
-DASHES = ("solid", "dash", "dot")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+QUIET = {"hoverinfo": "skip", "showlegend": False}
+MARKS: dict[str, Spec] = {
+    "yes": {"color": YES, "size": 9, "line": {"width": 1, "color": "white"}},
+    "no": {"color": NO, "size": 8, "symbol": "x"},
+    "this row": {"color": CURRENT, "size": 15, "symbol": "star", "line": {"width": 1, "color": "#333"}},
+}
+
+ZONES = ("likely no", "unsure", "likely yes")
+ZONE_COLOURS = ("rgba(213,94,0,0.2)", "rgba(128,128,128,0.25)", "rgba(21,128,196,0.35)")
+ZONE_SHADES: list[list[object]] = [
+    [0, ZONE_COLOURS[0]],
+    [0.1, ZONE_COLOURS[0]],
+    [0.105, "rgba(213,94,0,0.08)"],
+    [0.5, "rgba(128,128,128,0)"],
+    [0.895, "rgba(21,128,196,0.14)"],
+    [0.9, ZONE_COLOURS[2]],
+    [1, ZONE_COLOURS[2]],
+]
+"""By the chance of yes: flat where the model is sure, and a faint lean where it is not."""
+
+
+def zones(chances: Floats) -> Ints:
+    """Each chance's number in `ZONES`."""
+    return np.where(in_doubt(chances), 1, 2 * (chances > 0.5))
+
+
+def zone_keys(unsure: str = "rgba(128,128,128,0)") -> list[Spec]:
+    """Empty traces, for the legend."""
+    square = {"symbol": "square", "size": 11, "line": {"width": 1, "color": CLOUD}}
+    return [
+        {"type": "scatter", "mode": "markers", "name": name, "x": [None], "y": [None], "marker": square | {"color": c}}
+        for name, c in zip(ZONES[::-1], (ZONE_COLOURS[2], unsure, ZONE_COLOURS[0]), strict=True)
+    ]
 
 
 def plain(text: str, length: int = 40) -> str:
@@ -42,8 +76,8 @@ def packed(percentages: Floats) -> Spec:
     return {"dtype": "u1", "bdata": data, "shape": ", ".join(map(str, percentages.shape))}
 
 
-def as_figure(spec: Spec, title: str) -> "Figure":
+def as_figure(spec: Spec, title: str, caption: str = "") -> "Figure":
     from plotly.graph_objects import Figure  # slow to import, and the widget does without
 
-    heading = {"text": plain(title, 160), "font": {"size": 14}}
-    return Figure(spec).update_layout(template="plotly_white", title=heading, height=460)
+    heading = {"text": plain(title, 100), "font": {"size": 14}, "subtitle": {"text": plain(caption, 200)}, "y": 0.95}
+    return Figure(spec).update_layout(template="plotly_white", title=heading, height=460, margin={"t": 120})

@@ -27,13 +27,14 @@ class Plotter:
     def shrinkage(self) -> "Figure":
         """The volume left of each question's version space, and the rows in doubt, answer by answer."""
         with ONE_BLAS_THREAD:
-            return as_figure(shrinkage(self._learner.choose()[1]), "Version space")
+            plot = shrinkage(self._learner.choose()[1])
+            return as_figure(plot.figure, plot.title, plot.caption)
 
     def hypotheses(self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False) -> "Figure":
-        """Sixteen hypotheses that fit the answers to a question, by default the first, over the table.
+        """Where the model says yes and no to a question, by default the first, under a few sampled hypotheses.
 
-        `x` and `y` choose among its columns; the others are held at the values of the next row to be asked. The
-        view follows the region in doubt unless `whole` is set.
+        `x` and `y` choose among its columns, by default those that matter most. The others are held at the values
+        of the next row to be asked. The view follows the region in doubt, without outliers, unless `whole` is set.
         """
         job = self._job
         with ONE_BLAS_THREAD:
@@ -43,7 +44,7 @@ class Plotter:
             number = 0 if question is None or job.method.joined else wordings.index(question)
             names = [None if axis is None else find_fields(job.table.frame, [axis])[0].name for axis in (x, y)]
             plot = hypotheses(snapshot, number, choice.position, names[0], names[1], whole)
-            return as_figure(plot.figure, f"{snapshot.questions.wordings[number]} {plot.caption}")
+            return as_figure(plot.figure, snapshot.questions.wordings[number], plot.caption)
 
     def splitting(self, k: int | None = None) -> "Figure":
         """DA² on the session's columns: the kept half, `k` balls (by default the budget) and their centres."""

@@ -1,44 +1,116 @@
-"""The two live plots."""
+"""The two live plots. js/plots/messages.ts has the same names."""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from ..plots.hypotheses import hypotheses
+from ..plots.hypotheses import choose_axes, hypotheses, is_numeric, views
+from ..plots.importance import deciding_question
+from ..plots.plot import Plot
+from ..plots.scale import Scale
+from ..plots.scene import Scene
 from ..plots.shrinkage import shrinkage
+from ..plots.style import Spec
+from ..table.display import shorten
+from .cells import row_name, text_of
 from .controller import Controller
-from .routes import action, background
+from .listings import listed_fields
+from .routes import action, background, read
+
+OFFERED_AXES = 200  # a longer menu is no help, and the columns that matter are chosen anyway
+
+
+class Chart(TypedDict):
+    figure: Spec
+    title: str
+    caption: str
+
+
+class Column(TypedDict):
+    name: str
+    numeric: bool
+
+
+class Plots(TypedDict):
+    upper: Chart
+    lower: Chart
+    questions: list[str]
+    question: int
+    columns: list[Column]
+    axes: list[str]
+    views: list[str]
+    ranges: list[tuple[float, float]]
+    steps: int
+    answers: int
+
+
+class Preview(TypedDict):
+    name: str
+    text: str
+    picture: str | None
+
+
+class Place(TypedDict):
+    """How far along an axis, from 0 to 1."""
+
+    name: str
+    low: float
+    high: float
+    share: float
 
 
 @background("plots", rank=0)
 def plots(
     controller: Controller,
     position: int | None,
-    question: int,
+    question: int | None,
     x: str | None,
     y: str | None,
+    view: str | None,
     whole: bool,
     steps: int | None,
-) -> dict[str, Any]:
-    """With `steps`, the hypotheses as they were after that many."""
-    now = controller.port.snapshot()
-    earlier = steps is not None and steps < now.steps
-    then = controller.port.snapshot(steps) if steps is not None and earlier else now
-    plot = hypotheses(then, question, None if earlier else position, x, y, whole)
+) -> Plots:
+    """With `steps`, the hypotheses as they were after that many, through the same row and on the same axes."""
+    now = then = controller.port.snapshot()
+    question = deciding_question(now, position) if question is None else question
+    if steps is not None and steps < now.steps:
+        axes = choose_axes(Scene(now, question, position), x, y)
+        then, x, y = controller.port.snapshot(steps), axes[0].name, axes[-1].name if is_numeric(axes[0]) else None
+    upper = hypotheses(then, question, position, x, y, whole, view)
+    columns = dict.fromkeys([*now.questions.items[question].columns[:OFFERED_AXES], *upper.columns])
     return {
-        "hypotheses": plot.figure,
-        "caption": plot.caption,
-        "axes": [column.name for column in plot.columns],
-        "ranges": [[float(scale.low), float(scale.high)] for scale in plot.scales],
-        "shrinkage": shrinkage(now),
+        "upper": _chart(upper),
+        "lower": _chart(shrinkage(now)),
+        "questions": [shorten(wording, 60) for wording in now.questions.wordings],
+        "question": question,
+        "columns": [{"name": column.name, "numeric": is_numeric(column)} for column in columns],
+        "axes": [column.name for column in upper.columns],
+        "views": [found.name for column in upper.columns[:1] for found in views(column)],
+        "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
         "answers": len(then.answered),
     }
 
 
+@read("preview")
+def preview(controller: Controller, position: int) -> Preview:
+    table = controller.port.table
+    cells = (
+        f"{shorten(f.name, 30)}: {text_of(table, f, position, 300) or 'missing'}" for f in listed_fields(controller)
+    )
+    return {"name": row_name(table, position), "text": " · ".join(cells), "picture": None}
+
+
 @action("open nearest")
-def open_nearest(controller: Controller, point: list[dict[str, Any]]) -> None:
-    """`point` has a column name, a value and the width of the view for each axis."""
-    table, columns = controller.port.table, {column.name: column for column in controller.port.status.questions.columns}
-    distances = sum(((table.values(columns[at["name"]]) - at["value"]) / at["width"]) ** 2 for at in point)
-    controller.open(int(np.nan_to_num(distances, nan=np.inf).argmin()))
+def open_nearest(controller: Controller, point: list[Place]) -> None:
+    table, distances = controller.port.table, np.zeros(len(controller.port.table))
+    columns = {column.name: column for column in controller.port.snapshot().questions.columns if is_numeric(column)}
+    for place in point:
+        scale = Scale(columns[place["name"]], place["low"], place["high"])
+        values = table.values(scale.column)
+        distances += ((scale.places(values) - scale.start) / scale.width - place["share"]) ** 2 + ~scale.holds(values)
+    controller.open(int(distances.argmin()))
+
+
+def _chart(plot: Plot) -> Chart:
+    return {"figure": plot.figure, "title": plot.title, "caption": plot.caption}

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -24,7 +23,7 @@ class Controller:
         self.stamp = 0
         """Grows with every action. An action names the stamp that was on screen, so a repeated one is dropped."""
         self.background = Background(self.port.background)
-        self.exporting: Future[Path] | None = None
+        self.writing: dict[str, Future[Any]] = {}
         self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
         self.needs_setup = False
         self.audit: Audit | None = None

@@ -1,60 +1,75 @@
-"""Pages of rows: the history, and searches of the table."""
+"""Pages of rows: the history, and searches of the table. js/pages/messages.ts has the same names."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypedDict
 
 import numpy as np
 
-from ..engine.arrays import Bools, Ints
-from ..plots.hypotheses import is_numeric
+from ..engine.arrays import Ints
 from ..results.suspects import find_suspects
 from ..table.display import shorten
-from ..table.encoders.categories import CategoryEncoder
-from ..table.encoders.quantities import QuantityEncoder
 from ..table.frames import Field
 from .cells import row_name, text_of
 from .controller import Controller
 from .routes import read
+from .search import Filter, Offer, containing, in_order, offer, passing
 
-PAGE = 10
-MAX_COLUMNS = 12
-MAX_HOLDERS = 3
-MAX_CHOICES = 200
+PAGE = 10  # rows that fit a laptop's window under the tabs
+MAX_COLUMNS = 12  # about two screens wide
+STATUSES = {True: "match", False: "no match", None: "unsure"}
+
+Notes = Mapping[str, Callable[[int], str]]
+"""Added columns: for each heading, the text for a position."""
 
 
-def page_of(
-    controller: Controller,
-    positions: Ints,
-    page: int,
-    notes: Callable[[int], str] | None = None,
-    also: Sequence[Field] = (),
-) -> dict[str, Any]:
-    """`notes` gives a remark for a position."""
-    port, job = controller.port, controller.port.status
-    skipped = set(job.situation.skipped.tolist())
-    fields = [*port.shown[:2], *also, *(column.field for column in job.questions.columns)]
-    fields = list(dict.fromkeys(fields))[:MAX_COLUMNS]
+class ListedCell(TypedDict):
+    text: str | None
+    picture: str | None
+
+
+class ListedRow(TypedDict):
+    position: int
+    name: str
+    status: str | None
+    said: list[tuple[str, bool | None]]
+    notes: list[str]
+    cells: list[ListedCell]
+
+
+class Page(TypedDict):
+    notes: list[str]
+    columns: list[str]
+    rows: list[ListedRow]
+    first: int
+    page: int
+    total: int
+
+
+def listed_fields(controller: Controller, also: Sequence[Field] = ()) -> list[Field]:
+    port = controller.port
+    fields = [*port.shown[:2], *also, *(column.field for column in port.status.questions.columns)]
+    return list(dict.fromkeys(fields))[:MAX_COLUMNS]
+
+
+def page_of(controller: Controller, positions: Ints, page: int, notes: Notes, also: Sequence[Field] = ()) -> Page:
+    table, situation, fields = controller.port.table, controller.port.status.situation, listed_fields(controller, also)
     page = max(min(page, (len(positions) - 1) // PAGE), 0)
-    rows = []
-    for position in positions[page * PAGE : (page + 1) * PAGE].tolist():
-        answer = job.situation.said.get(position)
-        status = answer and {True: "match", False: "no match", None: "unsure"}[answer.label]
-        rows.append(
-            {
-                "position": position,
-                "name": row_name(port.table, position),
-                "status": status or ("skipped" if position in skipped else None),
-                "said": answer and list(answer.answers.values()),
-                "note": notes(position) if notes else "",
-                "cells": [text_of(port.table, field, position, 60) for field in fields],
-            }
-        )
-    names = [shorten(field.name, 40) for field in fields]
+
+    def listed(position: int) -> ListedRow:
+        answer = situation.said.get(position)
+        return {
+            "position": position,
+            "name": row_name(table, position),
+            "status": STATUSES[answer.label] if answer else "skipped" if position in situation.skipped else None,
+            "said": [(shorten(wording, 80), said) for wording, said in answer.answers.items()] if answer else [],
+            "notes": [note(position) for note in notes.values()],
+            "cells": [{"text": text_of(table, field, position, 300), "picture": None} for field in fields],
+        }
+
     return {
-        "columns": names,
-        "noteHeading": "",
-        "rows": rows,
+        "notes": list(notes),
+        "columns": [shorten(field.name, 40) for field in fields],
+        "rows": [listed(position) for position in positions[page * PAGE : (page + 1) * PAGE].tolist()],
         "first": page * PAGE,
         "page": page,
         "total": len(positions),
@@ -62,24 +77,22 @@ def page_of(
 
 
 @read("history")
-def history(controller: Controller, show: str, text: str, page: int) -> dict[str, Any]:
+def history(controller: Controller, show: str, text: str, page: int) -> Page:
     """Latest first."""
-    touched, situation = controller.port.recent(), controller.port.status.situation
-    seen = set(situation.seen.tolist())
-    positions = np.array([position for position in touched if position in seen], int)
+    situation, positions = controller.port.status.situation, np.array(controller.port.recent(), int)
     suspects = {suspect.position for suspect in find_suspects(controller.port.snapshot(), 100)}
     answered, labels = situation.answers.positions, situation.labels
     groups = {
-        "all": positions,
+        "all": situation.seen,
         "matches": answered[labels == 1],
         "non-matches": answered[labels == 0],
         "unsure": answered[np.isnan(labels)],
         "skipped": situation.skipped,
         "suspects": np.array(list(suspects), int),
     }
-    positions = positions[np.isin(positions, groups[show])]
-    positions, holders = _containing(controller, text, positions)
-    return page_of(controller, positions, page, lambda row: "suspect" * (row in suspects), holders)
+    positions, holders = containing(controller.port.table, text, positions[np.isin(positions, groups[show])])
+    notes: Notes = {"Check": lambda position: "a slip?" * (position in suspects)} if suspects else {}
+    return page_of(controller, positions, page, notes, holders)
 
 
 @read("columns")
@@ -87,49 +100,17 @@ def searchable_columns(controller: Controller) -> list[str]:
     return [shorten(field.name, 80) for field in controller.port.table.fields]
 
 
+@read("values")
+def values(controller: Controller, column: int, text: str, chosen: list[int]) -> Offer:
+    return offer(controller.port.table, controller.port.table.fields[column], text, chosen)
+
+
 @read("find")
-def find(
-    controller: Controller, text: str, column: int | None, low: str, high: str, value: int | None, page: int
-) -> dict[str, Any]:
-    """Rows that contain `text` and, in one column, lie from `low` to `high` or have the category `value`."""
+def find(controller: Controller, text: str, filters: list[Filter], page: int) -> Page:
+    """Rows that contain `text` and pass every filter, in the order of the first filter's column."""
     table = controller.port.table
-    positions, choices, also = np.arange(len(table)), None, []
-    if column is not None:
-        chosen = table.column(table.fields[column])
-        values, also = table.values(chosen), [chosen.field]
-        if is_numeric(chosen):
-            positions = np.flatnonzero(_between(chosen, values, low, high))
-            positions = positions[np.argsort(values[positions], kind="stable")]
-        elif isinstance(chosen, CategoryEncoder):
-            counts = np.bincount(values[values >= 0].astype(int), minlength=len(chosen.categories))
-            common = np.sort(np.argsort(-counts, kind="stable")[:MAX_CHOICES]).tolist()
-            choices = [[code, shorten(str(chosen.categories[code]), 60)] for code in common]
-            positions = positions if value is None else np.flatnonzero(values == value)
-    found, holders = _containing(controller, text, positions)
-    return page_of(controller, found, page, also=also + holders) | {"choices": choices}
-
-
-def _between(column: QuantityEncoder, values: Any, low: str, high: str) -> Bools:
-    inside = np.ones(len(values), bool)
-    for text, side in ((low, np.greater_equal), (high, np.less_equal)):
-        if text.strip():
-            inside &= side(values, column.parse(text))
-    return inside
-
-
-def _containing(controller: Controller, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
-    """The rows with every word in some text column or as their index label, and the columns with the most hits."""
-    table = controller.port.table
-    worded = {field: series for field, series in table.series.items() if series.dtype.kind not in "biufcmM"}
-    hits: Counter[Field] = Counter()
-    for word in text.split():
-        index = table.frame.index[positions]
-        found = np.asarray(index == (int(word) if word.isdecimal() and index.dtype.kind in "iu" else word))
-        for field, series in worded.items():
-            part = series.iloc[positions]
-            part = part.map(str, na_action="ignore") if part.dtype == object else part
-            contains = part.astype("string").str.contains(word, case=False, regex=False).to_numpy(bool, na_value=False)
-            hits[field] += int(contains.sum())
-            found = found | contains
-        positions = positions[found]
-    return positions, [field for field, count in hits.most_common(MAX_HOLDERS) if count]
+    positions, filtered = np.arange(len(table)), [table.fields[wanted["column"]] for wanted in filters]
+    for wanted in filters:
+        positions = positions[passing(table, wanted)[positions]]
+    found, holders = containing(table, text, in_order(table, filtered[0], positions) if filters else positions)
+    return page_of(controller, found, page, {}, filtered + holders)

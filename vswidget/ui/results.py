@@ -1,7 +1,5 @@
 """What the session has found so far."""
 
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,7 @@ from ..engine.selection.pool import in_doubt
 from ..results.progress import assess
 from ..rules.rule import Rule
 from .controller import Controller
-from .listings import page_of
+from .listings import Page, page_of
 from .routes import background, read
 
 
@@ -20,7 +18,7 @@ def progress(controller: Controller) -> dict[str, Any]:
 
 
 @background("rows")
-def rows(controller: Controller, show: str, page: int) -> dict[str, Any]:
+def rows(controller: Controller, show: str, page: int) -> Page:
     snapshot = controller.port.snapshot()
     chances = snapshot.probabilities
     if show == "matches":
@@ -28,7 +26,7 @@ def rows(controller: Controller, show: str, page: int) -> dict[str, Any]:
     else:
         positions = np.flatnonzero(in_doubt(chances))
         positions = positions[np.argsort(np.abs(chances[positions] - 0.5), kind="stable")]
-    return page_of(controller, positions, page, lambda position: f"{chances[position]:.0%}") | {"noteHeading": "Chance"}
+    return page_of(controller, positions, page, {"Chance": lambda position: f"{chances[position]:.0%}"})
 
 
 @background("rule", rank=3)
@@ -45,16 +43,3 @@ def rule(controller: Controller) -> dict[str, Any]:
 @read("audit report")
 def audit_report(controller: Controller) -> str:
     return "" if controller.audit is None else str(controller.audit)
-
-
-@read("export")
-def export(controller: Controller, path: str, replace: bool) -> dict[str, Any] | None:
-    """On a thread of its own, so that answers go on meanwhile. None until it is written."""
-    if controller.exporting is None:
-        if Path(path).expanduser().exists() and not replace:
-            return {"written": False}
-        controller.exporting = ThreadPoolExecutor(1).submit(controller.session.export, path)
-    if not controller.exporting.done():
-        return None
-    finished, controller.exporting = controller.exporting, None
-    return {"written": True, "path": str(finished.result())}

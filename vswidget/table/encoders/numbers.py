@@ -32,6 +32,3 @@ class NumberEncoder(QuantityEncoder):
         if self.origin:
             series = series.astype(object) - self.origin if series.hasnans else series - self.origin
         return series.to_numpy(dtype=float, na_value=np.nan) if series.dtype != float else series.to_numpy()
-
-    def _typed(self, texts: pd.Series) -> pd.Series:
-        return pd.to_numeric(texts)

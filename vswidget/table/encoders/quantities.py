@@ -45,18 +45,8 @@ class QuantityEncoder(Encoder):
         whole = bool((np.isnan(probe) | (probe == np.round(probe))).all())
         return replace(self, axis=axis, has_missing=axis.has_missing, whole=whole)
 
-    def parse(self, text: str) -> float:
-        """A value that the user typed."""
-        try:
-            return float(self.encode(self._typed(pd.Series([text.strip()])))[0])
-        except ValueError:
-            raise ValueError(f"{text!r} is not a {self.noun}.") from None
-
     @abstractmethod
     def _floats(self, series: pd.Series) -> Floats: ...
-
-    @abstractmethod
-    def _typed(self, texts: pd.Series) -> pd.Series: ...
 
     def _parsed_floats(self, parsed: pd.Series) -> Floats:
         return self.encode(parsed)

@@ -8,7 +8,6 @@ import pandas as pd
 
 from ...engine.arrays import Floats
 from .contents import Contents
-from .formats import with_seconds
 from .quantities import QuantityEncoder
 
 _EPOCH = pd.Timestamp(0).as_unit("s")
@@ -39,9 +38,6 @@ class DateEncoder(QuantityEncoder):
             series = series.dt.tz_localize(self.zone, ambiguous=True, nonexistent="shift_forward")
         return np.asarray((pd.to_datetime(series, utc=True).dt.tz_localize(None) - _EPOCH).dt.total_seconds(), float)
 
-    def _typed(self, texts: pd.Series) -> pd.Series:
-        return pd.to_datetime(texts)
-
     def _parsed_floats(self, parsed: pd.Series) -> Floats:
         return replace(self, zone=None).encode(parsed)  # parsing has already made them UTC
 
@@ -55,6 +51,3 @@ class DurationEncoder(QuantityEncoder):
 
     def _floats(self, series: pd.Series) -> Floats:
         return np.asarray(pd.to_timedelta(series).dt.total_seconds(), float)
-
-    def _typed(self, texts: pd.Series) -> pd.Series:
-        return pd.to_timedelta(with_seconds(texts))

@@ -1,0 +1,64 @@
+"""Writing the labeled table or the model to a file, for the kernel's disk or the browser's downloads."""
+
+import base64
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, TypedDict
+
+from .controller import Controller
+from .routes import read
+
+LARGEST_DOWNLOAD = 100_000_000  # bytes; it travels as one message, which the browser holds several times over
+ENDINGS = {"table": (".csv", ".parquet"), "model": (".vsw",)}
+
+
+class Order(TypedDict):
+    what: Literal["table", "model"]
+    name: str
+    to: Literal["new file", "existing file", "browser"]
+    threshold: float | None
+
+
+class Written(TypedDict):
+    outcome: Literal["exists", "written"]
+    name: str
+    content: str | None
+    """In base 64, for a download."""
+
+
+@read("write")
+def write(controller: Controller, ticket: str, order: Order) -> Written | None:
+    """On a thread of its own, so that answers go on meanwhile. The view repeats its ticket until it gets the result."""
+    if ticket not in controller.writing:
+        controller.writing[ticket] = ThreadPoolExecutor(1).submit(_carry_out, controller, order)
+    return controller.writing.pop(ticket).result() if controller.writing[ticket].done() else None
+
+
+def _carry_out(controller: Controller, order: Order) -> Written:
+    name, save = _file_name(order), _writer(controller, order)
+    if order["to"] == "browser":
+        with TemporaryDirectory() as folder:
+            save(path := Path(folder, Path(name).name))
+            if (size := path.stat().st_size) > LARGEST_DOWNLOAD:
+                raise ValueError(f"At {size / 1e6:,.0f} MB it is too large to download from here. Save it instead.")
+            return {"outcome": "written", "name": path.name, "content": base64.b64encode(path.read_bytes()).decode()}
+    path = Path(name).expanduser()
+    if path.exists() and order["to"] == "new file":
+        return {"outcome": "exists", "name": name, "content": None}
+    save(path)
+    return {"outcome": "written", "name": name, "content": None}
+
+
+def _writer(controller: Controller, order: Order) -> Callable[[Path], object]:
+    return controller.session.export
+
+
+def _file_name(order: Order) -> str:
+    name, endings = order["name"].strip(), ENDINGS[order["what"]]
+    if not name:
+        raise ValueError(f"Type a name for the file, such as {order['what']}{endings[0]}.")
+    if not Path(name).suffix:
+        raise ValueError(f"End the file's name with {' or '.join(endings)}.")
+    return name
