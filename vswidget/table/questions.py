@@ -15,6 +15,8 @@ from .combine import Combine
 from .encoders.encoder import Encoder
 
 DEFAULT_WORDING = "A match?"
+REST_WORDING = "Anything else?"
+"""The hidden question that takes what no reason explains."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from .encoders import learn
 from .encoders.encoder import Encoder
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
+from .where import Limits, inside
 
 INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0")
 """What `reset_index` and a round trip through CSV make of the index. They say nothing about a row."""
@@ -27,6 +28,8 @@ class Table:
         self.frame = frame.copy() if copy else frame
         self._learned: dict[Field, tuple[Encoder, Floats]] = {}
         self._samples: dict[int, Ints] = {}
+        self.limits: Limits = ()
+        self._outer: tuple[Table, Ints] | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -42,6 +45,36 @@ class Table:
     @cached_property
     def content(self) -> list[Field]:
         return [field for field in self.fields if field.label not in INDEX_LEFTOVERS] or self.fields
+
+    def within(self, limits: Limits) -> "Table":
+        """The rows inside the limits. The model sees no others."""
+        positions = np.flatnonzero(inside(limits, self.frame))
+        table = Table(self.frame.iloc[positions], copy=False)
+        table.limits, table._outer = limits, (self, positions)
+        return table
+
+    @property
+    def whole(self) -> "Table":
+        """The user's table, of which this one may be a part."""
+        return self._outer[0] if self._outer else self
+
+    def in_whole(self, positions: Any) -> Any:
+        return self._outer[1][positions] if self._outer else positions
+
+    def from_whole(self, position: int) -> int | None:
+        """None for a row outside the limits."""
+        if self._outer is None:
+            return position
+        found = int(np.searchsorted(self._outer[1], position))
+        return found if position in self._outer[1][found : found + 1] else None
+
+    def spread(self, values: np.ndarray, outside: Any = 0) -> np.ndarray:
+        """Values for these rows, along the first axis, as values for the whole table."""
+        if self._outer is None:
+            return values
+        spread = np.full((len(self.whole), *values.shape[1:]), outside, values.dtype)
+        spread[self._outer[1]] = values
+        return spread
 
     def column(self, field: Field) -> Encoder:
         if field not in self._learned:

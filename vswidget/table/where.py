@@ -1,0 +1,88 @@
+"""Limits that are known in advance. They are tested exactly, and never learned."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from ..engine.arrays import Bools
+from .encoders.categories import MISSING, UNSEEN, CategoryEncoder, OrderedEncoder
+from .encoders.encoder import Encoder
+from .encoders.quantities import QuantityEncoder
+from .frames import Field, find_fields
+from .names import unknown
+from .typed import Bounds, bounds, is_open
+
+
+@dataclass(frozen=True)
+class Allowed:
+    """The encoder's categories are the allowed values, whether or not this table has them."""
+
+    column: CategoryEncoder
+    missing: bool
+
+    def holds(self, series: pd.Series) -> Bools:
+        codes = self.column.encode(series)
+        return np.asarray(codes != UNSEEN if self.missing else codes > MISSING)
+
+
+@dataclass(frozen=True)
+class AllowedQuantities:
+    column: QuantityEncoder
+    spans: tuple[Bounds, ...]
+    """One for each value: a date stands for its whole day."""
+    missing: bool
+
+    def holds(self, series: pd.Series) -> Bools:
+        gaps = np.isnan(self.column.encode(series)) & self.missing
+        return np.asarray(np.any([gaps, *(span.holds(series) for span in self.spans)], axis=0))
+
+
+Limit: TypeAlias = Bounds | Allowed | AllowedQuantities
+Limits: TypeAlias = tuple[Limit, ...]
+
+
+def inside(limits: Limits, frame: pd.DataFrame) -> Bools:
+    held = (limit.holds(limit.column.field.read(frame)) for limit in limits)
+    return np.asarray(np.all([np.ones(len(frame), bool), *held], axis=0))
+
+
+def parse_limits(where: Any, frame: pd.DataFrame, encoder: Callable[[Field], Encoder]) -> Limits:
+    """`where` maps a column to (low, high), to a list of allowed values, or to one such value."""
+    if not isinstance(where, Mapping):
+        raise TypeError(f'where= takes a dict such as {{"price": (None, 200), "size": ["S", "M"]}}, not {where!r}.')
+    wanted = [(encoder(field), given) for name, given in where.items() for field in find_fields(frame, [name])]
+    return tuple(_limit(column, given) for column, given in wanted if not _is_unbounded(given))
+
+
+def _is_unbounded(given: Any) -> bool:
+    return isinstance(given, tuple) and len(given) == 2 and all(map(is_open, given))
+
+
+def _limit(column: Encoder, given: Any) -> Limit:
+    if isinstance(given, tuple):
+        if len(given) != 2 or not isinstance(column, QuantityEncoder | OrderedEncoder):
+            raise ValueError(
+                f"A tuple in where= is (low, high) for numbers, dates or ordered categories. For the values that "
+                f"{column.name!r} may have, give a list: {list(given)!r}."
+            )
+        if isinstance(column, QuantityEncoder):
+            return bounds(column, *given)
+        given = _between(column, *given)
+    values = list(given) if pd.api.types.is_list_like(given) else [given]
+    present = [value for value in values if not pd.isna(value) and not is_open(value)]
+    if isinstance(column, QuantityEncoder):
+        spans = tuple(bounds(column, value, value) for value in present)
+        return AllowedQuantities(column, spans, len(present) < len(values))
+    return Allowed(CategoryEncoder(column.field, categories=tuple(present)), len(present) < len(values))
+
+
+def _between(column: OrderedEncoder, low: Any, high: Any) -> list[Any]:
+    ranks = column.encode(pd.Series([low, high], dtype=object))
+    for end, rank in zip((low, high), ranks, strict=True):
+        if np.isnan(rank) and not is_open(end):
+            raise ValueError(unknown(f"value in {column.name!r} called", end, column.categories))
+    first, last = np.where(np.isnan(ranks), [0, len(column.categories)], ranks).astype(int)
+    return list(column.categories[first : last + 1])
