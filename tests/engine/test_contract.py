@@ -111,7 +111,7 @@ def test_smooth_families_agree_with_rejection_sampling(name):
     patterns = np.bincount((values[:, :4] > 0) @ [1, 2, 4, 8], minlength=16)[1:15].argmax() + 1
     given = evidence(points, [bool(patterns >> bit & 1) for bit in range(4)])
     log_volume, chances = by_rejection(values > 0, given)
-    narrowed = space.narrow(given)
+    narrowed = (SmoothSpace if space is inner else DerivedSpace).narrow(space, given)  # with the kernel held fixed
     assert narrowed.log_volume == pytest.approx(log_volume, abs=0.2)
     assert np.abs(narrowed.probability(points) - chances)[4:].max() < 0.12
     assert space.fuzzy == (inner.fuzz > 1e-6)

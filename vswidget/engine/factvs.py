@@ -51,6 +51,8 @@ class Factored:
     logic: Logic
     by_vote: bool
     """Predict by combining each question's majority vote, as the paper does, rather than their probabilities."""
+    threshold: float = 0.5
+    """Otherwise a match is a row whose probability is above this."""
 
     def chances(self, rows: Rows) -> Floats:
         """The probability of yes: questions by rows."""
@@ -65,7 +67,7 @@ class Factored:
         return self._combined(rows, floor, vote=False)
 
     def predict(self, rows: Rows) -> Bools:
-        return self._combined(rows, 0.5, vote=self.by_vote) > 0.5
+        return self._combined(rows, self.threshold, vote=self.by_vote) > self.threshold
 
     def _combined(self, rows: Rows, floor: float, vote: bool) -> Floats:
         """Score the most selective questions first, and drop each row as soon as they rule it out."""

@@ -40,8 +40,8 @@ class MatchPredictor:
     classes = (False, True)
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> Self:
-        return cls(snapshot.questions, snapshot.model)
+    def of(cls, snapshot: Snapshot, threshold: float | None = None) -> Self:
+        return cls(snapshot.questions, snapshot.model_at(threshold))
 
     def __repr__(self) -> str:
         return f"questions={self.questions.wordings}"
@@ -57,7 +57,7 @@ class MatchPredictor:
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
         rows = self.questions.encode(frame)
         probability = self.model.probability(rows)
-        match = self.model.predict(rows) if self.model.by_vote else probability > 0.5
+        match = self.model.predict(rows) if self.model.by_vote else probability > self.model.threshold
         return pd.DataFrame({"match": match, "probability": probability}, frame.index)
 
     def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.Series | pd.DataFrame:

@@ -1,17 +1,31 @@
 """A fitted model with its table, read-only. Results and plots see this, never the session."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import Bools, Floats, Ints
-from ..engine.factvs import Factored, Rows
+from ..engine.factvs import Factored, Rows, take
 from ..engine.learning import Fit
+from ..engine.threshold import Expected, Tradeoff
 from ..table.questions import Questions
 from ..table.table import Table
+
+EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
+SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
+ENOUGH_MATCHES = 100  # counts them to about a tenth
+FAINT = 0.005  # fainter probabilities are mostly the approximation's, and over millions of rows would outweigh the rest
+
+
+class Prospects(NamedTuple):
+    """Unlabeled rows that may match, from a sample if the table is large. Each stands for `weight` rows."""
+
+    positions: Ints
+    probabilities: Floats
+    weight: float
 
 
 class CurvePoint(NamedTuple):
@@ -54,9 +68,39 @@ class Snapshot:
         return [float(space.log_volume / np.log(2)) for space in self.model.spaces]
 
     @cached_property
+    def prospects(self) -> Prospects:
+        total = len(self.table)
+        for size in SAMPLES if total > EXACT_ROWS else [total]:
+            positions = self.table.sample(size)
+            match = self.probabilities if size == total else self.model.probability(take(self.rows, positions), FAINT)
+            if np.count_nonzero(match > 0.1) >= ENOUGH_MATCHES:
+                break
+        kept = (match > FAINT) & ~np.isin(positions, self.labeled)
+        return Prospects(positions[kept], match[kept], total / max(len(positions), 1))
+
+    @cached_property
+    def threshold(self) -> float:
+        """The one with the best expected F. Until there is a match the probabilities are mostly the prior's."""
+        return self._tradeoff.best if self.has_match and not self.model.by_vote else 0.5
+
+    def expected(self, threshold: float | None = None) -> Expected:
+        return self._tradeoff.at(self.threshold if threshold is None else threshold)
+
+    def model_at(self, threshold: float | None = None) -> Factored:
+        """The model whose `predict` cuts there. A published method votes, unless another cut than a half is given."""
+        threshold = self.threshold if threshold is None else threshold
+        return replace(self.model, threshold=threshold, by_vote=self.model.by_vote and threshold == 0.5)
+
+    @cached_property
     def predictions(self) -> Bools:
+        return self.predictions_at(None)
+
+    def predictions_at(self, threshold: float | None) -> Bools:
         """For the whole table, with the user's own label wherever there is one."""
-        predictions = self.model.predict(self.rows)
+        model = self.model_at(threshold)
+        # In a large table it pays to drop each row as soon as one question rules it out.
+        anew = model.by_vote or (threshold is None and len(self.table) > EXACT_ROWS)
+        predictions = model.predict(self.rows) if anew else self.probabilities > model.threshold
         predictions[self.labeled] = self.labels[~np.isnan(self.labels)] == 1
         return predictions
 
@@ -72,7 +116,11 @@ class Snapshot:
         chances[:, self.answered] = np.where(np.isnan(said), chances[:, self.answered], said)
         return chances
 
-    def matches(self, threshold: float = 0.5) -> Ints:
+    def matches(self, threshold: float | None = None) -> Ints:
         """Surest first."""
-        found = np.flatnonzero(self.predictions if threshold == 0.5 else self.probabilities > threshold)
+        found = np.flatnonzero(self.predictions if threshold is None else self.predictions_at(threshold))
         return found[np.argsort(-self.probabilities[found], kind="stable")]
+
+    @cached_property
+    def _tradeoff(self) -> Tradeoff:
+        return Tradeoff.of(self.prospects.probabilities, self.prospects.weight, int(np.sum(self.labels == 1)))

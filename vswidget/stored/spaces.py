@@ -12,6 +12,9 @@ from ..engine.data.kernels import Polynomial, Radial
 from ..engine.data.points import Points
 from ..engine.factvs import Factored
 from ..engine.optvs.cone import KernelSpace, Sampler
+from ..engine.spaces.additive.effects import Curve, Levels
+from ..engine.spaces.additive.kernel import AdditiveKernel
+from ..engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ..engine.spaces.categories import CategorySpace
 from ..engine.spaces.derived import Arithmetic, DerivedSpace, Whitening
 from ..engine.spaces.ranges.boxes import Boxes
@@ -46,7 +49,7 @@ def _votes(samples: Floats | None = None, **fields: Any) -> KernelSpace:
 
 
 form("matches", MatchPredictor, "questions model")
-form("factored", Factored, "spaces logic by_vote")
+form("factored", Factored, "spaces logic by_vote threshold")
 form("number axis", NumberAxis, "low high mean deviation median spread knots heights distinct has_missing")
 form("category axis", CategoryAxis, "count")
 form("points", Points, "axes columns")
@@ -61,6 +64,11 @@ form("smooth", SmoothSpace, "basis offset fuzz posterior", read=partial(SmoothSp
 form("posterior", Posterior, "mean root", read=partial(Posterior, sites=_UNUSED, log_volume=_UNUSED, beliefs=_UNUSED))
 form("monomials", Monomials, "terms scale lines")
 form("landmarks", Landmarks, "kernel points inverse")
+form("smooth", AdditiveSpace, "basis offset fuzz posterior", read=partial(SmoothSpace, _UNUSED))
+form("additive landmarks", AdditiveBasis, "kernel points inverse")
+form("additive kernel", AdditiveKernel, "effects log_weights bias joint reach")
+form("curve", Curve, "knots table")
+form("levels", Levels, "codes shares height")
 form("derived", DerivedSpace, "inner view", read=partial(DerivedSpace, shape=_UNUSED))
 form("arithmetic", Arithmetic, "steps axes")
 form("operation", np.ufunc, "name", write=lambda operation: [operation.__name__], read=lambda name: OPERATIONS[name])

@@ -6,8 +6,10 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
 from ..data.points import Points
-from ..factvs import Rows, take
+from ..factvs import Rows
+from ..spaces.additive.space import AdditiveSpace
 from .coverage import ground_covered
+from .noisy import noisy_family, variance_explained
 from .pool import Survey
 
 DRAWS = 128  # this and the next four are sample sizes that trade noise in a choice for time
@@ -40,6 +42,8 @@ def most_bisecting(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -> 
 
     It tests shapes at their extremes, where few rows are at stake but a wrong family gives itself away.
     """
+    if noisy_family(survey.model.spaces[int(survey.doubts.argmax())], rng):
+        return None  # an even split may be mere noise
     if any(len(points) for points in habits.unsure) and rng.random() < 0.5:
         return None  # it would keep returning to where the user cannot judge
     if habits.bare_share > 0.5:
@@ -54,10 +58,12 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -
     """A member of the survey, by expected reduction in variance plus the worth of the ground it explores."""
     targets, weights = survey.pool.thinned(survey.importance * allowed, TARGETS, rng)
     promise = np.where(allowed, (survey.doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
-    explorers = _explorers(survey, allowed, rng)
+    noisy = [noisy_family(space, rng) for space in survey.model.spaces]
+    # A noisy family rules out no region, so its own doubt already pays for exploring.
+    explorers = targets[:0] if all(noisy) else _explorers(survey, allowed, rng)
     members = np.concatenate([targets, largest(promise, SPLITTERS), explorers])
 
-    worth = _doubt_removed(survey, members, weights, habits, rng)
+    worth = _doubt_removed(survey, members, weights, noisy, habits, rng)
     if len(explorers):
         heard = 1 - habits.bare_share * (1 - np.abs(survey.hinges[:, explorers]))
         worth[-len(explorers) :] += (heard * hidden_matches(survey, explorers, habits.visited, rng)).sum(axis=0)
@@ -152,16 +158,24 @@ def _coverage(
     return ground_covered(points.take(members), points.take(ground), np.full(size, 1 / size), visited)
 
 
-def _doubt_removed(survey: Survey, members: Ints, weights: Floats, habits: Habits, rng: Rng) -> Floats:
+def _doubt_removed(
+    survey: Survey, members: Ints, weights: Floats, noisy: list[AdditiveSpace | None], habits: Habits, rng: Rng
+) -> Floats:
     """Over joint draws, how much of the targets' variance each member's answers explain. Targets come first."""
     targets = members[: len(weights)]
     sure = survey.pool.weights @ survey.match - weights @ survey.match[targets]
     worth, all_draws = np.zeros(len(members)), []
-    for question, (space, points) in enumerate(zip(survey.model.spaces, take(survey.rows, members), strict=True)):
+    for question, (space, family) in enumerate(zip(survey.model.spaces, noisy, strict=True)):
         unsure = habits.unsure[question].take(slice(-RECENT_UNSURE, None))
-        draws = (space.draw(points.join(unsure) if len(unsure) else points, DRAWS, rng) > 0).astype(np.float32)
-        all_draws.append(draws[:, : len(members)])
-        if habits.bare_share < 1:
+        points = survey.rows[question].take(members)
+        points = points.join(unsure) if len(unsure) else points
+        if family is None or habits.bare_share > 0:
+            draws = (space.draw(points, DRAWS, rng) > 0).astype(np.float32)
+            all_draws.append(draws[:, : len(members)])
+        if family is not None:
+            explained = variance_explained(family, points, weights * survey.stakes[question, targets], len(unsure))
+            worth += (1 - habits.bare_share) * explained[: len(members)]
+        elif habits.bare_share < 1:
             hinge = survey.hinges[question, targets]
             helps = np.abs(draws[:, : len(targets)] - (hinge < 0))
             others = survey.match[targets] - np.abs(hinge) * helps.mean(axis=0)

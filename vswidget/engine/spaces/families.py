@@ -8,6 +8,7 @@ import numpy as np
 from ..data.axes import Axis, NumberAxis
 from ..data.kernels import Polynomial, Radial
 from ..data.points import Points, Scale
+from .additive.space import additive_space
 from .categories import CategorySpace
 from .derived import Arithmetic, DerivedSpace, Whitening
 from .protocol import VersionSpace
@@ -20,7 +21,7 @@ MAX_RANGE_COLUMNS = 48  # a Gibbs sweep visits every edge
 MAX_CONIC_COLUMNS = 6  # a conic in six columns already has 28 weights
 FEW_VALUES = 40  # few enough to ask about each
 RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)  # from "only a few" to "all but a few"
-FUZZY = "a fuzzy boundary"
+NOISY_PER_COLUMN = 0.01  # the more columns a question has, the less likely it is to be a formula
 
 Families = dict[str, tuple[float, VersionSpace]]
 
@@ -36,7 +37,7 @@ def families(table: Points, seed: int) -> Families:
     axes, numbers = table.axes, [axis for axis, _ in table.numbers]
     if len(axes) == 1 and not numbers:
         return {"values": (1.0, CategorySpace(RATES))}
-    found: Families = {}
+    found: Families = {"additive": (min(NOISY_PER_COLUMN * len(axes) ** 2, 0.5), additive_space(table))}
     if len(axes) <= MAX_RANGE_COLUMNS:
         found["ranges"] = 0.45, RangeSpace(seed, several=True)
         found["outside"] = 0.05, RangeSpace(seed, inverted=True)
@@ -49,7 +50,6 @@ def families(table: Points, seed: int) -> Families:
     if len(axes) == 1:
         return found | {
             "kernels wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
-            "fuzzy": (0.02, _radial(axes, FUZZY, 0.25, "even", fuzz=0.03)),
         }
     if len(numbers) == len(axes) <= MAX_CONIC_COLUMNS:
         found |= _conics(numbers)
@@ -59,7 +59,6 @@ def families(table: Points, seed: int) -> Families:
         for name, space in {
             "mixtures": _radial(whitening.axes, "a smooth curve", 0.3, "robust", offset=-1),
             "mixtures rough": _radial(whitening.axes, "an irregular boundary", 1, "even", offset=-1, rough=True),
-            "mixtures fuzzy": _radial(whitening.axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05),
         }.items():
             found[name] = 0.03, DerivedSpace(space, whitening, space.shape)
     return found | {
@@ -69,9 +68,6 @@ def families(table: Points, seed: int) -> Families:
         "kernels narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
         "kernels rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
         "kernels even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
-        "fuzzy wide": (0.02, _radial(axes, FUZZY, 0.1, "robust", fuzz=0.01)),
-        "fuzzy": (0.02, _radial(axes, FUZZY, 0.5, "robust", offset=-1, fuzz=0.05)),
-        "fuzzy very": (0.01, _radial(axes, FUZZY, 0.25, "even", offset=-0.5, fuzz=0.3)),
     }
 
 
@@ -101,8 +97,7 @@ def _radial(
     scale: Scale,
     *,
     offset: float = 0.0,
-    fuzz: float = 1e-10,
     rough: bool = False,
 ) -> SmoothSpace:
     kernel = Radial(sharpness / len(axes), scale, bias=0.1 if offset else 1.0, rough=rough)
-    return SmoothSpace(shape, Landmarks(kernel), offset, fuzz)
+    return SmoothSpace(shape, Landmarks(kernel), offset)

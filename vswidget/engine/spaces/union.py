@@ -59,11 +59,6 @@ class UnionSpace:
                 leader = max(leader, member.log_weight)
         return UnionSpace(tuple(members), len(evidence))
 
-    def leaders(self) -> "UnionSpace":
-        """Only the families that are scored: the same probabilities from less memory."""
-        scored = [space for weight, space in self.shares if weight >= MIN_SCORED]
-        return replace(self, members=tuple(member for member in self.members if member.space in scored))
-
     @cached_property
     def log_volume(self) -> float:
         return log_sum_exp(np.array([m.log_weight for m in self.members if m.seen == self.answers]))
@@ -84,7 +79,7 @@ class UnionSpace:
 
     @property
     def fuzzy(self) -> bool:
-        return next(space.fuzzy for _, space in self.shares if space.shape == self.shape)
+        return sum(weight for weight, space in self.shares if space.fuzzy) > 0.5
 
     @cached_property
     def beliefs(self) -> Floats:

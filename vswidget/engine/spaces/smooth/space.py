@@ -1,6 +1,7 @@
 """Smooth boundaries: the sign of a Gaussian process, fitted by expectation propagation."""
 
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import ndtr
@@ -34,7 +35,7 @@ class SmoothSpace:
     def fuzzy(self) -> bool:
         return self.fuzz > SHARP
 
-    def narrow(self, evidence: Evidence) -> "SmoothSpace":
+    def narrow(self, evidence: Evidence) -> Self:
         if not len(evidence):
             return self
         distinct, log_factor = evidence.merged

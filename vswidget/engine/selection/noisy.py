@@ -1,0 +1,45 @@
+"""What an answer teaches a noisy Gaussian process. Its correlations are too weak to see in a hundred draws."""
+
+import numpy as np
+from scipy.special import ndtr
+
+from ..arrays import Floats, Rng
+from ..data.kernels import squared_columns
+from ..data.points import Points
+from ..spaces.additive.space import AdditiveSpace
+from ..spaces.protocol import VersionSpace
+from ..spaces.union import UnionSpace
+
+
+def noisy_family(space: VersionSpace, rng: Rng) -> AdditiveSpace | None:
+    """The additive family, as often as its share of the union."""
+    for share, family in space.shares if isinstance(space, UnionSpace) else [(1.0, space)]:
+        if isinstance(family, AdditiveSpace) and family.posterior is not None and rng.random() < share:
+            return family
+    return None
+
+
+def variance_explained(space: AdditiveSpace, points: Points, weights: Floats, avoided: int) -> Floats:
+    """Σⱼ wⱼ cov(answer, targetⱼ)² / var(answer), to first order in the covariance of the scores.
+
+    The targets are the first points. The last `avoided` are those that the user could not judge: a point that moves
+    with one of them is worth less.
+    """
+    assert space.posterior is not None
+    kernel, features = space.basis.kernel, space.basis.features(points)[0]
+    embedded, spread = kernel.embed(points), space.posterior.root @ features
+    variances = kernel.variances(embedded) - squared_columns(features) + squared_columns(spread)
+    deviations = np.sqrt(variances + space.fuzz)
+    z = (space.offset + space.posterior.mean @ features) / deviations
+    slopes = np.exp(-z * z) / (2 * np.pi * deviations**2)  # of the probability in the score, squared
+
+    def covariances(part: slice) -> Floats:
+        prior = kernel.between(embedded[part], embedded)
+        return np.asarray(prior - features[:, part].T @ features + spread[:, part].T @ spread)
+
+    targets = slice(len(weights))
+    worth = (weights * slopes[targets]) @ covariances(targets) ** 2 * slopes / (ndtr(z) * ndtr(-z) + 1e-3)
+    if avoided:
+        last = slice(-avoided, None)
+        worth *= 1 - (covariances(last) ** 2 / np.outer(variances[last], variances)).max(axis=0)
+    return np.asarray(worth)

@@ -1,0 +1,101 @@
+"""A kernel that sums over columns, and the slope of the evidence in each column's weight."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Ints, sample_rows
+from ...data.kernels import invert_lower
+from ...data.points import Points
+from .effects import Curve, Levels
+
+SAMPLE = 5_000  # rows; enough for ranks and shares
+KNOTS = 12  # about half a deviation apart
+CATEGORIES = 32  # a rarer one is seldom answered twice
+FEATURES = 1_024  # in all, which bounds the time to score a row of a wide table
+
+
+@dataclass(frozen=True, eq=False)
+class AdditiveKernel:
+    """bias + s(x, y) + joint·exp(-reach·d²(x, y) / Σw), where s = Σ w·k over columns and d is its distance.
+
+    It reads numbers and categories, in that order. A column's weight is w = exp(log_weight) / columns.
+    """
+
+    effects: tuple[Curve | Levels, ...]
+    log_weights: Floats
+    bias: float = 0.5  # the variance of the common level, so that matches may be rare or not
+    joint: float = 1.2  # the variance of what columns do only together
+    reach: float = 0.15  # two random rows are then about half alike
+
+    @classmethod
+    def measure(cls, table: Points) -> "AdditiveKernel":
+        sample = table.take(sample_rows(len(table), SAMPLE, np.random.default_rng(0)))
+        room = max(2, FEATURES // (len(sample.numbers) + len(sample.codes)))
+        curves = [Curve.measure(axis, values, min(room, KNOTS)) for axis, values in sample.numbers]
+        effects = (*curves, *(Levels.measure(codes, min(room, CATEGORIES)) for codes in sample.codes))
+        return cls(effects, np.zeros(len(effects)))
+
+    def __call__(self, left: Points, right: Points) -> Floats:
+        return self.between(self.embed(left), self.embed(right))
+
+    def diagonal(self, points: Points) -> Floats:
+        return self.variances(self.embed(points))
+
+    def embed(self, points: Points) -> Floats:
+        """A row of unweighted features for each point."""
+        columns = [values for _, values in points.numbers] + points.codes
+        return np.hstack([effect(values) for effect, values in zip(self.effects, columns, strict=True)])
+
+    def between(self, left: Floats, right: Floats) -> Floats:
+        sums = (left * self._weights) @ right.T
+        values = self._together(sums, self._norms(left), self._norms(right))
+        values += sums
+        values += self.bias
+        return values
+
+    def variances(self, embedded: Floats) -> Floats:
+        return self.bias + self.joint + self._norms(embedded)
+
+    def slopes(self, embedded: Floats, sites: Floats) -> Floats:
+        """∂ log evidence / ∂ log_weights = ½ tr((ααᵀ - (K + 1/τ)⁻¹) ∂K), at the sites (τ, ν) of these points."""
+        tau, nu = sites
+        sums, norms = (embedded * self._weights) @ embedded.T, self._norms(embedded)
+        joint = self._together(sums, norms, norms)
+        gram, root_tau = self.bias + sums + joint, np.sqrt(tau)
+        root = invert_lower(np.linalg.cholesky(np.eye(len(tau)) + root_tau[:, None] * gram * root_tau)) * root_tau
+        inverse = root.T @ root
+        alpha = nu - inverse @ (gram @ nu)
+        pull = np.outer(alpha, alpha) - inverse
+        # The joint term moves with a column's own distances, and against the sum that normalizes them.
+        through = self._gamma * pull * joint
+        pull += 2 * (through - np.diag(through.sum(axis=1)))
+        own = np.bincount(self._owners, ((pull @ embedded) * embedded).sum(axis=0) * self._weights, len(self.effects))
+        shares = np.exp(self.log_weights) / np.exp(self.log_weights).sum()
+        return np.asarray(own + shares * (through * (norms[:, None] + norms - 2 * sums)).sum()) / 2
+
+    def moved(self, steps: Floats) -> "AdditiveKernel":
+        return replace(self, log_weights=self.log_weights + steps)
+
+    @cached_property
+    def _owners(self) -> Ints:
+        widths = [effect.table.shape[1] if isinstance(effect, Curve) else len(effect.codes) for effect in self.effects]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.asarray(np.exp(self.log_weights)[self._owners] / len(self.effects))
+
+    @property
+    def _gamma(self) -> float:
+        return float(self.reach / np.exp(self.log_weights).mean())
+
+    def _norms(self, embedded: Floats) -> Floats:
+        return np.asarray((embedded * embedded) @ self._weights)
+
+    def _together(self, sums: Floats, left: Floats, right: Floats) -> Floats:
+        exponents = sums * (2 * self._gamma)
+        exponents -= self._gamma * left[:, None] - np.log(self.joint)
+        exponents -= self._gamma * right
+        return np.asarray(np.exp(exponents, out=exponents))
