@@ -45,7 +45,7 @@ def test_parquet_is_sampled_labeled_and_scored_in_full(folder, shop, questions, 
     session = vs.Session(folder, questions, sample=300)
     vs.simulate(session, truth, 35, marks=[])
     matches = session.matches()
-    assert matches.equals(shop.loc[matches.index])
+    assert matches[list(shop)].equals(shop.loc[matches.index])
     exported = pd.read_parquet(session.export("out.parquet"))
     assert list(exported) == [*shop, "unused", "match", "probability", "labeled_by"]
     assert (exported.match == wanted).mean() > 0.98
@@ -59,7 +59,7 @@ def test_resuming_with_a_larger_sample_keeps_the_answers(folder, questions):
 
 
 def test_an_interrupted_export_leaves_the_old_file_and_nothing_else(folder, questions, monkeypatch):
-    session, calls, score = vs.Session(folder, questions), [], Factored.probability
+    session, calls, score = vs.Session(folder, questions, sample=100), [], Factored.probability
 
     def interrupted(*arguments):
         if len(calls) == 4:

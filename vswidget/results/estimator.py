@@ -28,8 +28,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return self.classifier.predict(self._named(X)).to_numpy(copy=True)
 
     def predict_proba(self, X: Any) -> Floats:
-        match = self.classifier.predict_proba(self._named(X)).to_numpy()
-        return np.column_stack([1 - match, match])
+        chances = self.classifier.predict_proba(self._named(X)).to_numpy()
+        return chances if chances.ndim == 2 else np.column_stack([1 - chances, chances])
 
     def __sklearn_is_fitted__(self) -> bool:
         return True

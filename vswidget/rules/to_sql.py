@@ -18,6 +18,9 @@ from .conditions import Among
 from .storage import Storage
 from .writing import StoredWriter
 
+DIALECTS = {"duckdb": "DuckDB", "postgres": "PostgreSQL", "sqlite": "SQLite"}
+"""Those that the tests run."""
+
 
 class SqlWriter(StoredWriter):
     words: Mapping[str, str] = {"and": "AND", "or": "OR", "in": "IN", "not in": "NOT IN", "==": "=", "!=": "<>"}

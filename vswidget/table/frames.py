@@ -1,5 +1,6 @@
 """Any table as a pandas DataFrame, and its columns by unique names."""
 
+import json
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -22,8 +23,41 @@ def as_frame(table: Any) -> pd.DataFrame:
             raise ValueError(f"A table needs rows and columns, but this array has shape {table.shape}.")
         return pd.DataFrame(table, copy=False).infer_objects()
     if hasattr(table, "to_pandas") and isinstance(frame := table.to_pandas(), pd.DataFrame):
-        return frame
+        return frame if (arrow := as_arrow(table)) is None else _made_exact(frame, arrow)
     raise TypeError(f"Expected a pandas, Polars or Arrow table or a 2-D array, not {type(table).__name__}.")
+
+
+def as_arrow(table: Any) -> Any:
+    """A Polars or Arrow table as an Arrow table; None for any other."""
+    kind = type(table).__module__.partition(".")[0], type(table).__name__
+    if kind == ("polars", "DataFrame"):
+        extra("pyarrow", "parquet")
+        return table.to_arrow()
+    return extra("pyarrow", "parquet").table(table) if kind[0] == "pyarrow" and hasattr(table, "schema") else None
+
+
+def arrow_frame(table: Any) -> pd.DataFrame:
+    """Each column of an Arrow table under its name there, in the dtype that pandas noted, and with no index."""
+    notes = table.schema.pandas_metadata or {}
+    named = [column | {"name": column["field_name"]} for column in notes.get("columns", []) if "field_name" in column]
+    plain = json.dumps({"index_columns": [], "column_indexes": [], "columns": named})
+    return _made_exact(table.replace_schema_metadata({"pandas": plain}).to_pandas(), table)
+
+
+def _made_exact(frame: pd.DataFrame, table: Any) -> pd.DataFrame:
+    """Undo what `to_pandas` loses: it makes floats of integers beside a null, and Polars makes times of dates."""
+    types = extra("pyarrow", "parquet").types
+    index = (table.schema.pandas_metadata or {}).get("index_columns", []) if frame.shape[1] < table.num_columns else []
+    columns = [column for name, column in zip(table.column_names, table.columns, strict=True) if name not in index]
+    for place, (column, dtype) in enumerate(zip(columns, frame.dtypes, strict=True)):
+        if types.is_integer(column.type) and dtype.kind == "f":
+            nullable = pd.api.types.pandas_dtype(str(column.type).title().replace("Ui", "UI"))
+            frame.isetitem(place, column.to_pandas(types_mapper={column.type: nullable}.get).array)
+        elif types.is_date(column.type) and dtype.kind == "M":
+            frame.isetitem(place, column.to_pandas().array)
+        elif types.is_nested(column.type) and "int64" in str(column.type) and dtype == np.object_:
+            frame.isetitem(place, pd.Series(column.to_pylist(), dtype=object).array)
+    return frame
 
 
 def extra(module: str, name: str) -> ModuleType:
@@ -50,12 +84,17 @@ class Field:
         return f"{text} ({self.occurrence + 1})" if self.occurrence else text
 
     def read(self, frame: pd.DataFrame) -> pd.Series:
+        """By its label, or else by the text that a file makes of it."""
         places: Any = (
             np.arange(frame.shape[1])[frame.columns.get_loc(self.label)] if self.label in frame.columns else []
         )
-        if self.occurrence >= np.size(places):
-            raise ValueError(unknown("column", self.name if self.occurrence else self.label, frame.columns))
-        return frame.iloc[:, int(np.ravel(places)[self.occurrence])]
+        if self.occurrence < np.size(places):
+            return frame.iloc[:, int(np.ravel(places)[self.occurrence])]
+        names = {self.name.strip()} if self.occurrence else {self.name.strip(), str(self.label)}
+        for place, field in enumerate(fields(frame)):
+            if field.name.strip() in names:
+                return frame.iloc[:, place]
+        raise ValueError(unknown("column", self.name if self.occurrence else self.label, frame.columns))
 
 
 def fields(frame: pd.DataFrame) -> list[Field]:

@@ -1,0 +1,95 @@
+"""What a session has found, on its way out: the user's table with the added columns, or the rows that match."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..engine.arrays import Ints
+from ..methods.predictor import MatchPredictor, Predictor
+from ..methods.snapshot import Snapshot
+from ..table.sources.source import Batch, Source, progress_bar
+from .files import write_table
+from .files.joining import Scored
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    source: Source
+    predictor: Predictor
+    """Scores the rows that the session did not load."""
+    scored: pd.DataFrame
+    """The columns to add to the rows that it did load, with the user's own labels in place."""
+    labeled: Ints
+
+    @classmethod
+    def of(cls, source: Source, snapshot: Snapshot, threshold: float | None = None) -> Self:
+        scored = pd.DataFrame({"match": snapshot.predictions, "probability": snapshot.probabilities})
+        return cls(source, MatchPredictor.of(snapshot), scored, snapshot.labeled)
+
+    def export(self, path: Path, journal: Path | None, only_matches: bool = False) -> Path:
+        path = path.expanduser()
+        if path.resolve() == journal or self.source.holds(path):
+            raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
+        if only_matches:
+            check_has_matches(self.predictor)
+        return write_table(self._exported(only_matches), path)
+
+    def matches(self, all_rows: bool = False) -> pd.DataFrame:
+        """With every column, surest first: among the loaded rows, or among all."""
+        check_has_matches(self.predictor)
+        if not all_rows:
+            found = np.flatnonzero(self.scored["match"])
+            return self.source.whole_rows(found[_surest_first(self.scored["probability"].to_numpy()[found])])
+        parts, chances = [], []
+        for batch, added in self._batches("Scoring"):
+            found = np.flatnonzero(added["match"])
+            parts.append(self.source.rows_of(batch, found))
+            chances.append(added["probability"].to_numpy()[found])
+        return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
+
+    def _exported(self, only_matches: bool) -> Iterator[Scored]:
+        by_user = np.zeros(len(self.scored) + 1, np.int8)  # the last is for the rows that were not loaded
+        by_user[self.labeled] = 1
+        for batch, added in self._batches("Exporting"):
+            added["labeled_by"] = pd.Categorical.from_codes(by_user[batch.loaded], pd.Index(["model", "user"]))
+            yield matching(batch.whole, added) if only_matches else (batch.whole, added)
+
+    def _batches(self, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
+        with progress_bar(self.source.rows, doing) as bar:
+            for batch in self.source.batches(self.predictor.columns):
+                yield batch, self._added(batch)
+                bar.update(len(batch.loaded))
+
+    def _added(self, batch: Batch) -> pd.DataFrame:
+        loaded = np.flatnonzero(batch.loaded >= 0)
+        known = self.scored.take(batch.loaded[loaded]).reset_index(drop=True)
+        if len(loaded) == len(batch.loaded):
+            return known
+        added = self.predictor.score(batch.frame).reset_index(drop=True)
+        for place, (_, values) in enumerate(known.items()):
+            added.iloc[loaded, place] = values.array
+        return added
+
+
+def check_has_matches(predictor: Predictor) -> None:
+    if not has_matches(predictor):
+        raise ValueError("This model sorts rows into classes, so it has no matches. Take all rows, and filter them.")
+
+
+def has_matches(predictor: Predictor) -> bool:
+    return isinstance(predictor, MatchPredictor)
+
+
+def matching(whole: Any, added: pd.DataFrame) -> Scored:
+    kept = np.flatnonzero(added["match"])
+    if isinstance(whole, pd.DataFrame) and whole.index.names == [None]:
+        whole = whole.rename_axis("index")  # or it would be written only if some row is left out
+    return whole.take(kept), added.take(kept)
+
+
+def _surest_first(chances: np.ndarray) -> Ints:
+    return np.argsort(-chances, kind="stable")

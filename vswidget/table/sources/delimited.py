@@ -1,0 +1,110 @@
+"""A CSV file to score, a batch at a time. Its cells stay text, and only the model's copy of them is converted."""
+
+import csv
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..encoders.categories import CategoryEncoder
+from ..encoders.contents import as_texts
+from ..encoders.encoder import Encoder
+from ..encoders.formats import is_blank
+from ..encoders.times import DateEncoder
+from ..frames import Field
+from ..identity import cell
+from .source import Batch
+
+ROWS = 65_536
+"""Fewer than of Parquet, because each cell is a Python string."""
+LONGEST_CELL = 2**30
+"""The csv module's own limit is 131,072 characters, which one document can pass."""
+INTEGER = r"0|-?[1-9][0-9]*"
+FLOAT = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|-?inf"
+
+
+def csv_batches(
+    path: Path, encoders: Sequence[Encoder], separator: str = ",", encoding: str = "utf-8-sig"
+) -> Iterator[Batch]:
+    csv.field_size_limit(LONGEST_CELL)
+    with path.expanduser().open(encoding=encoding, newline="") as file:
+        reader = csv.reader(file, delimiter=separator, strict=True)
+        try:
+            records = (record for record in reader if record)
+            header, start = next(records, None), 0
+            if header is None:
+                raise ValueError(f"{path} is empty.")
+            _check_header(path, header, [encoder.field for encoder in encoders], separator)
+            while (rows := [_full(row, header) for row in islice(records, ROWS)]) or not start:
+                whole = pd.DataFrame(rows, columns=header, dtype=object)
+                frame = _as_learned(whole, encoders).set_axis(pd.RangeIndex(start, start + len(rows)))
+                yield Batch(whole, frame, np.full(len(rows), -1))
+                start += ROWS
+        except csv.Error as error:
+            raise ValueError(f"Cannot read line {reader.line_num:,} of {path}: {error}.") from None
+        except UnicodeError as error:
+            raise ValueError(
+                f"{path} is not {encoding.removesuffix('-sig')} text. Name its encoding. ({error})"
+            ) from None
+
+
+def with_types(whole: pd.DataFrame) -> pd.DataFrame:
+    """For a format that has types: numbers where nothing is lost by it, so that 00501 stays text."""
+    columns = [_numbers(texts.mask(texts == "")) for _, texts in whole.items()]
+    return pd.concat(columns, axis=1)
+
+
+def _check_header(path: Path, header: list[str], fields: Sequence[Field], separator: str) -> None:
+    for field in fields:
+        try:
+            field.read(pd.DataFrame(columns=header))
+        except ValueError as error:
+            hint = f"The first line of {path} must name the columns, separated by {separator!r}."
+            raise ValueError(f"{error} {hint}") from None
+
+
+def _full(row: list[str], header: list[str]) -> list[str]:
+    if len(row) != len(header):
+        raise csv.Error(f"it has {len(row)} cells, but the header has {len(header)}")
+    return row
+
+
+def _numbers(texts: pd.Series) -> pd.Series:
+    known = pd.Series(texts.dropna().unique(), dtype=object)
+    if known.empty:
+        return pd.Series(None, texts.index, object, texts.name)
+    if known.str.fullmatch(INTEGER).all():
+        with suppress(OverflowError):
+            values = texts.where(texts.notna(), "0").to_numpy(object).astype(np.int64)
+            return pd.Series(pd.arrays.IntegerArray(values, texts.isna().to_numpy()), texts.index, name=texts.name)
+        return texts
+    return texts.astype(float) if known.str.fullmatch(FLOAT).all() else texts
+
+
+def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
+    """The model's columns, as they were before something wrote them as text."""
+    columns = {}
+    for encoder in encoders:
+        texts = encoder.field.read(whole)
+        if isinstance(encoder, CategoryEncoder):
+            texts = texts.map(_spellings(encoder, pd.Series(texts.unique(), dtype=object)))
+        elif getattr(encoder, "text", True) is None:
+            texts = texts.mask(is_blank(texts.str.strip()))
+            with suppress(ValueError):  # the encoder reads other forms, or names the cell that it cannot read
+                texts = pd.to_datetime(texts, format="ISO8601") if isinstance(encoder, DateEncoder) else _numbers(texts)
+        columns[encoder.name] = texts
+    return pd.DataFrame(columns)
+
+
+def _spellings(encoder: CategoryEncoder, texts: pd.Series) -> dict[str, str | None]:
+    """4.0 is the category 4 and TRUE is True. NA is missing, unless it is a category."""
+    known = list(as_texts(pd.Series(encoder.categories, dtype=object)))
+    exact = set(known)
+    alike = {cell(text): text for text, own in zip(known, encoder.categories, strict=True) if not isinstance(own, str)}
+    return {
+        text: text if text.strip() in exact else None if blank else alike.get(cell(text), text)
+        for text, blank in zip(texts, is_blank(texts.str.strip()), strict=True)
+    }
