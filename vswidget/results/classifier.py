@@ -1,28 +1,37 @@
 """The model alone, to take away."""
 
+import warnings
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..methods.predictor import MatchPredictor, Predictor
-from ..methods.snapshot import Snapshot
-from ..stored.archive import pack, unpack
+from ..stored.archive import pack, read_model, unpack
 from ..stored.released import revived
 from ..table.frames import as_frame, extra
-from ..table.sources import is_dask
+from ..table.sources.delimited import csv_batches
+from ..table.sources.parquet import ParquetSource
+from ..table.sources.partitions import is_dask
+from ..table.sources.source import labels_of
+from .drift import Drift, DriftWarning
+from .files import replacing
 
 
 class Classifier:
-    """A frozen model that holds neither the table nor the session. `Session.classifier` makes these.
+    """A frozen model that holds neither the table nor the session. `Session.classifier` and `load` make these.
 
-    Tables may have their columns in any order, and others besides. For a Dask DataFrame the results are lazy.
+    It takes any table that a session takes, or the path of a CSV file. Columns may come in any order, with others
+    besides. For a Dask DataFrame the results are lazy.
     """
 
     __module__ = "vswidget"  # the only name that a pickle holds
     __slots__ = ("_predictor",)
 
-    def __init__(self, predictor: Predictor | Snapshot) -> None:
-        self._predictor: Predictor = MatchPredictor.of(predictor) if isinstance(predictor, Snapshot) else predictor
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor = predictor
 
     def __repr__(self) -> str:
         return f"Classifier({self._predictor!r})"
@@ -37,16 +46,25 @@ class Classifier:
             self._predictor = MatchPredictor(*revived((state[1]["_questions"], state[1]["_model"]), {}))
 
     def predict(self, table: Any) -> pd.Series:
-        """True for each row that matches."""
+        """True for each row that matches, or each row's class."""
         if is_dask(table):
             return self._lazily(table, "predict")
-        return self._predictor.score(as_frame(table)).iloc[:, 0]
+        return self._over(table, lambda frame: self._predictor.score(frame).iloc[:, 0])
 
     def predict_proba(self, table: Any, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
-        """The probability of a match, or with `by_question` of a yes to each question."""
+        """The probability of a match or of each class, or with `by_question` of a yes to each question."""
         if is_dask(table):
             return self._lazily(table, "predict_proba", by_question=by_question)
-        return self._predictor.probabilities(as_frame(table), by_question)
+        return self._over(table, lambda frame: self._predictor.probabilities(frame, by_question))
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        """Write the model as plain data, for `vs.load` and `vswidget predict`. By custom its name ends in .vsw."""
+        path = Path(path).expanduser()
+        if path.suffix.lower() in (".jsonl", ".parquet", ".csv", ".ipynb"):
+            raise ValueError(f"{path.name} is a name for a journal, a table or a notebook. End a model's name in .vsw.")
+        with replacing(path) as partial:
+            partial.write_bytes(pack(self._predictor))
+        return path
 
     def to_sklearn(self) -> Any:
         """A fitted scikit-learn classifier that gives arrays. `fit` leaves it as it is."""
@@ -55,10 +73,31 @@ class Classifier:
 
         return Estimator(self)
 
+    def _over(self, table: Any, score: Callable[[pd.DataFrame], Any]) -> Any:
+        drift, parts = Drift(self._predictor.encoders), []
+        for frame in self._frames(table):
+            parts.append(score(frame))
+            drift.watch(frame)
+        for message in drift.messages():
+            warnings.warn(message, DriftWarning, stacklevel=3)
+        return pd.concat(parts)
+
+    def _frames(self, table: Any) -> Iterable[pd.DataFrame]:
+        if not isinstance(table, str | PathLike):
+            return [as_frame(table)]
+        if Path(table).suffix.lower() == ".csv":
+            return (batch.frame for batch in csv_batches(Path(table), self._predictor.encoders))
+        return (batch.frame for batch in ParquetSource(Path(table)).batches(self._predictor.columns))
+
     def _lazily(self, table: Any, method: str, **options: Any) -> Any:
         meta = getattr(self, method)(table._meta, **options)
-        needed = list(dict.fromkeys(field.label for field in self._predictor.columns))
+        needed = labels_of(list(table.columns), self._predictor.columns)
         return table[needed].map_partitions(_apply, self, method, options, meta=meta)
+
+
+def load(path: str | PathLike[str]) -> Classifier:
+    """Open a model that `Classifier.save` wrote, in this release or an earlier one. That runs no code from the file."""
+    return Classifier(read_model(Path(path).expanduser()))
 
 
 def _apply(partition: pd.DataFrame, classifier: Classifier, method: str, options: dict[str, Any]) -> Any:

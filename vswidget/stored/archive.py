@@ -2,14 +2,22 @@
 
 import json
 from io import BytesIO
+from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 import numpy as np
 
+from ..methods.predictor import Predictor
 from .forms import BY_CLASS, BY_NAME
 
 VERSION = 1
+MAX_BYTES = 2**30
+"""Unpacked. No model comes near it, and a small zip file can unpack to far more."""
+
+
+class Refused(ValueError):
+    """The file is sound, but this release cannot take it."""
 
 
 def pack(root: Any) -> bytes:
@@ -66,7 +74,30 @@ def unpack(data: bytes) -> Any:
         return item
 
     with ZipFile(BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.filelist) > MAX_BYTES:
+            raise Refused(f"The model is past the limit of {MAX_BYTES:,} bytes.")
         model = json.loads(archive.read("model.json"))
+        if model["version"] > VERSION or not all(map(_is_known, model["objects"])):
+            raise Refused("The model was saved by a newer release of vswidget. Upgrade to open it.")
         for entry in model["objects"]:  # each points only to earlier ones
             objects.append(BY_NAME[entry["form"]].read(**{name: built(v) for name, v in entry["fields"].items()}))
         return built(model["root"])
+
+
+def read_model(path: Path) -> Predictor:
+    with path.open("rb") as file:
+        try:
+            if not is_zipfile(file):
+                raise ValueError("not a whole zip file")
+            predictor: Predictor = unpack(path.read_bytes())
+            if not predictor.columns or not predictor.classes:
+                raise ValueError("nothing to predict")
+        except Refused as error:
+            raise ValueError(f"Cannot open {path}. {error}") from None
+        except Exception as error:  # damage can show as an error of zip, zlib, JSON, numpy or any form
+            raise ValueError(f"{path} is damaged, or is not a model that vswidget saved. ({error})") from error
+    return predictor
+
+
+def _is_known(entry: dict[str, Any]) -> bool:
+    return entry["form"] in BY_NAME and set(entry["fields"]) <= set(BY_NAME[entry["form"]].fields)

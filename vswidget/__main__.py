@@ -1,0 +1,5 @@
+"""`python -m vswidget`."""
+
+from .cli import main
+
+raise SystemExit(main())
