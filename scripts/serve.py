@@ -36,7 +36,7 @@ class Server(ThreadingHTTPServer):
         self.labeler, self.plots = labeler, plots
         self.views: list[SimpleQueue[str]] = []
         self.turn = threading.Lock()
-        vars(labeler)["send"] = self.broadcast
+        labeler.send = self.broadcast  # type: ignore[method-assign, assignment]
 
     def broadcast(self, reply: object, buffers: Sequence[bytes] = ()) -> None:
         message = json.dumps([reply, [base64.b64encode(buffer).decode() for buffer in buffers]], allow_nan=False)
@@ -79,7 +79,7 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(text.encode())
 
     def _stream(self) -> None:
-        self.server.views.append(view := SimpleQueue())
+        self.server.views.append(view := SimpleQueue[str]())
         self._write("event-stream", "\n")
         with suppress(ConnectionError):
             for message in iter(view.get, ""):

@@ -6,10 +6,11 @@ import { h } from "../ui/dom";
 const percent = (share: number) => (share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`);
 
 export class CellView {
+  readonly name: HTMLElement;
+  readonly element: HTMLElement;
   private readonly value = h("span", "value");
   private readonly mark = h("i", "mark");
   private readonly context: HTMLElement;
-  readonly element: HTMLElement;
 
   constructor(private readonly column: ColumnLayout) {
     this.context = h("span", column.histogram ? "spark" : "share", column.histogram ? { role: "img" } : {});
@@ -17,15 +18,15 @@ export class CellView {
       this.context.appendChild(h("b")).style.height = `${height}%`;
     }
     if (column.histogram) this.context.append(this.mark);
-    const name = h("span", "name", { title: column.name }, column.name);
-    this.element = h("div", "cell", {}, name, this.value, this.context);
+    this.name = h("span", "name", { title: column.name }, column.name);
+    this.element = h("div", `cell ${column.size}`, {}, this.name, this.value, this.context);
   }
 
-  show({ text, at, share }: Cell): void {
-    this.value.textContent = text ?? "missing";
-    this.value.classList.toggle("vsw-missing", text === null);
+  show(cell: Cell): void {
+    const { at, share } = cell;
+    this.value.replaceChildren(...content(cell, this.column.name));
     if (!this.column.histogram) {
-      this.context.textContent = `${percent(share ?? 0)} of rows`;
+      this.context.textContent = share === undefined ? "" : `${percent(share)} of rows`;
       return;
     }
     this.mark.hidden = at === undefined;
@@ -34,9 +35,21 @@ export class CellView {
   }
 }
 
-export function shownCell({ name, text, kind }: ShownCell): HTMLElement {
-  let value: HTMLElement = h("span", text === null ? "missing" : "", {}, text ?? "missing");
-  if (text && kind === "link") value = h("a", "", { href: text, target: "_blank", rel: "noreferrer" }, text);
-  if (text && kind === "image") value = h("img", "", { referrerPolicy: "no-referrer", src: text, alt: name });
-  return h("div", "shown", {}, h("span", "name", { title: name }, name), value);
+export function shownCell(cell: ShownCell): HTMLElement {
+  const name = h("span", "name", { title: cell.name }, cell.name);
+  return h("div", "shown", {}, name, h("span", "", {}, ...content(cell, cell.name)));
+}
+
+function content({ text, link, picture, pieces }: Cell, name: string): (Node | string)[] {
+  if (picture) return [h("img", "picture", { referrerPolicy: "no-referrer", src: picture, alt: name })];
+  if (pieces) return pieces.map(([piece, weight]) => (weight ? weighted(piece, weight) : piece));
+  if (text === null) return [h("span", "missing", {}, "missing")];
+  return [link ? h("a", "", { href: text, target: "_blank", rel: "noreferrer" }, text) : text];
+}
+
+function weighted(piece: string, weight: number): HTMLElement {
+  const side = weight > 0 ? "yes" : "no";
+  const mark = h("mark", `word ${side}`, { title: `Speaks for ${side}` }, piece);
+  mark.style.setProperty("--weight", String(Math.abs(weight)));
+  return mark;
 }

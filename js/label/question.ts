@@ -1,6 +1,6 @@
-/** One question: its toggle and its values. */
+/** One question: its toggle and, if it is given them, its cells. */
 
-import type { Answer, Cell, QuestionLayout } from "../transport/protocol";
+import type { Answer, Cell, ColumnLayout, QuestionLayout } from "../transport/protocol";
 import { count, h, uniqueId } from "../ui/dom";
 import { CellView } from "./cells";
 
@@ -11,48 +11,44 @@ const CHOICES: [Answer, string, string][] = [
 ];
 
 export class QuestionView {
-  answer: Answer = null;
   readonly element: HTMLElement;
+  /** What the user must have had in view for the toggle to be their answer. */
+  readonly parts: HTMLElement[];
   private readonly radios: HTMLInputElement[];
-  private readonly cells: CellView[];
+  private readonly cells: [number, CellView][];
 
   constructor(
     { wording, columns, hidden }: QuestionLayout,
     number: number,
-    private readonly onchange: () => void,
+    layouts: ColumnLayout[] | null,
+    choose: (answer: Answer) => void,
   ) {
     const name = uniqueId();
     this.radios = CHOICES.map(([answer, , ariaLabel]) =>
-      h("input", "", { type: "radio", name, ariaLabel, onclick: () => this.choose(answer) }),
+      h("input", "", { type: "radio", name, ariaLabel, onclick: () => choose(answer) }),
     );
     const options = CHOICES.map(([, text, title], i) => h("label", title, { title }, this.radios[i] ?? null, text));
     const toggle = h("div", "toggle", { role: "radiogroup", ariaLabel: wording }, ...options);
     const key = h("kbd", "", { ariaHidden: "true", hidden: number > 9 }, String((number + 1) % 10));
-    this.cells = columns.map((column) => new CellView(column));
+    this.cells = layouts ? columns.map((column) => [column, new CellView(layouts[column] as ColumnLayout)]) : [];
+    this.parts = [toggle, ...this.cells.map(([, cell]) => cell.name)];
     this.element = h(
       "div",
       "question",
       {},
-      h("div", "asking", {}, key, h("span", "wording", {}, wording), toggle),
-      ...this.cells.map((cell) => cell.element),
-      hidden > 0 && h("div", "muted more", {}, `and ${count(hidden, "more column")}`),
+      h("div", "asking", {}, key, h("span", "wording", { title: wording }, wording), toggle),
+      ...this.cells.map(([, cell]) => cell.element),
+      layouts && hidden > 0 && h("div", "muted", {}, `and ${count(hidden, "more column")}`),
     );
   }
 
   show(cells: Cell[]): void {
-    for (const [number, cell] of cells.entries()) this.cells[number]?.show(cell);
+    for (const [column, cell] of this.cells) cell.show(cells[column] as Cell);
   }
 
   set(answer: Answer, guessed: boolean): void {
-    this.answer = answer;
     for (const [number, radio] of this.radios.entries()) radio.checked = CHOICES[number]?.[0] === answer;
     this.element.classList.toggle("vsw-guessed", guessed);
-  }
-
-  choose(answer: Answer): void {
-    this.set(answer, false);
-    this.element.scrollIntoView({ block: "nearest" });
-    this.onchange();
   }
 }
 

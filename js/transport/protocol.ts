@@ -1,11 +1,11 @@
-/** The messages of vswidget/ui. */
+/** The messages of vswidget/ui/messages.py, which explains them. */
 
 export type Answer = boolean | null;
 export type Nothing = Record<string, never>;
 
 /** The parameters of each kind of action. Each page adds its own, with `declare module`. */
 export interface Actions {
-  answer: { position: number; answers: Answer[]; label: Answer };
+  answer: { position: number; answers: Answer[]; label: Answer; because: number[][] };
   mark: { position: number; label: boolean };
   skip: { position: number };
   undo: Nothing;
@@ -15,29 +15,55 @@ export interface Actions {
   extend: Nothing;
   audit: { on: boolean };
   "start over": Nothing;
-  dismiss: Nothing;
+  dismiss: { text: string };
 }
 
 /** The parameters and the result of each kind of read. */
 export interface Reads {
-  consider: [{ position: number; answers: Answer[]; guesses: number[] }, { label: Answer }];
+  consider: [{ position: number; answers: Answer[]; guesses: number[]; because: number[][] }, { label: Answer }];
+  job: [Nothing, Notice[]];
   progress: [Nothing, Progress];
+}
+
+export interface Offer {
+  text: string;
+  kind?: keyof Actions;
+  arguments?: Actions[keyof Actions];
+  tab?: string;
+  key?: string;
+  confirm?: string;
+}
+
+export interface Notice {
+  text: string;
+  offers: Offer[];
+}
+
+export interface Pause {
+  title: string;
+  text: string;
+  offers: Offer[];
 }
 
 export interface ColumnLayout {
   name: string;
+  size: "short" | "long" | "whole";
   histogram: number[] | null;
+  modelled: boolean;
 }
 
 export interface QuestionLayout {
   wording: string;
-  columns: ColumnLayout[];
+  columns: number[];
   hidden: number;
 }
 
 export interface Layout {
+  form: string;
+  pointing: boolean;
+  columns: ColumnLayout[];
+  hidden: number;
   questions: QuestionLayout[];
-  plotted: { wording: string; columns: { name: string; numeric: boolean }[] }[];
   path: string | null;
 }
 
@@ -45,12 +71,13 @@ export interface Cell {
   text: string | null;
   at?: number;
   share?: number;
+  link?: boolean;
+  picture?: string;
+  pieces?: [string, number][];
 }
 
-export interface ShownCell {
+export interface ShownCell extends Cell {
   name: string;
-  text: string | null;
-  kind: "text" | "link" | "image";
 }
 
 export interface Row {
@@ -63,9 +90,14 @@ export interface Row {
   aside: boolean;
   shown: ShownCell[];
   html: { markup?: string; failure?: string } | null;
-  cells: Cell[][];
-  said: Answer[] | null;
-  saidLabel: Answer;
+  cells: Cell[];
+  asked: unknown;
+}
+
+export interface Proposal {
+  answers: Answer[];
+  guessed: boolean;
+  label: Answer;
   guesses: number[];
   conflicts: string[];
 }
@@ -76,15 +108,13 @@ export interface Screen {
   edition: number;
   layout: Layout | null;
   answers: number;
-  resumed: number;
-  notices: string[];
-  warnings: string[];
+  notices: Notice[];
   canUndo: boolean;
   canRedo: boolean;
-  canExtend: boolean;
   needsSetup: boolean;
   audit: { size: number; remaining: number } | null;
   row: Row | null;
+  pause: Pause | null;
 }
 
 export interface Progress {

@@ -26,7 +26,9 @@ export class Store {
 
   constructor(
     readonly kernel: Kernel,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
+    /** Runs each showing of a new screen. */
+    private readonly around = (change: () => void) => change(),
   ) {
     kernel.onmessage = (reply) => this.receive(reply);
     kernel.onsilence = () => this.report({ silent: true });
@@ -87,7 +89,9 @@ export class Store {
     if (!screen || lacksLayout) return;
     if (screen.edition !== this.screen?.edition) this.layout = screen.layout;
     this.screen = screen;
-    for (const listener of this.onscreen) listener(screen, this.layout as Layout);
+    this.around(() => {
+      for (const listener of this.onscreen) listener(screen, this.layout as Layout);
+    });
   }
 }
 

@@ -1,7 +1,10 @@
-/** Errors, a silent kernel, and what the journal has to say. */
+/** One line for an error, a silent kernel or the first of the notices. The rest open over the page. */
 
+import type { Notice } from "../transport/protocol";
 import type { Store } from "../transport/store";
-import { button, count, h } from "./dom";
+import { button, h } from "./dom";
+import type { Offers } from "./offers";
+import { Popover } from "./popover";
 
 const SILENT =
   "The kernel is not responding: it is busy or has stopped. No answers are taken until it does. " +
@@ -9,29 +12,40 @@ const SILENT =
 
 export class Banners {
   private readonly alarm = h("div", "banner error", { role: "alert", hidden: true });
-  private readonly text = h("div", "grow");
-  private readonly restart = button("Start over", () => this.leave("start over"));
-  private readonly dismiss = button("Dismiss", () => this.leave("dismiss"), "quiet");
-  private readonly notice = h("div", "banner", { role: "status", hidden: true }, this.text, this.restart, this.dismiss);
-  readonly element = h("div", "", {}, this.alarm, this.notice);
+  private readonly notice = h("div", "banner", { role: "status", hidden: true });
+  private readonly all: Popover;
+  private shown = "";
+  readonly element = h("div", "banners", {}, this.notice, this.alarm);
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly offers: Offers,
+  ) {
+    this.all = new Popover(store, "", "", () => {
+      this.all.panel.replaceChildren(...(store.screen?.notices ?? []).map((notice) => this.line(notice)));
+    });
     store.onstatus.push(({ silent, error }) => {
       const text = silent ? SILENT : error;
       if (this.alarm.textContent !== text) this.alarm.textContent = text;
       this.alarm.hidden = !text;
     });
-    store.onscreen.push(({ resumed, notices, warnings }) => {
-      const lines = [...(resumed ? [`Resumed with ${count(resumed, "saved answer")}.`] : []), ...notices];
-      this.text.replaceChildren(...[...lines, ...warnings].map((line) => h("div", "", {}, line)));
-      this.notice.hidden = !lines.length && !warnings.length;
-      this.dismiss.hidden = !lines.length;
-      this.restart.hidden = !resumed;
-    });
+    store.onscreen.push(({ notices }) => this.show(notices));
   }
 
-  private leave(action: "start over" | "dismiss"): void {
-    this.element.parentElement?.focus({ preventScroll: true });
-    void this.store.act(action, {});
+  private show(notices: Notice[]): void {
+    if (JSON.stringify(notices) === this.shown) return;
+    this.shown = JSON.stringify(notices);
+    const [first, ...others] = notices;
+    this.notice.hidden = !first;
+    this.notice.replaceChildren(...(first ? [this.line(first), this.all.element] : []));
+    this.all.button.textContent = others.length ? `${others.length} more` : "Read all";
+    const text = this.notice.querySelector(".vsw-text");
+    this.all.element.hidden = false;
+    this.all.element.hidden = !others.length && text?.scrollWidth === text?.clientWidth;
+  }
+
+  private line(notice: Notice): HTMLElement {
+    const dismiss = button("Dismiss", () => this.store.act("dismiss", { text: notice.text }), "quiet small answering");
+    return this.offers.line(notice, dismiss);
   }
 }

@@ -1,67 +1,65 @@
-/** The keyboard. A key that escaped to the notebook could change or delete the cell. */
+/** The keyboard and the focus. A key that escaped to the notebook could change or delete the cell. */
 
-import { button, h } from "./dom";
+import type { Store } from "../transport/store";
 
-const KEYS: [string, string][] = [
-  ["Y", "All yes, and submit"],
-  ["N", "No without a reason, and submit"],
-  ["1 – 9, 0", "Flip a question"],
-  ["Shift 1 – 9", "Unsure about a question"],
-  ["Enter", "Submit the answers on screen"],
-  ["S", "Skip this row"],
-  ["U / R", "Undo / redo"],
-  ["D", "Show something different"],
-  ["L", "Show a likely match"],
-  ["Tab, arrows", "Reach any question, tab or button"],
-];
+type Press = Pick<KeyboardEvent, "key" | "code" | "shiftKey" | "ctrlKey" | "metaKey" | "altKey">;
 
-function belongsToHost(event: KeyboardEvent): boolean {
-  const chord = event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
-  return chord || event.key === "Tab" || event.key === "Escape";
+/** Shift+Enter runs the cell, unless Shift is still down from a key or a click of ours. */
+export function belongsToHost(event: Press, shiftIsOurs: boolean): boolean {
+  const running = event.shiftKey && event.key === "Enter" && !shiftIsOurs;
+  return running || event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab" || event.key === "Escape";
+}
+
+/** Letters in lower case. On a keyboard of another script, the Latin letter that shares the key. */
+export function keyOf({ key, code }: Press): string {
+  if (key.length > 1) return key;
+  return (key > "\u024f" && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
 }
 
 function belongsToControl(target: Element, key: string): boolean {
-  if (target.matches("select, textarea, [contenteditable], input:not([type=radio], [type=checkbox], [type=range])")) {
-    return true;
+  // A drop-down keeps the focus after it is used. Beside the card, it must not keep the card's keys.
+  if (target.matches(".vsw-label select, [type=radio], [type=checkbox], [type=range]")) {
+    return /^(Arrow|Home|End|Page| )/.test(key);
   }
-  if (target.matches("input")) return /^(Arrow|Home|End| )/.test(key);
+  if (target.matches("select, textarea, input, [contenteditable]")) return true;
   return target.matches("button, a, summary") && (key === "Enter" || key === " ");
 }
 
-export function listenForKeys(root: HTMLElement, signal: AbortSignal, press: (event: KeyboardEvent) => void): void {
+export function listenForKeys(root: HTMLElement, store: Store, press: (key: string, event: KeyboardEvent) => void) {
+  const early = { capture: true, signal: store.signal };
+  let shiftIsOurs = false;
   // Older JupyterLab sees keys first, and leaves alone only a focused element that has this attribute.
   const shield = (event: KeyboardEvent) => {
+    if (event.key === "Shift" && !event.repeat) shiftIsOurs = false;
     const path = event.composedPath();
-    if (path.includes(root)) (path[0] as Element).toggleAttribute("data-lm-suppress-shortcuts", !belongsToHost(event));
+    if (!path.includes(root)) return;
+    (path[0] as Element).toggleAttribute("data-lm-suppress-shortcuts", !belongsToHost(event, shiftIsOurs));
   };
-  window.addEventListener("keydown", shield, { capture: true, signal });
+  addEventListener("keydown", shield, early);
   root.addEventListener("keydown", (event) => {
-    if (belongsToHost(event)) return;
+    if (belongsToHost(event, shiftIsOurs)) return;
     event.stopPropagation();
+    if (event.key !== "Shift") shiftIsOurs = event.shiftKey;
     if (belongsToControl(event.target as Element, event.key)) return;
     if (!/^(Arrow|Page|F\d)/.test(event.key)) event.preventDefault();
-    if (!event.repeat) press(event);
+    if (!event.repeat) press(keyOf(event), event);
   });
-  // JupyterLab gives the focus to the cell on any click inside it.
-  root.addEventListener("mousedown", (event) => event.stopPropagation());
+  root.addEventListener("mousedown", (event) => {
+    event.stopPropagation(); // JupyterLab gives the focus to the cell on any click inside it
+    shiftIsOurs = event.shiftKey;
+  });
+  // After a click by mouse, Enter should submit rather than press the same button again.
+  root.addEventListener("click", ({ target, detail }) => {
+    const pressed = (target as Element).closest("button, [role=button]");
+    if (detail && pressed && !pressed.closest(".vsw-page")) root.focus({ preventScroll: true });
+  });
 }
 
-export class KeyHelp {
-  readonly button = button("Keys", () => this.toggle(), "quiet", "?");
-  readonly element = h(
-    "div",
-    "help",
-    { hidden: true },
-    ...KEYS.map(([key, action]) => h("div", "", {}, h("span", "key", {}, h("kbd", "", {}, key)), action)),
-  );
-
-  press(event: KeyboardEvent): boolean {
-    if (event.key === "?") this.toggle();
-    return event.key === "?";
-  }
-
-  private toggle(): void {
-    this.element.hidden = !this.element.hidden;
-    this.button.ariaExpanded = String(!this.element.hidden);
+/** Keeps the focus in the widget when a new screen removes, hides or disables the control that had it. */
+export function holdingFocus(root: HTMLElement, change: () => void): void {
+  const focused = root.querySelector(":focus");
+  change();
+  if (focused && (focused.matches(":disabled") || !focused.getClientRects().length)) {
+    root.focus({ preventScroll: true });
   }
 }

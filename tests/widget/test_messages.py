@@ -77,7 +77,7 @@ def test_looking_ahead_changes_no_choice(shop, questions, truth):
     answers = np.array([shop.eval(expression) for expression in truth.values()]).T.tolist()
     for pause in np.random.default_rng(0).uniform(0, 0.15, 12):
         row = view.screen["row"]
-        view.send("consider", position=row["position"], answers=[True, True], guesses=row["guesses"])
+        view.send("consider", position=row["position"], answers=[True, True], guesses=row["asked"]["guesses"])
         time.sleep(pause)
         view.answer(*answers[row["position"]])
     assert view.labeler.session.labels.index.tolist() == vs.simulate(plain, truth, 12).position.tolist()
@@ -87,7 +87,7 @@ def test_every_kind_of_value_reaches_the_page():
     table = pd.DataFrame({**COLUMNS, "nothing": None, "list": [[1, 2]] * 300, "bytes": b"\xff"})
     view = View(vs.label(table, list(COLUMNS), show=["nothing", "list", "bytes"]))
     view.send("open", position=int(table.gaps.isna().argmax()))
-    cells = dict(zip(COLUMNS, view.screen["row"]["cells"][0], strict=True))
+    cells = dict(zip(COLUMNS, view.screen["row"]["cells"], strict=True))
     assert cells["gaps"]["text"] is cells["date"]["text"] is cells["number text"]["text"] is None
     assert cells["ids"]["text"].startswith("1,152,921,504,606,846,9")
     assert view.read("find", text="poor", filters=[], page=0)["total"] == 90
@@ -125,14 +125,14 @@ def test_only_web_addresses_become_links_or_pictures():
         {"x": [1], "a": "https://example.org/p", "b": "javascript:alert(1)", "c": "http://example.org/p.png"}
     )
     row = View(vs.label(table, ["x"], show=["a", "c", "b"])).screen["row"]
-    assert [cell["kind"] for cell in row["shown"]] == ["link", "image", "text"]
+    assert [cell.keys() - {"name", "text"} for cell in row["shown"]] == [{"link"}, {"picture"}, set()]
 
 
 def test_opposite_answers_to_identical_rows_show_at_once():
     view = View(vs.label(pd.DataFrame({"year": [2020, 2020, 2021]}), ["year"]))
     view.send("mark", position=0, label=True)
     view.send("mark", position=1, label=False)
-    assert "another column" in view.screen["warnings"][0]
+    assert "another column" in view.screen["notices"][0]["text"]
 
 
 def test_questions_from_the_editor_come_back_with_their_answers(shop):
@@ -143,5 +143,5 @@ def test_questions_from_the_editor_come_back_with_their_answers(shop):
     view.answer(False)
     view.send("set up", questions=[draft[0] | {"wording": "Costly?", "continues": "Dear?"}], combine="all")
     again = View(vs.label(shop))
-    assert (again.screen["needsSetup"], again.screen["resumed"], again.screen["notices"]) == (False, 1, [])
+    assert [notice["text"] for notice in again.screen["notices"]] == ["Resumed with 1 saved answer."]
     assert again.labeler.session.labels.iloc[0].to_dict() == {"Costly?": False, "label": True}

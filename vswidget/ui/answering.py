@@ -1,44 +1,99 @@
-"""The card's actions, and working out the next row while the user reads this one."""
+"""Answering yes or no, and working out the next row while the user reads this one."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 from math import prod
 
+from ..journal.state import Answer
+from ..session.query import Query
+from .card import FORMS, Form
+from .conflicts import conflicts
 from .controller import Controller
+from .messages import Proposal
 from .routes import action, read
 
 LIKELIEST = 8  # about as many as can be fitted while a row is read
 RANK = 10  # after everything that the user can see
 
-for kind in ("answer", "mark", "skip", "undo", "redo", "open", "want", "extend", "start over", "dismiss"):
-    action(kind)(getattr(Controller, kind.replace(" ", "_")))
+Toggles = Sequence[bool | None]
+Reasons = Sequence[Sequence[int]]
+"""Groups of places in the card's columns. The cells of a group decide only together."""
+
+action("skip")(Controller.skip)
+action("undo")(Controller.undo)
+action("redo")(Controller.redo)
+action("open")(Controller.open)
+action("want")(Controller.want)
+action("extend")(Controller.extend)
 action("audit")(Controller.set_auditing)
+
+
+def propose(controller: Controller, query: Query) -> Proposal:
+    """The user's earlier answers if there are any, or else the model's guesses."""
+    earlier = controller.port.status.situation.said.get(query.position)
+    wordings = [question.wording for question in controller.toggles]
+    guesses = [round(query.guesses[wording], 3) for wording in wordings if wording in query.guesses]
+    if controller.port.status.modelled is not controller.port.status.questions:
+        guesses = []
+    if earlier:
+        answers, label = [earlier.answers.get(wording) for wording in wordings], earlier.label
+    else:
+        answers = [guess >= 0.5 for guess in guesses] or [None] * len(wordings)
+        label = _verdict(controller, answers)
+    return {
+        "answers": answers,
+        "guessed": not earlier,
+        "label": label,
+        "guesses": guesses,
+        "conflicts": conflicts(controller, query.position) if earlier else [],
+    }
+
+
+FORMS.insert(0, Form("match", lambda _: True, propose))
+
+
+@action("answer")
+def answer(controller: Controller, position: int, answers: Toggles, label: bool | None, because: Reasons = ()) -> None:
+    controller.answer(position, _parse(controller, answers, label, because))
+
+
+@action("mark")
+def mark(controller: Controller, position: int, label: bool) -> None:
+    answer(controller, position, [None] * len(controller.toggles), label)
 
 
 @read("consider")
 def consider(
-    controller: Controller, position: int, answers: list[bool | None], guesses: list[float]
+    controller: Controller, position: int, answers: Toggles, guesses: list[float], because: Reasons = ()
 ) -> dict[str, bool | None]:
-    """The verdict of the toggles as they stand."""
+    """The verdict of the toggles as they stand. What the user is likely to send next is fitted meanwhile."""
     if not controller.auditing:
-        look_ahead(controller, position, answers, guesses)
-    return {"label": controller.port.status.questions.combine.label(answers)}
+        blank, groups = (None,) * len(answers), tuple(map(tuple, because))
+        tries: list[tuple[Toggles, bool | None, Reasons]] = [(blank, False, groups), (blank, True, groups)]
+        if not because and answers:
+            bets = [(bet, None, ()) for bet in [(True,) * len(answers), *_likeliest(guesses)] if bet]
+            tries = [(tuple(answers), None, ()), tries[0], *bets]
+        for number, given in enumerate(dict.fromkeys(tries)):
+            work = partial(controller.port.look_ahead, position, _parse(controller, *given))
+            controller.background.collect(controller.version, (position, given), RANK + number, work)
+    return {"label": _verdict(controller, answers)}
 
 
-def look_ahead(controller: Controller, position: int, answers: list[bool | None], guesses: list[float]) -> None:
-    """The toggles first, then the one-key answers and the model's own bets."""
-    port, count = controller.port, len(answers)
-    bets = _likeliest(guesses) if len(guesses) == count else []
-    tries = [(tuple(answers), None), ((None,) * count, False), *((bet, None) for bet in [(True,) * count, *bets])]
-    for number, given in enumerate(dict.fromkeys(tries)):
-        work = partial(port.look_ahead, position, port.parse(*given))
-        controller.background.collect(controller.version, (position, given), RANK + number, work)
+def _verdict(controller: Controller, answers: Toggles) -> bool | None:
+    return controller.port.status.questions.combine.label(answers)
+
+
+def _parse(controller: Controller, answers: Toggles, label: bool | None, because: Reasons) -> Answer:
+    """Yes and No have the last word over toggles that were set before them."""
+    if label is not None and _verdict(controller, answers) is (not label):
+        answers = [None] * len(answers)
+    return controller.port.parse(answers, label)
 
 
 def _likeliest(guesses: list[float]) -> list[tuple[bool, ...]]:
     closest = sorted(range(len(guesses)), key=lambda question: abs(guesses[question] - 0.5))[:5]
     flips = (flipped for size in range(len(closest) + 1) for flipped in combinations(closest, size))
     bets = [tuple((guess >= 0.5) != (k in flipped) for k, guess in enumerate(guesses)) for flipped in flips]
-    return sorted(bets, key=lambda bet: -prod(p if yes else 1 - p for yes, p in zip(bet, guesses, strict=True)))[
-        :LIKELIEST
-    ]
+    bets.sort(key=lambda bet: -prod(p if yes else 1 - p for yes, p in zip(bet, guesses, strict=True)))
+    return bets[:LIKELIEST]

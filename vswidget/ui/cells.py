@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.data.axes import NumberAxis
+from ..engine.data.axes import CategoryAxis, NumberAxis
 from ..table.display import format_value, shorten
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.table import Table
+from .messages import Cell, ColumnLayout, ShownCell
 
-BINS = 24
-SAMPLE = 20_000
-LARGEST_IMAGE = 2_000_000
+BINS = 24  # two pixels each, at the narrowest
+SAMPLE = 20_000  # more rows would not move a bar by a pixel
+SHORT, LONG = 13, 48  # the letters that fit a cell of one width, and of two
+LARGEST_IMAGE = 2_000_000  # Jupyter drops output beyond a few megabytes a second
 _LINK = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 _IMAGE = re.compile(
     r"data:image/(png|jpeg|gif|webp);base64,\S+|https?://\S+\.(png|jpe?g|gif|webp)(\?\S*)?", re.IGNORECASE
@@ -39,26 +41,39 @@ def histogram(table: Table, column: Encoder) -> list[int] | None:
     return heights
 
 
-def modelled_cell(table: Table, column: Encoder, position: int, length: int) -> dict[str, Any]:
-    """`at` places the value on its histogram. `share` is that of the rows below it, or in its category."""
+def column_layout(table: Table, field: Field, column: Encoder | None) -> ColumnLayout:
+    """A column is as wide as nearly all its values need, so that the cells stay put from row to row."""
+    lengths = sorted(len(text_of(table, field, position, LONG + 1) or "") for position in table.sample(20).tolist())
+    usual = lengths[len(lengths) * 9 // 10]
+    return {
+        "name": shorten(field.name, 200),
+        "size": "whole" if usual > LONG else "long" if max(usual, len(field.name)) > SHORT else "short",
+        "histogram": histogram(table, column) if column else None,
+        "modelled": column is not None,
+    }
+
+
+def modelled_cell(table: Table, column: Encoder, position: int, length: int) -> Cell:
     values = table.values(column)
     value, sample = values[position], values[table.sample(SAMPLE // 5)]
-    cell: dict[str, Any] = {"text": None if np.isnan(value) else text_of(table, column.field, position, length)}
-    if not isinstance(column.axis, NumberAxis):
+    cell: Cell = {"text": None if np.isnan(value) else text_of(table, column.field, position, length)}
+    if isinstance(column.axis, CategoryAxis):
         cell["share"] = round(float(np.mean(sample == value)), 3)
-    elif not np.isnan(value):
+    elif isinstance(column.axis, NumberAxis) and not np.isnan(value):
         cell["at"] = round(float(_place(column.axis, value)), 3)
         cell["share"] = round(int(np.sum(sample < value)) / max(int(np.sum(~np.isnan(sample))), 1), 3)
     return cell
 
 
-def shown_cell(table: Table, field: Field, position: int) -> dict[str, Any]:
+def shown_cell(table: Table, field: Field, position: int) -> ShownCell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
     value = table.series[field].array[position]
-    cell = {"name": shorten(field.name, 80), "text": format_value(value), "kind": "text"}
+    cell: ShownCell = {"name": shorten(field.name, 80), "text": format_value(value)}
     if isinstance(value, str) and len(value) < LARGEST_IMAGE and _IMAGE.fullmatch(value):
-        return cell | {"text": shorten(value, LARGEST_IMAGE), "kind": "image"}
-    return cell | {"kind": "link"} if isinstance(value, str) and _LINK.fullmatch(value) else cell
+        cell["picture"] = shorten(value, LARGEST_IMAGE)
+    elif isinstance(value, str) and _LINK.fullmatch(value):
+        cell["link"] = True
+    return cell
 
 
 def _place(axis: NumberAxis, values: Any) -> Any:

@@ -7,11 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from ..journal.state import Answer
 from ..methods.choosing import Want
 from ..session.audit import Audit
 from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
+from ..table.questions import Question
 from .background import Background
 
 
@@ -28,6 +30,7 @@ class Controller:
         self.needs_setup = False
         self.audit: Audit | None = None
         self.auditing = False
+        self.dismissed: set[str] = set()
         self.opened: int | None = None
         self._changed, self._acting = changed, False
         self.notices, self.answer_count = self.port.notices(), len(self.port.status.situation.said)
@@ -48,6 +51,14 @@ class Controller:
         finally:
             self._acting = False
 
+    @property
+    def pointing(self) -> bool:
+        return False
+
+    @property
+    def toggles(self) -> tuple[Question, ...]:
+        return self.port.status.questions.items
+
     def begin(self, stamp: int, edition: int) -> None:
         if (stamp, edition) != (self.stamp, self.port.status.edition):
             raise ValueError("The screen had already moved on, so that press was ignored.")
@@ -58,12 +69,12 @@ class Controller:
         """A row that the user opened, else the audit's, else the model's."""
         if self.opened is not None:
             return self.session.row(position=self.opened)
-        if self.auditing and self.audit is not None and (query := self.audit.ask()):
-            return query
+        if self.auditing and self.audit is not None:
+            return self.audit.ask()
         return self.session.ask()
 
-    def answer(self, position: int, answers: list[bool | None], label: bool | None) -> None:
-        self.port.answer(position, self.port.parse(answers, label))
+    def answer(self, position: int, given: Answer) -> None:
+        self.port.answer(position, given)
         self.opened, self.resumed = None, 0
         answer = self.port.status.situation.said[position]
         for callback in self.callbacks:
@@ -72,9 +83,6 @@ class Controller:
                 callback(self.session.row(position=position), said)
             except Exception as error:
                 raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
-
-    def mark(self, position: int, label: bool) -> None:
-        self.answer(position, [None] * len(self.port.status.questions.items), label)
 
     def skip(self, position: int) -> None:
         self.session.skip(self.session.row(position=position))
@@ -103,16 +111,8 @@ class Controller:
             self.audit = self.session.audit()
         self.opened, self.auditing = None, on
 
-    def start_over(self) -> None:
-        kept = self.session.start_over()
-        self.opened, self.audit, self.resumed = None, None, 0
-        self.notices = [f"Started over. The earlier answers are kept in {kept.name}."] if kept else []
-
-    def dismiss(self) -> None:
-        self.notices, self.resumed = [], 0
-
     def questions_changed(self) -> None:
-        self.needs_setup, self.audit, self.notices = False, None, self.port.notices()
+        self.needs_setup, self.audit, self.auditing, self.notices = False, None, False, self.port.notices()
 
     @property
     def version(self) -> tuple[Any, ...]:

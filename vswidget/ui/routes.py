@@ -7,7 +7,6 @@ from typing import Any, Concatenate, TypeVar
 
 from .controller import Controller
 from .messages import Reply, Request
-from .screen import screen
 
 Handler = TypeVar("Handler", bound=Callable[Concatenate[Controller, ...], Any])
 Step = Callable[[Controller, Request], Reply]
@@ -69,17 +68,9 @@ def _act(handler: Callable[..., Any], controller: Controller, request: Request) 
             reply["unsaved"] = True
         except Exception as error:
             reply["error"] = _explain(error)
-        return reply | _show(controller, request)
-
-
-def _show(controller: Controller, request: Request) -> Reply:
-    with controller.acting():
-        return {"screen": screen(controller, request.get("edition"))}
+        return reply | ROUTES["screen"](controller, request)
 
 
 def _explain(error: Exception) -> str:
     expected = isinstance(error, ValueError | OSError | ImportError | RuntimeError)
     return str(error) if expected else f"{type(error).__name__}: {error}"
-
-
-ROUTES["screen"] = _show

@@ -1,0 +1,126 @@
+"""The row on screen."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ..session.query import Query
+from ..table.display import shorten
+from ..table.encoders.encoder import Encoder
+from ..table.frames import Field
+from .cells import column_layout, modelled_cell, row_name, shown_cell, text_of
+from .controller import Controller
+from .job import place
+from .messages import Layout, QuestionLayout, Row
+
+MAX_CELLS = 240
+MAX_TEXT = 13_000
+"""Letters, shared among a row's cells: with the plots, an answer then sends under 100 kB."""
+MAX_TITLE = 60  # one line of the heading
+
+_WHY = {
+    "opening": "A typical row, to get started",
+    "hunt": "Still looking for a first match",
+    "informative": "The row that will teach the most",
+    "different": "Something different",
+    "likely": "A likely match",
+    "check": "A spot check of the model, with no hints",
+    "sample": "A random row, to test how many matches are left",
+    "review": "A change has put your answer in doubt",
+    "overlap": "A row that measures agreement with your colleagues",
+    "second look": "A second look: was this a slip?",
+    "chosen": "A row that you chose",
+}
+
+
+class Form(NamedTuple):
+    """A way of answering a row. The page has a form of the same name, which is given what `asked` returns."""
+
+    name: str
+    suits: Callable[[Controller], bool]
+    asked: Callable[[Controller, Query], Any]
+
+
+FORMS: list[Form] = []
+"""The last one that suits is used."""
+
+
+def columns(controller: Controller) -> dict[Field, Encoder | None]:
+    """The card's cells in order, each with its encoder if the model reads it."""
+    port, questions = controller.port, controller.port.status.questions
+    if controller.pointing:
+        read = {column.field: column for column in questions.columns}
+        fields = [field for field in port.table.content if field in read or field not in port.shown]
+        return {field: read.get(field) for field in fields[:MAX_CELLS]}
+    most = MAX_CELLS // len(questions.items)
+    return {column.field: column for question in questions.items for column in question.columns[:most]}
+
+
+def layout(controller: Controller) -> Layout:
+    status, table = controller.port.status, controller.port.table
+    cells = columns(controller)
+    places = {field: place for place, field in enumerate(cells)}
+    questions: list[QuestionLayout] = []
+    for question in controller.toggles:
+        shown = [places[column.field] for column in question.columns if column.field in places]
+        hidden = len(question.columns) - len(shown)
+        questions.append({"wording": shorten(question.wording, 300), "columns": shown, "hidden": hidden})
+    return {
+        "form": _form(controller).name,
+        "pointing": controller.pointing,
+        "columns": [column_layout(table, field, column) for field, column in cells.items()],
+        "hidden": sum(column.field not in cells for column in status.questions.columns),
+        "questions": questions,
+        "path": place(controller),
+    }
+
+
+def row(controller: Controller, query: Query) -> Row:
+    table, position, cells = controller.port.table, query.position, columns(controller)
+    length = MAX_TEXT // len(cells)
+    shown = [shown_cell(table, field, position) for field in controller.port.shown[:24]]
+    titles = [cell for cell in shown[:2] if cell.keys() == {"name", "text"} and _is_title(cell["text"] or "")]
+    return {
+        "position": position,
+        "name": row_name(table, position),
+        "title": " · ".join(cell["text"] or "" for cell in titles),
+        "reason": query.reason,
+        "why": _why(controller, query),
+        "aside": controller.opened is not None or query.reason == "audit",
+        "shown": [cell for cell in shown if cell not in titles],
+        "html": _rendered(controller, query),
+        "cells": [
+            modelled_cell(table, column, position, length)
+            if column
+            else {"text": text_of(table, field, position, length)}
+            for field, column in cells.items()
+        ],
+        "asked": _form(controller).asked(controller, query),
+    }
+
+
+def _form(controller: Controller) -> Form:
+    return next(form for form in reversed(FORMS) if form.suits(controller))
+
+
+def _is_title(text: str) -> bool:
+    return len(text) <= MAX_TITLE and any(map(str.isalpha, text))
+
+
+def _why(controller: Controller, query: Query) -> str:
+    status, audit = controller.port.status, controller.audit
+    situation = status.situation
+    if query.reason == "audit" and audit is not None:
+        return f"Audit: a random row, with no hints ({len(audit) - audit.remaining + 1} of {len(audit)})"
+    if query.reason == "opening" and status.can_extend:
+        budget = min(situation.budget, len(controller.port.table))
+        return f"A row that stands for many others ({len(situation.seen) + 1} of {budget})"
+    return _WHY.get("hunt" if query.reason == "likely" and not situation.has_match else query.reason, "")
+
+
+def _rendered(controller: Controller, query: Query) -> dict[str, str] | None:
+    if controller.render is None:
+        return None
+    try:
+        return {"markup": str(controller.render(query.row))}
+    except Exception as error:  # the row can still be answered
+        return {"failure": f"render= failed on this row: {error!r}"}
