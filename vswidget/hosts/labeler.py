@@ -1,6 +1,7 @@
 """The anywidget."""
 
 import gzip
+import sys
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -16,9 +17,11 @@ from ..session.notices import JournalNotice
 from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
+from ..ui.call import Call
 from ..ui.controller import Controller
 from ..ui.messages import Request
 from ..ui.routes import respond
+from .lifetime import outputs, register_weakly, weakly
 
 _STATIC = Path(__file__).parent / "static"
 
@@ -29,8 +32,9 @@ class Labeler(anywidget.AnyWidget):
     `render` turns a row into HTML to show above the questions. It is not sanitized, so escape what you put in it.
     """
 
-    _esm = _STATIC / "widget.js"
-    _css = _STATIC / "widget.css"
+    # Given paths, anywidget would watch them for each widget, and so keep it alive.
+    _esm = (_STATIC / "widget.js").read_text("utf-8")
+    _css = (_STATIC / "widget.css").read_text("utf-8")
 
     answers = traitlets.Int(0, read_only=True, help="The number of answered rows, for `observe`.")
 
@@ -38,12 +42,18 @@ class Labeler(anywidget.AnyWidget):
         if not isinstance(session, Session):
             raise TypeError(f"Labeler takes a Session, not {type(session).__name__}. For a table, use vs.label.")
         super().__init__()
-        self._controller = Controller(session, render, self._changed)
+        self._controller = Controller(session, render, weakly(self._changed))
         self.set_trait("answers", self._controller.answer_count)
-        self.on_msg(self._receive)
+        self.on_msg(Labeler._receive)
+        register_weakly(self)
+        outputs().note(self)
 
     def __repr__(self) -> str:
         return f"Labeler(questions={list(self.session.questions)})"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        outputs().hold(self)
+        return super()._repr_mimebundle_(**options)
 
     @property
     def session(self) -> Session:
@@ -53,7 +63,7 @@ class Labeler(anywidget.AnyWidget):
         """Call `callback(query, answers)` once each answer given in the widget is saved. `answers` includes "label"."""
         self._controller.callbacks.append(callback)
 
-    def _receive(self, _: object, request: Request, buffers: object) -> None:
+    def _receive(self, request: Request, buffers: object) -> None:
         if request.get("kind") == "plotly":
             self.send({"id": request.get("id"), "result": True}, [_plotly_script()])
         else:
@@ -84,6 +94,7 @@ def label(
     needs_setup = questions is None and not Port(session).restore_questions()
     labeler = Labeler(session, render=render)
     labeler._controller.needs_setup = needs_setup
+    labeler._controller.call = Call.made_in(sys._getframe(1))
     return labeler
 
 

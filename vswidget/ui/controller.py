@@ -15,6 +15,7 @@ from ..session.query import Query
 from ..session.session import Session
 from ..table.questions import Question
 from .background import Background
+from .call import Call
 
 
 class Controller:
@@ -27,6 +28,7 @@ class Controller:
         self.background = Background(self.port.background)
         self.writing: dict[str, Future[Any]] = {}
         self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
+        self.call = Call()
         self.needs_setup = False
         self.audit: Audit | None = None
         self.auditing = False
