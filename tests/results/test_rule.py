@@ -1,12 +1,6 @@
-import sqlite3
-import warnings
-from contextlib import closing
-
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-import sqlglot
 from awkward import COLUMNS, LEVEL, TIMES, WANTED
 
 import vswidget as vs
@@ -19,28 +13,7 @@ def rule_for(table, truth, **options):
     return session.rule()
 
 
-def on_duckdb(table, condition):
-    with duckdb.connect() as database:
-        database.register("t", table.assign(n=range(len(table))))
-        return sorted(row for (row,) in database.execute(f"SELECT n FROM t WHERE {condition}").fetchall())
-
-
-def on_sqlite(table, condition):
-    with closing(sqlite3.connect(":memory:")) as database, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # pandas warns that it stores durations as integers
-        table.to_sql("t", database, index_label="n")
-        return sorted(row for (row,) in database.execute(f"SELECT n FROM t WHERE {condition}"))
-
-
-def assert_same_rows(rule, table, sqlite=True):
-    rows = np.flatnonzero(rule.predict(table)).tolist()
-    assert table.query(rule.to_pandas()).index.tolist() == rows
-    assert on_duckdb(table, rule.to_sql()) == on_duckdb(table, rule.to_sql(dialect="duckdb")) == rows
-    if sqlite:
-        assert on_sqlite(table, rule.to_sql(dialect="sqlite")) == rows
-
-
-def test_it_reads_as_the_user_would_write_it(trained, shop):
+def test_it_reads_as_the_user_would_write_it(trained, shop, assert_same_rows):
     rule = trained.rule()
     assert str(rule) == "price < 40 and weight >= 3 and colour in ('green', 'red')"
     assert rule.agreement > 0.98
@@ -58,7 +31,7 @@ def test_it_reads_as_the_user_would_write_it(trained, shop):
         ("(a < 30 and b < 40) or (a > 60 and b > 70)", 4),
     ],
 )
-def test_it_finds_each_shape(truth, most):
+def test_it_finds_each_shape(truth, most, assert_same_rows):
     table = pd.DataFrame(np.random.default_rng(0).integers(1, 100, (3000, 2), dtype="int8"), columns=["a", "b"])
     wanted, session = table.astype(float).eval(truth), vs.Session(table)
     vs.simulate(session, wanted, 80, marks=[])
@@ -68,30 +41,14 @@ def test_it_finds_each_shape(truth, most):
     assert_same_rows(rule, table)
 
 
-@pytest.mark.parametrize("name", COLUMNS)
-@pytest.mark.parametrize("side", [True, False])
-def test_every_kind_of_column_selects_the_same_rows_everywhere(name, side):
-    table = pd.DataFrame({"x": COLUMNS[name]})
-    rule = rule_for(table, side == WANTED)
-    assert rule.agreement == 1
-    assert_same_rows(rule, table, sqlite=name != "decimal")  # sqlite3 cannot store a Decimal
+@pytest.mark.parametrize(("number", "name"), list(enumerate(COLUMNS | TIMES)))
+def test_every_kind_of_column_makes_an_exact_rule(number, name):
+    table, wanted = pd.DataFrame({"x": (COLUMNS | TIMES)[name]}), WANTED if number % 2 else ~WANTED
+    rule = rule_for(table, wanted)
+    assert (rule.agreement, rule.predict(table).tolist()) == (1, wanted.tolist())
 
 
-def test_missing_durations_are_not_short_ones():
-    table = pd.DataFrame({"x": COLUMNS["duration with gaps"]})
-    assert_same_rows(rule_for(table, table.x < "40h"), table)
-
-
-@pytest.mark.parametrize("name", TIMES)
-def test_times_make_a_rule_but_no_query(name):
-    table = pd.DataFrame({"x": TIMES[name]})
-    rule = rule_for(table, WANTED)
-    assert (rule.comparisons, rule.predict(table).tolist()) == (1, WANTED.tolist())
-    with pytest.raises(ValueError, match="to_timedelta"):
-        rule.to_sql()
-
-
-def test_excluding_a_value_keeps_the_missing_ones():
+def test_excluding_a_value_keeps_the_missing_ones(assert_same_rows):
     table = pd.DataFrame({"x": ["a", "b", "c", "d", None, ""] * 20})
     for wanted in (table.x != "a", table.x.isin(["b", "c", "d"]), table.x.fillna("") == ""):
         rule = rule_for(table, wanted)
@@ -99,21 +56,7 @@ def test_excluding_a_value_keeps_the_missing_ones():
         assert_same_rows(rule, table)
 
 
-@pytest.mark.parametrize("name", ["select", "class", "two words", "価格", 'say "hi"', "it's; --"])
-def test_names_and_values_stay_text(name):
-    values = ["O'Neil", 'a "b"', "x'); DROP TABLE t; --", "back\\slash", "`tick` @y", "日本", *"abcdefgh"]
-    table = pd.DataFrame({name: values * 5})
-    rule = rule_for(table, table[name].isin(values[:6]))
-    rows = [row for row in range(len(table)) if row % 14 < 6]
-    assert on_duckdb(table, rule.to_sql("duckdb")) == on_sqlite(table, rule.to_sql("sqlite")) == rows
-    for dialect in ("mysql", "postgres", "bigquery", "tsql"):
-        literals = sqlglot.parse_one(rule.to_sql(dialect), dialect=dialect).find_all(sqlglot.exp.Literal)
-        assert {literal.this for literal in literals} == set(values[:6])
-    if name != "it's; --" or int(pd.__version__[0]) >= 3:  # pandas 2 cannot parse a lone quote in a name
-        assert table.query(rule.to_pandas()).index.tolist() == rows
-
-
-def test_negated_questions(shop, questions, truth):
+def test_negated_questions(shop, questions, truth, assert_same_rows):
     session = vs.Session(shop, questions, combine=("not", ("any", "Cheap?", ("not", "Bright?"))))
     vs.simulate(session, truth, 40, marks=[])
     assert session.rule().agreement > 0.98

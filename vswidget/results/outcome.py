@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
+from ..methods.limited import limited, parts_of, spread
 from ..methods.predictor import MatchPredictor, Predictor
 from ..methods.snapshot import Snapshot
 from ..table.sources.source import Batch, Source, progress_bar
+from ..table.table import Table
+from .classifier import Classifier
 from .files import write_table
 from .files.joining import Scored
 
@@ -27,8 +30,18 @@ class Outcome:
 
     @classmethod
     def of(cls, source: Source, snapshot: Snapshot, threshold: float | None = None) -> Self:
-        scored = pd.DataFrame({"match": snapshot.predictions, "probability": snapshot.probabilities})
-        return cls(source, MatchPredictor.of(snapshot), scored, snapshot.labeled)
+        match = snapshot.predictions if threshold is None else snapshot.predictions_at(threshold)
+        scored = pd.DataFrame({"match": match, "probability": snapshot.probabilities})
+        return cls.over(source, snapshot.table, MatchPredictor.of(snapshot, threshold), scored, snapshot.labeled)
+
+    @classmethod
+    def over(cls, source: Source, table: Table, predictor: Predictor, scored: pd.DataFrame, labeled: Ints) -> Self:
+        """From what a model says of `table`, which has only the rows inside the limits."""
+        scored = spread(scored, table.in_whole(np.arange(len(table))), pd.RangeIndex(len(table.whole)))
+        return cls(source, limited(predictor, table.limits), scored, table.in_whole(labeled))
+
+    def classifier(self) -> Classifier:
+        return Classifier(self.predictor)
 
     def export(self, path: Path, journal: Path | None, only_matches: bool = False) -> Path:
         path = path.expanduser()
@@ -76,12 +89,8 @@ class Outcome:
 
 
 def check_has_matches(predictor: Predictor) -> None:
-    if not has_matches(predictor):
+    if not isinstance(parts_of(predictor)[0], MatchPredictor):
         raise ValueError("This model sorts rows into classes, so it has no matches. Take all rows, and filter them.")
-
-
-def has_matches(predictor: Predictor) -> bool:
-    return isinstance(predictor, MatchPredictor)
 
 
 def matching(whole: Any, added: pd.DataFrame) -> Scored:

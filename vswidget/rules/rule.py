@@ -1,23 +1,31 @@
 """The rule that a user takes away."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ..engine.arrays import Bools, Floats
 from ..engine.scores import precision_recall_f
 from ..methods.snapshot import Snapshot
 from ..stored.archive import pack, unpack
 from ..stored.released import provide, revived
+from ..table.encoders.categories import CategoryEncoder
+from ..table.encoders.encoder import Encoder
 from ..table.frames import as_frame
+from ..table.table import Table
 from . import forms  # noqa: F401
-from .conditions import Compare, Junction, tests_in
+from .conditions import Compare, Condition, Junction, join, tests_in
 from .fitting import fit_condition
+from .limits import limit_condition
 from .storage import Storage
 from .to_pandas import PandasWriter
 from .to_sql import SqlWriter
 from .writing import Writer
 
 FAITHFUL = 0.9
+ALWAYS = Junction("and", ())
 
 
 class Rule:
@@ -30,14 +38,20 @@ class Rule:
     """How many tests it has."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        table, columns = snapshot.table, snapshot.questions.columns
-        self._condition = fit_condition(snapshot) if len(table) else Junction("or", ())
-        tests = list(tests_in(self._condition))
-        used = [c for test in tests for c in (test.measure.columns if isinstance(test, Compare) else [test.column])]
-        self._storage = {column: Storage.of(table, column) for column in dict.fromkeys(used or columns[:1])}
-        selected = self._condition.holds({column: table.values(column) for column in self._storage})
-        self.agreement = precision_recall_f(selected, snapshot.predictions)[2]
-        self.comparisons = len(tests)
+        condition = fit_condition(snapshot) if len(snapshot.table) else Junction("or", ())
+        self._adopt(snapshot.table, condition, snapshot.predictions, snapshot.questions.columns[0])
+
+    def _adopt(self, table: Table, condition: Condition, predictions: Bools, stand_in: Encoder) -> None:
+        """pandas can write "every row" only as a test of some column, `stand_in`."""
+        self._limits, self._learned = limit_condition(table.limits, table), condition
+        columns = columns_in(join("and", [self._limits, condition])) or [stand_in]
+        self._storage = {column: Storage.of(table, column) for column in columns}
+        self.agreement = precision_recall_f(_holds(condition, len(table), table.values), predictions)[2]
+        self.comparisons = len(list(tests_in(self._condition)))
+
+    @property
+    def _condition(self) -> Condition:
+        return join("and", [self._limits, self._learned])
 
     def __str__(self) -> str:
         text = Writer(self._storage).write(self._condition)
@@ -50,11 +64,12 @@ class Rule:
         return f"Rule({text}, agreement={self.agreement:.2f}{warning})"
 
     def __getstate__(self) -> bytes:
-        return pack([self._condition, self._storage, self.agreement, self.comparisons])
+        return pack([self._learned, self._storage, self.agreement, self.comparisons, self._limits])
 
     def __setstate__(self, state: Any) -> None:
         parts = unpack(state) if isinstance(state, bytes) else revived(list(state.values()), {})
-        self._condition, self._storage, self.agreement, self.comparisons = parts
+        self._learned, self._storage, self.agreement, self.comparisons, *limits = parts
+        self._limits = limits[0] if limits else ALWAYS
 
     @property
     def faithful(self) -> bool:
@@ -64,16 +79,38 @@ class Rule:
     def predict(self, table: Any) -> pd.Series:
         """True for each row of a table that meets the condition."""
         frame = as_frame(table)
-        values = {column: column.encode(column.field.read(frame)) for column in self._storage}
-        return pd.Series(self._condition.holds(values), frame.index, name="match")
+        match = _holds(self._limits, len(frame), _reader(frame))
+        match[match] = _holds(self._learned, int(match.sum()), _reader(frame if match.all() else frame[match]))
+        return pd.Series(match, frame.index, name="match")
 
     def to_pandas(self) -> str:
         """A string for `DataFrame.query`."""
         return PandasWriter(self._storage).write(self._condition)
 
     def to_sql(self, dialect: str | None = None) -> str:
-        """The condition of a WHERE clause, in standard SQL or a dialect such as "duckdb", "sqlite" or "postgres"."""
+        """The condition of a WHERE clause, in standard SQL or a dialect: "duckdb", "postgres" or "sqlite"."""
         return SqlWriter(self._storage, dialect).write(self._condition)
+
+
+def rule_of(table: Table, condition: Condition, predictions: Bools) -> Rule:
+    """A rule with a condition that is already fitted. It adds the table's limits."""
+    rule = Rule.__new__(Rule)
+    rule._adopt(table, condition, predictions, CategoryEncoder(table.content[0]))
+    return rule
+
+
+def columns_in(condition: Condition) -> list[Encoder]:
+    groups = (test.measure.columns if isinstance(test, Compare) else [test.column] for test in tests_in(condition))
+    return list(dict.fromkeys(column for group in groups for column in group))
+
+
+def _reader(frame: pd.DataFrame) -> Callable[[Encoder], Floats]:
+    return lambda column: column.encode(column.field.read(frame))
+
+
+def _holds(condition: Condition, rows: int, read: Callable[[Encoder], Floats]) -> Bools:
+    values = {column: read(column) for column in columns_in(condition)}
+    return np.array(condition.holds(values)) if values else np.full(rows, condition == ALWAYS)
 
 
 provide("results.rules.rule", Rule=Rule)

@@ -9,6 +9,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.times import DateEncoder, DurationEncoder
+from .conditions import Compare
 from .writing import StoredWriter
 
 
@@ -41,6 +42,11 @@ class PandasWriter(StoredWriter):
             return text if exact else f"{text}.astype('float64')"
         if storage.dtype.startswith("period"):
             return f"{text}.dt.start_time"
+        if isinstance(column, DurationEncoder) and column.text:
+            hours, minutes, seconds = (
+                f"{text}.astype('string').str.split(':').str.get({place}).astype('Float64')" for place in range(3)
+            )
+            return f"({hours}.mul(3600).add({minutes}.mul(60)).add({seconds}.fillna(0)).astype('float64'))"
         if isinstance(column, DurationEncoder):
             text += "" if storage.kind == "m" else ".astype('timedelta64[us]')"
             return f"{text}.dt.total_seconds()"
@@ -49,6 +55,11 @@ class PandasWriter(StoredWriter):
         return f"{text}.astype('datetime64[us, UTC]')" + (
             "" if isinstance(column, DateEncoder) and column.zone else ".dt.tz_localize(None)"
         )
+
+    def compare(self, test: Compare) -> str:
+        if test.sign == "==" and isinstance(column := test.measure.columns[0], DateEncoder):
+            return f"{self.operand(column, False)}.eq({self.bound(test)})"  # query() reads == 'text' as isin
+        return super().compare(test)
 
     def time(self, column: Encoder, value: Any) -> str:
         if isinstance(column, DurationEncoder):

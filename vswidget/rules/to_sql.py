@@ -1,25 +1,23 @@
-"""A condition as SQL. sqlglot quotes the names and values, and spells the types of each dialect."""
+"""A condition as SQL."""
 
-import re
 from collections.abc import Mapping
-from decimal import Decimal
+from dataclasses import replace
 from typing import Any
-
-import pandas as pd
-from sqlglot import Dialects, exp
 
 from ..table.encoders.categories import MISSING
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
-from ..table.encoders.times import DateEncoder, DurationEncoder
-from ..table.names import one_of
-from .conditions import Among
+from .conditions import Among, Compare, Missing
+from .measures import Measure
+from .sql_dialect import Dialect
+from .sql_times import SqlTimes
 from .storage import Storage
 from .writing import StoredWriter
 
 DIALECTS = {"duckdb": "DuckDB", "postgres": "PostgreSQL", "sqlite": "SQLite"}
 """Those that the tests run."""
+NAN_IS_LARGEST = ("duckdb", "postgres", "redshift", "snowflake", "spark", "spark2", "databricks", "hive")
 
 
 class SqlWriter(StoredWriter):
@@ -28,54 +26,69 @@ class SqlWriter(StoredWriter):
 
     def __init__(self, storage: Mapping[Encoder, Storage], dialect: str | None) -> None:
         super().__init__(storage)
-        known = [option.value for option in Dialects if option.value]
-        self._dialect = dialect and one_of("dialect", dialect.lower().replace("postgresql", "postgres"), known)
+        self._dialect = Dialect(dialect)
 
     def constant(self, truth: bool) -> str:
         return f"1 = {int(truth)}"
 
     def name(self, column: Encoder) -> str:
-        return self._column(column).sql(self._dialect)
+        """As pandas, DuckDB and Parquet name it, which for a column of several levels is the text of its tuple."""
+        storage = self.storage[column]
+        if storage.has_namesake or (storage.has_case_twin and self._dialect.name != "postgres"):
+            raise ValueError(f"SQL cannot tell the column {column.name!r} from another of that name. Rename one.")
+        return self._dialect.identifier(str(column.field.label))
 
     def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        value: Any = self._column(column)
-        storage = self.storage[column]
+        value, storage = self.name(column), self.storage[column]
         for blank in storage.blanks:
-            value = exp.Nullif(this=value, expression=exp.Literal.string(blank))
-        for pair in storage.replacements:
-            value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.Literal.string, pair)])
-        if isinstance(column, NumberEncoder) and not storage.is_double() and (arithmetic or storage.kind not in "iu"):
-            value = exp.cast(value, "double")
-        elif (
-            isinstance(column, DurationEncoder) and self._dialect == "sqlite"
-        ):  # DataFrame.to_sql stores NaT as a number
-            value = exp.Nullif(this=value, expression=exp.Literal.number(pd.NaT.value))
-        elif isinstance(column, DateEncoder) and self._dialect == "sqlite":
-            value = exp.Anonymous(this="JULIANDAY", expressions=[value])
-        elif isinstance(column, DateEncoder) and column.text and self._dialect:
-            value = exp.cast(value, "timestamp")
-        return str(value.sql(self._dialect))
-
-    def time(self, column: Encoder, value: Any) -> str:
-        if isinstance(column, DurationEncoder):
-            if self._dialect == "sqlite":  # it has no such type, and DataFrame.to_sql stores a count of ticks
-                tick: Any = "".join(re.findall(r"\[([mun]?s)\]", self.storage[column].dtype)) or "ns"
-                return str(value // pd.Timedelta(1, tick))
-            unit, count = (
-                ("SECOND", value.total_seconds()) if not value.microseconds else ("MICROSECOND", value.value / 1e3)
+            value = f"NULLIF({value}, {self.literal(str(blank))})"
+        for old, new in storage.replacements:
+            value = f"REPLACE({value}, {self.literal(old)}, {self.literal(new)})"
+        if storage.style == "":
+            raise ValueError(
+                f"Column {column.name!r} holds dates as text in a form that databases do not all read. "
+                'Convert it with pd.to_datetime(..., format="ISO8601"), or use rule.predict.'
             )
-            return exp.Interval(this=exp.Literal.string(round(count)), unit=exp.var(unit)).sql(self._dialect)
-        if not self._dialect:  # most databases convert a string, and SQLite compares it with the text that it stores
-            return super().time(column, value)
-        if self._dialect == "sqlite":
-            return f"JULIANDAY({self.literal(str(value))})"
-        return exp.cast(exp.Literal.string(value), "timestamptz" if value.tz else "timestamp").sql(self._dialect)
+        if not isinstance(column, NumberEncoder):
+            return SqlTimes(column, storage, self._dialect).operand(value)
+        # What pandas holds as floats may be integers with NULLs in the database, where 1 / 2 is 0.
+        exact = (storage.is_double() or storage.kind in "iu") and not arithmetic
+        return value if exact else self._dialect.cast(value, "double")
+
+    def compare(self, test: Compare) -> str:
+        column, *others = test.measure.columns
+        if test.sign == "==" and self.storage[column].style == "naive":  # one time has several spellings
+            return f"({self.compare(replace(test, sign='>='))} AND {self.compare(replace(test, sign='<='))})"
+        if not isinstance(column, NumberEncoder):
+            sign, bound = SqlTimes(column, self.storage[column], self._dialect).bound(test.sign, test.bound)
+            return f"{self.operand(column, False)} {self.word(sign)} {bound}"
+        guarded = ">" in test.sign and self._may_be_nan(test.measure)
+        operands = [self.operand(c, bool(others) or guarded) for c in test.measure.columns]
+        if test.measure.form == "ratio":
+            operands[1] = f"NULLIF({operands[1]}, 0)"
+        measured = test.measure.written(operands, self.square)
+        measured = f"NULLIF({measured}, 'NaN')" if guarded else measured
+        return f"{measured} {self.word(test.sign)} {self.bound(test)}"
+
+    def alternatives(self, test: Compare) -> list[str]:
+        """For the model a ratio over zero is infinite. In SQL it is NULL or an error."""
+        if test.measure.form != "ratio" or test.sign == "==":
+            return super().alternatives(test)
+        above, below = (Measure("value", (column,)) for column in test.measure.columns)
+        signed = replace(test, measure=above, sign=">" if ">" in test.sign else "<", bound=0)
+        over_zero = self.joined("and", [self.compare(Compare(below, "==", 0)), self.compare(signed)], "or")
+        return [over_zero, *super().alternatives(test)]
+
+    def gap(self, test: Missing) -> str:
+        if not self._may_be_nan(Measure("value", (test.column,))):
+            return super().gap(test)
+        return self.missing(f"NULLIF({self.operand(test.column, True)}, 'NaN')", test.negated)
 
     def missing(self, operand: str, negated: bool) -> str:
         return f"{operand} IS {'NOT ' * negated}NULL"
 
     def literal(self, value: Any) -> str:
-        return exp.convert(value if isinstance(value, int | float | Decimal) else str(value)).sql(self._dialect)
+        return self._dialect.literal(value)
 
     def among(self, test: Among, within: str) -> str:
         if not test.negated or MISSING in test.codes or not test.codes:
@@ -83,5 +96,9 @@ class SqlWriter(StoredWriter):
         # NULL is none of the values, but NOT IN would drop it.
         return self.joined("or", [super().among(test, "or"), self.missing(self.name(test.column), False)], within)
 
-    def _column(self, column: Encoder) -> exp.Column:
-        return exp.Column(this=exp.Identifier(this=column.name, quoted=True))
+    def _may_be_nan(self, measure: Measure) -> bool:
+        """Standard SQL has no NaN, so it is guarded against only where the table has gaps."""
+        floats = [column for column in measure.columns if self.storage[column].kind == "f"]
+        if self._dialect.name is None:
+            return any(column.has_missing for column in floats)
+        return bool(floats) and self._dialect.name in NAN_IS_LARGEST

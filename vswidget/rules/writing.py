@@ -2,6 +2,7 @@
 
 import keyword
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,15 +33,24 @@ class Writer:
                 return self.constant(word == "and")
             case Junction(word, parts):
                 return self.joined(word, self._parts(word, parts), within)
-            case Missing(column, negated):
-                return self.missing(self.operand(column, arithmetic=False), negated)
+            case Missing():
+                return self.gap(condition)
             case Among():
                 return self.among(condition, within)
-            case Compare(measure, sign, _, or_missing):
-                text = f"{self._measured(condition)} {self.word(sign)} {self.bound(condition)}"
-                missing = [self.write(Missing(measure.columns[0], False))] if or_missing else []
-                return self.joined("or", [text, *missing], within)
+            case Compare():
+                return self.joined("or", [self.compare(condition), *self.alternatives(condition)], within)
         raise TypeError(condition)
+
+    def compare(self, test: Compare) -> str:
+        operands = [self.operand(column, test.measure.form != "value") for column in test.measure.columns]
+        return f"{test.measure.written(operands, self.square)} {self.word(test.sign)} {self.bound(test)}"
+
+    def alternatives(self, test: Compare) -> list[str]:
+        """What else passes the test."""
+        return [self.gap(Missing(test.measure.columns[0], False))] if test.or_missing else []
+
+    def gap(self, test: Missing) -> str:
+        return self.missing(self.operand(test.column, arithmetic=False), test.negated)
 
     def word(self, word: str) -> str:
         return self.words.get(word, word)
@@ -92,10 +102,6 @@ class Writer:
         parts += [self.missing(name, test.negated)] if MISSING in test.codes else []
         return self.joined("and" if test.negated else "or", parts, within) or self.constant(test.negated)
 
-    def _measured(self, test: Compare) -> str:
-        measure = test.measure
-        return measure.written([self.operand(c, measure.form != "value") for c in measure.columns], self.square)
-
     def _parts(self, word: str, parts: tuple[Condition, ...]) -> list[str]:
         texts: list[str] = []
         for before, part in zip((None, *parts), parts, strict=False):
@@ -111,7 +117,11 @@ class StoredWriter(Writer):
     chains = False
 
     def members(self, test: Among) -> list[Any]:
-        return [value for code in test.codes for value in self.storage[test.column].spellings.get(code, ())]
+        """A limit may allow a value that this table lacks."""
+        storage, members = self.storage[test.column], []
+        for code in test.codes:
+            members += storage.spellings.get(code) or super().members(replace(test, codes=(code,)))
+        return members
 
     def operand(self, column: QuantityEncoder, arithmetic: bool) -> str:
         if column.text and isinstance(column, DateEncoder) and not column.text.plain:
@@ -119,7 +129,7 @@ class StoredWriter(Writer):
                 f"Column {column.name!r} holds dates as text in a form that a query cannot compare. Convert it with "
                 f"pd.to_datetime(..., format={column.text.pattern!r}), or use session.classifier()."
             )
-        if column.text and isinstance(column, DurationEncoder):
+        if column.text and isinstance(column, DurationEncoder) and self.storage[column].style not in ("times", "clock"):
             raise ValueError(
                 f"Column {column.name!r} holds times in a form that a query cannot compare. "
                 "Convert it with pd.to_timedelta, or use rule.predict."

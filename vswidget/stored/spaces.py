@@ -1,4 +1,4 @@
-"""The forms of the engine's spaces and of the predictor that holds them: only what scoring needs."""
+"""The forms of the engine's spaces: only what scoring needs."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +23,6 @@ from ..engine.spaces.smooth.bases import Landmarks, Monomials
 from ..engine.spaces.smooth.propagation import Posterior
 from ..engine.spaces.smooth.space import SmoothSpace
 from ..engine.spaces.union import MIN_SCORED, UnionSpace
-from ..methods.predictor import MatchPredictor
 from .forms import form
 
 OPERATIONS = {"subtract": np.subtract, "divide": np.divide, "multiply": np.multiply}
@@ -48,7 +47,6 @@ def _votes(samples: Floats | None = None, **fields: Any) -> KernelSpace:
     return space
 
 
-form("matches", MatchPredictor, "questions model")
 form("factored", Factored, "spaces logic by_vote threshold")
 form("number axis", NumberAxis, "low high mean deviation median spread knots heights distinct has_missing")
 form("category axis", CategoryAxis, "count")

@@ -7,7 +7,6 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
 
 from ...engine.arrays import Ints
 from ..frames import Field, find_fields
@@ -74,7 +73,9 @@ class Source(ABC):
         return False
 
 
-def progress_bar(rows: int | None, doing: str) -> tqdm:
+def progress_bar(rows: int | None, doing: str) -> Any:
+    from tqdm.auto import tqdm  # slow to import
+
     return tqdm(total=rows, unit="row", unit_scale=True, desc=doing, delay=1)
 
 

@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+from databases import DuckDB, PostgreSQL, SQLite, postgres_server
+
+
+@pytest.fixture(scope="session")
+def databases():
+    with postgres_server() as folder:
+        opened = DuckDB(), SQLite(), PostgreSQL(folder)
+        with closing(opened[0].connection), closing(opened[1].connection), closing(opened[2].connection):
+            yield opened
+
+
+@pytest.fixture
+def assert_same_rows(databases):
+    """That pandas and each database select the rows that the rules themselves do."""
+
+    def check(rules, table, pandas=True):
+        rules = rules if isinstance(rules, list) else [rules]
+        for database in databases:
+            database.load(table)
+        for rule in rules:
+            rows = np.flatnonzero(rule.predict(table)).tolist()
+            assert not pandas or table.query(rule.to_pandas()).index.tolist() == rows, rule.to_pandas()
+            for database in databases:
+                for sql in map(rule.to_sql, database.dialects):
+                    assert database.select(sql) == rows, (type(database).__name__, sql)
+
+    return check
