@@ -1,0 +1,87 @@
+"""Why a row has its label. All of it comes from scoring variants of the row, so it holds for any model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...table.display import plural
+from .case import Case
+from .changes import Change, smallest_change
+from .explanation import Explanation
+from .judges import judge_of
+from .weights import cell_weights
+
+SHOWN = 3  # of cells and of similar rows: as many as a person keeps in mind
+FAINT = 0.02  # a smaller weight is within the noise of sampling
+
+
+def explain(snapshot: Any, position: int, *, in_whole: bool = False) -> Explanation:
+    """`position` is in the snapshot's table or, with `in_whole`, in the user's, which has the rows outside too."""
+    table = snapshot.table
+    case = Case(judge_of(snapshot), table, position if in_whole else int(table.in_whole(position)))
+    if not len(case.judge.said) and not case.broken:
+        raise ValueError("There is nothing to explain before the first answer.")
+    weights = {} if case.broken else cell_weights(case)
+    similar, change = _similar(case), smallest_change(case, list(weights))
+    sections = [
+        ("What decides it", case.broken_limits() or case.judge.reasons(case.rows())),
+        ("What weighs most", [_weight_line(case, *item) for item in weights.items() if abs(item[1]) > FAINT][:SHOWN]),
+        ("The most similar rows that you answered", [_similar_line(case, other) for other in similar]),
+        ("The smallest change that flips it", [_change_line(case, change)]),
+    ]
+    return Explanation(
+        _headline(case),
+        [(title, lines) for title, lines in sections if lines],
+        pd.Series(list(weights.values()), [column.name for column in weights], float, name="weight"),
+        table.frame.index[similar].tolist(),
+        change and {change.column.field.label: change.value},
+    )
+
+
+def _headline(case: Case) -> str:
+    row, judge = f"Row {_label(case.table.whole.frame, case.whole_position)}", case.judge
+    if case.broken:
+        return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
+    own, chance = judge.said.get(case.position), judge.chance(case.verdict, case.chances)
+    if own is None:
+        return f"{row} is {judge.name(case.verdict)} ({chance})."
+    if own == case.verdict:
+        return f"{row} is {judge.name(own)}: you said so, and the model agrees ({chance})."
+    return (
+        f"{row} is {judge.name(own)} because you said so. The model alone says that it is "
+        f"{judge.name(case.verdict)} ({chance}), and the rest explains that."
+    )
+
+
+def _weight_line(case: Case, column: Any, weight: float) -> str:
+    return f"{case.cell(column)}: {100 * abs(weight):.0f} points {case.judge.side(case.verdict, weight > 0)}"
+
+
+def _similar(case: Case) -> list[int]:
+    others = np.array([position for position in case.judge.said if position != case.position], int)
+    if not len(others) or not case.values:
+        return []
+    points = case.table.points(case.judge.questions).take(others)
+    distances = case.points().squared_distances(points, "even")[0]
+    return list(others[np.argsort(distances, kind="stable")[:SHOWN]].tolist())
+
+
+def _similar_line(case: Case, other: int) -> str:
+    columns = case.judge.questions.columns
+    cells = [case.cell(column, other) for column in columns if case.cell(column, other) != case.cell(column)]
+    more = f", and {plural(len(cells) - SHOWN, 'other difference')}" if len(cells) > SHOWN else ""
+    difference = f"there {', '.join(cells[:SHOWN])}{more}" if cells else "the same in every modelled column"
+    return f"Row {_label(case.table.frame, other)} is {case.judge.name(case.judge.said[other])}; {difference}"
+
+
+def _change_line(case: Case, change: Change | None) -> str:
+    if change is None:
+        return "No change to one cell would, among the values that this table has."
+    name = case.judge.name(change.verdict)
+    return f"{change.wording}, it would {'not ' * name.startswith('not ')}be {name.removeprefix('not ')}."
+
+
+def _label(frame: pd.DataFrame, position: int) -> str:
+    label = frame.index[position : position + 1].tolist()[0]
+    return repr(label) if isinstance(label, str) else str(label)

@@ -1,0 +1,79 @@
+"""One row before a model, and variants of it with cells from other rows."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.data.points import Points
+from ...engine.factvs import Rows
+from ...rules.limits import limit_condition
+from ...rules.writing import Writer
+from ...table.display import format_value, shorten
+from ...table.encoders.encoder import Encoder
+from ...table.table import Table
+from .judges import Judge
+
+LONGEST = 40  # characters of a cell, so that a line names several
+
+
+class Case:
+    def __init__(self, judge: Judge, table: Table, whole_position: int) -> None:
+        self.judge, self.table, self.whole_position = judge, table, whole_position
+        self.position = table.from_whole(whole_position)
+        """None outside the limits."""
+        self.frame = table.whole.frame.iloc[[whole_position]]
+        self.broken = [limit for limit in table.limits if not limit.holds(limit.column.field.read(self.frame))[0]]
+
+    @cached_property
+    def values(self) -> dict[Encoder, Any]:
+        """The row as the model reads it. Empty if it cannot, which may happen outside the limits."""
+        columns = self.judge.questions.columns
+        if self.position is not None:
+            return {column: self.table.values(column)[np.array([self.position])] for column in columns}
+        try:
+            return {column: column.encode(column.field.read(self.frame)) for column in columns}
+        except ValueError:
+            return {}
+
+    @cached_property
+    def verdict(self) -> int:
+        """The model's, whatever the user said."""
+        return self.judge.outside if self.broken else int(self.judge.verdicts(self.rows())[0])
+
+    @cached_property
+    def chances(self) -> Floats:
+        return np.asarray(self.judge.chances(self.rows())[0])
+
+    def points(self) -> Points:
+        return Points([column.axis for column in self.values], list(self.values.values()))
+
+    def rows(self, changed: Mapping[Encoder, Any] | None = None, count: int = 1) -> Rows:
+        """So many copies of the row, with other values in some columns."""
+        changed, copies = changed or {}, np.zeros(count, int)
+        return self.judge.questions.rows(lambda c: changed[c] if c in changed else self.values[c][copies])
+
+    def stored(self, column: Encoder, position: int | None = None) -> Any:
+        """A cell of this row, or of another inside the limits."""
+        if position is None:
+            return self.table.whole.series[column.field].iloc[self.whole_position]
+        return self.table.series[column.field].iloc[position]
+
+    def cell(self, column: Encoder, position: int | None = None) -> str:
+        return f"{column.name} is {shown(self.stored(column, position))}"
+
+    def broken_limits(self) -> list[str]:
+        return [
+            f"The limit {Writer({}).write(limit_condition((limit,), self.table))}: {self.cell(limit.column)}"
+            for limit in self.broken
+        ]
+
+
+def shown(value: Any) -> str:
+    text = format_value(value)
+    if text is None:
+        return "missing"
+    text = shorten(" ".join(text.split()), LONGEST)
+    return repr(text) if isinstance(value, str) else text

@@ -1,0 +1,125 @@
+"""A model as an explanation sees it. Verdicts are numbers: 0 and 1, or those of the classes."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.factvs import Rows, hinges
+from ...methods.snapshot import Snapshot
+from ...table.questions import REST_WORDING, Question, Questions
+
+
+class Judge(Protocol):
+    questions: Questions
+    said: dict[Any, int]
+    """The user's own verdicts, by position."""
+    outside: int
+    """The verdict of a row outside the limits."""
+
+    def verdicts(self, rows: Rows) -> Ints: ...
+
+    def chances(self, rows: Rows) -> Floats:
+        """Rows by verdicts."""
+
+    def name(self, verdict: int) -> str:
+        """What follows "it is"."""
+
+    def side(self, verdict: int, helps: bool) -> str:
+        """What a cell speaks for, if it helps or hinders the verdict."""
+
+    def chance(self, verdict: int, chances: Floats) -> str: ...
+
+    def reasons(self, row: Rows) -> list[str]: ...
+
+
+def judge_of(snapshot: Any) -> Judge:
+    return MatchJudge(snapshot) if isinstance(snapshot, Snapshot) else ClassJudge(snapshot)
+
+
+def percent(chance: float) -> str:
+    """Rounding never makes it certain."""
+    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+class MatchJudge:
+    outside = 0
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.questions, self._model = snapshot.questions, snapshot.model_at()
+        labels = snapshot.labels[~np.isnan(snapshot.labels)]
+        self.said = dict(zip(snapshot.labeled.tolist(), labels.astype(int).tolist(), strict=True))
+
+    def verdicts(self, rows: Rows) -> Ints:
+        return self._model.predict(rows).astype(int)
+
+    def chances(self, rows: Rows) -> Floats:
+        match = self._model.probability(rows)
+        return np.column_stack([1 - match, match])
+
+    def name(self, verdict: int) -> str:
+        return "a match" if verdict else "not a match"
+
+    def side(self, verdict: int, helps: bool) -> str:
+        return "for a match" if helps == verdict else "against a match"
+
+    def chance(self, verdict: int, chances: Floats) -> str:
+        unusual = (chances[1] > 0.5) != verdict and not self._model.by_vote
+        cut = f"; matches start above {self._model.threshold:.0%}" if unusual else ""
+        return f"chance of a match: {percent(chances[1])}{cut}"
+
+    def reasons(self, row: Rows) -> list[str]:
+        """The questions whose answers point the way of the verdict, surest first."""
+        chances, match = self._model.chances(row), bool(self._model.predict(row)[0])
+        helps = hinges(self._model.logic, np.full_like(chances, 0.5))[:, 0] > 0
+        support = np.where(helps == match, chances[:, 0], 1 - chances[:, 0])
+        order = np.argsort(-support, kind="stable").tolist()
+        deciding = [number for number in order if support[number] > 0.5]
+        if not deciding and len(order) > 1:
+            doubtful = [number for number in order if support[number] > 0.1] or order[:1]
+            return ["No one question does, but their doubts add up.", *(self._line(n, chances) for n in doubtful)]
+        return [self._line(number, chances) for number in deciding or order]
+
+    def _line(self, number: int, chances: Floats) -> str:
+        chance = float(chances[number, 0])
+        answer = "Yes" if chance > 0.5 else "No"
+        return f"{_title(self.questions.items[number])} {answer} ({percent(max(chance, 1 - chance))} sure)"
+
+
+class ClassJudge:
+    outside = -1
+
+    def __init__(self, snapshot: Any) -> None:
+        self.questions, self._model, self._classes = snapshot.questions, snapshot.fit.model, snapshot.classes
+        answers = snapshot.fit.answers
+        pairs = zip(answers.positions.tolist(), answers.labels.tolist(), strict=True)
+        self.said = {position: label for position, label in pairs if label >= 0}
+
+    def verdicts(self, rows: Rows) -> Ints:
+        return np.asarray(self._model.likeliest(rows[0])[0])
+
+    def chances(self, rows: Rows) -> Floats:
+        return np.asarray(self._model.probabilities(rows[0]))
+
+    def name(self, verdict: int) -> str:
+        return "of no class" if verdict == self.outside else f"of the class {self._quoted(verdict)}"
+
+    def side(self, verdict: int, helps: bool) -> str:
+        return f"{'for' if helps else 'against'} {self._quoted(verdict)}"
+
+    def chance(self, verdict: int, chances: Floats) -> str:
+        return f"chance: {percent(chances[verdict])}"
+
+    def reasons(self, row: Rows) -> list[str]:
+        chances = self.chances(row)[0]
+        leaders = np.argsort(-chances, kind="stable")[:3]
+        return ["The likeliest classes: " + ", ".join(f"{self._quoted(n)} ({percent(chances[n])})" for n in leaders)]
+
+    def _quoted(self, verdict: int) -> str:
+        return repr(str(self._classes[verdict]))
+
+
+def _title(question: Question) -> str:
+    if question.wording == REST_WORDING:
+        return "Is it right in the other columns?"
+    return question.wording if question.wording.endswith("?") else f"{question.wording}:"
