@@ -1,0 +1,55 @@
+"""What sorts rows that the session has never seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ...engine.arrays import Floats, Ints
+from ...engine.classes.model import ClassModel
+from ...table.encoders.encoder import Encoder
+from ...table.frames import Field
+from ...table.questions import Questions
+
+NO_QUESTIONS = "Classes have no questions, so by_question= does not apply. predict_proba() has a column for each class."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassPredictor:
+    questions: Questions
+    classes: list[Any]
+    model: ClassModel
+
+    def __repr__(self) -> str:
+        return f"classes={self.classes}"
+
+    @property
+    def encoders(self) -> Sequence[Encoder]:
+        return self.questions.columns
+
+    @property
+    def columns(self) -> list[Field]:
+        return [encoder.field for encoder in self.encoders]
+
+    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return scored(self.classes, *self.model.likeliest(self.questions.encode(frame)[0]), frame.index)
+
+    def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.DataFrame:
+        if by_question:
+            raise ValueError(NO_QUESTIONS)
+        chances = self.model.probabilities(self.questions.encode(frame)[0])
+        return pd.DataFrame(chances, frame.index, class_index(self.classes))
+
+
+def class_index(classes: Sequence[Any]) -> pd.Index:
+    return pd.Index(list(classes), tupleize_cols=False)
+
+
+def named(classes: Sequence[Any], numbers: Ints) -> pd.Categorical:
+    """A number below zero is missing."""
+    return pd.Categorical.from_codes(numbers, class_index(classes))
+
+
+def scored(classes: Sequence[Any], labels: Ints, confidences: Floats, index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({"class": named(classes, labels), "probability": confidences}, index)

@@ -1,0 +1,49 @@
+"""What the model expects of its own predictions, class by class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.classes.model import SURE
+from ...methods.classes.snapshot import ClassSnapshot
+
+EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
+
+
+@dataclass(frozen=True, eq=False)
+class ClassOutlook:
+    rows: Ints
+    """By predicted class, as is the next."""
+    in_doubt: Ints
+    confusion: Floats
+    """Predicted class by true class: the expected number of rows."""
+
+    @classmethod
+    def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":
+        total, count = len(snapshot.table), len(snapshot.classes)
+        if not count:
+            return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0)))
+        positions = np.union1d(snapshot.table.sample(EXACT_ROWS), snapshot.labeled)
+        labeled = np.isin(positions, snapshot.labeled)
+        weights = np.where(labeled, 1, (total - labeled.sum()) / max((~labeled).sum(), 1))
+        chances = snapshot.chances(positions)
+        predicted, confusion = chances.argmax(axis=1), np.zeros((count, count))
+        np.add.at(confusion, predicted, chances * weights[:, None])
+        doubtful = np.bincount(predicted, weights * (chances.max(axis=1) < SURE), count)
+        return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def f_scores(self) -> Floats:
+        sizes = self.confusion.sum(axis=0) + self.confusion.sum(axis=1)
+        return np.asarray(2 * self.confusion.diagonal() / np.maximum(sizes, 1e-9))
+
+    def confused(self, most: int) -> list[tuple[int, int, int]]:
+        """Pairs of classes, with the rows expected to be taken for one while they are the other. The worst first."""
+        mixed = np.triu(self.confusion + self.confusion.T, 1)
+        pairs = zip(*np.unravel_index(np.argsort(-mixed, axis=None, kind="stable")[:most], mixed.shape), strict=True)
+        return [(int(first), int(second), rows) for first, second in pairs if (rows := round(mixed[first, second]))]
