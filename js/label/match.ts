@@ -21,6 +21,7 @@ const POINTING: Keys = [
   ["Shift + letter", "Together with the cell before"],
 ];
 const PRESET: Keys = [
+  ["← →", "Change the toggle that has the focus"],
   ["Y", "All yes, and submit"],
   ["N", "No, whatever the guesses, and submit"],
 ];

@@ -1,10 +1,14 @@
 """The Label tab."""
 
+import numpy as np
+import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import vswidget as vs
 
 QUESTIONS = {"Thrifty?": ["city_mpg", "hwy_mpg"], "A body I like?": ["class"]}
+ROOM = 505  # pixels under a cell of two lines, in JupyterLab in a window 680 high
 
 
 def journal(labeler):
@@ -46,3 +50,116 @@ def test_labeling_by_mouse_and_keyboard(page, show):
     page.wait_for_timeout(500)
     assert len(journal(labeler)) == 5
     assert journal(labeler).index[3] == seen
+
+
+def many_questions(count):
+    table = pd.DataFrame(np.random.default_rng(0).random((200, 2 * count))).add_prefix("column ")
+    questions = {f"Question {n}?": list(table.columns[2 * n : 2 * n + 2]) for n in range(count)}
+    labeler = vs.label(table, questions)
+    labeler.session.answer(0, True)
+    return labeler
+
+
+def in_sight(widget):
+    """The questions whose toggle can be clicked without scrolling."""
+    uncovered = """groups => groups.filter((group) => {
+        const { x, y, width, height } = group.getBoundingClientRect();
+        return group.contains(document.elementFromPoint(x + width / 4, y + height / 2));
+    }).map((group) => group.ariaLabel)"""
+    return set(widget.root.get_by_role("radiogroup").evaluate_all(uncovered))
+
+
+@pytest.mark.parametrize(("count", "width", "key"), [(6, 560, "Enter"), (10, 940, "y")])
+def test_a_guess_is_shown_before_it_is_saved(page, show, count, width, key):
+    page.set_viewport_size({"width": width, "height": 680})
+    labeler = many_questions(count)
+    widget, seen, presses = show(labeler), set(), 0
+    while labeler.answers == 1 and presses < count:
+        page.wait_for_timeout(200)
+        seen |= in_sight(widget)
+        widget.root.press(key)
+        presses += 1
+        page.wait_for_timeout(100)
+        expect(widget.root).not_to_have_attribute("aria-busy", "true")
+    assert (labeler.answers, len(seen)) == (2, count)
+    assert presses > 1
+
+
+def test_a_bare_enter_saves_nothing_where_there_is_no_guess(page, show, shop, questions):
+    widget = show(labeler := vs.label(shop, questions, method="optvs"))
+    expect(widget.button("Submit")).to_be_disabled()
+    widget.press("Enter", "s")
+    assert labeler.session.labels.empty
+
+
+@pytest.mark.parametrize("width", [940, 560])
+def test_the_buttons_and_the_advice_are_in_view_and_stay_still(page, show, width):
+    page.set_viewport_size({"width": width, "height": 680})
+    cars = vs.datasets.cars()
+    cars["model"] = cars.model.astype(str) * np.random.default_rng(0).integers(1, 30, len(cars))
+    vs.Session(cars, {"Old?": ["gears", "cylinders"], "Thrifty?": ["city_mpg"]}, path="auto").answer(0, True)
+    widget = show(vs.label(cars, QUESTIONS, show=["make", "model"]))
+    places = set()
+    for key in "nnsn":
+        top = widget.root.bounding_box()["y"]
+        boxes = widget.button("Submit").bounding_box(), widget.part("advice").bounding_box()
+        places.add(tuple(box["y"] + box["height"] - top for box in boxes))
+        widget.press(key)
+    assert len(places) == 1
+    assert max(*places) <= ROOM
+    frame = widget.root.bounding_box()
+    for control in widget.root.locator("button:visible").all():
+        box = control.bounding_box()
+        assert frame["x"] <= box["x"] <= box["x"] + box["width"] <= frame["x"] + frame["width"]
+
+
+def test_the_keys_outlive_the_use_of_other_controls(page, show, shop, questions):
+    labeler = vs.label(shop, questions)
+    labeler.session.answer(0, True)
+    widget = show(labeler, plots=True)
+    widget.wait_for_plots()
+    widget.part("controls").locator("select").first.focus()
+    widget.part("controls").locator("select").first.select_option(index=1)
+    with widget.acting():
+        page.keyboard.press("n")
+
+    widget.button("Keys").click()
+    expect(widget.part("help")).to_be_visible()
+    with widget.acting():
+        page.keyboard.press("Enter")
+    expect(widget.part("help")).to_be_hidden()
+
+    page.evaluate("addEventListener('keydown', ({ key }) => { window.reachedHost = key })")
+    with widget.acting():
+        page.keyboard.down("Shift")
+        page.keyboard.press("Digit1")
+        page.keyboard.press("Enter")
+        page.keyboard.up("Shift")
+    assert (labeler.answers, page.evaluate("window.reachedHost")) == (4, None)
+    page.keyboard.press("Shift+Enter")
+    assert page.evaluate("window.reachedHost") == "Enter"
+
+    position, toggle = widget.position, widget.root.get_by_role("radiogroup", name="Cheap?")
+    toggle.get_by_label("unsure").click()
+    page.keyboard.press("ArrowLeft")  # as the help says
+    expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
+    with widget.acting():
+        widget.part("hypotheses").click(position={"x": 100, "y": 30})
+    assert widget.position != position
+    widget.click("Back to the next row")
+    expect(toggle.get_by_label("no")).to_be_checked()
+    expect(widget.part("guessed")).to_have_count(1)
+
+
+def test_the_end_of_a_budget_says_what_to_do_and_keeps_the_keys(page, show, shop):
+    widget = show(labeler := vs.label(shop, ["price", "weight"], method="da2", budget=2))
+    expect(widget.part("why")).to_have_text("A row that stands for many others (1 of 2)")
+    widget.click("Yes")
+    widget.button("No").focus()
+    with widget.acting():
+        page.keyboard.press("Enter")
+    expect(widget.part("pause")).to_contain_text("The budget of 2 rows is spent")
+    for key in "ay":
+        with widget.acting():
+            page.keyboard.press(key)
+    assert labeler.answers == 3

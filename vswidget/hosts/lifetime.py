@@ -83,7 +83,7 @@ class Outputs:
 
 
 def outputs() -> Outputs:
-    return _outputs_of(get_ipython())  # type: ignore[no-untyped-call]
+    return _outputs_of(get_ipython())
 
 
 _outputs_of = cache(Outputs)
