@@ -8,19 +8,18 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from .methods.predictor import Predictor
-from .results.drift import Drift
 from .results.files import write_table
 from .results.files.joining import Scored
 from .results.outcome import check_has_matches, matching
+from .results.scoring import InputFile
 from .stored.archive import read_model
 from .table.display import plural
-from .table.sources.delimited import csv_batches, with_types
-from .table.sources.parquet import ParquetSource
-from .table.sources.source import progress_bar
+from .table.sources.delimited import with_types
 
 FAILED, DRIFTED, INTERRUPTED = 1, 3, 128 + signal.SIGINT
-SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 class _Drifted(ValueError):
@@ -46,30 +45,21 @@ def _predict(predictor: Predictor, options: argparse.Namespace) -> str:
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
     if options.only_matches:
         check_has_matches(predictor)
-    if separator := options.separator or SEPARATORS.get(source.suffix.lower()):
-        batches, total = csv_batches(source, predictor.encoders, separator, options.encoding), None
-    else:
-        parquet = ParquetSource(source)
-        batches, total = parquet.batches(predictor.columns), parquet.rows
-    drift, rows = Drift(predictor.encoders), 0
+    file = InputFile(source, predictor, options.separator, options.encoding)
+    needs_types = file.separator and target.suffix.lower() == ".parquet"
 
     def scored() -> Iterator[Scored]:
-        nonlocal rows
-        with progress_bar(total, "Scoring") as bar:
-            for whole, frame, _ in batches:
-                added = predictor.score(frame)
-                drift.watch(frame)
-                cells = with_types(whole) if separator and target.suffix.lower() == ".parquet" else whole
-                yield matching(cells, added) if options.only_matches else (cells, added)
-                rows += len(frame)
-                bar.update(len(frame))
-        for message in drift.messages():
+        for batch, added in file.scored(predictor.score, whole=True):
+            cells = with_types(batch.whole) if needs_types else batch.whole
+            yield matching(cells, added) if options.only_matches else (cells, added)
+        for message in file.drift.messages():
             _say(f"vswidget: warning: {message}")
-        if options.strict and drift.messages():
+        if options.strict and file.drift.messages():
             raise _Drifted("The input is not like what the model learned from. Nothing was written.")
 
-    write_table(scored(), target)
-    return f"Scored {plural(rows, 'row')} and wrote {target}."
+    with threadpool_limits(1, "blas"):  # the batches already share the cores
+        write_table(scored(), target)
+    return f"Scored {plural(file.drift.rows, 'row')} and wrote {target}."
 
 
 def _parser() -> argparse.ArgumentParser:

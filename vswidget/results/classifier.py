@@ -1,7 +1,6 @@
 """The model alone, to take away."""
 
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,12 +11,11 @@ from ..methods.predictor import MatchPredictor, Predictor
 from ..stored.archive import pack, read_model, unpack
 from ..stored.released import revived
 from ..table.frames import as_frame, extra
-from ..table.sources.delimited import csv_batches
-from ..table.sources.parquet import ParquetSource
 from ..table.sources.partitions import is_dask
 from ..table.sources.source import labels_of
-from .drift import Drift, DriftWarning
+from .drift import Drift
 from .files import replacing
+from .scoring import InputFile
 
 
 class Classifier:
@@ -74,20 +72,14 @@ class Classifier:
         return Estimator(self)
 
     def _over(self, table: Any, score: Callable[[pd.DataFrame], Any]) -> Any:
-        drift, parts = Drift(self._predictor.encoders), []
-        for frame in self._frames(table):
-            parts.append(score(frame))
+        if isinstance(table, str | PathLike):
+            file = InputFile(Path(table), self._predictor)
+            scores, drift = pd.concat([scores for _, scores in file.scored(score, whole=False)]), file.drift
+        else:
+            scores, drift = score(frame := as_frame(table)), Drift(self._predictor)
             drift.watch(frame)
-        for message in drift.messages():
-            warnings.warn(message, DriftWarning, stacklevel=3)
-        return pd.concat(parts)
-
-    def _frames(self, table: Any) -> Iterable[pd.DataFrame]:
-        if not isinstance(table, str | PathLike):
-            return [as_frame(table)]
-        if Path(table).suffix.lower() == ".csv":
-            return (batch.frame for batch in csv_batches(Path(table), self._predictor.encoders))
-        return (batch.frame for batch in ParquetSource(Path(table)).batches(self._predictor.columns))
+        drift.warn()
+        return scores
 
     def _lazily(self, table: Any, method: str, **options: Any) -> Any:
         meta = getattr(self, method)(table._meta, **options)

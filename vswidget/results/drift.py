@@ -1,18 +1,23 @@
 """Noticing that a model's input no longer looks like what it learned from."""
 
+import inspect
+import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from ..engine.data.axes import NumberAxis
+from ..methods.limited import parts_of
+from ..methods.predictor import Predictor
 from ..table.display import shorten
 from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.contents import Contents, as_texts
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.times import DateEncoder
+from ..table.where import Allowed
 
 NOTABLE = 0.1
 """The share of rows from which new gaps, categories or extremes are more than the tail that any sample misses."""
@@ -21,6 +26,8 @@ MOSTLY = 0.8
 """So many values, each `FACTOR` times off the old median, suggest another unit. In the old table half at most were."""
 ENOUGH = 20
 """Fewer rows say little about the whole of a column."""
+SURGE = 0.35  # more gaps than before, as a share of the rows: three standard errors for `ENOUGH` of them
+MANY = 1_000  # rows, of which even a narrow limit should admit one
 
 
 class DriftWarning(UserWarning):
@@ -32,52 +39,84 @@ class DriftWarning(UserWarning):
 class Drift:
     """Counts over batches, because one batch of a sorted file is unlike the whole."""
 
-    def __init__(self, encoders: Sequence[Encoder]) -> None:
-        self._rows = 0
-        self._counts: dict[Encoder, Counter[str]] = {encoder: Counter() for encoder in encoders}
-        self._examples: dict[tuple[Encoder, str], str] = {}
+    def __init__(self, predictor: Predictor) -> None:
+        inner, self._limits = parts_of(predictor)
+        self.rows, self._admitted = 0, [0] * len(self._limits)
+        self._limited = [_Column(limit.column, not isinstance(limit, Allowed)) for limit in self._limits]
+        self._modelled = [_Column(encoder, True) for encoder in inner.encoders]
 
     def watch(self, frame: pd.DataFrame) -> None:
-        self._rows += len(frame)
-        for encoder, counts in self._counts.items():
-            series = encoder.field.read(frame)
-            if isinstance(encoder, CategoryEncoder):
-                findings = _in_categories(encoder, series)
-            elif isinstance(encoder, QuantityEncoder):
-                findings = _in_quantities(encoder, series)
-            else:
-                findings = iter([("empty", int(series.isna().sum()), "")])
-            for finding, count, example in findings:
-                counts[finding] += count
-                self._examples.setdefault((encoder, finding), example)
+        """The model learned only from rows inside the limits."""
+        self.rows += len(frame)
+        held = [limit.holds(limit.column.field.read(frame)) for limit in self._limits]
+        self._admitted = [before + int(now.sum()) for before, now in zip(self._admitted, held, strict=True)]
+        for columns, rows in ((self._limited, frame), (self._modelled, frame[np.all(held, axis=0)] if held else frame)):
+            for column in columns:
+                column.watch(rows)
 
     def messages(self) -> list[str]:
-        found = ((encoder, self._trouble(encoder, counts)) for encoder, counts in self._counts.items())
-        return [
-            f"Column {encoder.name!r} {trouble}. Predictions may be wrong." for encoder, trouble in found if trouble
-        ]
+        """At most one for each column."""
+        found = {
+            limit.column.name: f"None of the {self.rows:,} rows is inside the limit on {limit.column.name!r}."
+            for limit, admitted in zip(self._limits, self._admitted, strict=True)
+            if not admitted and self.rows >= MANY
+        }
+        for column in [*self._modelled, *self._limited]:
+            if trouble := column.trouble():
+                found[column.encoder.name] = f"Column {column.encoder.name!r} {trouble}. Predictions may be wrong."
+        return list(found.values())
 
-    def _trouble(self, encoder: Encoder, counts: Counter[str]) -> str:
+    def warn(self) -> None:
+        """From the user's own line: Python shows a warning once for each line that it comes from."""
+        depth, frame = 1, inspect.currentframe()
+        while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "vswidget":
+            depth, frame = depth + 1, frame.f_back
+        for message in self.messages():
+            warnings.warn(message, DriftWarning, stacklevel=depth)
+
+
+class _Column:
+    def __init__(self, encoder: Encoder, measured: bool) -> None:
+        """An encoder that was not `measured` on a table only lists the values that a limit allows."""
+        self.encoder, self._measured, self._rows = encoder, measured, 0
+        self._counts: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    def watch(self, frame: pd.DataFrame) -> None:
+        encoder, series = self.encoder, self.encoder.field.read(frame)
+        self._rows += len(frame)
+        if isinstance(encoder, CategoryEncoder):
+            findings = _in_categories(encoder, series)
+        elif isinstance(encoder, QuantityEncoder):
+            findings = _in_quantities(encoder, series)
+        else:
+            findings = iter([("empty", int(series.isna().sum()), "")])
+        for finding, count, example in findings:
+            self._counts[finding] += count
+            self._examples.setdefault(finding, example)
+
+    def trouble(self) -> str:
+        counts, examples, encoder = self._counts, self._examples, self.encoder
+
         def rows(finding: str) -> str:
             return f"in {counts[finding]:,} of {self._rows:,} rows"
 
-        def example(finding: str) -> str:
-            return self._examples[encoder, finding]
-
-        filled = self._rows - counts["empty"]
-        if counts["empty"] > NOTABLE * self._rows and not encoder.has_missing:
+        filled, gaps = self._rows - counts["empty"], getattr(encoder, "gaps", 1.0)
+        if counts["respelt"]:
+            return f"spells a category differently {rows('respelt')}, which makes it a new one: {examples['respelt']}"
+        if self._measured and counts["empty"] > NOTABLE * self._rows and not encoder.has_missing:
             return f"is empty {rows('empty')}, but had no gaps when the model learned"
+        if self._rows >= ENOUGH and counts["empty"] > (gaps + SURGE) * self._rows:
+            return f"is empty {rows('empty')}, against {gaps:.0%} when the model learned"
         if not filled and self._rows >= ENOUGH:
             return "is empty in every row"
-        if counts["respelt"]:
-            return f"spells a category differently {rows('respelt')}, which makes it a new one: {example('respelt')}"
-        if counts["new"] > NOTABLE * filled:
-            return f"has categories that the model never saw {rows('new')}, such as {example('new')}"
+        if self._measured and counts["new"] > NOTABLE * filled:
+            return f"has categories that the model never saw {rows('new')}, such as {examples['new']}"
         for finding in ("larger", "smaller"):
             if filled >= ENOUGH and counts[finding] > MOSTLY * filled:
-                return f"is far {finding} than when the model learned: {example(finding)}. Check its unit"
+                return f"is far {finding} than when the model learned: {examples[finding]}. Check its unit"
         if counts["outside"] > NOTABLE * filled:
-            return f"is outside what the model learned from {rows('outside')}: {example('outside')}"
+            return f"is outside what the model learned from {rows('outside')}: {examples['outside']}"
         return ""
 
 

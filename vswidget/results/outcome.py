@@ -17,6 +17,7 @@ from ..table.table import Table
 from .classifier import Classifier
 from .files import write_table
 from .files.joining import Scored
+from .scoring import workers_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,16 +74,17 @@ class Outcome:
 
     def _batches(self, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
         with progress_bar(self.source.rows, doing) as bar:
-            for batch in self.source.batches(self.predictor.columns):
-                yield batch, self._added(batch)
+            scored = self.source.scored(self.predictor.columns, self.predictor.score, workers_for(self.predictor))
+            for batch, scores in scored:
+                yield batch, self._added(batch, scores)
                 bar.update(len(batch.loaded))
 
-    def _added(self, batch: Batch) -> pd.DataFrame:
+    def _added(self, batch: Batch, scores: pd.DataFrame | None) -> pd.DataFrame:
         loaded = np.flatnonzero(batch.loaded >= 0)
         known = self.scored.take(batch.loaded[loaded]).reset_index(drop=True)
-        if len(loaded) == len(batch.loaded):
+        if scores is None:
             return known
-        added = self.predictor.score(batch.frame).reset_index(drop=True)
+        added = scores.reset_index(drop=True)
         for place, (_, values) in enumerate(known.items()):
             added.iloc[loaded, place] = values.array
         return added

@@ -4,6 +4,8 @@ Such a row takes over this one's cells in random order, and each cell is credite
 the verdict's probability. Unlike hiding one cell at a time, that shares the credit where two cells would each suffice.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
@@ -32,7 +34,7 @@ def cell_weights(case: Case) -> dict[Encoder, float]:
         columns = np.concatenate([groups[group] for group in heaviest[: PLAYERS // 4]])
 
 
-def _shapley(case: Case, groups: list[Ints], rivals: Ints, rng: np.random.Generator) -> Floats:
+def _shapley(case: Case, groups: Sequence[Ints], rivals: Ints, rng: np.random.Generator) -> Floats:
     """The columns that are in no group move together, as one more."""
     columns = case.judge.questions.columns
     player = np.full(len(columns), len(groups))
@@ -41,7 +43,7 @@ def _shapley(case: Case, groups: list[Ints], rivals: Ints, rng: np.random.Genera
     players = int(player.max()) + 1
     turns = np.argsort(rng.random((len(rivals), players)), axis=1)
     taken = turns[:, None, :] < np.arange(players + 1)[:, None]  # rivals by steps by players
-    sources = np.where(taken, case.position, rivals[:, None, None]).reshape(-1, players)
+    sources = np.where(taken, np.array(case.position), rivals[:, None, None]).reshape(-1, players)
     mixed = {column: case.table.values(column)[sources[:, own]] for column, own in zip(columns, player, strict=True)}
     chances = case.judge.chances(case.rows(mixed))[:, case.verdict].reshape(len(rivals), -1)
     return np.asarray(np.take_along_axis(np.diff(chances), turns, axis=1).mean(axis=0)[: len(groups)])

@@ -15,21 +15,33 @@ from ...table.sources.schemas import notes_for, roomy
 from .joining import Scored, free_name, joined
 from .to_csv import as_text
 
+PROBED_ROWS = 10_000  # if these hardly repeat, the column has more values than a dictionary holds
+
 
 def write_parquet(batches: Iterable[Scored], path: Path) -> None:
-    parquet = extra("pyarrow.parquet", "parquet")
     writer = None
     try:
         for table, added in batches:
             part = _from_pandas(table, added) if isinstance(table, pd.DataFrame) else _from_arrow(table, added)
-            writer = writer or parquet.ParquetWriter(path, part.schema)
+            writer = writer or _writer(path, part.schema, part)
             if not (wider := _widened(writer.schema, part.schema)).equals(writer.schema):
                 writer.close()
-                writer = _rewritten(path, wider)
+                writer = _rewritten(path, wider, part)
             writer.write_table(part.cast(writer.schema))
     finally:
         if writer:
             writer.close()
+
+
+def _writer(path: Path, schema: Any, example: Any) -> Any:
+    """Parquet builds a dictionary for every column. For floats that never repeat, that is most of the work, in vain."""
+    arrow, parquet = extra("pyarrow", "parquet"), extra("pyarrow.parquet", "parquet")
+    probe = zip(example.column_names, example.slice(0, PROBED_ROWS).columns, strict=True)
+    plain = {
+        name for name, cells in probe if cells.type == arrow.float64() and len(cells.unique()) > 0.99 * PROBED_ROWS
+    }
+    nested = any(arrow.types.is_nested(field.type) for field in schema)  # their parts have other names
+    return parquet.ParquetWriter(path, schema, use_dictionary=nested or [n for n in schema.names if n not in plain])
 
 
 def _from_arrow(table: Any, added: pd.DataFrame) -> Any:
@@ -88,12 +100,12 @@ def _metadata(schema: Any, parts: list[Any]) -> dict[bytes, bytes]:
     return (parts[0].metadata or {}) | {b"pandas": json.dumps(notes_for(schema, parts)).encode()}
 
 
-def _rewritten(path: Path, schema: Any) -> Any:
+def _rewritten(path: Path, schema: Any, example: Any) -> Any:
     """An open writer on what `path` holds so far, in a wider schema."""
     parquet = extra("pyarrow.parquet", "parquet")
     narrow = path.rename(path.with_suffix(".narrow"))
     try:
-        writer = parquet.ParquetWriter(path, schema)
+        writer = _writer(path, schema, example)
         with parquet.ParquetFile(narrow) as file:
             for group in range(file.num_row_groups):
                 writer.write_table(file.read_row_group(group).cast(schema))

@@ -64,11 +64,13 @@ class ParquetSource(Source):
         self._complete = frame if labels == [label for label in every if label not in self._index] else None
         return frame
 
-    def batches(self, fields: Sequence[Field]) -> Iterator[Batch]:
+    def batches(self, fields: Sequence[Field], *, whole: bool = True) -> Iterator[Batch]:
         labels = labels_of(self._schema.names, fields)
         if self._dataset.count_rows() != self.rows:
             raise ValueError(f"{self._path} has changed since the session opened. Open it again.")
-        for start, table in self._scan(self._schema.names):
+        for start, table in self._scan(
+            [name for name in self._schema.names if whole or name in (*labels, *self._index)]
+        ):
             frame = self._frame(table, labels, start + np.arange(len(table)))
             yield Batch(table, frame, positions_in(self._sampled, start, len(table)))
 

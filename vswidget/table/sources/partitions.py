@@ -7,9 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Ints
+from ...engine.arrays import Bools, Ints
 from ..frames import Field
-from .source import Batch, Source, needed_labels, nested_sample, positions_in
+from .parallel import WORKERS, in_order
+from .source import Batch, Score, Source, needed_labels, nested_sample, positions_in
+
+CHANGED = (
+    "The Dask DataFrame has changed since the session opened. Open it again. "
+    "If each computation gives other cells, call persist() on it first."
+)
 
 
 def is_dask(table: Any) -> bool:
@@ -49,23 +55,42 @@ class DaskSource(Source):
         return frame
 
     def batches(self, fields: Sequence[Field]) -> Iterator[Batch]:
-        for partition, start, rows in zip(self._partitions, self._starts, self._lengths, strict=True):
-            frame = partition.compute()
-            if len(frame) != rows:
-                raise ValueError("The Dask DataFrame has changed since the session opened. Open it again.")
-            # Every batch must have the same columns, also one whose index happens to count its rows.
-            whole = frame.rename_axis(frame.index.name or "index") if frame.index.nlevels == 1 else frame
-            yield Batch(whole, frame, self._located(frame, start))
+        return (batch for batch, _ in self._computed(None, WORKERS))
+
+    def scored(self, fields: Sequence[Field], score: Score, workers: int) -> Iterator[tuple[Batch, Any]]:
+        """Dask scores each partition where it computes it."""
+        return self._computed(score if len(self._sampled) < self.rows else None, workers)
 
     def rows_of(self, batch: Batch, kept: Ints) -> pd.DataFrame:
         return batch.frame.take(kept)
 
-    def _located(self, frame: pd.DataFrame, start: int) -> Ints:
+    def _computed(self, score: Score | None, workers: int) -> Iterator[tuple[Batch, Any]]:
+        lazy, unclaimed = score and self._dask.delayed(score, pure=False), np.ones(len(self._hashes), bool)
+        results = in_order(lambda part: self._dask.compute(part, lazy and lazy(part)), self._partitions, workers)
+        for (_, (frame, scores)), start, rows in zip(results, self._starts, self._lengths, strict=True):
+            loaded = self._located(frame, start, unclaimed)
+            if len(frame) != rows or (len(self._sampled) == self.rows and (loaded < 0).any()):
+                raise ValueError(CHANGED)
+            unclaimed[loaded[loaded >= 0]] = False
+            # Every batch must have the same columns, also one whose index happens to count its rows.
+            whole = frame.rename_axis(frame.index.name or "index") if frame.index.nlevels == 1 else frame
+            yield Batch(whole, frame, loaded), scores
+        if unclaimed.any():
+            raise ValueError(CHANGED)
+
+    def _located(self, frame: pd.DataFrame, start: int, unclaimed: Bools) -> Ints:
         positions = positions_in(self._sampled, start, len(frame))
         here = np.flatnonzero(positions >= 0)
-        if len(here) and np.array_equal(_hashes(frame.take(here)), self._hashes[positions[here]]):
+        expected = positions[here]
+        if (
+            len(here)
+            and unclaimed[expected].all()
+            and np.array_equal(_hashes(frame.take(here)), self._hashes[expected])
+        ):
             return positions
-        return _numbered(self._hashes).get_indexer(_numbered(_hashes(frame)))
+        hashes = _hashes(frame)
+        wanted = np.flatnonzero(unclaimed & pd.Series(self._hashes).isin(hashes).to_numpy())
+        return np.append(wanted, -1)[_numbered(self._hashes[wanted]).get_indexer(_numbered(hashes))]
 
 
 def _sample(partition: pd.DataFrame, rows: Ints, labels: list[Hashable]) -> tuple[pd.DataFrame, np.ndarray]:

@@ -1,7 +1,7 @@
 """What every source of rows can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -12,9 +12,11 @@ from ...engine.arrays import Ints
 from ..frames import Field, find_fields
 from ..questions import by_wording
 from ..table import Table
+from .parallel import in_order
 
 BATCH = 262_144
 """Rows: enough to hide the cost of a call, and a few megabytes a column. Samples are drawn by it, so it must stay."""
+Score = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 class Batch(NamedTuple):
@@ -45,6 +47,10 @@ class Source(ABC):
     @abstractmethod
     def batches(self, fields: Sequence[Field]) -> Iterator[Batch]:
         """All rows in order, and at least one batch."""
+
+    def scored(self, fields: Sequence[Field], score: Score, workers: int) -> Iterator[tuple[Batch, Any]]:
+        """Each batch with what `score` makes of it, or with None if all its rows were loaded."""
+        return in_order(lambda b: score(b.frame) if (b.loaded < 0).any() else None, self.batches(fields), workers)
 
     @abstractmethod
     def rows_of(self, batch: Batch, kept: Ints) -> pd.DataFrame:
