@@ -20,7 +20,8 @@ from .tasks import Task
 @lru_cache(maxsize=1)
 def features(task: Task) -> Floats:
     frame = task.table[task.all_columns]
-    numbers = frame.select_dtypes("number")
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(["datetime", "datetimetz"]), "int64"))
+    numbers = frame.select_dtypes("number").astype(float)
     gaps = numbers.isna().loc[:, numbers.isna().any()]
     parts = [((numbers - numbers.mean()) / numbers.std()).fillna(0), gaps]
     parts += [pd.get_dummies(frame[name]) for name in frame.columns.difference(numbers.columns)]

@@ -28,7 +28,7 @@ class Task:
     truths: tuple[str, ...]
     authors_f: tuple[float, ...] | None = None
     rows: int | None = None
-    """The size of a simulated table, if not its usual one."""
+    """The size of a simulated table, if not its usual one, or the most rows to draw from a file."""
 
     @property
     def group(self) -> str:
@@ -36,7 +36,7 @@ class Task:
 
     @property
     def is_formula(self) -> bool:
-        return self.group != "real"
+        return self.group not in ("real", "binary", "other", "unseen", "bundled")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -74,7 +74,8 @@ def load_table(folder: Path, name: str, rows: int | None) -> pd.DataFrame:
     functions = runpy.run_path(str(folder / "simulated.py")) if (folder / "simulated.py").exists() else {}
     if name in functions:
         return functions[name](rows) if rows else functions[name]()
-    return pd.read_parquet(folder.parent / "data" / f"{name}.parquet")
+    table = pd.read_parquet(folder.parent / "data" / f"{name}.parquet")
+    return table.sample(rows, random_state=0, ignore_index=True) if rows and rows < len(table) else table
 
 
 def _task(spec: dict[str, Any], folder: Path) -> Task:

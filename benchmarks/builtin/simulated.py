@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn import datasets
 
 import vswidget as vs
 
@@ -36,3 +37,15 @@ def orders(rows: int = 30_000) -> pd.DataFrame:
 
 def epa_cars() -> pd.DataFrame:
     return vs.datasets.cars()
+
+
+def breast_cancer() -> pd.DataFrame:
+    return datasets.load_breast_cancer(as_frame=True).frame
+
+
+def diabetes() -> pd.DataFrame:
+    return datasets.load_diabetes(as_frame=True, scaled=False).frame
+
+
+def digits() -> pd.DataFrame:
+    return datasets.load_digits(as_frame=True).frame
