@@ -41,7 +41,7 @@ def gather(trial: Trial, tasks: Iterable[Task], seeds: int, **options: Any) -> p
     """A row for each task and seed. Trials are kept in `RUNS`, so that suites share them and a long run can resume."""
     jobs = [(trial, task, seed, options) for task in tasks for seed in range(seeds)]
     if missing := [job for job in jobs if not _path(job).exists()]:
-        with multiprocessing.Pool(int(os.environ.get("BENCHMARK_WORKERS", 0)) or None) as pool:
+        with multiprocessing.Pool(int(os.environ.get("BENCHMARK_WORKERS", "0")) or None) as pool:
             title = " ".join([trial.__name__, *map(str, options.values())])
             list(tqdm(pool.imap_unordered(_run, missing), title, len(missing), mininterval=10))
     rows = [{"task": job[1].name, "group": job[1].group, **json.loads(_path(job).read_text())} for job in jobs]

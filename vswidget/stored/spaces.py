@@ -16,7 +16,7 @@ from ..engine.spaces.additive.effects import Curve, Levels
 from ..engine.spaces.additive.kernel import AdditiveKernel
 from ..engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ..engine.spaces.categories import CategorySpace
-from ..engine.spaces.derived import Arithmetic, DerivedSpace, Whitening
+from ..engine.spaces.derived import Arithmetic, DerivedSpace
 from ..engine.spaces.ranges.boxes import Boxes
 from ..engine.spaces.ranges.space import RangeSpace
 from ..engine.spaces.smooth.bases import Landmarks, Monomials
@@ -25,7 +25,7 @@ from ..engine.spaces.smooth.space import SmoothSpace
 from ..engine.spaces.union import MIN_SCORED, UnionSpace
 from .forms import form
 
-OPERATIONS = {"subtract": np.subtract, "divide": np.divide, "multiply": np.multiply}
+OPERATIONS = {"subtract": np.subtract, "divide": np.divide, "multiply": np.multiply, "hypot": np.hypot}
 _UNUSED: Any = None
 
 
@@ -38,6 +38,19 @@ class Mixture:
     def probability(self, points: Points) -> Floats:
         total = sum(weight for weight, _ in self.shares)
         return np.minimum(sum(weight / total * space.probability(points) for weight, space in self.shares), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Whitening:
+    """Principal components of the columns, which families of version 0.1.0 looked through."""
+
+    directions: Floats
+    axes: list[NumberAxis]
+
+    def __call__(self, points: Points) -> Points:
+        # Unlike a matrix product, this gives equal rows exactly equal results, whatever rows are beside them.
+        mixtures = sum(np.outer(*pair) for pair in zip(self.directions.T, points.scaled("robust"), strict=True))
+        return Points(self.axes, list(np.asarray(mixtures)))
 
 
 def _votes(samples: Floats | None = None, **fields: Any) -> KernelSpace:

@@ -62,6 +62,8 @@ class Survey:
     def of(cls, model: Factored, table: Rows, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool) -> "Survey":
         """With `glance` the slice is small: enough to count the rows in doubt, not to choose among them."""
         size = len(table[0])
+        # Under noise, doubt is spread over many rows, and any of them will do.
+        glance = glance or all(space.fuzzy for space in model.spaces)
         fresh = sample_rows(size, KEPT if glance else _slice_size(table), rng)
         pool = Pool(fresh, np.full(len(fresh), size / len(fresh)))
         if earlier is not None and size > len(fresh):

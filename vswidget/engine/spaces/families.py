@@ -5,12 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
-from ..data.axes import Axis, NumberAxis
-from ..data.kernels import Polynomial, Radial
-from ..data.points import Points, Scale
+from ..data.axes import NumberAxis
+from ..data.kernels import Radial
+from ..data.points import Points
 from .additive.space import additive_space
 from .categories import CategorySpace
-from .derived import Arithmetic, DerivedSpace, Whitening
+from .derived import Arithmetic, DerivedSpace
 from .protocol import VersionSpace
 from .ranges.space import RangeSpace
 from .smooth.bases import Landmarks, Monomials
@@ -18,7 +18,7 @@ from .smooth.space import SmoothSpace
 from .union import Member, UnionSpace
 
 MAX_RANGE_COLUMNS = 48  # a Gibbs sweep visits every edge
-MAX_CONIC_COLUMNS = 6  # a conic in six columns already has 28 weights
+MAX_CURVED_COLUMNS = 6  # a conic in six columns already has 28 weights
 FEW_VALUES = 40  # few enough to ask about each
 RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)  # from "only a few" to "all but a few"
 NOISY_PER_COLUMN = 0.01  # the more columns a question has, the less likely it is to be a formula
@@ -42,33 +42,15 @@ def families(table: Points, seed: int) -> Families:
         found["ranges"] = 0.45, RangeSpace(seed, several=True)
         found["outside"] = 0.05, RangeSpace(seed, inverted=True)
         if arithmetic := Arithmetic.plausible(table):
-            shape = "limits on a difference, ratio or product"
-            found["derived"] = 0.1, DerivedSpace(RangeSpace(seed), arithmetic, shape)
-            found["derived outside"] = 0.02, DerivedSpace(RangeSpace(seed, inverted=True), arithmetic, shape)
+            shape = "limits on a difference, ratio, product or length"
+            found["derived"] = 0.12, DerivedSpace(RangeSpace(seed), arithmetic, shape)
     if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
         found["values"] = 0.02, CategorySpace(RATES)
-    if len(axes) == 1:
-        return found | {
-            "kernels wavy": (0.02, _radial(axes, "several separate ranges", 4, "even", offset=-0.5)),
-        }
-    if len(numbers) == len(axes) <= MAX_CONIC_COLUMNS:
+    if 1 < len(numbers) == len(axes) <= MAX_CURVED_COLUMNS:
         found |= _conics(numbers)
-    else:
-        found["flat"] = 0.08, SmoothSpace("a straight boundary", Landmarks(Polynomial(1 / len(axes), "robust", 1)))
-    if whitening := Whitening.plausible(table):
-        for name, space in {
-            "mixtures": _radial(whitening.axes, "a smooth curve", 0.3, "robust", offset=-1),
-            "mixtures rough": _radial(whitening.axes, "an irregular boundary", 1, "even", offset=-1, rough=True),
-        }.items():
-            found[name] = 0.03, DerivedSpace(space, whitening, space.shape)
-    return found | {
-        "kernels curved": (0.04, _radial(axes, "a smooth curve", 0.25, "robust")),
-        "kernels rare wide": (0.04, _radial(axes, "a smooth curve", 0.25, "robust", offset=-2)),
-        "kernels rare": (0.04, _radial(axes, "one or more blobs", 1, "robust", offset=-2)),
-        "kernels narrow": (0.02, _radial(axes, "one or more blobs", 4, "robust", offset=-2)),
-        "kernels rough": (0.02, _radial(axes, "an irregular boundary", 1, "robust", offset=-1.5, rough=True)),
-        "kernels even": (0.02, _radial(axes, "an irregular boundary", 1, "even", offset=-1, rough=True)),
-    }
+        found["kernels"] = 0.1, _radial("one or more blobs", Radial(1 / len(axes), "robust", bias=0.1), -2)
+        found["kernels rough"] = 0.05, _radial("an irregular boundary", Radial(1 / len(axes), "even", 0.1, True), -1)
+    return found
 
 
 def _conics(axes: Sequence[NumberAxis]) -> Families:
@@ -90,14 +72,5 @@ def _conics(axes: Sequence[NumberAxis]) -> Families:
     return found
 
 
-def _radial(
-    axes: Sequence[Axis],
-    shape: str,
-    sharpness: float,
-    scale: Scale,
-    *,
-    offset: float = 0.0,
-    rough: bool = False,
-) -> SmoothSpace:
-    kernel = Radial(sharpness / len(axes), scale, bias=0.1 if offset else 1.0, rough=rough)
+def _radial(shape: str, kernel: Radial, offset: float) -> SmoothSpace:
     return SmoothSpace(shape, Landmarks(kernel), offset)

@@ -11,7 +11,7 @@ from ...data.axes import NumberAxis
 # Prior variances. Accuracy on real labels is level from half to twice each of them.
 SLOPE = 0.6
 WIGGLE = 1.3
-CATEGORY = 2.0
+CATEGORY = 1.2
 FARTHEST = 4.0  # deviations; past this an outlier says no more
 
 

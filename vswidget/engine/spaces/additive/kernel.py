@@ -58,8 +58,8 @@ class AdditiveKernel:
     def variances(self, embedded: Floats) -> Floats:
         return self.bias + self.joint + self._norms(embedded)
 
-    def slopes(self, embedded: Floats, sites: Floats) -> Floats:
-        """∂ log evidence / ∂ log_weights = ½ tr((ααᵀ - (K + 1/τ)⁻¹) ∂K), at the sites (τ, ν) of these points."""
+    def slopes(self, embedded: Floats, sites: Floats) -> tuple[Floats, float]:
+        """∂ log evidence = ½ tr((ααᵀ - (K + 1/τ)⁻¹) ∂K) at the sites (τ, ν): in the log weights, and in the noise."""
         tau, nu = sites
         sums, norms = (embedded * self._weights) @ embedded.T, self._norms(embedded)
         joint = self._together(sums, norms, norms)
@@ -68,12 +68,13 @@ class AdditiveKernel:
         inverse = root.T @ root
         alpha = nu - inverse @ (gram @ nu)
         pull = np.outer(alpha, alpha) - inverse
+        in_noise = float(np.trace(pull)) / 2
         # The joint term moves with a column's own distances, and against the sum that normalizes them.
         through = self._gamma * pull * joint
         pull += 2 * (through - np.diag(through.sum(axis=1)))
         own = np.bincount(self._owners, ((pull @ embedded) * embedded).sum(axis=0) * self._weights, len(self.effects))
         shares = np.exp(self.log_weights) / np.exp(self.log_weights).sum()
-        return np.asarray(own + shares * (through * (norms[:, None] + norms - 2 * sums)).sum()) / 2
+        return np.asarray(own + shares * (through * (norms[:, None] + norms - 2 * sums)).sum()) / 2, in_noise
 
     def moved(self, steps: Floats) -> "AdditiveKernel":
         return replace(self, log_weights=self.log_weights + steps)

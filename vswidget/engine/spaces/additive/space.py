@@ -1,4 +1,4 @@
-"""A noisy Gaussian process on the additive kernel, which learns the columns' weights as answers come."""
+"""A noisy Gaussian process on the additive kernel, which learns the columns' weights and its own noise."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,11 +15,12 @@ from ..smooth.space import SmoothSpace
 from .kernel import AdditiveKernel
 
 OFFSET = -0.5  # matches are the minority
-FUZZ = 0.15  # less is as accurate on real labels, but overconfident
-WEIGHT_SPREAD = 1.8  # the prior deviation of a log weight: a few columns matter far more than the rest
-RATE = 0.7  # about one over the curvature of the evidence in a log weight
+FUZZ = 0.2  # before any answer, about a fifteenth of the score's variance is noise
+SHARPEST = 0.01  # below this the sharp families take over
+SPREAD = 1.5  # the prior deviation of the log of a weight or of the noise: a few columns matter far more than the rest
+WEIGHT_RATE, NOISE_RATE = 0.7, 0.4  # about one over the curvature of the evidence in those logs
 LONGEST_STEP = 0.7  # a weight at most doubles
-MAX_STEPS = 3  # for many answers at once
+MAX_STEPS = 5  # for many answers at once
 WEIGHED_ANSWERS = 256  # a step is cubic in them, so more are thinned to this
 
 
@@ -42,28 +43,29 @@ class AdditiveBasis(Landmarks):
 
 @dataclass(frozen=True, eq=False)
 class AdditiveSpace(SmoothSpace):
-    """The weights climb their posterior a step for each answer. The volume pays for how far they have gone."""
+    """The weights and the noise climb their posterior a step for each answer. The volume pays for the distance."""
 
     basis: AdditiveBasis
 
     def narrow(self, evidence: Evidence) -> "AdditiveSpace":
         space = SmoothSpace.narrow(self, evidence)
-        if space.posterior is None:
-            return self
-        points = evidence.merged[0].points
-        weighed = np.unique(np.linspace(0, len(points) - 1, WEIGHED_ANSWERS).astype(int))
-        embedded = self.basis.kernel.embed(points.take(weighed))
         # One answer among thousands moves no weight, so steps grow scarce.
         stride = 1 + len(evidence) // WEIGHED_ANSWERS
         for _ in range(min(len(evidence) // stride - len(self.beliefs) // stride, MAX_STEPS)):
             checkpoint()
-            assert space.posterior is not None
-            kernel = space.basis.kernel
-            slopes = kernel.slopes(embedded, space.posterior.sites[:, weighed]) - kernel.log_weights / WEIGHT_SPREAD**2
-            basis = AdditiveBasis(kernel.moved((RATE * slopes).clip(-LONGEST_STEP, LONGEST_STEP)))
-            space = SmoothSpace.narrow(replace(space, basis=basis), evidence)
-        price = np.sum((space.basis.kernel.log_weights / WEIGHT_SPREAD) ** 2) / 2
-        return replace(space, log_volume=space.log_volume - float(price))
+            space = SmoothSpace.narrow(space._climbed(evidence.merged[0].points), evidence)
+        logs = np.append(space.basis.kernel.log_weights, np.log(space.fuzz / FUZZ))
+        return replace(space, log_volume=space.log_volume - float(logs @ logs) / (2 * SPREAD**2))
+
+    def _climbed(self, points: Points) -> "AdditiveSpace":
+        assert self.posterior is not None
+        kernel, weighed = self.basis.kernel, np.unique(np.linspace(0, len(points) - 1, WEIGHED_ANSWERS).astype(int))
+        in_weights, in_noise = kernel.slopes(kernel.embed(points.take(weighed)), self.posterior.sites[:, weighed])
+        weight_steps = WEIGHT_RATE * (in_weights - kernel.log_weights / SPREAD**2)
+        noise_step = NOISE_RATE * (self.fuzz * in_noise - np.log(self.fuzz / FUZZ) / SPREAD**2)
+        basis = AdditiveBasis(kernel.moved(weight_steps.clip(-LONGEST_STEP, LONGEST_STEP)))
+        fuzz = self.fuzz * np.exp(np.clip(noise_step, -LONGEST_STEP, LONGEST_STEP))
+        return replace(self, basis=basis, fuzz=max(float(fuzz), SHARPEST))
 
 
 def additive_space(table: Points) -> AdditiveSpace:
