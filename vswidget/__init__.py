@@ -3,12 +3,18 @@
 from . import datasets
 from .hosts.labeler import Labeler, label
 from .journal.format import JournalError
-from .journal.reading import read_labels
+from .journal.labels import read_labels
 from .methods.options import Options
-from .results.classifier import Classifier
+from .results.classes.progress import ClassProgress
+from .results.classifier import Classifier, load
+from .results.drift import DriftWarning
+from .results.explanation import Explanation
 from .results.progress import Progress
+from .rules.classes import ClassRules
 from .rules.rule import Rule
 from .session.audit import Audit
+from .session.class_audit import ClassAudit
+from .session.importing import ImportReport
 from .session.notices import JournalNotice
 from .session.query import Query
 from .session.representatives import da2
@@ -17,7 +23,13 @@ from .session.simulation import simulate
 
 __all__ = [
     "Audit",
+    "ClassAudit",
+    "ClassProgress",
+    "ClassRules",
     "Classifier",
+    "DriftWarning",
+    "Explanation",
+    "ImportReport",
     "JournalError",
     "JournalNotice",
     "Labeler",
@@ -29,6 +41,7 @@ __all__ = [
     "da2",
     "datasets",
     "label",
+    "load",
     "read_labels",
     "simulate",
 ]

@@ -10,6 +10,7 @@ from vswidget.rules.conditions import Among, Compare, Missing
 from vswidget.rules.measures import Measure
 from vswidget.rules.rule import ALWAYS, rule_of
 from vswidget.table.encoders.categories import CategoryEncoder
+from vswidget.table.frames import Field
 from vswidget.table.table import Table
 from vswidget.table.where import inside, parse_limits
 
@@ -38,7 +39,7 @@ def rules(table, conditions):
 
 def limits_rule(frame, where):
     whole = Table(frame)
-    limits = parse_limits(where, frame, whole.column)
+    limits = parse_limits({Field(name): given for name, given in where.items()}, whole.column)
     table = whole.within(limits)
     return rule_of(table, ALWAYS, np.ones(len(table), bool)), inside(limits, frame)
 

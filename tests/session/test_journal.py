@@ -51,10 +51,10 @@ def test_a_last_line_torn_anywhere_is_survived(saved, shop, questions):
     ("spoil", "message"),
     [
         (lambda lines: [*lines[:4], b"{oops\n", *lines[5:]], "Line 5"),
-        (lambda lines: lines[:4] + lines[5:], "missing"),
+        (lambda lines: lines[:5] + lines[6:], "missing"),
         (lambda lines: [b"price,weight\n", b"1,2\n"], "does not start as"),
         (lambda lines: [b"\x80\x04\x95 a pickle"], "does not start as"),
-        (lambda lines: [lines[0].replace(b'"version": 1', b'"version": 2'), *lines[1:]], "newer format"),
+        (lambda lines: [lines[0].replace(b'"version": 2', b'"version": 3'), *lines[1:]], "newer format"),
     ],
 )
 def test_a_bad_file_is_named_and_left_alone(saved, shop, questions, spoil, message):

@@ -5,53 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .answers import Answers, labels_of
+from .arrays import Floats
 from .factvs import Factored, Rows, given
+from .reliability import UNRELIABLE, likeliest_rates, starting_rates
 from .spaces.protocol import Evidence
 
 SLIP_RATES = np.array([0.002, 0.015, 0.05])  # a careful, an ordinary and a hasty user
 SLIP_PRIOR = np.array([0.8, 0.12, 0.08])  # a surprise is more often the model's fault than the user's
 CONFIRMED_SLIP_RATE = 1e-6  # not zero, so that two confirmed answers may still conflict
 COLD_SWEEPS = 4  # hints pass between questions once per sweep
-
-
-@dataclass(frozen=True, eq=False)
-class Answers:
-    """One column per answered row, in the order first answered. 1 is yes, 0 is no and NaN is not said."""
-
-    positions: Ints
-    values: Floats
-    """Questions by rows."""
-    verdicts: Floats
-    """The labels that were given without a reason."""
-    confirmed: Bools
-    """Questions by rows: the same answer was given twice running."""
-    corrections: int = 0
-
-    def __len__(self) -> int:
-        return len(self.positions)
-
-    @cached_property
-    def informative(self) -> Bools:
-        return ~np.isnan(self.values) | ~np.isnan(self.verdicts)
-
-    @property
-    def bare_share(self) -> float:
-        """Of the recent rows on which the user could have given a reason or not, the share without one."""
-        bare = ~np.isnan(self.verdicts)
-        mixed = (self.values == 0).any(axis=0) & (self.values == 1).any(axis=0)
-        recent = bare[bare | mixed][-10:]
-        return float(recent.mean()) if len(recent) else 0.0
-
-    def continues(self, earlier: "Answers") -> Bools:
-        """For each question, whether these answers only add to the earlier ones."""
-        count = len(earlier)
-        if not np.array_equal(self.positions[:count], earlier.positions) or not np.array_equal(
-            self.verdicts[:count], earlier.verdicts, equal_nan=True
-        ):
-            return np.zeros(len(self.values), bool)
-        same = np.nan_to_num(self.values[:, :count], nan=-1) == np.nan_to_num(earlier.values, nan=-1)
-        return np.asarray((same & (self.confirmed[:, :count] >= earlier.confirmed)).all(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +28,8 @@ class Fit:
     """Questions by rows: the evidence given to each space."""
     beliefs: Floats
     """Questions by rows: the probability that the truth is yes."""
+    rates: Floats | None = None
+    """Where there are several people, how often each is wrong."""
 
     @classmethod
     def start(cls, model: Factored, slip_rate: float) -> "Fit":
@@ -81,6 +46,16 @@ class Fit:
         """The probability that each answer is wrong; zero where there is none."""
         return np.nan_to_num(np.abs(self.answers.values - self.beliefs))
 
+    def weighed_labels(self, majority: Floats) -> Floats:
+        """The labels that several people's votes give. The model overrules one that only the unreliable stand for."""
+        assert self.rates is not None
+        labels = labels_of(self.answers.values, self.answers.verdicts, self.model.logic)
+        votes = self.answers.votes(self.model.logic)
+        labels = np.where(np.isnan(votes).all(axis=0), majority, labels)
+        doubtful = (votes == labels).any(axis=0) & ~(votes == labels)[self.rates < UNRELIABLE].any(axis=0)
+        believed = self.model.logic.probability(np.where(self.answers.informative, self.beliefs, 0.5))
+        return np.where(doubtful & (np.abs(labels - believed) > 0.5), np.nan, labels)
+
     @cached_property
     def verdict_chances(self) -> Floats:
         """The probability of each label without a reason, given all other rows; one where there is none."""
@@ -95,16 +70,27 @@ def learn(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
 
     A slip rate of zero stays zero. Any other is re-estimated, and a change of rate fits every question afresh.
     """
+    if answers.ballots is not None and earlier.slip_rate:
+        return _learn_from_several(prior, earlier, answers, answers.ballots, rows)
     fit = _narrow(prior, earlier, answers, rows)
     if fit.slip_rate and (rate := _likeliest_rate(fit)) != fit.slip_rate:
         return _narrow(prior, Fit.start(prior, rate), answers, rows)
     return fit
 
 
+def _learn_from_several(prior: Factored, earlier: Fit, answers: Answers, ballots: Floats, rows: Rows) -> Fit:
+    rates = starting_rates(len(ballots)) if earlier.rates is None else earlier.rates
+    fit = _narrow(prior, earlier, answers.weighed(prior.logic, rates), rows)
+    chances = np.vstack([fit.left_out, prior.logic.probability(fit.left_out)])
+    if (likeliest := likeliest_rates(ballots, chances, rates)).tolist() != rates.tolist():
+        fit = _narrow(prior, Fit.start(prior, fit.slip_rate), answers.weighed(prior.logic, likeliest), rows)
+    return replace(fit, rates=likeliest)
+
+
 def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
     warm, known = answers.continues(earlier.answers), len(earlier.answers)
     spaces = [old if keep else new for old, new, keep in zip(earlier.model.spaces, prior.spaces, warm, strict=True)]
-    slip = np.where(answers.confirmed, min(earlier.slip_rate, CONFIRMED_SLIP_RATE), earlier.slip_rate)
+    slip = _slip_chances(answers, earlier.slip_rate)
     if_yes = np.nan_to_num(np.abs(answers.values - slip), nan=1)
     if_no = np.nan_to_num(np.abs(1 - answers.values - slip), nan=1)
     hinted = np.isnan(answers.values) & answers.informative
@@ -129,6 +115,13 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
             spaces[question] = spaces[question].narrow(evidence)
             log_odds[question, used], beliefs[question, used] = evidence.log_odds, spaces[question].beliefs
     return Fit(replace(prior, spaces=tuple(spaces)), answers, earlier.slip_rate, log_odds, beliefs)
+
+
+def _slip_chances(answers: Answers, rate: float) -> Floats:
+    if answers.slips is None:
+        return np.where(answers.confirmed, min(rate, CONFIRMED_SLIP_RATE), rate)
+    # Whoever is often wrong is now and then wrong twice.
+    return np.maximum(np.where(answers.confirmed, answers.slips**2, answers.slips), CONFIRMED_SLIP_RATE)
 
 
 def _without(beliefs: Floats, log_odds: Floats) -> Floats:

@@ -14,7 +14,6 @@ import pandas as pd
 import traitlets
 
 from ..session.notices import JournalNotice
-from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
 from ..ui.call import Call
@@ -86,14 +85,12 @@ def label(
 ) -> Labeler:
     """A widget that saves every answer, and resumes when run again. It takes the options of `Session`.
 
-    Without `questions` it uses those saved in the journal, or else opens an editor for them.
+    Without `questions` it uses those saved in the journal, or else grows them from the reasons that the user gives.
     """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", JournalNotice)
         session = Session(table, questions, path=path, **options)
-    needs_setup = questions is None and not Port(session).restore_questions()
     labeler = Labeler(session, render=render)
-    labeler._controller.needs_setup = needs_setup
     labeler._controller.call = Call.made_in(sys._getframe(1))
     return labeler
 

@@ -1,71 +1,88 @@
-"""A journal's answers under one set of questions."""
+"""What was said about a row, under the present questions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
-from os import PathLike
-from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from weakref import WeakKeyDictionary
 
 from ..table.combine import Combine
-from .format import JournalError
-from .state import Answer, RowHistory, read_state
+from .answers import Answer, RowHistory
+from .reasons import NO_SET_UP, Outline
+from .saved_job import SavedJob
 
 
 class Reader:
-    def __init__(self, wordings: Sequence[str], combine: Combine, renamed: Mapping[str, str]) -> None:
-        self.wordings = wordings
-        self.names = [w if renamed.get(w) in (None, *wordings) else renamed[w] for w in wordings]
-        """Each wording in the journal. A renamed question still answers to its old wording."""
-        self._known = set(self.names)
-        self.label = cache(combine.label)
+    """A label stands until the user changes it, even where the questions no longer explain it."""
 
-    def read(self, history: RowHistory) -> Answer | None:
-        """What stands. None for a row that was only skipped, or answered only for other questions."""
-        if history.answers is None or self._known.isdisjoint(history.answers):
-            return None
-        answers = tuple(map(history.answers.get, self.names))
-        if (label := self.label(answers)) is None and self._known.issuperset(history.asked):
-            label = history.label
-        return Answer(dict(zip(self.wordings, answers, strict=True)), label)
+    sorts = False
+    """Whether labels are classes."""
+
+    def __init__(self, outline: Outline, renamed: Mapping[str, str]) -> None:
+        self.outline, self.wordings = outline, list(outline.columns)
+        self.visible = outline.visible
+        self.toggles = [] if outline == NO_SET_UP else self.visible
+        """With no set-up, the one question is the label itself."""
+        self.combine = Combine.parse(outline.combine, self.wordings)
+        self.names = {w: w if renamed.get(w) in (None, *self.wordings) else renamed[w] for w in self.wordings}
+        """Each wording in the journal. A renamed question still answers to its old wording."""
+        self._label, self._implied = cache(self.combine.label), cache(self.combine.implied)
+        self._read: WeakKeyDictionary[RowHistory, Answer] = WeakKeyDictionary()
+
+    def read(self, history: RowHistory) -> Answer:
+        """With an answer to each present question."""
+        if (answer := self._read.get(history)) is None:
+            answer = self._read[history] = self.present(history.answer or Answer({}))
+        return answer
+
+    def present(self, answer: Answer) -> Answer:
+        answers = {wording: answer.answers.get(name) for wording, name in self.names.items()}
+        for reason in answer.because if answer.label is not None else ():
+            if (wording := self.outline.holder(reason)) and answers[wording] is None:
+                answers[wording] = self.deciding(wording, answer.label)
+        settled = self._label(tuple(answers.values()))
+        if answer.outright and settled is None and answer.label is not None:
+            implied = zip(answers.items(), self._implied(answer.label), strict=True)
+            answers = {wording: fixed if said is None else said for (wording, said), fixed in implied}
+        return replace(answer, answers=answers, label=settled if answer.label is None else answer.label)
 
     def stored(self, answer: Answer) -> Answer:
-        return Answer(dict(zip(self.names, answer.answers.values(), strict=True)), answer.label)
+        return replace(answer, answers={self.names[wording]: said for wording, said in answer.answers.items()})
 
-    def read_all(self, histories: Mapping[int, RowHistory]) -> dict[int, Answer]:
-        return {row: answer for row, history in histories.items() if (answer := self.read(history))}
+    def without(self, answer: Answer, wording: str) -> Answer:
+        answers = {**answer.answers, wording: None}
+        because = tuple(reason for reason in answer.because if self.outline.holder(reason) != wording)
+        return Answer(answers, self._label(tuple(answers.values())), because=because)
 
-    def frame(self, said: Iterable[Answer], index: pd.Index) -> pd.DataFrame:
-        cells = [[*answer.answers.values(), answer.label] for answer in said]
-        return pd.DataFrame(cells, index=index, columns=[*self.wordings, "label"], dtype=object).astype("boolean")
+    def explained(self, answer: Answer) -> bool | None:
+        """The label that the answers alone give."""
+        return self._label(tuple(answer.answers.values()))
+
+    def in_doubt(self, answer: Answer) -> bool:
+        """An edit of the questions may have overturned this label."""
+        explained = self.explained(answer)
+        return explained != answer.label and (explained is not None or not answer.outright)
+
+    def deciding(self, wording: str, label: bool) -> bool | None:
+        """The answer to one question that would give this label alone."""
+        alone = ((said, tuple(said if other == wording else None for other in self.wordings)) for said in (True, False))
+        return next((said for said, answers in alone if self._label(answers) == label), None)
 
 
-def read_labels(path: str | PathLike[str], *, values: bool = False) -> pd.DataFrame:
-    """A journal's labels, without its table: a nullable boolean for each of its latest questions, and "label".
+class ClassReader(Reader):
+    """The questions only name the columns to learn from."""
 
-    Rows are indexed by the session's `key=` if it had one, and otherwise by the index label that each had when
-    it was first shown. `values=True` adds the cells that the journal keeps to recognise each row.
-    """
-    if not Path(path).expanduser().exists():
-        raise FileNotFoundError(f"There is no journal at {path}.")
-    state = read_state(Path(path))
-    if state.questions is None or state.columns is None:
-        return pd.DataFrame({"label": pd.Series(dtype="boolean")})
-    wordings = list(state.questions["columns"])
-    try:
-        reader = Reader(wordings, Combine.parse(state.questions["combine"], wordings), state.renamed)
-    except ValueError as error:
-        raise JournalError(f"The questions in {path} are damaged: {error}") from None
-    said = reader.read_all(state.histories)
-    marks = [state.rows[row] for row in said]
-    key = state.columns["key"]
-    labels: list[Any] = [[mark.cells.get(name) for name in key] if key else mark.index for mark in marks]
-    labels = [label[0] if len(key) == 1 else tuple(label) if isinstance(label, list) else label for label in labels]
-    index = pd.Index(labels)
-    if key and index.nlevels == len(key):
-        index.names = key
-    frame = reader.frame(said.values(), index)
-    if not values:
-        return frame
-    return pd.concat([frame, pd.DataFrame([dict(mark.cells) for mark in marks], index=index)], axis=1)
+    sorts = True
+
+    def __init__(self, outline: Outline, renamed: Mapping[str, str]) -> None:
+        super().__init__(outline, renamed)
+        self.wordings, self.visible, self.toggles, self.names = [], [], [], {}
+
+    def present(self, answer: Answer) -> Answer:
+        return answer
+
+    def in_doubt(self, answer: Answer) -> bool:
+        return False
+
+
+def reader_for(job: SavedJob, outline: Outline) -> Reader:
+    return (ClassReader if job.target == "class" else Reader)(outline, job.renamed)

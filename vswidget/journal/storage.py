@@ -1,50 +1,22 @@
-"""Where events are kept: an append-only file that several processes can share, or memory."""
+"""The journal on disk: an append-only file that several processes can share."""
 
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from datetime import datetime
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
 
-from . import format as events
-from .format import JournalError, Line
+from .format import FIELDS, HEADER_START, VERSION, JournalError, Line, decode, encode, header, version_of
+from .version1 import Version1
 
 LOCK_SECONDS = 10  # a write takes milliseconds, so a longer wait means a stuck process
 
-Lines = list[tuple[int, bytes]]
-"""Lines with their numbers."""
 
-
-class MemoryStorage:
-    path = None
-
-    def __init__(self) -> None:
-        self._unread: Lines = []
-        self._replaced = False
-
-    def locked(self) -> AbstractContextManager[None]:
-        return nullcontext()
-
-    def read(self) -> tuple[bool, Lines]:
-        news = self._replaced, self._unread
-        self._replaced, self._unread = False, []
-        return news
-
-    def rewind(self) -> None:
-        """Memory holds no damaged line to be read again."""
-
-    def append(self, new: Sequence[Line], durable: bool = True) -> None:
-        self._unread += [(0, events.encode(event)) for event in new]
-
-    def archive(self) -> None:
-        self._replaced, self._unread = True, []
-
-
-class FileStorage:
+class JournalFile:
     """Readers take no lock, and ignore a last line that is still being written or was torn by a crash."""
 
     def __init__(self, path: Path) -> None:
@@ -52,42 +24,53 @@ class FileStorage:
         self.rewind()
 
     def rewind(self) -> None:
+        self.version = VERSION
         self._header = self._last = b""
         self._offset = self._lines = 0
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Where the file system has no flock, filelock falls back on the lock file's mere existence."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=LOCK_SECONDS):
             yield
 
-    def read(self) -> tuple[bool, Lines]:
-        """Whether reading began again from the top, as after starting over, and the lines not yet read."""
+    def read(self) -> tuple[bool, list[tuple[int, Line]]]:
+        """Whether reading began again from the top, and the lines not yet read, with their numbers."""
         try:
             with self.path.open("rb") as file:
                 first = file.readline(4096)
                 file.seek(self._offset - len(self._last))
                 if first != self._header or file.read(len(self._last)) != self._last:
-                    self.rewind()
-                    self._check(first)
+                    self._begin(first)
                     file.seek(0)
-                *lines, tail = file.read().split(b"\n")
+                *texts, tail = file.read().split(b"\n")
         except (FileNotFoundError, NotADirectoryError):
             self.rewind()
             return True, []
-        from_top = self._offset == 0
-        lines = [line + b"\n" for line in lines] + [tail] * _is_whole(tail)
-        numbered = list(enumerate(lines, self._lines + 1))
-        if lines:
-            self._header, self._last = first, lines[-1]
-            self._offset += sum(map(len, lines))
-            self._lines += len(lines)
-        return from_top, [(number, line) for number, line in numbered if number > 1 and line.strip()]
+        from_top, lines = self._offset == 0, []
+        for text in [text + b"\n" for text in texts] + [tail] * _is_whole(tail):
+            self._header, self._last = first, text
+            self._offset, self._lines = self._offset + len(text), self._lines + 1
+            if self._lines > 1 and text.strip():
+                with self.blaming(self._lines):
+                    read = self._old.read(text, self._lines) if self.version == 1 else [decode(text, FIELDS)]
+                lines += [(self._lines, line) for line in read]
+        return from_top, lines
 
-    def append(self, new: Sequence[Line], durable: bool = True) -> None:
-        """Write all the events or none. The caller holds the lock and has read to the end."""
+    @contextmanager
+    def blaming(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise JournalError(
+                f"Line {number} of {self.path} is damaged: {error}. Repair that line or restore the file."
+            ) from None
+
+    def append(self, lines: Sequence[Line], durable: bool = True) -> None:
+        """Write all the lines or none. The caller holds the lock and has read to the end."""
         created = self._offset == 0
-        data = b"".join(map(events.encode, [events.header(), *new] if created else new))
+        data = b"".join(map(encode, [header(), *lines] if created else lines))
         if not created and not self._last.endswith(b"\n"):
             data = b"\n" + data
         with self.path.open("ab", buffering=0) as file:
@@ -96,34 +79,50 @@ class FileStorage:
                 while data:
                     data = data[file.write(data) :]
                 if durable:
-                    os.fsync(file.fileno())
+                    _flush(file.fileno())
             except OSError:
                 with suppress(OSError):
                     file.truncate(self._offset)
                 raise
         if created:
-            self._sync_folder()
+            self._flush_folder()
 
-    def archive(self) -> Path | None:
-        """Move the file aside under a dated name. The caller holds the lock."""
-        if not self.path.exists():
-            return None
-        stem = f"{self.path.stem}.until-{datetime.now().astimezone():%Y%m%d-%H%M%S}"
-        names = (self.path.with_name(f"{stem}{f'-{n}' if n else ''}{self.path.suffix}") for n in count())
-        kept = self.path.rename(next(name for name in names if not name.exists()))
-        self._sync_folder()
-        return kept
+    def upgrade(self, lines: Iterable[Line]) -> None:
+        """The old file is copied first, and replaced only by a whole new one. The caller holds the lock."""
+        self._write_beside(f"version-{self.version}", self.path.read_bytes())
+        new = self.copy("upgrading", lines)
+        new.chmod(self.path.stat().st_mode)
+        new.replace(self.path)
+        self._flush_folder()
 
-    def _check(self, first: bytes) -> None:
-        start = events.HEADER_START
-        if not first.endswith(b"\n") and not _is_whole(first) and first[: len(start)] == start[: len(first)]:
+    def copy(self, mark: str, lines: Iterable[Line]) -> Path:
+        return self._write_beside(mark, b"".join(map(encode, [header(), *lines])))
+
+    def _write_beside(self, mark: str, data: bytes) -> Path:
+        names = (self.path.with_stem(f"{self.path.stem}.{mark}{f'-{n}' if n else ''}") for n in count())
+        path = next(name for name in names if not name.exists())
+        try:
+            with path.open("xb") as file:
+                file.write(data)
+                file.flush()
+                _flush(file.fileno())
+        except OSError:
+            path.unlink(missing_ok=True)
+            raise
+        self._flush_folder()
+        return path
+
+    def _begin(self, first: bytes) -> None:
+        self.rewind()
+        if not first.endswith(b"\n") and not _is_whole(first) and HEADER_START.startswith(first[: len(HEADER_START)]):
             return  # empty, or torn while it was being created
         try:
-            events.check_header(first)
+            self.version = version_of(first)
         except ValueError as error:
             raise JournalError(f"Cannot open {self.path}: {error}.") from None
+        self._old = Version1(str(json.loads(first).get("id")))
 
-    def _sync_folder(self) -> None:
+    def _flush_folder(self) -> None:
         with suppress(OSError):  # Windows and some network drives cannot open a folder
             folder = os.open(self.path.parent, os.O_RDONLY)
             try:
@@ -132,9 +131,18 @@ class FileStorage:
                 os.close(folder)
 
 
-def _is_whole(line: bytes) -> bool:
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # there fsync leaves the data in the drive's cache: see its manual page
+        import fcntl
+
+        with suppress(OSError):  # network drives refuse it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
+def _is_whole(text: bytes) -> bool:
     """An editor may have dropped the last newline. No proper prefix of a JSON object is one."""
     try:
-        return isinstance(json.loads(line), dict)
+        return isinstance(json.loads(text), dict)
     except (ValueError, RecursionError):
         return False

@@ -1,9 +1,26 @@
 """The ways to learn. To add one, subclass `Method` and list it here."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from .auto import Auto
+from .classes import CLASS_METHODS
 from .da2 import DA2
 from .factvs import FactVS
 from .method import Method
+from .options import Options, Settings
 from .optvs import OptVS
 
 METHODS: dict[str, type[Method]] = {"auto": Auto, "factvs": FactVS, "optvs": OptVS, "da2": DA2}
+
+TARGETS: dict[str, Mapping[str, Any]] = {"match": METHODS, "class": CLASS_METHODS}
+
+
+def method_for(target: str, settings: Settings) -> type[Method]:
+    """Options that make no sense together are named here."""
+    if settings.method not in TARGETS[target]:
+        raise ValueError(f'method="{settings.method}" learns yes or no. With classes=, use "auto" or "da2".')
+    method: type[Method] = TARGETS[target][settings.method]
+    if settings.options != Options() and not method.has_options:
+        raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+    return method

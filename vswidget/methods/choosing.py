@@ -14,7 +14,9 @@ from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
 from .situation import Situation
 
-Why = Literal["opening", "hunt", "informative", "different", "likely", "second look", "chosen", "audit"]
+Why = Literal[
+    "opening", "hunt", "informative", "different", "likely", "second look", "chosen", "audit", "review", "overlap"
+]
 Want = Literal["different", "likely"]
 Pick: TypeAlias = tuple[Any, Why]
 """A position, or None when no row is left."""
@@ -31,6 +33,8 @@ class Choice:
     pool: Pool | None = None
     doubt: float = 0.0
     """The rows in doubt, as far as this round's sample tells."""
+    chance: float | None = None
+    """The model's probability that the row is a match."""
 
 
 class Representatives:
@@ -68,7 +72,7 @@ class Round:
     ) -> None:
         self.rows, self.representatives, self.situation, self.fit, self.rng = rows, representatives, situation, fit, rng
         self.survey = Survey.of(fit.model, rows, pool, loss, rng, glance)
-        self.allowed = ~np.isin(self.survey.pool.positions, situation.seen)
+        self.allowed = ~np.isin(self.survey.pool.positions, situation.barred)
 
     def choice(self, pick: Pick) -> Choice:
         (position, why), survey = pick, self.survey
@@ -86,7 +90,7 @@ class Round:
         return self.survey.pool.positions[member], why
 
     def unseen(self, count: int) -> Ints:
-        seen = self.situation.seen
+        seen = self.situation.barred
         rows = sample_rows(len(self.rows[0]), count + len(seen), self.rng)
         rows = rows[~np.isin(rows, seen)]
         return rows[sample_rows(len(rows), count, self.rng)]

@@ -26,6 +26,8 @@ class Method(ABC):
     slip_rate: ClassVar[float]
     by_vote: ClassVar[bool] = False
     has_options: ClassVar[bool] = False
+    incremental: ClassVar[bool] = True
+    """Whether `fit` gains from the fit of earlier answers."""
     has_budget: ClassVar[bool] = False
     max_answers: ClassVar[int] = limits.MAX_ANSWERS
 
@@ -66,4 +68,4 @@ class Method(ABC):
 
     def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
         """What predicts."""
-        return Snapshot(self.table, self.questions, self.rows, fit, situation.labels, situation.settled, steps, curve)
+        return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve)

@@ -7,6 +7,7 @@ from ..engine.factvs import Loss
 from ..table.names import names_misspelt_options, one_of, whole_number
 
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
+Goal = Literal["learn", "find"]
 
 
 @names_misspelt_options
@@ -40,10 +41,15 @@ class Settings:
     loss: Loss
     options: Options
     seed: int
+    goal: Goal = "learn"
+    recall: float = 0.95
 
     def __post_init__(self) -> None:
         one_of("method", self.method, get_args(MethodName))
         one_of("loss", self.loss, get_args(Loss))
+        one_of("goal", self.goal, get_args(Goal))
+        if isinstance(self.recall, bool) or not isinstance(self.recall, int | float) or not 0 < self.recall <= 1:
+            raise ValueError(f"recall is the share of the matches to find, above 0 and at most 1, not {self.recall!r}.")
         whole_number("seed", self.seed, 0)
         if not isinstance(self.options, Options):
             raise TypeError(f"options= takes a vs.Options, not {type(self.options).__name__}.")

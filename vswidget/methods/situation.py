@@ -1,71 +1,95 @@
 """The answers so far as arrays: all that the model and the choice of the next row depend on."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
+from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
-from ..engine.learning import Answers
-from ..journal.reading import Reader
-from ..journal.state import Answer, RowHistory
+from ..journal.answers import Answer
 
 
 @dataclass(frozen=True, eq=False)
 class Situation:
+    """Arrays with an entry for each answered row are in the order of `said`."""
+
     said: Mapping[int, Answer]
     answers: Answers
     labels: Floats
+    """1 for a match and 0 for none, or the number of the class; NaN where the answers leave it open."""
     skipped: Ints
     revisits: int
     budget: int
     settled: Bools
-    """For each answered row: it must not be raised for a second look."""
-
-    @classmethod
-    def of(cls, histories: Mapping[int, RowHistory], reader: Reader, joined: bool, budget: int) -> "Situation":
-        """With `joined` there is one question, and its answer is the label."""
-        said = reader.read_all(histories)
-        answered = [histories[position] for position in said]
-        shape = (len(said), len(reader.names))
-        labels = np.array([answer.label for answer in said.values()], float)
-        values = np.array([list(answer.answers.values()) for answer in said.values()], float).reshape(shape).T
-        bare = np.array([reader.label(tuple(answer.answers.values())) is None for answer in said.values()], bool)
-        confirmed: Bools = np.zeros(values.shape, bool)
-        for row, history in enumerate(answered):
-            if history.confirmed:
-                confirmed[:, row] = [name in history.confirmed or "label" in history.confirmed for name in reader.names]
-        verdicts = np.where(bare, labels, np.nan)
-        if joined:
-            values, verdicts, confirmed = labels[None], np.nan * labels, np.atleast_2d(confirmed.all(axis=0))
-        corrections = sum(history.corrections for history in answered)
-        return cls(
-            said=said,
-            answers=Answers(np.array(list(said), int), values, verdicts, confirmed, corrections),
-            labels=labels,
-            skipped=np.array([p for p, history in histories.items() if history.skipped and p not in said], int),
-            revisits=sum(history.visits - 1 + history.skipped for history in answered),
-            budget=budget,
-            settled=np.array([history.skipped or history.visits > 3 for history in answered], bool),
-        )
+    """The row must not be raised for a second look."""
+    foreseen: Floats
+    """The model's chance of a match when the row was first shown; NaN if it never was."""
+    reasons: tuple[str, ...]
+    """Why the row was first shown; empty if it never was."""
+    trust: Floats
+    """How likely the label is to be right, by how well its authors agree with their colleagues."""
+    classes: tuple[Any, ...] = ()
+    review: Ints = field(default_factory=lambda: np.zeros(0, int))
+    """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
+    twins: Mapping[int, Ints] = field(default_factory=dict)
+    """For a row that was seen, the rows that equal it and were not."""
 
     @cached_property
     def seen(self) -> Ints:
         return np.concatenate([self.answers.positions, self.skipped])
 
+    @cached_property
+    def barred(self) -> Ints:
+        """Not to be asked."""
+        return np.concatenate([self.seen, *self.twins.values()])
+
     @property
     def has_match(self) -> bool:
         return bool((self.labels == 1).any())
 
+    @property
+    def checked(self) -> Bools:
+        return np.array([reason == "check" for reason in self.reasons], bool)
+
+    @cached_property
+    def excluded(self) -> Bools:
+        """Rows by classes: the user said that the row is not of that class."""
+        excluded = np.zeros((len(self.said), len(self.classes)), bool)
+        for row, answer in enumerate(self.said.values() if self.classes else ()):
+            excluded[row, [self.classes.index(name) for name in answer.excluded]] = True
+        return excluded
+
+    def with_twins(self, labels: Floats) -> tuple[Ints, Floats]:
+        """The rows that have one of these labels, or whose twin has, and their labels."""
+        known = ~np.isnan(labels)
+        positions, values = [self.answers.positions[known]], [labels[known]]
+        for position, label in zip(positions[0].tolist(), values[0], strict=True) if self.twins else ():
+            positions.append(self.twins.get(position, positions[0][:0]))
+            values.append(np.full(len(positions[-1]), label))
+        return np.concatenate(positions), np.concatenate(values)
+
+    def first(self, count: int) -> "Situation":
+        """Only so many of the answered rows, for fitting."""
+        arrays = {name: getattr(self, name)[:count] for name in ("labels", "settled", "foreseen", "reasons", "trust")}
+        return replace(self, said=dict(islice(self.said.items(), count)), answers=self.answers.first(count), **arrays)
+
+    def avoiding(self, positions: Collection[int]) -> "Situation":
+        """As if these rows had been skipped, so that neither they nor their like are chosen."""
+        rows = np.setdiff1d(np.array(list(positions), int), self.barred)
+        return replace(self, skipped=np.concatenate([self.skipped, rows])) if len(rows) else self
+
     @cached_property
     def answers_key(self) -> bytes:
-        answers = self.answers
-        arrays = (answers.positions, answers.values, answers.verdicts, answers.confirmed)
-        return b"|".join(array.tobytes() for array in arrays)
+        """Equal for equal fits."""
+        by_class = (self.labels, self.excluded, self.trust) if self.classes else ()
+        return b"|".join([self.answers.key, b"%d" % len(self.classes), *(array.tobytes() for array in by_class)])
 
     @cached_property
     def key(self) -> bytes:
-        return b"|".join(
-            [self.answers_key, self.skipped.tobytes(), self.settled.tobytes(), b"%d %d" % (self.revisits, self.budget)]
-        )
+        """Equal for equal choices."""
+        counts = b"%d %d" % (self.revisits, self.budget)
+        return b"|".join([self.answers_key, self.skipped.tobytes(), self.settled.tobytes(), counts])

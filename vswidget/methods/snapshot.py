@@ -1,6 +1,6 @@
 """A fitted model with its table, read-only. Results and plots see this, never the session."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ..engine.learning import Fit
 from ..engine.threshold import Expected, Tradeoff
 from ..table.questions import Questions
 from ..table.table import Table
+from .situation import Situation
 
 EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
 SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
@@ -41,9 +42,7 @@ class Snapshot:
     questions: Questions
     rows: Rows
     fit: Fit
-    labels: Floats
-    """The label of each answered row; NaN where the answers leave it open."""
-    settled: Bools
+    situation: Situation
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
 
@@ -56,8 +55,30 @@ class Snapshot:
         return self.fit.answers.positions
 
     @cached_property
+    def labels(self) -> Floats:
+        """The label of each answered row; NaN where the answers leave it open."""
+        return self.situation.labels if self.fit.rates is None else self.fit.weighed_labels(self.situation.labels)
+
+    @property
+    def settled(self) -> Bools:
+        return self.situation.settled
+
+    @property
     def labeled(self) -> Ints:
-        return self.answered[~np.isnan(self.labels)]
+        """The rows that have a label, or whose twin has."""
+        return self._known[0]
+
+    @property
+    def labeled_as(self) -> Floats:
+        return self._known[1]
+
+    @cached_property
+    def _known(self) -> tuple[Ints, Floats]:
+        return self.situation.with_twins(self.labels)
+
+    def guesses(self, position: int) -> dict[Hashable, float]:
+        chances = self.model.chances(take(self.rows, np.array([position])))
+        return dict(zip(self.questions.wordings, chances[:, 0].tolist(), strict=True))
 
     @property
     def has_match(self) -> bool:
@@ -101,13 +122,13 @@ class Snapshot:
         # In a large table it pays to drop each row as soon as one question rules it out.
         anew = model.by_vote or (threshold is None and len(self.table) > EXACT_ROWS)
         predictions = model.predict(self.rows) if anew else self.probabilities > model.threshold
-        predictions[self.labeled] = self.labels[~np.isnan(self.labels)] == 1
+        predictions[self.labeled] = self.labeled_as == 1
         return predictions
 
     @cached_property
     def probabilities(self) -> Floats:
         probabilities = self.model.probability(self.rows)
-        probabilities[self.labeled] = self.labels[~np.isnan(self.labels)]
+        probabilities[self.labeled] = self.labeled_as
         return probabilities
 
     def chances(self) -> Floats:
@@ -123,4 +144,4 @@ class Snapshot:
 
     @cached_property
     def _tradeoff(self) -> Tradeoff:
-        return Tradeoff.of(self.prospects.probabilities, self.prospects.weight, int(np.sum(self.labels == 1)))
+        return Tradeoff.of(self.prospects.probabilities, self.prospects.weight, int(np.sum(self.labeled_as == 1)))

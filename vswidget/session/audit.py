@@ -8,7 +8,7 @@ import numpy as np
 from ..methods.snapshot import Snapshot
 from ..results.strata import Estimate, Strata
 from .job import Job
-from .parsing import parse_answer
+from .parsing import parse
 from .query import Query, position_of
 
 
@@ -61,7 +61,7 @@ class Audit:
             position = position_of(row, self._job.table)
             if position not in self._order:
                 raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
-            self._job.answer({position: parse_answer(answers, self._job.questions)})
+            self._job.answer({position: parse(self._job, answers)})
 
     def _labels(self) -> dict[int, bool | None]:
         """Only an unbroken run from the start of the order is a random sample."""

@@ -14,6 +14,7 @@ from ..results.classes.sampling import ClassSample, Truth
 from ..results.strata import Estimate
 from ..table.names import whole_number
 from .job import Job
+from .parsing import parse
 from .query import Query, position_of
 
 
@@ -77,7 +78,7 @@ class ClassAudit:
             position = position_of(row, self._job.table)
             if position not in self._sample.order:
                 raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
-            self._job.answer({position: self._job.parse(answers)})
+            self._job.answer({position: parse(self._job, answers)})
 
     def _draw(self, count: int) -> ClassSample:
         snapshot = self._snapshot

@@ -1,30 +1,42 @@
-"""One method's fits, with the recent ones kept so that undo and looking ahead are free."""
+"""One method's fits. The same answers give the same fit, however they came about."""
 
 from ..engine.learning import Fit
 from ..methods.method import Method
 from ..methods.situation import Situation
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
+STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight
 
 
 class Fits:
+    """A fit is narrowed from the fit of its first rows, and which those are depends only on their number."""
+
     def __init__(self, method: Method) -> None:
-        self.method, self._current = method, method.start
-        self._fits: dict[bytes, Fit] = {}
+        self.method = method
+        self._fits: dict[bytes, tuple[Fit, bytes | None]] = {}
+        """Each with the key of the one that it was narrowed from. The latest used come last."""
 
     def fit(self, situation: Situation) -> Fit:
-        """The model for the present answers. Later ones are narrowed from it."""
-        self._current = self.imagine(situation)
-        self._fits[situation.answers_key] = self._fits.pop(situation.answers_key)  # so that it counts as the newest
-        return self._current
+        key, count = situation.answers_key, len(situation.answers)
+        if key not in self._fits:
+            base = situation.first(_base(count)) if self.method.incremental and _base(count) else None
+            fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
+            self._fits[key] = fit, base.answers_key if base else None
+        self._fits[key] = self._fits.pop(key)
+        self._forget(key)
+        return self._fits[key][0]
 
-    def imagine(self, situation: Situation) -> Fit:
-        """The model for answers that might come, or that once were."""
-        if situation.answers_key not in self._fits:
-            grown = len(situation.answers) >= len(self._current.answers)
-            self._fits[situation.answers_key] = self.method.fit(
-                situation, self._current if grown else self.method.start
-            )
-            if len(self._fits) > REMEMBERED:
-                del self._fits[next(iter(self._fits))]
-        return self._fits[situation.answers_key]
+    def _forget(self, latest: bytes | None) -> None:
+        chain = set()
+        while latest in self._fits:
+            chain.add(latest)
+            latest = self._fits[latest][1]
+        for key in [key for key in self._fits if key not in chain][:-REMEMBERED]:
+            del self._fits[key]
+
+
+def _base(count: int) -> int:
+    step = 1
+    while count % (step * STRIDE) == 0 and step * STRIDE < count:
+        step *= STRIDE
+    return max(count - step, 0)

@@ -2,28 +2,30 @@
 
 from collections.abc import Callable
 
+from ..journal.saved_job import Shown
 from ..methods.snapshot import CurvePoint
 from .job import Job
 
 
 def curve_names(job: Job) -> list[str]:
-    return ["label"] if job.method.joined else job.reader.names
+    if job.reader.sorts:
+        return list(map(str, job.classes))
+    return ["label"] if job.method.joined else list(job.reader.names.values())
 
 
 def recorded_curve(job: Job, steps: int | None) -> Callable[[], list[CurvePoint]]:
     """Worked out only if a plot asks."""
-    state, positions, names = job.journal.state, job.journal.positions, curve_names(job)
-    active = state.active[:steps]
+    saved, positions, names = job.saved, job.tally.positions, curve_names(job)
+    active = [saved.steps[step] for step in saved.active[:steps]]
 
     def curve() -> list[CurvePoint]:
-        points: list[CurvePoint] = []
-        rows: set[int] = set()
-        for count, step in enumerate([0, *active]):
-            rows.update(row for row, answer in state.steps.get(step, {}).items() if answer and row in positions)
-            if shown := state.shown.get(step):
+        start = saved.curve.get(None, Shown(None, "", {}, 0))
+        points = [CurvePoint(0, 0, [start.bits.get(name, 0.0) for name in names], start.doubt)]
+        rows: set[str] = set()
+        for count, step in enumerate(active, 1):
+            rows.update(entry.row for entry in step.entries if entry.answer and entry.row in positions)
+            if shown := saved.curve.get(step.line["id"]):
                 points.append(CurvePoint(count, len(rows), [shown.bits.get(name) for name in names], shown.doubt))
-            elif not step:
-                points.append(CurvePoint(0, 0, [0.0] * len(names), 0))
         return points
 
     return curve

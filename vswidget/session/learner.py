@@ -1,14 +1,22 @@
 """The fitted model and the next row, kept in step with a job."""
 
 import threading
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import cast
 
-from ..journal.state import Answer, Shown
-from ..methods.choosing import Choice, Want
+import numpy as np
+
+from ..journal.answers import Answer
+from ..methods.choosing import Choice, Want, Why
 from ..methods.snapshot import Snapshot
+from .colleagues import held_by_others, overlap
 from .fits import Fits
 from .history import curve_names, recorded_curve
 from .job import Job
+
+AGAIN = ("second look", "overlap")
+"""Why a row that has an answer may be asked."""
 
 
 class Learner:
@@ -31,33 +39,49 @@ class Learner:
                 if self._snapshot is not None and steps is None:
                     return self._snapshot
                 situation = self._situation if steps is None else job.situation_after(steps)
-                count, curve = len(job.journal.state.active[:steps]), recorded_curve(job, steps)
-            if steps is not None:
-                return self._fits.method.snapshot(situation, self._fits.imagine(situation), count, curve)
-            self._snapshot = self._fits.method.snapshot(situation, self._fits.fit(situation), count, curve)
-            return self._snapshot
+                count, curve = len(job.saved.active[:steps]), recorded_curve(job, steps)
+            snapshot = self._fits.method.snapshot(situation, self._fits.fit(situation), count, curve)
+            self._snapshot = snapshot if steps is None else self._snapshot
+            return snapshot
 
     def choose(self, want: Want | None = None) -> tuple[Choice, Snapshot]:
         """The row to show. It stays the same until the answers change or something else is wanted."""
         with self.lock:
-            snapshot, situation = self.snapshot(), self._situation
-            if self._choice is None or want:
-                choice = None if want else self._remembered() or self._ahead.get(situation.key)
-                choice = choice or self._fits.method.choose(situation, snapshot.fit, self._last.pool, want)
+            snapshot = self.snapshot()
+            if want or self._choice is None:
+                with self._job.lock:
+                    choice = None if want else self._remembered()
+                while choice is None or not (choice.position is None or self._claim(choice, snapshot)):
+                    choice = self._fresh(snapshot, want)
                 self._choice, self._ahead = choice, {}
-                if choice.pool is not None:
-                    self._last = choice
-                    self._note(choice, snapshot)
             return self._choice, snapshot
+
+    def batch(self, count: int) -> list[int]:
+        """Each is chosen as if those before it had been skipped, which steers the choice away from their like."""
+        with self.lock:
+            fit, pool, rows = self.snapshot().fit, self._last.pool, list[int]()
+            with self._job.lock:
+                situation = self._situation.avoiding(held_by_others(self._job))
+                twins = self._job.stage.twins
+            budget = max(situation.budget, len(situation.seen) + count)
+            situation = replace(situation, settled=np.ones_like(situation.settled), budget=budget)
+            while len(rows) < count:
+                choice = self._fits.method.choose(situation, fit, pool, None)
+                if choice.position is None:
+                    break
+                rows.append(choice.position)
+                situation, pool = situation.avoiding(rows[-1:]), choice.pool
+                situation = replace(situation, twins={**situation.twins, **twins.of(np.array(rows[-1:]))})
+            return rows
 
     def look_ahead(self, position: int, answer: Answer) -> None:
         """Work out now what would follow this answer."""
         with self.lock:
             with self._job.open():
                 self._follow()
-                situation = self._job.situation_if(position, answer)
-            if situation.key not in self._ahead:
-                fit = self._fits.imagine(situation)
+                situation, held = self._job.situation_if(position, answer), held_by_others(self._job)
+            if situation and (situation := situation.avoiding(held)).key not in self._ahead:
+                fit = self._fits.fit(situation)
                 self._ahead[situation.key] = self._fits.method.choose(situation, fit, self._last.pool, None)
 
     def _follow(self) -> None:
@@ -66,19 +90,46 @@ class Learner:
         if self._job.situation is not self._situation:
             self._situation, self._snapshot, self._choice = self._job.situation, None, None
 
-    def _note(self, choice: Choice, snapshot: Snapshot) -> None:
-        with self._job.open():
-            if self._job.situation is self._situation:  # else an answer came in meanwhile
-                bits = {name: round(bits, 3) for name, bits in zip(curve_names(self._job), snapshot.bits, strict=True)}
-                self._job.journal.show(Shown(choice.position, choice.why, bits, round(choice.doubt, 1)))
+    def _fresh(self, snapshot: Snapshot, want: Want | None) -> Choice:
+        with self._job.lock:
+            held, shared = held_by_others(self._job), None if want else overlap(self._job)
+        if shared is not None:
+            return Choice(shared, "overlap")
+        situation = self._situation.avoiding(held)
+        choice = None if want else self._ahead.get(situation.key)
+        choice = choice or self._fits.method.choose(situation, snapshot.fit, self._last.pool, want)
+        if choice.position is None and (left := np.setdiff1d(held, self._situation.barred)).size:
+            return Choice(int(left[0]), "overlap")  # whoever has it on screen may have gone home
+        self._last = self._last if choice.pool is None else choice
+        return choice
+
+    def _claim(self, choice: Choice, snapshot: Snapshot) -> bool:
+        """Note the row in the journal. False if a colleague has just been shown it."""
+        job, taken = self._job, False
+        with job.open(), suppress(OSError):  # a journal that cannot be written can still be looked at
+            shown = job.saved.shown.get((job.by, job.saved.last_step(job.by)))
+            noted = shown and shown is job.saved.on_screen.get(job.by) and job.position(shown.row) == choice.position
+            if noted or job.situation is not self._situation or job.journal.is_outdated:
+                return True
+            with job.writing(durable=False) as (lines, ids):
+                taken = choice.why not in (*AGAIN, "review", "chosen") and choice.position in held_by_others(job)
+                if not taken:
+                    at = int(job.table.in_whole(choice.position))
+                    bits = {name: round(bits, 3) for name, bits in zip(curve_names(job), snapshot.bits, strict=True)}
+                    point = {"bits": bits, "doubt": round(self._last.doubt, 1)}
+                    chance = choice.chance and round(choice.chance, 4)
+                    lines.append(job.line("shown", row=ids([at])[at], why=choice.why, chance=chance, **point))
+        return not taken
 
     def _remembered(self) -> Choice | None:
-        """The row that an undo brought back, or that the journal says was on screen."""
-        with self._job.lock:
-            state, positions = self._job.journal.state, self._job.journal.positions
-            shown = state.shown.get(state.head, Shown(None, "", {}, 0))
-            for row in (state.returned, shown.row):
-                why: Any = shown.reason if row == shown.row else "chosen"
-                if row in positions and (positions[row] in self._situation.seen) == (why == "second look"):
-                    return Choice(positions[row], why)
-        return None
+        """The row that an undo brought back, one that is under review, or the one that was on screen."""
+        job, situation = self._job, self._situation
+        shown, on_screen = job.saved.shown.get((job.by, job.saved.last_step(job.by))), None
+        if shown and (at := job.position(shown.row)) is not None and (shown.why in AGAIN or at not in situation.barred):
+            on_screen = Choice(at, cast(Why, shown.why), chance=shown.chance)
+        if (returned := job.position(job.saved.returned.get(job.by))) is not None:
+            if on_screen and on_screen.position == returned:
+                return on_screen
+            if returned not in situation.seen:
+                return Choice(returned, "chosen")
+        return Choice(int(situation.review[0]), "review") if len(situation.review) else on_screen

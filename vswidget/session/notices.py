@@ -1,82 +1,139 @@
-"""What a user should know about the journal that they have just opened."""
+"""What a user should know about their journal."""
 
-from ..journal.finding import FOLDER, Namesake
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ..journal.finding import FOLDER, namesakes
+from ..journal.format import JournalError
+from ..journal.labels import read_state
 from ..table.display import plural
-from ..table.identity import Finder
-from ..table.questions import DEFAULT_WORDING
+from ..table.identity import MOSTLY, Finder
+from ..table.questions import DEFAULT_WORDING, REST_WORDING
 from .job import Job
 
-OWN_JOURNAL = "If this is another job, give it its own journal with name= or path=."
+NAMED = 3  # rows, columns or journals named in one notice
+DRIVE = {"MyDrive", "My Drive", "Shareddrives", "Shared drives"}
 
 
 class JournalNotice(UserWarning):
     """The widget shows these itself."""
 
 
-def notices(job: Job, namesakes: list[Namesake]) -> list[str]:
-    journal = job.journal
-    answered = [row for row, history in journal.state.histories.items() if history.answers is not None]
-    if not answered:
-        return _answers_elsewhere(job, namesakes)
-    if not any(row in journal.positions for row in answered):
-        return [
-            f"None of the {plural(len(answered), 'answered row')} in {journal.storage.path} is in this table. "
-            f"They are kept. {OWN_JOURNAL}"
-        ]
-    return _changed_rows(job, answered) + _changed_questions(job)
+class Notice(NamedTuple):
+    text: str
+    adopt: Path | None = None
+    """A journal to carry on with."""
 
 
-def _answers_elsewhere(job: Job, namesakes: list[Namesake]) -> list[str]:
-    """A journal is not adopted for a table that lacks some of its columns: it may be another table altogether."""
-    path = job.journal.storage.path
-    if path is None or path.exists():
-        return []
-    names, wordings = {field.name for field in job.table.fields}, set(job.questions.wordings) - {DEFAULT_WORDING}
+class Notices:
+    def __init__(self, job: Job) -> None:
+        self._job, self._edition, self._found = job, 0, list[Notice]()
+        self._file = list(map(Notice, _about_the_file(job.journal.path)))
+
+    def standing(self) -> list[Notice]:
+        """Those that have not been dismissed. The caller holds `job.open()`."""
+        job = self._job
+        if self._edition != job.edition:
+            self._edition, self._found = job.edition, _about_the_job(job)
+        live = map(Notice, [*restored(job), *_in_doubt(job)])
+        dismissed = job.saved.dismissed.get(job.by, ())
+        return [notice for notice in (*self._file, *live, *self._found) if notice.text not in dismissed]
+
+
+def _about_the_file(path: Path | None) -> list[str]:
     found = []
-    for other in namesakes:
-        asked = other.questions
-        if asked and (wordings & asked.keys() or all(names.issuperset(columns) for columns in asked.values())):
-            found.append(
-                f"This is a new journal. Another has {plural(other.rows, 'row')} of a table with other "
-                f'columns. If that was this table, carry on with path="{FOLDER}/{other.path.name}".'
-            )
-    return found[:3]
+    if path and "google.colab" in sys.modules and DRIVE.isdisjoint(path.parts):
+        found.append(
+            f"Colab deletes {path} when this runtime ends. To keep your answers, mount Google Drive and pass "
+            'path="/content/drive/MyDrive/labels.jsonl".'
+        )
+    if path and path.is_file() and not path.stat().st_size:
+        found.append(f"{path} is empty. If it held answers, they are lost unless you have a copy to import.")
+    return found
 
 
-def _changed_rows(job: Job, answered: list[int]) -> list[str]:
-    journal, found = job.journal, []
-    if gone := sorted(row for row in answered if row not in journal.positions):
-        examples = ", ".join(repr(journal.state.rows[row].index) for row in gone[:3])
+def restored(job: Job) -> list[str]:
+    journal = job.journal
+    if not journal.restored:
+        return []
+    again = f" ({journal.restored} times now)" * (journal.restored > 1)
+    outcome = "Saving them again failed: keep this kernel running" if journal.unsaved else "They are saved again"
+    return [f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}."]
+
+
+def _in_doubt(job: Job) -> list[str]:
+    if not job.tally.doubted:
+        return []
+    return ["The questions have changed, which puts some labels in doubt. They stand, and their rows are asked first."]
+
+
+def _about_the_job(job: Job) -> list[Notice]:
+    answered = job.saved.histories.answered
+    if not job.journal.state.answered:
+        return _answers_elsewhere(job)
+    if answered and not job.tally.standings:
+        lost = f"None of the {plural(len(answered), 'answered row')} in {job.journal.path} is in this table."
+        return [Notice(f"{lost} They are kept. If this is another table, give it its own journal with name= or path=.")]
+    return list(map(Notice, [*_changed_rows(job), *_changed_questions(job), *_outside(job)]))
+
+
+def _answers_elsewhere(job: Job) -> list[Notice]:
+    """A journal is not adopted unasked for a table that lacks some of its columns."""
+    found = []
+    for path in namesakes(job.journal.path) if job.journal.path else ():
+        with suppress(JournalError, OSError):
+            state = read_state(path)
+            rows = {row: state.rows[row] for saved in state.jobs.values() for row in saved.histories.answered}
+            if rows and len(Finder(job.table.whole, job.stage.key).locate(rows)) >= MOSTLY * len(rows):
+                text = f"Another journal has {plural(len(rows), 'answered row')} of this table, from when it had other"
+                found.append(Notice(f'{text} columns. You can carry on with path="{FOLDER}/{path.name}".', path))
+    return found[:NAMED]
+
+
+def _changed_rows(job: Job) -> list[str]:
+    marks, places, found = job.journal.state.rows, job.places, []
+    answered = job.saved.histories.answered
+    if gone := [row for row in answered if row not in places.positions]:
+        examples = ", ".join(repr(marks[row].index) for row in gone[:NAMED])
         found.append(
             f"{plural(len(gone), 'answered row')} (such as {examples}) changed or left the table. "
             "The answers are kept in the journal, and not used."
         )
-    if job.journal.key:
-        finder, fields = Finder(job.table, job.journal.key), [column.field for column in job.questions.columns]
-        rows = [row for row in answered if row in journal.positions]
-        if changed := sum(finder.differs(journal.state.rows[row], journal.positions[row], fields) for row in rows):
-            found.append(f"{plural(changed, 'answered row')} now hold other values. The answers follow their key.")
+    names, rows = [column.name for column in job.questions.columns], answered.keys() & places.positions.keys()
+    if job.stage.key and (changed := sum(places.finder.differs(marks[r], places.positions[r], names) for r in rows)):
+        found.append(f"{plural(changed, 'answered row')} now hold other values. The answers follow their key.")
+    if recomputed := [name for name in names if name in places.finder.recomputed]:
+        found.append(f"{_listed(recomputed)} now holds other values. The answers stay on their rows.")
     return found
 
 
 def _changed_questions(job: Job) -> list[str]:
-    state, found = job.journal.state, []
-    asked = dict.fromkeys(name for history in state.histories.values() for name in history.answers or ())
-    if unused := [name for name in asked if name not in job.reader.names]:
+    saved, outline, found = job.saved, job.stage.outline, []
+    if not saved.histories.answered or job.reader.sorts:
+        return []
+    before = saved.outline.named
+    names = {name: wording for wording, name in job.reader.names.items()}
+    if unused := [name for name in before if name not in (*names, DEFAULT_WORDING, REST_WORDING)]:
         found.append(
             f"Answers to {_listed(unused)} are kept in the journal, and not used. To carry them over, open it with "
-            f"the saved wording and reword the question under Set-up or with session.rename. {OWN_JOURNAL}"
+            "the saved wording and reword the question under Set-up or with session.rename."
         )
-    saved = state.questions["columns"] if state.questions else {}
-    for question, name in zip(job.questions.items, job.reader.names, strict=True):
-        present = {column.name for column in question.columns}
-        if lost := [column for column in saved.get(name, ()) if column not in present]:
-            found.append(
-                f"{question.wording!r} no longer uses {_listed(lost)}, but its answers still count. "
-                f"For the saved questions, call vs.label without any. {OWN_JOURNAL}"
-            )
+    for name, wording in names.items():
+        present = outline.named.get(wording)
+        lost = [old for old in before.get(name, ()) if {old, job.loaded.renamed.get(old)}.isdisjoint(present or [old])]
+        if lost:
+            found.append(f"{wording!r} no longer uses {_listed(lost)}, but its answers still count.")
     return found
 
 
+def _outside(job: Job) -> list[str]:
+    if job.reader.sorts:
+        return []
+    count = sum(s.answer.label is True and job.table.from_whole(row) is None for row, s in job.tally.standings.items())
+    return [f"The limits rule out {plural(count, 'row')} that you called a match."] if count else []
+
+
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:3])) + ", …" * (len(names) > 3)
+    return ", ".join(map(repr, names[:NAMED])) + ", …" * (len(names) > NAMED)

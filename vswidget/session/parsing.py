@@ -1,23 +1,44 @@
-"""Checking what a caller passes as answers."""
+"""Checking what a caller passes as an answer."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..journal.state import Answer
-from ..table.frames import Field
+from ..journal.answers import Answer, Reason, Said
+from ..journal.reading import Reader
+from ..journal.reasons import wording_for
 from ..table.names import unknown
-from ..table.questions import Questions
-from ..table.table import Table
+from ..table.questions import DEFAULT_WORDING, REST_WORDING
+from .classes import Classes
+from .job import Job
 
 _WORDS: dict[str, bool | None] = {
     **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0"), True),
     **dict.fromkeys(("no", "n", "false", "f", "0", "0.0"), False),
     **dict.fromkeys(("", "?", "unsure"), None),
 }
+
+
+def parse(job: Job, given: Any, because: Any = None) -> Answer:
+    reasons = _reasons(job, because)
+    if reasons and job.reader.sorts:
+        raise ValueError("because= gives the reasons for a yes or a no. A class takes none.")
+    return parse_answer(given, job.reader, reasons) if reasons else parser(job)(given)
+
+
+def parser(job: Job) -> Callable[[Any], Answer]:
+    """For answers that are saved together."""
+    return classes_of(job).parse if job.reader.sorts else partial(parse_answer, reader=job.reader)
+
+
+def classes_of(job: Job) -> Classes:
+    if not job.reader.sorts:
+        raise ValueError("This session learns yes or no. For classes, open one with classes=[…] or classes=[].")
+    return Classes(list(job.classes), growing=not job.stage.setup.classes)
 
 
 def yes_or_no(value: Any) -> bool | None:
@@ -31,48 +52,46 @@ def yes_or_no(value: Any) -> bool | None:
     raise ValueError(f"{value!r} is not an answer. Use True or False, 1 or 0, yes or no, or a blank for unsure.")
 
 
-def parse_answer(given: Any, questions: Questions) -> Answer:
+def parse_answer(given: Any, reader: Reader, because: tuple[Reason, ...] = ()) -> Answer:
     """A mapping from wording to answer, which may hold "label" too, or a bare label."""
-    named = dict(given) if isinstance(given, Mapping | pd.Series) else {"label": given}
+    named, is_open = dict(given) if isinstance(given, Mapping | pd.Series) else {"label": given}, reader.outline.is_open
+    if is_open and DEFAULT_WORDING in named.keys() - reader.wordings:  # the one question, before reasons split it
+        named.setdefault("label", named.pop(DEFAULT_WORDING))
     for name in named:
-        if name != "label" and name not in questions.wordings:
-            raise ValueError(unknown("question", name, questions.wordings))
-    answers = [yes_or_no(named.get(wording)) for wording in questions.wordings]
-    label, settled = yes_or_no(named.get("label")), questions.combine.label(answers)
-    if label is None or label == settled:
-        return Answer(dict(zip(questions.wordings, answers, strict=True)))
-    if settled is not None:
+        if name != "label" and name not in reader.wordings:
+            raise ValueError(unknown("question", name, reader.visible))
+    answers = {wording: yes_or_no(named.get(wording)) for wording in reader.wordings}
+    label = yes_or_no(named.get("label"))
+    settled = reader.explained(Answer(answers))
+    if label is not None and settled not in (None, label):
         raise ValueError(f"The label is {label}, but the answers make it {settled}.")
-    implied = questions.combine.implied(label)
-    filled = [fixed if answer is None else answer for answer, fixed in zip(answers, implied, strict=True)]
-    return Answer(dict(zip(questions.wordings, filled, strict=True)), label)
+    if is_open and "label" not in named and REST_WORDING not in named and all(answers[w] for w in reader.visible):
+        label = True  # there is nothing else to object to
+    outright, label = settled is None or is_open, label if settled is None else settled
+    if because and label is None:
+        raise ValueError("because= says why a row is or is not a match, so it needs a yes or a no.")
+    reasons = _objections(answers, because, reader) if label is False else because
+    return reader.present(Answer(answers, label, outright and label is not None, reasons))
 
 
-def parse_labels(
-    labels: Any, table: Table, key: list[Field], questions: Questions, check_count: Callable[[int], None]
-) -> dict[int, Answer]:
-    """Answers by position, from a Series of labels or a DataFrame of answers. Wholly blank rows are passed over."""
-    if isinstance(labels, pd.Series):
-        labels = labels.to_frame(labels.name if labels.name in questions.wordings else "label")
-    if not isinstance(labels, pd.DataFrame):
-        raise TypeError(f"Labels come as a Series or DataFrame aligned on the index, not as {type(labels).__name__}.")
-    filled = np.flatnonzero((labels.notna() & ~labels.isin([""])).any(axis=1))
-    check_count(len(filled))
-    index = table.frame.index
-    if key and list(labels.index.names) == [field.name for field in key]:
-        index = pd.MultiIndex.from_arrays([table.series[f] for f in key]) if key[1:] else pd.Index(table.series[key[0]])
-    aligned = labels.index.equals(index)
-    answers: dict[int, Answer] = {}
-    parsed: dict[tuple[Any, ...], Answer] = {}
-    for row, label, cells in zip(filled, labels.index[filled], labels.iloc[filled].to_numpy(object), strict=True):
-        if (texts := tuple(map(repr, cells))) not in parsed:
-            try:
-                parsed[texts] = parse_answer(dict(zip(labels.columns, cells, strict=True)), questions)
-            except ValueError as error:
-                raise ValueError(f"Row {label!r}: {error} Nothing was imported.") from None
-        answer = parsed[texts]
-        if answer.label is not None or any(said is not None for said in answer.answers.values()):
-            position = int(row) if aligned else table.position(label, index)
-            if answers.setdefault(position, answer) != answer:
-                raise ValueError(f"Row {label!r} has two different labels. Nothing was imported.")
-    return answers
+def _objections(answers: Said, because: tuple[Reason, ...], reader: Reader) -> tuple[Reason, ...]:
+    """A no to a grown question is a reason too, so that it outlives the question's growing further."""
+    for reason in because:
+        if (holder := reader.outline.holder(reason)) and answers[holder] not in (None, reader.deciding(holder, False)):
+            raise ValueError(f"because= names {', '.join(reason)}, but the answer to {holder!r} has no objection.")
+    failed = {tuple(names): wording for wording, names in reader.outline.named.items() if answers[wording] is False}
+    return tuple(dict.fromkeys([*because, *(names for names in failed if failed[names] == wording_for(names))]))
+
+
+def _reasons(job: Job, because: Any) -> tuple[Reason, ...]:
+    """A list holds separate reasons, and a tuple the columns of one."""
+    if because is None:
+        return ()
+    listed = list(because) if pd.api.types.is_list_like(because) and not isinstance(because, tuple) else [because]
+    groups = [job.loaded.find(reason) for reason in listed]
+    for field in {field for group in groups for field in group}:  # an unreadable one is named before anything is saved
+        (job.table if field in job.table.series else job.loaded.table).column(field)
+    known = {frozenset(names): tuple(names) for names in job.stage.outline.named.values()}
+    known |= {frozenset(reason): reason for reason in job.saved.histories.reasons()}
+    named = (tuple(field.name for field in group) for group in groups if group)
+    return tuple(dict.fromkeys(known.setdefault(frozenset(reason), reason) for reason in named))

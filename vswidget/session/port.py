@@ -1,17 +1,26 @@
 """All that a page may ask of a session, beyond its public methods. Rows are positions in `Port.table`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import fields
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..journal.state import Answer
+from ..journal.answers import Answer
+from ..journal.lineage import Continues
+from ..methods.choosing import Want
 from ..methods.situation import Situation
 from ..methods.snapshot import Snapshot
-from ..table.questions import Questions
+from ..table.frames import Field
+from ..table.questions import Question, Questions
+from ..table.table import Table
+from . import colleagues, editing, steps
 from .job import Watcher
-from .notices import notices
-from .parsing import parse_answer
+from .notices import Notice
+from .parsing import classes_of, parse
+from .query import InnerQuery, Query
 from .session import Session
+from .targets import Target
 
 
 class Status(NamedTuple):
@@ -19,19 +28,48 @@ class Status(NamedTuple):
 
     revision: int
     edition: int
+    target: str
     questions: Questions
+    toggles: tuple[Question, ...]
+    """The questions that the user sees. While pointing there is also a hidden one, for what no reason explains."""
+    pointing: bool
+    """The user judges whole rows, and may point at cells."""
     modelled: Questions
     """The questions that have a version space."""
     situation: Situation
     can_undo: bool
     can_redo: bool
     can_extend: bool
+    can_take_back: bool
+
+
+class JobSummary(NamedTuple):
+    id: str
+    names: list[str]
+    """Its questions or classes."""
+    answers: int
+    current: bool
 
 
 class Port:
     def __init__(self, session: Session) -> None:
-        self.session, self._job, self._learner = session, session._job, session._learner
-        self.table, self.shown, self.resumed = self._job.table, session._shown, session._resumed
+        self.session, self._job, self._learner, self.resumed = session, session._job, session._learner, session._resumed
+
+    @property
+    def table(self) -> Table:
+        return self._job.table
+
+    @property
+    def shown(self) -> list[Field]:
+        return self._job.stage.shown
+
+    @property
+    def target(self) -> Target:
+        return self.session._target
+
+    @property
+    def who(self) -> str:
+        return self._job.by
 
     def foreground(self) -> AbstractContextManager[None]:
         """Hold this while the user waits: background work gives way."""
@@ -47,52 +85,168 @@ class Port:
     def status(self) -> Status:
         job = self._job
         with job.open():
-            undo, redo = job.journal.undoable() is not None, bool(job.journal.state.redoable)
-            extend = job.method.has_budget and len(job.situation.seen) < len(job.table)
             return Status(
-                job.revision, job.edition, job.questions, job.method.questions, job.situation, undo, redo, extend
+                job.revision,
+                job.edition,
+                job.brief.target,
+                job.questions,
+                tuple(question for question in job.questions.items if question.wording in job.reader.toggles),
+                job.stage.outline.is_open and not job.reader.sorts,
+                job.method.questions,
+                job.situation,
+                can_undo=steps.undoable(job) is not None,
+                can_redo=steps.redoable(job) is not None,
+                can_extend=job.method.has_budget and len(job.situation.barred) < len(job.table),
+                can_take_back=steps.cleared(job) is not None,
             )
 
     def snapshot(self, steps: int | None = None) -> Snapshot:
         return self._learner.snapshot(steps)
 
-    def recent(self) -> list[int]:
-        """The rows answered or skipped, latest first."""
+    # Rows and answers
+
+    def ask(self, want: Want | None = None) -> Query | None:
+        return self.inner(self.session.ask(want))
+
+    def row(self, position: int) -> Query:
+        return InnerQuery(range(len(self.table))[position], "chosen", self.table, self.snapshot())
+
+    def inner(self, query: Query | None) -> Query | None:
+        """A query of the session's or an audit's, with its position in `table`."""
+        return query and InnerQuery(query._at, query.reason, query._table, query._snapshot)
+
+    def own(self, position: int) -> Answer | None:
+        """What this person has said about a row."""
         with self._job.open():
-            state, positions = self._job.journal.state, self._job.journal.positions
-            rows = dict.fromkeys(row for step in state.active[::-1] for row in state.steps[step])
-            return [positions[row] for row in rows if row in positions]
+            standing = self._job.tally.inside.get(position)
+            return standing and colleagues.opinions(self._job, standing).get(self.who)
 
-    def notices(self) -> list[str]:
+    def parse(
+        self, answers: Sequence[bool | None], label: bool | None, because: Iterable[Sequence[Field]] = ()
+    ) -> Answer:
+        """`answers` are those of `status.toggles`."""
         with self._job.open():
-            return notices(self._job, self.session._namesakes)
+            given = dict(zip(self._job.reader.toggles, answers, strict=True)) | (
+                {} if label is None else {"label": label}
+            )
+            return parse(self._job, given, [list(reason) for reason in because])
 
-    def options(self) -> dict[str, Any]:
-        """As the session was opened with them."""
-        fields = {"show": self.shown, "key": self._job.journal.key}
-        return {name: [field.label for field in group] for name, group in fields.items()} | self.session._saving
-
-    def parse(self, answers: Sequence[bool | None], label: bool | None) -> Answer:
-        questions = self._job.questions
-        return parse_answer({**dict(zip(questions.wordings, answers, strict=True)), "label": label}, questions)
+    def parse_class(self, label: Any, exclude: Iterable[Any] = ()) -> Answer:
+        """A class that is new is added by the answer, in the same step."""
+        with self._job.open():
+            classes = classes_of(self._job)
+            classes.growing = True
+            return classes.excluding(exclude) if label is None else classes.parse(label)
 
     def answer(self, position: int, answer: Answer) -> None:
+        self.answer_many({position: answer})
+
+    def answer_many(self, answers: Mapping[int, Answer]) -> None:
         with self._job.open():
-            self._job.answer({position: answer})
+            self._job.answer(answers)
+
+    def skip(self, position: int) -> None:
+        self.session.skip(self.row(position))
 
     def look_ahead(self, position: int, answer: Answer) -> None:
         self._learner.look_ahead(position, answer)
 
-    def set_questions(self, questions: Questions, renames: Mapping[str, str]) -> None:
+    def recent(self) -> list[int]:
+        """The rows answered or skipped, latest first."""
         with self._job.open():
-            self._job.set_questions(questions, renames)
+            saved, positions = self._job.saved, self._job.tally.positions
+            rows = dict.fromkeys(entry.row for step in saved.active[::-1] for entry in saved.steps[step].entries)
+            return [positions[row] for row in rows if row in positions]
 
-    def restore_questions(self) -> bool:
-        """Use the journal's latest questions, if it has any and this table has their columns."""
+    # Colleagues
+
+    def people(self) -> list[str]:
         with self._job.open():
-            if saved := self._job.journal.state.questions:
-                try:
-                    self._job.use(self.table.questions(saved["columns"], saved["combine"]))
-                except ValueError:
-                    return False
-            return bool(saved)
+            return colleagues.people(self._job)
+
+    def opinions(self) -> dict[int, dict[str, Answer]]:
+        """By person, for the rows that several have answered."""
+        with self._job.open():
+            each = {
+                row: colleagues.opinions(self._job, s)
+                for row, s in self._job.tally.inside.items()
+                if len(s.histories) > 1
+            }
+            return {row: opinions for row, opinions in each.items() if len(opinions) > 1}
+
+    def disagreements(self) -> list[int]:
+        with self._job.open():
+            return list(colleagues.disputed(self._job, self._job.tally.inside))
+
+    def settled(self, position: int) -> bool:
+        with self._job.open():
+            return position in self._job.tally.inside and None in self._job.tally.inside[position].votes
+
+    def settle(self, position: int, answer: Answer) -> None:
+        with self._job.open():
+            self._job.record({None: {int(self.table.in_whole(position)): answer}})
+
+    # The job as a whole
+
+    def notices(self) -> list[Notice]:
+        with self._job.open():
+            return self.session._notices.standing()
+
+    def dismiss(self, text: str) -> None:
+        with self._job.open():
+            steps.dismiss(self._job, text)
+
+    def dismissed(self) -> set[str]:
+        with self._job.open():
+            return set(self._job.saved.dismissed.get(self.who, ()))
+
+    def jobs(self) -> list[JobSummary]:
+        """The journal's that have answers, the latest first."""
+        with self._job.open():
+            return [
+                JobSummary(
+                    job.id,
+                    list(map(str, job.classes(job.options.get("classes", ())))) or job.grown_outline.visible,
+                    len(job.histories.answered),
+                    job.id == self._job.brief.id,
+                )
+                for job in reversed(self._job.journal.state.jobs.values())
+                if job.histories.answered
+            ]
+
+    @property
+    def job_was_named(self) -> bool:
+        """The cell gave questions or classes, so there is no doubt which job it means."""
+        return self._job.brief.outline is not None or self._job.brief.setup.classes is not None
+
+    def switch(self, id: str | None) -> None:
+        with self._job.open():
+            editing.switch(self._job, id)
+
+    def adopt(self, path: Path) -> None:
+        with self._job.open():
+            editing.adopt(self._job, path)
+
+    def take_back(self) -> None:
+        with self._job.open():
+            steps.take_back(self._job)
+
+    def options(self) -> dict[str, Any]:
+        """Session's keywords as they are now in force."""
+        stage = self._job.stage
+        options = {part.name: getattr(stage.setup, part.name) for part in fields(stage.setup)}
+        columns = {"key": stage.key, "show": stage.shown}
+        options |= {name: [field.label for field in group] or None for name, group in columns.items()}
+        options["classes"] = list(self._job.situation.classes) if self._job.reader.sorts else None
+        return options | {"where": options["where"] or None} | self.session._saving
+
+    def change(self, continues: Continues | None = None, **changes: Any) -> None:
+        """Any of `questions` (with `combine`) and the options, all or nothing. None lifts an option.
+
+        `continues` gives, for each new wording, the present ones whose answers it takes.
+        """
+        job = self._job
+        with job.open():
+            combine = changes.pop("combine", "all")
+            outline = job.loaded.outline(changes.pop("questions"), combine) if "questions" in changes else None
+            editing.edit(job, outline, continues, **changes)

@@ -4,12 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
-from ..engine.factvs import take
 from ..methods.snapshot import Snapshot
-from ..table.identity import Finder, fingerprint
+from ..table.identity import Finder
+from ..table.questions import REST_WORDING
 from ..table.table import Table
 
 
@@ -17,30 +16,32 @@ from ..table.table import Table
 class Query:
     """A row to answer. `Session.ask` and `Session.row` make these."""
 
-    position: int
+    _at: int
     reason: str = field(compare=False)
-    """Why this row: "opening", "hunt", "informative", "different", "likely", "second look", "chosen" or "audit"."""
+    """Why this row, such as "opening", "informative" or "second look". docs/api.md lists them."""
     _table: Table
     _snapshot: Snapshot | None = field(compare=False)
 
     @property
+    def position(self) -> int:
+        return int(self._table.in_whole(self._at))
+
+    @property
     def index(self) -> Hashable:
-        label: Hashable = self._table.frame.index[self.position : self.position + 1].tolist()[0]
+        label: Hashable = self._table.frame.index[self._at : self._at + 1].tolist()[0]
         return label
 
     @cached_property
     def row(self) -> pd.Series:
         # Read column by column: iloc would round large integers in a frame that also has floats.
-        cells = [series.array[self.position] for series in self._table.series.values()]
+        cells = [series.array[self._at] for series in self._table.series.values()]
         return pd.Series(cells, index=self._table.frame.columns, name=self.index, dtype=object)
 
     @cached_property
-    def guesses(self) -> dict[str, float]:
-        """The model's probability of yes for each question. Empty in an audit, which is blind."""
-        if self._snapshot is None:
-            return {}
-        chances = self._snapshot.model.chances(take(self._snapshot.rows, np.array([self.position])))
-        return dict(zip(self._snapshot.questions.wordings, chances[:, 0].tolist(), strict=True))
+    def guesses(self) -> dict[Hashable, float]:
+        """The model's probability of yes for each question, or of each class. Empty where the row is asked blind."""
+        guesses = {} if self._snapshot is None or self.reason == "overlap" else self._snapshot.guesses(self._at)
+        return {name: chance for name, chance in guesses.items() if name != REST_WORDING}
 
     @property
     def second_look(self) -> bool:
@@ -51,15 +52,25 @@ class Query:
         return f"Query(index={self.index!r}, position={self.position}, reason={self.reason!r})"
 
 
+class InnerQuery(Query):
+    """For the page, which knows only the rows inside the limits."""
+
+    @property
+    def position(self) -> int:
+        return self._at
+
+
 def position_of(row: Query | Hashable, table: Table) -> int:
     if row is None:
         raise ValueError("There is no row to answer: ask() gives None once every row has been seen.")
     if not isinstance(row, Query):
-        return table.position(row)
-    if row._table is table:
-        return row.position
-    # A query from an earlier session on the same table, as after re-running a cell.
-    found = Finder(table, []).locate({0: fingerprint(row._table, row.position)}, set())
-    if not found:
-        raise ValueError(f"{row!r} comes from another session, and its row is not in this table.")
-    return found[0]
+        position = table.whole.position(row)
+    elif row._table.whole.frame is table.whole.frame:
+        position = int(row._table.in_whole(row._at))
+    else:  # a query from an earlier session on the same table, as after re-running a cell
+        position = Finder(table.whole).locate({0: Finder(row._table.whole).fingerprint(row.position)}).get(0, -1)
+        if position < 0:
+            raise ValueError(f"{row!r} comes from another session, and its row is not in this table.")
+    if (inside := table.from_whole(position)) is None:
+        raise ValueError(f"{row!r} is outside the limits of where=.")
+    return inside

@@ -1,69 +1,43 @@
 """The model object."""
 
 import warnings
-from collections.abc import Callable, Hashable, Mapping
-from functools import wraps
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..engine.factvs import Loss
-from ..journal.finding import check_key, find_journal
+from ..journal.finding import find_journal
 from ..journal.journal import Journal
-from ..methods import METHODS
+from ..journal.labels import labels_frame
 from ..methods.choosing import Want
-from ..methods.options import MethodName, Options, Settings
-from ..methods.predictor import MatchPredictor
-from ..results.classifier import Classifier
-from ..results.export import export
-from ..results.progress import Progress, assess
-from ..results.suspects import suspects_frame
-from ..rules.rule import Rule
+from ..methods.options import Goal, MethodName, Options
 from ..table import limits
-from ..table.frames import find_fields
-from ..table.names import names_misspelt_options, one_of, unknown, whole_number
-from ..table.sources import DEFAULT_SAMPLE, open_table
-from .audit import Audit
+from ..table.names import names_misspelt_options, one_of, whole_number
+from ..table.sources import DEFAULT_SAMPLE, open_source
+from . import colleagues, editing, steps
+from .briefs import brief_for, check_kind
+from .calls import foreground, on_the_journal
+from .classes import new_name
+from .findings import Findings
+from .importing import ImportReport, add_examples, import_labels
 from .job import Job
 from .learner import Learner
-from .notices import JournalNotice, notices
-from .parsing import parse_answer, parse_labels
-from .plotter import Plotter
+from .notices import JournalNotice, Notices
+from .parsing import classes_of, parse
 from .query import Query, position_of
-from .threads import ONE_BLAS_THREAD, Priority
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-
-def _foreground(
-    method: Callable[Concatenate["Session", Arguments], Result],
-) -> Callable[Concatenate["Session", Arguments], Result]:
-    @wraps(method)
-    def first(self: "Session", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._priority.foreground():
-            return method(self, *args, **kwargs)
-
-    return first
-
-
-def _on_the_journal(
-    method: Callable[Concatenate["Session", Arguments], Result],
-) -> Callable[Concatenate["Session", Arguments], Result]:
-    @wraps(method)
-    def opened(self: "Session", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._priority.foreground(), self._job.open():
-            return method(self, *args, **kwargs)
-
-    return opened
+from .setup import Setup
+from .stage import Loaded
+from .threads import Priority
 
 
 @names_misspelt_options
-class Session:
-    """Learns which rows of `table` the user wants, from their answers to `questions`. docs/api.md has the options."""
+class Session(Findings):
+    """Learns the user's labels for the rows of `table` from a few answers. docs/api.md has the options."""
 
     def __init__(
         self,
@@ -71,6 +45,11 @@ class Session:
         questions: Any = None,
         *,
         combine: Any = "all",
+        where: Mapping[Any, Any] | None = None,
+        classes: Any = None,
+        goal: Goal | None = None,
+        recall: float | None = None,
+        who: str | None = None,
         method: MethodName = "auto",
         loss: Loss = "product",
         key: Any = None,
@@ -83,180 +62,173 @@ class Session:
         sample: int = DEFAULT_SAMPLE,
         options: Options | None = None,
     ) -> None:
-        settings = Settings(method, loss, options or Options(), seed)
-        if settings.options != Options() and not METHODS[method].has_options:
-            raise ValueError(f'method="{method}" has no settings. options= is for "optvs" and "factvs".')
-        limits.check(whole_number("budget", budget, 1), limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
-        loaded, self._source = open_table(table, questions, [key, show], whole_number("sample", sample, 1))
-        key_fields, self._shown = ([] if names is None else find_fields(loaded.frame, names) for names in (key, show))
-        check_key(loaded, key_fields)
-        asked = loaded.questions(questions, combine, unmodelled=[*key_fields, *self._shown])
-        columns = self._source.columns if self._source else [field.name for field in loaded.fields]
-        journal, self._namesakes = find_journal(path, name, columns)
-        self._job = Job(Journal(loaded, key_fields, journal), asked, settings, budget)
-        self._learner, self._priority = Learner(self._job), Priority()
-        self._job.check_count(len(self._job.situation.said))
+        setup = Setup(method, loss, key, show, seed, budget, sample, options, who, where, goal, recall, classes)
+        loaded = Loaded(open_source(table), questions, setup)
+        outline = loaded.outline(questions, combine)
+        journal = Journal(find_journal(path, name, loaded.source.columns))
+        brief = brief_for(journal.state, setup, None if questions is None and combine in ("all", "any") else outline)
+        check_kind(journal.state, brief)
+        self._job = job = Job(loaded, journal, brief)
+        job.check_count(len(job.tally.standings))
+        self._learner, self._priority, self._notices = Learner(job), Priority(), Notices(job)
         self._saving = {"path": None if path is None else fspath(path), "name": name}
-        for notice in notices(self._job, self._namesakes):
-            warnings.warn(notice, JournalNotice, stacklevel=2)
-        self._resumed = len(self._job.journal.state.active) > 0
-        if examples is not None:
-            self._add_examples(examples)
+        self._resumed = bool(job.saved.active)
+        with job.open():
+            for notice in self._notices.standing():
+                warnings.warn(notice.text, JournalNotice, stacklevel=3)
+            if examples is not None:
+                add_examples(job, examples)
 
     def __repr__(self) -> str:
         job = self._job
-        counts = f"rows={len(job.table):,}, questions={len(job.questions.items)}, answers={len(self.labels)}"
+        asked = f"classes={len(self.classes)}" if job.reader.sorts else f"questions={len(self.questions)}"
+        counts = f"rows={len(job.table.whole):,}, {asked}, answers={len(self.labels)}"
         return f"Session({counts}, method={job.settings.method!r})"
 
     @property
     def path(self) -> Path | None:
         """The journal, or None for a session in memory."""
-        return self._job.journal.storage.path
+        return self._job.journal.path
 
     @property
+    @on_the_journal
     def questions(self) -> dict[str, list[Hashable]]:
-        return {q.wording: list(dict.fromkeys(c.field.label for c in q.columns)) for q in self._job.questions.items}
+        """The columns of each question, also of those that reasons have grown into."""
+        visible = (q for q in self._job.questions.items if q.wording in self._job.stage.outline.visible)
+        return {q.wording: list(dict.fromkeys(column.field.label for column in q.columns)) for q in visible}
 
     @property
-    def plot(self) -> Plotter:
-        return Plotter(self._job, self._learner)
+    @on_the_journal
+    def classes(self) -> list[Any]:
+        """Empty in a session that learns yes or no."""
+        return list(self._job.situation.classes)
 
     @property
-    @_on_the_journal
+    @on_the_journal
     def labels(self) -> pd.DataFrame:
         """The answered rows, in the order first answered: a nullable boolean per question, and "label"."""
-        said = self._job.situation.said
-        return self._job.reader.frame(said.values(), self._job.table.frame.index[list(said)])
+        job, standings = self._job, self._job.tally.standings
+        answers = (job.tally.as_given(standing.answer) for standing in standings.values())
+        return labels_frame(answers, job.reader, job.situation.classes, job.table.whole.frame.index[list(standings)])
 
-    @_foreground
+    @on_the_journal
+    def labeled(self) -> pd.DataFrame:
+        """`labels` beside the rows' own columns. It needs no join, and can be imported whatever the index."""
+        rows, labels = self._job.loaded.source.whole_rows(np.array(list(self._job.tally.standings), int)), self.labels
+        rows = rows.drop(columns=labels.columns, errors="ignore")
+        return pd.concat([rows.reset_index(drop=True), labels.reset_index(drop=True)], axis=1).set_axis(labels.index)
+
+    @foreground
     def ask(self, want: Want | None = None) -> Query | None:
         """The row to answer next, or None when none is left. `want` may be "different" or "likely" (a match)."""
         choice, snapshot = self._learner.choose(want and one_of("kind of row", want, ("different", "likely")))
-        if choice.position is None:
-            return None
-        return Query(choice.position, choice.why, self._job.table, snapshot)
+        return None if choice.position is None else Query(choice.position, choice.why, snapshot.table, snapshot)
 
-    @_foreground
+    @foreground
+    def batch(self, n: int) -> pd.DataFrame:
+        """`n` informative rows that are unlike each other. Add a column "label", and give them to `import_labels`."""
+        limits.check(
+            whole_number("n", n, 1), limits.MAX_BATCH, "rows in a batch", "Import one batch, then take the next."
+        )
+        rows = np.array(self._learner.batch(n), int)
+        return self._job.loaded.source.whole_rows(self._job.table.in_whole(rows))
+
+    @foreground
     def row(self, index: Hashable = None, *, position: int | None = None) -> Query:
         """Any row, by index label or by position."""
-        table = self._job.table
+        snapshot = self._learner.snapshot()
+        whole = snapshot.table.whole
         if (index is None) == (position is None):
             raise TypeError("Give either an index label or position=.")
-        if position is not None and not -len(table) <= whole_number("position", position, -(2**63)) < len(table):
-            raise IndexError(f"Position {position} is outside the table's {len(table):,} rows.")
-        found = table.position(index) if position is None else int(position) % len(table)
-        return Query(found, "chosen", table, self._learner.snapshot())
+        if position is not None and not -len(whole) <= whole_number("position", position, -(2**63)) < len(whole):
+            raise IndexError(f"Position {position} is outside the table's {len(whole):,} rows.")
+        found = whole.position(index) if position is None else int(position) % len(whole)
+        if (inside := snapshot.table.from_whole(found)) is None:
+            return Query(found, "chosen", whole, None)
+        return Query(inside, "chosen", snapshot.table, snapshot)
 
-    @_on_the_journal
-    def answer(self, row: Query | Hashable, answers: Mapping[str, bool | None] | bool | None) -> None:
-        """Record a row's answers by question, or its bare label, in place of any it had. Returns once it is saved."""
-        self._job.answer({position_of(row, self._job.table): parse_answer(answers, self._job.questions)})
+    @on_the_journal
+    def answer(self, row: Query | Hashable, answers: Any, *, because: Any = None) -> None:
+        """Record a row's label, class or answers by question, in place of any it had. Returns once it is saved.
 
-    @_on_the_journal
+        `because` lists the columns whose cells decide it; those in a tuple decide it only together.
+        """
+        job = self._job
+        job.record({job.by: {position_of(row, job.table.whole): parse(job, answers, because)}})
+
+    @on_the_journal
     def skip(self, row: Query | Hashable) -> None:
         """Pass over a row, which is then not asked again. An answer that it already has stays."""
-        self._job.skip(position_of(row, self._job.table))
+        steps.skip(self._job, position_of(row, self._job.table.whole))
 
-    @_on_the_journal
+    @on_the_journal
     def undo(self) -> bool:
-        """Take back the last answer, skip or import. False if there is none."""
-        return self._job.journal.undo()
+        """Take back one's own last step in this job. False if there is none."""
+        return steps.undo(self._job)
 
-    @_on_the_journal
+    @on_the_journal
     def redo(self) -> bool:
         """Take back the last undo. False if there is none, or something has been answered since."""
-        return self._job.journal.redo()
+        return steps.redo(self._job)
 
-    @_on_the_journal
-    def import_labels(self, labels: pd.Series | pd.DataFrame) -> None:
-        """Add a Series of labels or a DataFrame of answers, aligned on the index, as one step. Blanks are unsure."""
-        job = self._job
-        job.add(parse_labels(labels, job.table, job.journal.key, job.questions, job.check_count))
+    @on_the_journal
+    def import_labels(self, labels: Any, who: str | None = None) -> ImportReport:
+        """Add a Series of labels, a DataFrame of answers or another journal, as one step. A blank changes nothing."""
+        report = import_labels(self._job, labels, None if who is None else replace(self._job.brief.setup, who=who).by)
+        if report.unplaced:
+            warnings.warn(str(report), JournalNotice, stacklevel=4)
+        return report
 
-    @_on_the_journal
+    @on_the_journal
+    def disagreements(self) -> pd.DataFrame:
+        """The rows that people labeled differently and nobody has settled, with a column for each person."""
+        return colleagues.disagreements(self._job)
+
+    @on_the_journal
+    def agreement(self) -> float:
+        """Krippendorff's alpha on the rows that several people labeled, if any: 1 is full agreement, 0 is chance."""
+        return colleagues.agreement(self._job)
+
+    @on_the_journal
+    def settle(self, row: Query | Hashable, answers: Any) -> None:
+        """Decide a row for everyone. Each person's own answer is kept."""
+        self._job.record({None: {position_of(row, self._job.table.whole): parse(self._job, answers)}})
+
+    @on_the_journal
+    def revisit(self, question: str) -> None:
+        """For a change of mind: ask a question's old answers again, and set aside those that new ones outdate."""
+        steps.revisit(self._job, question)
+
+    @on_the_journal
     def rename(self, old: str, new: str) -> None:
         """Reword a question and keep its answers."""
-        questions = self._job.questions
-        if old not in questions.wordings:
-            raise ValueError(unknown("question", old, questions.wordings))
-        self._job.set_questions(questions.renamed(old, new), {old: new})
+        editing.rename(self._job, old, new)
 
-    @_on_the_journal
+    @on_the_journal
+    def add_class(self, name: Any) -> None:
+        steps.change_classes(self._job, {"add": new_name(name, classes_of(self._job).names)})
+
+    @on_the_journal
+    def rename_class(self, old: Any, new: Any) -> None:
+        classes = classes_of(self._job)
+        others = [name for name in classes.names if name != classes.known(old)]
+        steps.change_classes(self._job, {"from": [classes.known(old)], "into": new_name(new, others)})
+
+    @on_the_journal
+    def merge_classes(self, *names: Any, into: Any) -> None:
+        """The rows of these classes go to `into`, as one step."""
+        classes = classes_of(self._job)
+        merged = [name for name in map(classes.known, names) if name != classes.known(into)]
+        if not merged:
+            raise ValueError(f"Name at least one other class to merge into {into!r}.")
+        steps.change_classes(self._job, {"from": [*merged, classes.known(into)], "into": classes.known(into)})
+
+    @on_the_journal
     def start_over(self) -> Path | None:
-        """Begin again with no answers. The old journal is kept under a dated name, which is returned."""
-        return self._job.journal.start_over()
+        """Set aside one's own answers to this job. A copy of them is kept under a dated name, which is returned."""
+        return steps.start_over(self._job)
 
-    @_on_the_journal
+    @on_the_journal
     def extend(self, rows: int = 50) -> None:
         """Under method="da2", add rows to the budget."""
-        self._job.extend(whole_number("rows", rows, 1))
-
-    @_foreground
-    def predict(self, table: Any = None) -> pd.Series:
-        """Which rows match: of the session's table, where a labeled row keeps its label, or of another."""
-        if table is not None:
-            return self.classifier().predict(table)
-        return pd.Series(self._learner.snapshot().predictions, self._job.table.frame.index, name="match", copy=True)
-
-    @_foreground
-    def predict_proba(self, table: Any = None, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
-        """The probability of a match, or with `by_question` of a yes to each question."""
-        if table is not None:
-            return self.classifier().predict_proba(table, by_question=by_question)
-        snapshot, index = self._learner.snapshot(), self._job.table.frame.index
-        if by_question:
-            return pd.DataFrame(snapshot.chances().T, index, snapshot.questions.wordings)
-        return pd.Series(snapshot.probabilities, index, name="probability", copy=True)
-
-    @_foreground
-    def matches(self, threshold: float = 0.5) -> pd.DataFrame:
-        """The rows whose probability is above `threshold`, surest first."""
-        if not 0 <= threshold <= 1:
-            raise ValueError(f"threshold is a probability between 0 and 1, not {threshold!r}.")
-        return self._job.table.frame.iloc[self._learner.snapshot().matches(threshold)].copy()
-
-    @_foreground
-    def progress(self) -> Progress:
-        """How far the labeling has come, and whether it can stop."""
-        return assess(self._learner.snapshot())
-
-    @_foreground
-    def suspects(self) -> pd.DataFrame:
-        """The answers that are unlikely given all the others, worst first."""
-        return suspects_frame(self._learner.snapshot())
-
-    @_foreground
-    def audit(self, n: int = 40) -> Audit:
-        """Measure the present predictions on `n` random rows, labeled blind."""
-        return Audit(self._job, self._learner.snapshot(), whole_number("n", n, 4))
-
-    @_foreground
-    def rule(self) -> Rule:
-        """The simplest readable condition that agrees with the model."""
-        return Rule(self._learner.snapshot())
-
-    @_foreground
-    def classifier(self) -> Classifier:
-        """The model alone, frozen and picklable."""
-        return Classifier(MatchPredictor.of(self._learner.snapshot()))
-
-    def export(self, path: str | PathLike[str]) -> Path:
-        """Write the table with its predictions to a .parquet or .csv file."""
-        with ONE_BLAS_THREAD:
-            return export(self._learner.snapshot(), self._source, Path(path), self.path)
-
-    def _add_examples(self, examples: Any) -> None:
-        labels: Any = examples.index if isinstance(examples, pd.DataFrame) else examples
-        job = self._job
-        if isinstance(labels, pd.Series):
-            frame, boolean = job.table.frame, labels.dtype == np.bool_
-            # In a square array rows and columns have the same labels, so a mask could pass for a row.
-            if labels.index.equals(frame.columns) and not (boolean and labels.index.equals(frame.index)):
-                labels = [labels.name]
-            elif boolean:
-                labels = labels.index[labels]
-        single = not pd.api.types.is_list_like(labels) or isinstance(labels, tuple)
-        positions = [job.table.position(label) for label in ([labels] if single else labels)]
-        yes = parse_answer(True, job.questions)
-        with job.open():  # on a re-run, an example that the user has since changed stays changed
-            job.add({p: yes for p in positions if p not in job.situation.said})
+        steps.extend(self._job, whole_number("rows", rows, 1))

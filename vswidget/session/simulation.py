@@ -9,6 +9,7 @@ import pandas as pd
 from ..engine.arrays import Bools
 from ..engine.scores import precision_recall_f
 from ..table.names import unknown, whole_number
+from .class_simulation import simulate_classes
 from .session import Session
 
 
@@ -22,8 +23,10 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
     job = session._job
-    frame, wordings = job.table.frame, job.questions.wordings
-    by_question = None
+    frame, wordings = job.table.whole.frame, job.reader.visible
+    scored, by_question = set(range(1, whole_number("n", n, 0) + 1) if marks is None else marks), None
+    if job.reader.sorts:
+        return simulate_classes(session, _aligned(truth, frame), n, scored)
     if isinstance(truth, Mapping | pd.DataFrame):
         for wording in [*truth, *wordings]:
             if wording not in truth:
@@ -31,11 +34,11 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
             if wording not in (*wordings, "label"):
                 raise ValueError(unknown("question", wording, wordings))
         by_question = np.array([_booleans(truth[wording], frame) for wording in wordings])
-        labels = job.questions.combine.probability(by_question.astype(np.float32)) > 0.5
+        hidden = np.ones((len(job.reader.wordings) - len(wordings), len(frame)))
+        labels = job.questions.combine.probability(np.vstack([by_question, hidden], dtype=np.float32)) > 0.5
     else:
         labels = _booleans(truth, frame)
 
-    scored = set(range(1, n + 1) if marks is None else marks)
     curve = []
     for count in range(1, whole_number("n", n, 0) + 1):
         if (query := session.ask()) is None:
@@ -50,6 +53,15 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
 
 
 def _booleans(truth: Any, frame: pd.DataFrame) -> Bools:
+    values = _aligned(truth, frame)
+    if not values.dropna().isin([True, False]).all():
+        raise ValueError(
+            "truth must be True or False for each row. For several classes, open the session with classes=."
+        )
+    return values.astype("boolean").to_numpy(bool, na_value=False)
+
+
+def _aligned(truth: Any, frame: pd.DataFrame) -> pd.Series:
     if isinstance(truth, str):
         truth = frame.eval(truth, engine="python")
     elif callable(truth):
@@ -58,7 +70,6 @@ def _booleans(truth: Any, frame: pd.DataFrame) -> Bools:
         if not truth.index.is_unique or not frame.index.isin(truth.index).all():
             raise ValueError("truth must have the table's index.")
         truth = truth.reindex(frame.index)
-    values = pd.Series(truth)
-    if len(values) != len(frame) or not values.dropna().isin([True, False]).all():
-        raise ValueError(f"truth must be True or False for each of the table's {len(frame):,} rows.")
-    return values.astype("boolean").to_numpy(bool, na_value=False)
+    if len(values := pd.Series(truth)) != len(frame):
+        raise ValueError(f"truth must have a label for each of the table's {len(frame):,} rows.")
+    return values

@@ -1,206 +1,192 @@
-"""Telling rows apart by their content, whatever their order, index or dtypes."""
+"""Telling rows apart by their content, whatever their order, index or dtypes. In doubt, a row is not found."""
 
-import hashlib
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from decimal import Decimal
-from numbers import Integral, Real
-from typing import Any, TypeAlias, cast
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Bools, Floats, Ints
+from ..engine.arrays import Ints
+from .cells import Cell, Storage, index_label
 from .frames import Field
+from .lookup import Lookup
 from .table import INDEX_LEFTOVERS, Table
 
-Cell: TypeAlias = str | int | float | None
+Id = TypeVar("Id", bound=Hashable)
 
-LONGEST_TEXT = 200  # longer text is hashed, to keep the journal small
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+PROBED_ROWS = 24  # enough to see which columns changed throughout
+LEAST_EVIDENCE = 3  # fewer rows that differ in a column may simply have left the table
+MOSTLY = 0.8  # of another table's rows, chance finds far fewer
+SOURCE_INDEX = "row"  # the row numbers of a sample, which move when the source is edited
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A table as it was when some of its rows were recorded."""
+
+    columns: Mapping[str, Storage]
+    rows: int | None
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """A row's content. Its position and index label only break ties between identical rows."""
+    """A row's content. Its position and index label only choose among rows that look alike."""
 
     cells: Mapping[str, Cell]
+    layout: Layout
     position: int
     index: Any
 
 
-def cell(value: Any) -> Cell:
-    """A value in the JSON form that it has under every dtype."""
-    if isinstance(value, str):
-        return _text_cell(value.strip())
-    if pd.api.types.is_list_like(value):
-        items = sorted(value.items(), key=str) if isinstance(value, dict) else value
-        return _text_cell(str([cell(item) for item in (sorted(items, key=str) if isinstance(items, set) else items)]))
-    if pd.isna(value):
-        return None
-    if isinstance(value, timedelta | np.timedelta64):
-        return str(pd.Timedelta(value))
-    if isinstance(value, Integral | np.bool_):
-        return int(value)
-    if isinstance(value, Real | Decimal):
-        number = float(value)
-        if np.isinf(number):
-            return str(number)
-        return int(cast(float, value)) if number.is_integer() and abs(number) < 1e19 else number
-    if isinstance(value, date | np.datetime64):
-        instant = pd.Timestamp(value)
-        return (instant.tz_convert(None) if instant.tz else instant).isoformat()
-    # The default text of an object holds its address, which differs in every process.
-    return _text_cell(re.sub(r" at 0x[0-9a-fA-F]+", "", str(value)))
-
-
-def _text_cell(text: str) -> Cell:
-    if len(text) > LONGEST_TEXT:
-        return "sha256:" + hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
-    if _NUMBER.fullmatch(text):
-        return cell(Decimal(text)) if "e" not in text.lower() or np.isfinite(float(text)) else text
-    if _ISO_DATE.fullmatch(text):
-        with suppress(ValueError):
-            return cell(pd.Timestamp(text))
-    return {"": None, "true": 1, "false": 0}.get(text.lower(), text)
-
-
-def index_label(label: Any) -> Any:
-    """An index label in JSON, for people and for breaking ties."""
-    if isinstance(label, tuple):
-        return [index_label(part) for part in label]
-    return label if isinstance(label, str) else cell(label)
-
-
-def fingerprint(table: Table, position: int) -> Fingerprint:
-    cells = {field.name: cell(series.array[position]) for field, series in table.series.items()}
-    return Fingerprint(cells, position, index_label(table.frame.index[position]))
-
-
 class Finder:
-    """Finds fingerprinted rows in a table: by `key` if there is one, otherwise by every column that they share."""
+    """Finds recorded rows in a table: by `key` if there is one, otherwise by every column that they share."""
 
-    def __init__(self, table: Table, key: Sequence[Field]) -> None:
-        self._table, self._key = table, key
-        self._comparable: dict[Field, _Comparable] = {}
+    def __init__(self, table: Table, key: Sequence[Field] = ()) -> None:
+        self.table, self.key = table, [field.name for field in key]
+        self.recomputed: set[str] = set()
+        """Columns that hold other values now, and were passed over."""
+        self.renamed: dict[str, str] = {}
 
-    def locate(self, wanted: Mapping[int, Fingerprint], taken: set[int]) -> dict[int, int]:
-        """A distinct position outside `taken` for each fingerprint that has one."""
-        found: dict[int, int] = {}
-        taken = set(taken)
-        for number, mark in wanted.items():
-            if mark.position not in taken and self._still_there(mark):
-                found[number] = mark.position
-                taken.add(mark.position)
-        options = {number: self._candidates(mark) for number, mark in wanted.items() if number not in found}
-        for by_label in (True, False):
-            for number in sorted(options.keys() - found.keys(), key=lambda n: (len(options[n]), -n)):
-                rows = self._labeled(options[number], wanted[number].index) if by_label else options[number]
-                if (position := next((int(row) for row in rows if row not in taken), None)) is not None:
-                    found[number] = position
-                    taken.add(position)
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout({name: lookup.storage for name, lookup in self._lookups.items()}, len(self.table))
+
+    def fingerprint(self, position: int) -> Fingerprint:
+        cells = {name: lookup.at(position) for name, lookup in self._lookups.items()}
+        return Fingerprint(cells, self.layout, position, index_label(self.table.frame.index[position]))
+
+    def locate(
+        self, wanted: Mapping[Id, Fingerprint], taken: Collection[int] = (), used: Collection[str] = ()
+    ) -> dict[Id, int]:
+        """A distinct position outside `taken` for each row that has one. No column in `used` may have changed."""
+        found = self._match(wanted, set(taken), self.recomputed)
+        if self._notice_renames(wanted, found):
+            found = self._match(wanted, set(taken), self.recomputed)
+        rest = {row: mark for row, mark in wanted.items() if row not in found}
+        if rest and not self.key and (changed := self._changed_columns(list(rest.values()), len(wanted), used)):
+            throughout = len(rest) > len(wanted) / 2
+            more = self._match(rest, {*taken, *found.values()}, self.recomputed | changed, by_label=not throughout)
+            if len(found) + len(more) >= MOSTLY * len(wanted):
+                self.recomputed |= changed if throughout else set()
+                found |= more
         return found
 
-    def differs(self, mark: Fingerprint, position: int, fields: Sequence[Field]) -> bool:
-        recorded = [field for field in fields if field.name in mark.cells]
-        return not all(_same(mark.cells[f.name], cell(self._table.series[f].array[position])) for f in recorded)
+    def differs(self, mark: Fingerprint, position: int, names: Collection[str]) -> bool:
+        shared = [name for name in self._shared(mark) if name in names]
+        return not all(len(self._holding(mark, name, np.array([position]))) for name in shared)
 
-    def _fields(self, mark: Fingerprint) -> list[Field]:
-        if self._key and all(field.name in mark.cells for field in self._key):
-            return list(self._key)
-        return [field for field in self._table.content if field.name in mark.cells]
+    @cached_property
+    def _lookups(self) -> dict[str, Lookup]:
+        """A named index counts as a column, since it often holds the ids."""
+        index, columns = self.table.frame.index, {field.name: series for field, series in self.table.series.items()}
+        for level, name in enumerate(index.names):
+            if name not in (None, SOURCE_INDEX):
+                columns.setdefault(str(name), pd.Series(index.get_level_values(level)))
+        return {name: Lookup(series) for name, series in columns.items()}
 
-    def _lost_columns(self, mark: Fingerprint) -> bool:
-        names = {field.name for field in self._table.fields}
-        return self._fields(mark) != list(self._key) and any(
-            name not in names and name not in INDEX_LEFTOVERS for name in mark.cells
-        )
+    def _match(
+        self, wanted: Mapping[Id, Fingerprint], taken: set[int], ignored: set[str], by_label: bool = False
+    ) -> dict[Id, int]:
+        found: dict[Id, int] = {}
+        for row, mark in wanted.items():
+            if mark.position not in taken and self._still_there(mark):
+                taken.add(found.setdefault(row, mark.position))
+        options = {row: self._candidates(mark, ignored) for row, mark in wanted.items() if row not in found}
+        for labeled in (True,) if by_label else (True, False):
+            for row in sorted((row for row in reversed(options) if row not in found), key=lambda r: len(options[r])):
+                rows = self._labeled(options[row], wanted[row].index) if labeled else options[row]
+                position = next((int(other) for other in rows if other not in taken), None)
+                if position is not None and (labeled or self._interchangeable(wanted[row], rows, ignored)):
+                    taken.add(found.setdefault(row, position))
+        return found
+
+    def _shared(self, mark: Fingerprint) -> list[str]:
+        names = [name for name in mark.cells if self.renamed.get(name, name) in self._lookups]
+        return [name for name in names if name not in INDEX_LEFTOVERS] or names
+
+    def _compared(self, mark: Fingerprint, ignored: Collection[str] = ()) -> list[str]:
+        if self.key and all(name in mark.cells for name in self.key):
+            return self.key
+        return [name for name in self._shared(mark) if name not in ignored]
+
+    def _holding(self, mark: Fingerprint, name: str, rows: Ints | None) -> Ints:
+        return self._lookups[self.renamed.get(name, name)].holding(mark.cells[name], mark.layout.columns[name], rows)
+
+    def _is_whole(self, mark: Fingerprint, names: Collection[str]) -> bool:
+        """These columns are all that told the row apart."""
+        return names is self.key or not mark.cells.keys() - names - set(INDEX_LEFTOVERS)
 
     def _still_there(self, mark: Fingerprint) -> bool:
-        fields = self._fields(mark)
+        names = self._compared(mark)
         return (
-            bool(fields)
-            and mark.position < len(self._table)
-            and not self._lost_columns(mark)
-            and index_label(self._table.frame.index[mark.position]) == mark.index
-            and all(cell(self._table.series[f].array[mark.position]) == mark.cells[f.name] for f in fields)
+            0 <= mark.position < len(self.table)
+            and bool(names)
+            and self._is_whole(mark, names)
+            and index_label(self.table.frame.index[mark.position]) == mark.index
+            and all(self._lookups[self.renamed.get(n, n)].at(mark.position) == mark.cells[n] for n in names)
         )
 
-    def _candidates(self, mark: Fingerprint) -> Ints:
-        fields = sorted(self._fields(mark), key=lambda field: self._table.series[field].dtype.kind != "f")
-        if not fields:
-            return np.zeros(0, int)
-        rows: Ints | None = None
-        for field in fields:
-            if rows is not None and len(rows) <= 8:
+    def _candidates(self, mark: Fingerprint, ignored: Collection[str]) -> Ints:
+        rows = None
+        for name in sorted(self._compared(mark, ignored), key=lambda name: not isinstance(mark.cells[name], float)):
+            if not len(rows := self._holding(mark, name, rows)):
                 break
-            if field not in self._comparable:
-                self._comparable[field] = _Comparable(self._table.series[field])
-            rows = self._comparable[field].near(mark.cells[field.name], rows)
-        assert rows is not None
-        if len(rows) <= 64:
-            rows = rows[np.array([not self.differs(mark, int(row), fields) for row in rows], bool)]
-        # Without some of its columns a row may have look-alikes that it never had. Then only its label can vouch.
-        return self._labeled(rows, mark.index) if len(rows) > 1 and self._lost_columns(mark) else rows
+        return np.zeros(0, int) if rows is None else rows
+
+    def _interchangeable(self, mark: Fingerprint, rows: Ints, ignored: Collection[str]) -> bool:
+        """Any of these rows will do: they are one row's twins, not look-alikes by a lost column or a lost digit."""
+        names = self._compared(mark, ignored)
+        if len(rows) < 2 or not self._is_whole(mark, names):
+            return len(rows) < 2
+        lookups = [self._lookups[self.renamed.get(name, name)] for name in names]
+        return all(lookup.at(row) == lookup.at(rows[0]) for lookup in lookups for row in rows[1:PROBED_ROWS])
 
     def _labeled(self, rows: Ints, label: Any) -> Ints:
-        labels = self._table.frame.index[rows]
+        labels = self.table.frame.index[rows]
         if labels.dtype.kind in "iu":
             return rows[np.asarray(labels == label)] if isinstance(label, int) else rows[:0]
         return rows[np.array([index_label(other) == label for other in labels], bool)]
 
+    def _notice_renames(self, wanted: Mapping[Id, Fingerprint], found: Mapping[Id, int]) -> bool:
+        """A lost column has a new name if just one new column holds its values."""
+        marks, before = list(wanted.items())[:PROBED_ROWS], len(self.renamed)
+        for old in {name for _, mark in marks for name in mark.cells} - self._lookups.keys() - self.renamed.keys():
+            having = [(mark, found.get(row)) for row, mark in marks if old in mark.cells]
+            fitting = [
+                new
+                for new, lookup in self._lookups.items()
+                if not any(new in mark.cells for mark, _ in having)
+                and all(
+                    len(lookup.holding(m.cells[old], m.layout.columns[old], None if at is None else np.array([at])))
+                    for m, at in having
+                )
+            ]
+            if len(fitting) == 1 and old not in INDEX_LEFTOVERS:
+                self.renamed[old] = fitting[0]
+        return len(self.renamed) > before
 
-class _Comparable:
-    """One column, arranged for looking up cells."""
-
-    def __init__(self, series: pd.Series) -> None:
-        self._codes: dict[Cell, int] = {}
-        if series.dtype.kind in "fiub":
-            self._numbers: Floats = series.to_numpy(dtype=float, na_value=np.nan)
-            self._texts = np.zeros(0, int)
-        else:
-            try:
-                codes, distinct = pd.factorize(series)
-            except (TypeError, NotImplementedError):
-                codes, distinct = np.arange(len(series)), pd.Index(series)
-            cells = [*map(cell, distinct), None]
-            self._numbers = np.array([c if isinstance(c, int | float) else np.nan for c in cells], float)[codes]
-            self._texts = np.array([self._codes.setdefault(c, len(self._codes)) for c in cells])[codes]
-        self._order: Ints | None = None
-
-    def near(self, wanted: Cell, rows: Ints | None) -> Ints:
-        """Those of `rows` (or of all) that hold this cell, allowing for the rounding that `_same` allows."""
-        if isinstance(wanted, int | float):
-            margin = 0.0 if isinstance(wanted, int) and abs(wanted) <= 2**24 else 1.3e-7 * abs(wanted)
-            if rows is None:
-                if self._order is None:
-                    self._order = np.argsort(self._numbers)
-                    self._sorted = self._numbers[self._order]
-                start, stop = np.searchsorted(self._sorted, [wanted - margin, np.nextafter(wanted + margin, np.inf)])
-                rows = np.sort(self._order[start:stop])
-            return rows[_close(self._numbers[rows], float(wanted))]
-        rows = np.arange(len(self._numbers)) if rows is None else rows
-        if self._codes:
-            return rows[self._texts[rows] == self._codes.get(wanted, -1)]
-        if wanted is None:
-            return rows[np.isnan(self._numbers[rows])]
-        return rows[self._numbers[rows] == {"inf": np.inf, "-inf": -np.inf}.get(wanted, np.nan)]
+    def _changed_columns(self, lost: list[Fingerprint], total: int, used: Collection[str]) -> set[str]:
+        """The columns in which lost rows differ from their nearest rows, unless they may just have left the table."""
+        probed, differing = lost[:: 1 + len(lost) // PROBED_ROWS], Counter[str]()
+        for mark in probed:
+            names, agreeing = self._shared(mark), np.zeros(len(self.table) + 1, int)
+            holders = {name: self._holding(mark, name, None) for name in names}
+            for name, rows in holders.items():
+                agreeing[rows] += len(names) if name in used else 1
+            nearest = agreeing.argmax()
+            differing.update(name for name, rows in holders.items() if nearest not in rows)
+        same_size = all(mark.layout.rows == len(self.table) for mark in lost)
+        if not same_size and (len(lost) < LEAST_EVIDENCE or len(lost) <= total / 2):
+            return set()
+        return {name for name, count in differing.items() if count > len(probed) / 2 and name not in used}
 
 
-def _close(values: Floats, wanted: float) -> Bools:
-    """Equal, but for a trip through text or through float32. Whole numbers may be ids, so they must be equal."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        single = (values.astype(np.float32).astype(float) == wanted) | (values == float(np.float32(wanted)))
-        rounded = single | (np.abs(values - wanted) <= 1e-14 * abs(wanted))
-    return np.asarray((values == wanted) | (rounded & ~((values == np.round(values)) & wanted.is_integer())))
-
-
-def _same(recorded: Cell, present: Cell) -> bool:
-    if recorded == present or (isinstance(recorded, int) and isinstance(present, int)):
-        return recorded == present
-    numeric = isinstance(recorded, int | float) and isinstance(present, int | float)
-    return numeric and bool(_close(np.array([present], float), float(recorded))[0])  # type: ignore[arg-type]
+def fingerprints(frame: pd.DataFrame) -> dict[int, Fingerprint]:
+    """Every row of a small table, to be found in another."""
+    finder = Finder(Table(frame, copy=False))
+    layout = Layout(finder.layout.columns, None)
+    marks = (finder.fingerprint(position) for position in range(len(frame)))
+    return {mark.position: Fingerprint(mark.cells, layout, mark.position, mark.index) for mark in marks}

@@ -11,7 +11,7 @@ from ..engine.arrays import Bools
 from .encoders.categories import MISSING, UNSEEN, CategoryEncoder, OrderedEncoder
 from .encoders.encoder import Encoder
 from .encoders.quantities import QuantityEncoder
-from .frames import Field, find_fields
+from .frames import Field
 from .names import unknown
 from .typed import Bounds, bounds, is_open
 
@@ -49,12 +49,9 @@ def inside(limits: Limits, frame: pd.DataFrame) -> Bools:
     return np.asarray(np.all([np.ones(len(frame), bool), *held], axis=0))
 
 
-def parse_limits(where: Any, frame: pd.DataFrame, encoder: Callable[[Field], Encoder]) -> Limits:
-    """`where` maps a column to (low, high), to a list of allowed values, or to one such value."""
-    if not isinstance(where, Mapping):
-        raise TypeError(f'where= takes a dict such as {{"price": (None, 200), "size": ["S", "M"]}}, not {where!r}.')
-    wanted = [(encoder(field), given) for name, given in where.items() for field in find_fields(frame, [name])]
-    return tuple(_limit(column, given) for column, given in wanted if not _is_unbounded(given))
+def parse_limits(where: Mapping[Field, Any], encoder: Callable[[Field], Encoder]) -> Limits:
+    """`where` maps a column to (low, high) or to a list of allowed values."""
+    return tuple(_limit(encoder(field), given) for field, given in where.items() if not _is_unbounded(given))
 
 
 def _is_unbounded(given: Any) -> bool:
@@ -71,12 +68,11 @@ def _limit(column: Encoder, given: Any) -> Limit:
         if isinstance(column, QuantityEncoder):
             return bounds(column, *given)
         given = _between(column, *given)
-    values = list(given) if pd.api.types.is_list_like(given) else [given]
-    present = [value for value in values if not pd.isna(value) and not is_open(value)]
+    present = [value for value in given if not pd.isna(value) and not is_open(value)]
     if isinstance(column, QuantityEncoder):
         spans = tuple(bounds(column, value, value) for value in present)
-        return AllowedQuantities(column, spans, len(present) < len(values))
-    return Allowed(CategoryEncoder(column.field, categories=tuple(present)), len(present) < len(values))
+        return AllowedQuantities(column, spans, len(present) < len(given))
+    return Allowed(CategoryEncoder(column.field, categories=tuple(present)), len(present) < len(given))
 
 
 def _between(column: OrderedEncoder, low: Any, high: Any) -> list[Any]:

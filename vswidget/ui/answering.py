@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 from math import prod
 
-from ..journal.state import Answer
+from ..journal.answers import Answer
 from ..session.query import Query
 from .card import FORMS, Form
 from .conflicts import conflicts

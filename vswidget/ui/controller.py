@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..journal.state import Answer
+from ..journal.answers import Answer
 from ..methods.choosing import Want
 from ..session.audit import Audit
 from ..session.port import Port
@@ -29,13 +29,13 @@ class Controller:
         self.writing: dict[str, Future[Any]] = {}
         self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
         self.call = Call()
-        self.needs_setup = False
         self.audit: Audit | None = None
         self.auditing = False
         self.dismissed: set[str] = set()
         self.opened: int | None = None
         self._changed, self._acting = changed, False
-        self.notices, self.answer_count = self.port.notices(), len(self.port.status.situation.said)
+        self.notices: list[str] = []
+        self.answer_count = len(self.port.status.situation.said)
         self.resumed = self.answer_count if self.port.resumed else 0
         self.port.watch(self)
 
@@ -55,11 +55,11 @@ class Controller:
 
     @property
     def pointing(self) -> bool:
-        return False
+        return self.port.status.pointing
 
     @property
     def toggles(self) -> tuple[Question, ...]:
-        return self.port.status.questions.items
+        return self.port.status.toggles
 
     def begin(self, stamp: int, edition: int) -> None:
         if (stamp, edition) != (self.stamp, self.port.status.edition):
@@ -70,10 +70,10 @@ class Controller:
     def query(self) -> Query | None:
         """A row that the user opened, else the audit's, else the model's."""
         if self.opened is not None:
-            return self.session.row(position=self.opened)
+            return self.port.row(self.opened)
         if self.auditing and self.audit is not None:
-            return self.audit.ask()
-        return self.session.ask()
+            return self.port.inner(self.audit.ask())
+        return self.port.ask()
 
     def answer(self, position: int, given: Answer) -> None:
         self.port.answer(position, given)
@@ -82,12 +82,12 @@ class Controller:
         for callback in self.callbacks:
             said = {**answer.answers, "label": answer.label}
             try:
-                callback(self.session.row(position=position), said)
+                callback(self.session.row(position=self.port.table.in_whole(position)), said)
             except Exception as error:
                 raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
 
     def skip(self, position: int) -> None:
-        self.session.skip(self.session.row(position=position))
+        self.port.skip(position)
         self.opened = None
 
     def undo(self) -> None:
@@ -99,7 +99,7 @@ class Controller:
         self.opened = None
 
     def open(self, position: int | None) -> None:
-        self.opened = None if position is None else self.session.row(position=position).position
+        self.opened = None if position is None else self.port.row(position).position
 
     def want(self, want: Want) -> None:
         self.session.ask(want)
@@ -114,7 +114,7 @@ class Controller:
         self.opened, self.auditing = None, on
 
     def questions_changed(self) -> None:
-        self.needs_setup, self.audit, self.auditing, self.notices = False, None, False, self.port.notices()
+        self.audit, self.auditing = None, False
 
     @property
     def version(self) -> tuple[Any, ...]:

@@ -14,7 +14,8 @@ def notices(controller: Controller) -> list[Notice]:
     if controller.resumed:
         text = f"Resumed with {plural(controller.resumed, 'saved answer')}."
         found.append({"text": text, "offers": [_start_over(controller)]})
-    found += [{"text": text, "offers": []} for text in controller.notices]
+    texts = [*controller.notices, *(notice.text for notice in controller.port.notices())]
+    found += [{"text": text, "offers": []} for text in texts]
     return [notice for notice in found if notice["text"] not in controller.dismissed]
 
 

@@ -22,7 +22,7 @@ def screen(controller: Controller, known_edition: int | None) -> Screen:
         "notices": notices(controller),
         "canUndo": status.can_undo,
         "canRedo": status.can_redo,
-        "needsSetup": controller.needs_setup,
+        "needsSetup": False,
         "audit": None if audit is None else {"size": len(audit), "remaining": audit.remaining},
         "row": card.row(controller, query) if query else None,
         "pause": None if query else _pause(controller),

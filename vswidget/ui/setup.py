@@ -28,7 +28,7 @@ def describe(controller: Controller) -> dict[str, Any]:
         for number, question in enumerate(questions.items)
     ]
     columns = [shorten(field.name, 80) for field in table.fields]
-    return {"columns": columns, "questions": [] if controller.needs_setup else draft, "combine": word}
+    return {"columns": columns, "questions": [] if False else draft, "combine": word}
 
 
 @action("set up")

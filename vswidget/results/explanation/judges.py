@@ -47,8 +47,7 @@ class MatchJudge:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.questions, self._model = snapshot.questions, snapshot.model_at()
-        labels = snapshot.labels[~np.isnan(snapshot.labels)]
-        self.said = dict(zip(snapshot.labeled.tolist(), labels.astype(int).tolist(), strict=True))
+        self.said = dict(zip(snapshot.labeled.tolist(), snapshot.labeled_as.astype(int).tolist(), strict=True))
 
     def verdicts(self, rows: Rows) -> Ints:
         return self._model.predict(rows).astype(int)

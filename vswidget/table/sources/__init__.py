@@ -1,12 +1,10 @@
 """Where rows come from: a table in memory, Parquet, Dask or, for scoring, CSV."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ..frames import as_arrow
-from ..table import Table
 from .memory import ArrowSource, FrameSource
 from .parquet import ParquetSource
 from .partitions import DaskSource, is_dask
@@ -22,10 +20,3 @@ def open_source(table: Any) -> Source:
     if isinstance(table, str | os.PathLike):
         return ParquetSource(Path(table))
     return FrameSource(table) if (arrow := as_arrow(table)) is None else ArrowSource(table, arrow)
-
-
-def open_table(
-    table: Any, questions: Any, also: Sequence[Any], size: int, *, copy: bool = True
-) -> tuple[Table, Source | None]:
-    source = open_source(table)
-    return source.table(questions, also, size, copy=copy), source if source.streamed else None

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from ..cells import cell
 from ..encoders.categories import CategoryEncoder
 from ..encoders.contents import as_texts
 from ..encoders.encoder import Encoder
 from ..encoders.formats import is_blank
 from ..encoders.times import DateEncoder
 from ..frames import Field
-from ..identity import cell
 from .source import Batch
 
 ROWS = 65_536

@@ -1,0 +1,91 @@
+"""Checking the names of classes, and answers that use them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..journal.answers import Answer
+from ..journal.classes import Name
+from ..table import limits
+from ..table.names import unknown
+
+
+class Declared(dict[Name, Any]):
+    """The classes of `classes=`: by its name in the journal, each as it was given."""
+
+
+def declared_names(given: Any) -> Declared:
+    if isinstance(given, Declared):
+        return given
+    given = getattr(getattr(given, "dtype", given), "categories", given)
+    if not pd.api.types.is_list_like(given) or isinstance(given, Mapping):
+        raise TypeError(f'classes= takes a list such as ["bug", "billing"], or [] to name them later, not {given!r}.')
+    _check_count(len(given := sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)))
+    declared = Declared()
+    for value in given:
+        declared[new_name(value, list(declared))] = value.item() if isinstance(value, np.number | np.str_) else value
+    return declared
+
+
+def name_of(value: Any) -> Name:
+    """JSON keeps text, numbers and booleans apart. Anything else goes by its text."""
+    value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+    if pd.api.types.is_list_like(value) or pd.isna(value) or not str(value).strip():
+        raise ValueError(f"A class needs a name, such as some text or a whole number, not {value!r}.")
+    limits.check(len(str(value)), limits.MAX_CLASS_NAME, "letters in a class's name", "Shorten it.")
+    return value if isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)) else str(value)
+
+
+def new_name(value: Any, taken: Sequence[Name]) -> Name:
+    name = name_of(value)
+    for other in taken:
+        if other == name:
+            raise ValueError(f"There is already a class {other!r}.")
+        if _folded(other) == _folded(name):
+            raise ValueError(
+                f"The classes {other!r} and {name!r} differ only in case, spaces or type. Use one of them."
+            )
+    _check_count(len(taken) + 1)
+    return name
+
+
+@dataclass
+class Classes:
+    """A job's classes while answers are being checked. It grows by those that they may bring."""
+
+    names: list[Name]
+    growing: bool
+
+    def known(self, value: Any) -> Name:
+        if (name := name_of(value)) in self.names:
+            return self.names[self.names.index(name)]
+        raise ValueError(f"{unknown('class', value, self.names)} session.add_class adds a new one.")
+
+    def parse(self, given: Any) -> Answer:
+        """A class, None for unsure, or a mapping in which False marks a class that the row is not."""
+        said = dict(given) if isinstance(given, Mapping) else {} if _is_blank(given) else {given: True}
+        if not all(isinstance(value, bool | np.bool_) for value in said.values()) or sum(said.values()) > 1:
+            raise ValueError(f'A row has one class. Give its name, or {{name: False}} for "not this", not {given!r}.')
+        for value in (value for value, chosen in said.items() if chosen):
+            if self.growing and name_of(value) not in self.names:
+                self.names.append(new_name(value, self.names))
+            return Answer({}, self.known(value), outright=True)
+        return self.excluding(said)
+
+    def excluding(self, values: Iterable[Any]) -> Answer:
+        return Answer({}, None, outright=True, excluded=tuple(dict.fromkeys(map(self.known, values))))
+
+
+def _is_blank(value: Any) -> bool:
+    return pd.api.types.is_scalar(value) and (pd.isna(value) or value == "")
+
+
+def _folded(name: Name) -> str:
+    return "".join(str(name).casefold().split())
+
+
+def _check_count(count: int) -> None:
+    limits.check(count, limits.MAX_CLASSES, "classes", "Sort the rows into broad classes first, then each of those.")

@@ -1,0 +1,70 @@
+"""What a job's labels are: yes or no from its questions, or one of several classes."""
+
+from typing import Any, Protocol
+
+import pandas as pd
+
+from ..methods.predictor import MatchPredictor, Predictor
+from ..methods.snapshot import Snapshot
+from ..results.outcome import Outcome
+from ..results.progress import Progress, assess
+from ..results.suspects import suspects_frame
+from ..rules.rule import Rule
+from ..table.sources.source import Source
+from .audit import Audit
+from .class_target import ClassTarget
+from .job import Job
+
+
+class Target(Protocol):
+    """The results of one kind of snapshot. Series and frames cover the user's whole table."""
+
+    def predict(self, snapshot: Any, threshold: float | None) -> pd.Series: ...
+
+    def predict_proba(self, snapshot: Any, by_question: bool) -> pd.Series | pd.DataFrame: ...
+
+    def progress(self, snapshot: Any) -> Any: ...
+
+    def suspects(self, snapshot: Any) -> pd.DataFrame: ...
+
+    def audit(self, job: "Job", snapshot: Any, count: int) -> Any: ...
+
+    def rule(self, snapshot: Any) -> Any: ...
+
+    def predictor(self, snapshot: Any, threshold: float | None) -> Predictor: ...
+
+    def outcome(self, source: Source, snapshot: Any, threshold: float | None) -> Outcome: ...
+
+
+class MatchTarget:
+    def predict(self, snapshot: Snapshot, threshold: float | None) -> pd.Series:
+        table = snapshot.table
+        predictions = snapshot.predictions if threshold is None else snapshot.predictions_at(threshold)
+        return pd.Series(table.spread(predictions), table.whole.frame.index, name="match", copy=True)
+
+    def predict_proba(self, snapshot: Snapshot, by_question: bool) -> pd.Series | pd.DataFrame:
+        table, index = snapshot.table, snapshot.table.whole.frame.index
+        if by_question:
+            return pd.DataFrame(table.spread(snapshot.chances().T), index, snapshot.questions.wordings)
+        return pd.Series(table.spread(snapshot.probabilities), index, name="probability", copy=True)
+
+    def progress(self, snapshot: Snapshot) -> Progress:
+        return assess(snapshot)
+
+    def suspects(self, snapshot: Snapshot) -> pd.DataFrame:
+        return suspects_frame(snapshot)
+
+    def audit(self, job: "Job", snapshot: Snapshot, count: int) -> Audit:
+        return Audit(job, snapshot, count)
+
+    def rule(self, snapshot: Snapshot) -> Rule:
+        return Rule(snapshot)
+
+    def predictor(self, snapshot: Snapshot, threshold: float | None) -> Predictor:
+        return MatchPredictor.of(snapshot, threshold)
+
+    def outcome(self, source: Source, snapshot: Snapshot, threshold: float | None) -> Outcome:
+        return Outcome.of(source, snapshot, threshold)
+
+
+TARGETS: dict[str, Target] = {"match": MatchTarget(), "class": ClassTarget()}
