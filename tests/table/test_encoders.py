@@ -1,14 +1,27 @@
 """What every encoder promises. A new kind of column adds one sample here."""
 
+import io
 import pickle
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
+from scipy import sparse
 
 from vswidget.engine.data.points import Points
-from vswidget.table.encoders import KINDS, learn
+from vswidget.stored.archive import pack, unpack
+from vswidget.table.contents import content_digest, sparse_frame
+from vswidget.table.encoders import ENCODERS, learn
+from vswidget.table.encoders.pictures import FetchingEncoder
+from vswidget.table.encoders.rich import RichEncoder
 from vswidget.table.frames import Field
+
+
+def png(image):
+    image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
 
 ROWS = 60
 STEPS = np.arange(ROWS) % 7
@@ -18,11 +31,20 @@ SAMPLES = {
     "DateEncoder": pd.Series(pd.Timestamp("2024-02-27") + pd.to_timedelta(STEPS, "D")),
     "DurationEncoder": pd.Series(pd.to_timedelta(STEPS, "min")),
     "CategoryEncoder": pd.Series(np.array(list("abcdefg"))[STEPS]),
+    "IdEncoder": pd.Series([f"id{row}" for row in range(ROWS)]),
+    "TextEncoder": pd.Series(
+        [f"the {'abcdefg'[row % 7] * 5} came on day {'xyz'[row % 3] * (2 + row // 21)}" for row in range(ROWS)]
+    ),
+    "VectorEncoder": pd.Series([np.array([step, step**2, 1.0]) for step in STEPS]),
+    "SparseEncoder": sparse_frame(sparse.csr_array(np.eye(7)[STEPS] + np.eye(7)[STEPS // 2]))["vector"],
+    "PictureEncoder": pd.Series([png(Image.linear_gradient("L").rotate(25 * step).resize((16, 16))) for step in STEPS]),
 }
 GAP = 5
 
 
-@pytest.fixture(params=KINDS, ids=lambda kind: kind.__name__)
+@pytest.fixture(
+    params=[kind for kind in ENCODERS if kind is not FetchingEncoder], scope="module", ids=lambda kind: kind.__name__
+)
 def case(request):
     series = SAMPLES[request.param.__name__].where(np.arange(ROWS) != GAP)
     encoder, values = learn(Field("column"), series)
@@ -31,6 +53,8 @@ def case(request):
 
 
 def keys(encoder, values):
+    if isinstance(encoder, RichEncoder):
+        return np.hstack([values.dense, *([] if values.sparse is None else [values.sparse.toarray()])]).tolist()
     return Points([encoder.axis], [values]).keys
 
 
@@ -40,9 +64,15 @@ def test_a_row_is_encoded_the_same_in_any_table(case):
         assert keys(encoder, encoder.encode(series.iloc[rows])) == keys(encoder, values[rows])
 
 
+def test_a_stored_encoder_reads_as_before(case):
+    encoder, series, values = case
+    assert keys(encoder, unpack(pack(encoder)).encode(series)) == keys(encoder, values)
+
+
 def test_rows_are_told_apart_only_by_their_cells(case):
     encoder, series, values = case
-    assert Points([encoder.axis], [values]).groups[1].tolist() == pd.factorize(series.map(repr))[0].tolist()
+    cells = np.array([content_digest(cell) or repr(cell) for cell in series], object)
+    assert Points([encoder.axis], [values]).groups[1].tolist() == pd.factorize(cells)[0].tolist()
 
 
 def test_the_order_of_the_rows_changes_no_distance(case):
@@ -55,13 +85,18 @@ def test_the_order_of_the_rows_changes_no_distance(case):
 def test_a_value_decodes_to_its_cell_and_a_gap_to_none(case):
     encoder, series, values = case
     assert encoder.has_missing
+    assert np.flatnonzero(encoder.is_missing(values)).tolist() == [GAP]
+    assert encoder.gaps == 1 / ROWS
+    if isinstance(encoder, RichEncoder):
+        assert np.flatnonzero(~values.present).tolist() == [GAP]
+        return
     assert [encoder.decode(values[row]) for row in range(GAP + 1)] == [*series[:GAP], None]
     assert [encoder.display(values[row]) is None for row in (0, GAP)] == [False, True]
 
 
 def test_only_a_column_that_varies_is_informative(case):
     encoder, _, values = case
-    assert encoder.informative(values)
+    assert encoder.informative(values) == (encoder.kind != "id")
     assert not encoder.informative(values[np.zeros(ROWS, int)])
 
 

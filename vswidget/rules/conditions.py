@@ -11,6 +11,7 @@ import numpy as np
 from ..engine.arrays import Bools
 from ..table.encoders.categories import MISSING, CategoryEncoder
 from ..table.encoders.quantities import QuantityEncoder
+from ..table.encoders.text import WordEncoder
 from .measures import Measure, Values
 
 Sign = Literal["<", "<=", ">", ">=", "=="]
@@ -61,6 +62,22 @@ class Missing:
 
 
 @dataclass(frozen=True)
+class Contains:
+    """`word` is somewhere in the text, in any case and even within a longer word. A missing text contains nothing."""
+
+    column: WordEncoder
+    negated: bool
+    cost: float = 0.9
+
+    @property
+    def word(self) -> str:
+        return self.column.word
+
+    def holds(self, values: Values) -> Bools:
+        return np.asarray((values[self.column] > 0) != self.negated)
+
+
+@dataclass(frozen=True)
 class Junction:
     """With no parts, "and" is always true and "or" never."""
 
@@ -73,7 +90,7 @@ class Junction:
         return reduce(join, (part.holds(values) for part in self.parts), start)
 
 
-Test: TypeAlias = Compare | Among | Missing
+Test: TypeAlias = Compare | Among | Missing | Contains
 Condition: TypeAlias = Test | Junction
 
 

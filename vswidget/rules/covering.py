@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
+from ..table.encoders.text import WordEncoder
 from .cases import Cases
 from .conditions import Condition, Test, join
 from .search import plain_tests, refitted, shaped_tests, worth
 
 MAX_TERMS = 4  # a longer "or" is no longer read at a glance
+MAX_WORD_TERMS = 8  # most are then a single word
 MAX_TESTS = 6  # both bounds of three columns
 MAX_COLUMNS = 16  # every step tries every column, so a wide table keeps those that do best alone
 
@@ -17,10 +19,13 @@ Strategy = Literal["plain", "shaped", "eager"]
 
 
 def cover(cases: Cases) -> list[Term]:
-    if len(cases.values) > MAX_COLUMNS:
+    if not cases.values:  # only vectors or pictures, which a rule cannot speak of
+        return [[]] if cases.gains.sum() > 0 else []
+    words = [column for column in cases.values if isinstance(column, WordEncoder)]
+    if len(others := [column for column in cases.values if column not in words]) > MAX_COLUMNS:
         balanced = cases.balanced()
-        alone = {c: max(balanced.gain(test) for test in plain_tests(balanced.of_columns([c]))) for c in cases.values}
-        cases = cases.of_columns(sorted(alone, key=lambda column: -alone[column])[:MAX_COLUMNS])
+        alone = {c: max(balanced.gain(test) for test in plain_tests(balanced.of_columns([c]))) for c in others}
+        cases = cases.of_columns([*sorted(alone, key=lambda column: -alone[column])[:MAX_COLUMNS], *words])
     best = _cover(cases, "plain")
     for strategy in ("eager", "shaped"):
         # No shaped test costs less than 1.5, so none can beat a rule that is already this good.
@@ -44,7 +49,8 @@ def _worth(terms: Sequence[Term], cases: Cases) -> float:
 
 def _cover(cases: Cases, strategy: Strategy) -> list[Term]:
     terms: list[Term] = []
-    while len(terms) < MAX_TERMS and (rest := left_to(terms, len(terms), cases)).attainable > 1:
+    most = MAX_WORD_TERMS if any(isinstance(column, WordEncoder) for column in cases.values) else MAX_TERMS
+    while len(terms) < most and (rest := left_to(terms, len(terms), cases)).attainable > 1:
         term = _grow(rest, strategy)
         if _worth([term], rest) <= 0:
             break

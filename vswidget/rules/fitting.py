@@ -11,6 +11,7 @@ from .cases import PER_STRATUM, Cases
 from .conditions import Condition, join
 from .covering import as_condition, cover
 from .tidying import tidy
+from .words import rule_values
 
 PRICE = 0.01
 """The share of the matches that a comparison must put right."""
@@ -49,7 +50,9 @@ def _gains(snapshot: Snapshot, margins: Floats, decisive: Bools, price: float) -
 def _fit_question(snapshot: Snapshot, question: int, gains: Floats, decisive: Bools) -> Condition:
     """Fit to a sample, in which the rows that a first attempt gets wrong or nearly wrong are then favoured."""
     columns = snapshot.questions.items[question].columns
-    everything = Cases({column: snapshot.table.values(column) for column in columns}, gains)
+    everything = Cases(rule_values(snapshot.table, columns, gains), gains)
+    if not everything.values:
+        return as_condition(cover(everything))
     strata = ((gains > 0) + 2 * decisive + 4 * _among_wanted(everything, decisive)).astype(np.int8)
     strata[snapshot.answered] = 16
     for _ in range(2):

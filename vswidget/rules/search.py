@@ -13,8 +13,9 @@ from ..table.encoders.categories import MISSING, CategoryEncoder
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
+from ..table.encoders.text import WordEncoder
 from .cases import Cases
-from .conditions import Among, Compare, Missing, Test
+from .conditions import Among, Compare, Contains, Missing, Test
 from .measures import Measure
 
 MAX_LISTED = 30  # categories in one test: about a line and a half of text
@@ -27,13 +28,15 @@ def worth(test: Test, cases: Cases) -> float:
 
 
 def plain_tests(cases: Cases) -> Iterator[Test]:
-    """Ranges, sets and missing values."""
+    """Ranges, sets, missing values and words."""
     for column in cases.values:
         if isinstance(column, CategoryEncoder):
             yield _best_set(column, cases)
         elif isinstance(column, QuantityEncoder):
             yield best_cut(Measure("value", (column,)), cases)[1]
             yield from (Missing(column, negated) for negated in (False, True) if column.has_missing)
+        elif isinstance(column, WordEncoder):
+            yield from (Contains(column, negated) for negated in (False, True))
 
 
 def shaped_tests(cases: Cases) -> Iterator[Test]:

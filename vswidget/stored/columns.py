@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..table.combine import Combine
-from ..table.encoders.categories import CategoryEncoder, OrderedEncoder
+from ..table.encoders.categories import CategoryEncoder, IdEncoder, OrderedEncoder
 from ..table.encoders.formats import TextFormat
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.times import DateEncoder, DurationEncoder
@@ -41,7 +41,7 @@ def _field(field: Field) -> list[Any]:
 
 
 def _categories(column: CategoryEncoder) -> list[Any]:
-    return [column.field, column.axis, column.has_missing, tuple(map(storable, column.categories))]
+    return [column.field, column.axis, column.has_missing, tuple(map(storable, column.categories)), column.gaps]
 
 
 def _date(column: DateEncoder) -> list[Any]:
@@ -50,7 +50,7 @@ def _date(column: DateEncoder) -> list[Any]:
     if hasattr(zone, "utcoffset"):
         offset = zone.utcoffset(None)
         zone = re.sub(r".*zoneinfo/(.*)'\)", r"\1", str(zone if offset is None else timezone(offset)))
-    return [column.field, column.axis, column.has_missing, column.text, column.whole, zone]
+    return [column.field, column.axis, column.has_missing, column.text, column.whole, zone, column.gaps]
 
 
 form("printed", Printed, "text")
@@ -60,8 +60,9 @@ form("question", Question, "wording columns")
 form("questions", Questions, "items combine")
 form("combine", Combine, "tree questions")
 form("text format", TextFormat, "kind pattern plain")
-form("number", NumberEncoder, "field axis has_missing text whole origin")
-form("duration", DurationEncoder, "field axis has_missing text whole")
-form("date", DateEncoder, "field axis has_missing text whole zone", write=_date)
-form("category", CategoryEncoder, "field axis has_missing categories", write=_categories)
-form("ordered", OrderedEncoder, "field axis has_missing categories", write=_categories)
+form("number", NumberEncoder, "field axis has_missing text whole origin gaps")
+form("duration", DurationEncoder, "field axis has_missing text whole gaps")
+form("date", DateEncoder, "field axis has_missing text whole zone gaps", write=_date)
+form("category", CategoryEncoder, "field axis has_missing categories gaps", write=_categories)
+form("ordered", OrderedEncoder, "field axis has_missing categories gaps", write=_categories)
+form("id", IdEncoder, "field axis has_missing categories gaps", write=_categories)

@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .contents import summarise
+
 LONGEST = 2_000  # about a page of text
 
 
 def format_value(value: Any) -> str | None:
     """None for a missing value."""
+    if (summary := summarise(value)) is not None:
+        return summary
     if not pd.api.types.is_list_like(value) and pd.isna(value):
         return None
     if isinstance(value, bool | np.bool_ | Decimal | timedelta):

@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from .contents import sparse_frame
 from .names import unknown
 
 
@@ -18,6 +20,8 @@ def as_frame(table: Any) -> pd.DataFrame:
     """The table as a DataFrame that may share its memory."""
     if isinstance(table, pd.DataFrame):
         return table
+    if sparse.issparse(table):
+        return sparse_frame(table)
     if isinstance(table, np.ndarray):
         if table.ndim != 2 and table.dtype.names is None:
             raise ValueError(f"A table needs rows and columns, but this array has shape {table.shape}.")

@@ -1,6 +1,5 @@
 """A private copy of the user's table, with its columns encoded on demand."""
 
-import warnings
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any
@@ -8,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Floats, Ints, sample_rows
+from ..engine.arrays import Ints, sample_rows
 from ..engine.data.points import Points
-from . import limits
+from . import limits, notices
+from .columns import Columns
 from .combine import Combine
-from .encoders import learn
-from .encoders.encoder import Encoder
+from .encoders.encoder import Encoder, Values
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
+from .reading import Reading
 from .where import Limits, inside
 
 INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0")
@@ -23,10 +23,12 @@ INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0")
 
 
 class Table:
-    def __init__(self, table: Any, *, copy: bool = True) -> None:
+    def __init__(self, table: Any, *, copy: bool = True, reading: Reading | None = None) -> None:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
-        self._learned: dict[Field, tuple[Encoder, Floats]] = {}
+        self.reading = reading or Reading()
+        self._columns = Columns(self.frame, self.reading)
+        self._unused: dict[Field, str] = {}
         self._samples: dict[int, Ints] = {}
         self.limits: Limits = ()
         self._outer: tuple[Table, Ints] | None = None
@@ -49,7 +51,7 @@ class Table:
     def within(self, limits: Limits) -> "Table":
         """The rows inside the limits. The model sees no others."""
         positions = np.flatnonzero(inside(limits, self.frame))
-        table = Table(self.frame.iloc[positions], copy=False)
+        table = Table(self.frame.iloc[positions], copy=False, reading=self.reading)
         table.limits, table._outer = limits, (self, positions)
         return table
 
@@ -76,13 +78,48 @@ class Table:
         spread[self._outer[1]] = values
         return spread
 
-    def column(self, field: Field) -> Encoder:
-        if field not in self._learned:
-            self._learned[field] = learn(field, self.series[field])
-        return self._learned[field][0]
+    def reread(self, reading: Reading) -> "Table":
+        """The same rows. Only the columns that are now read differently are encoded again."""
+        table = Table(self.frame, copy=False, reading=reading)
+        table._columns.adopt(self._columns)
+        table.limits = self.limits
+        table._outer = self._outer and (self._outer[0].reread(reading), self._outer[1])
+        return table
 
-    def values(self, column: Encoder) -> Floats:
-        return self._learned[column.field][1]
+    def column(self, field: Field) -> Encoder:
+        return self._columns.encoder(field)
+
+    def values(self, column: Encoder[Values]) -> Values:
+        return self._columns.values(column)
+
+    def kind(self, field: Field) -> str | None:
+        """None if it cannot be read. Unlike `column`, this never waits for a model."""
+        return self._columns.kind(field)
+
+    def kinds(self) -> dict[str, str | None]:
+        return {field.name: self.kind(field) for field in self.fields}
+
+    def choices(self, field: Field) -> list[str]:
+        """The kinds that are worth offering for a column."""
+        return self._columns.choices(field)
+
+    def thumbnail(self, field: Field, position: int, pixels: int) -> str | None:
+        """A data URL; None unless the cell is a picture that can be read."""
+        return self._columns.thumbnail(field, position, pixels)
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Why each column is not used, among those that a question about all columns would have had."""
+        return {field.name: reason for field, reason in self._unused.items()}
+
+    def notices(self, questions: Questions) -> list[str]:
+        used = {column.field for column in questions.columns}
+        unused = {field: reason for field, reason in self._unused.items() if field not in used}
+        return [*notices.left_out_notices(unused), *self._columns.notices(questions.columns)]
+
+    def could_embed(self, questions: Questions) -> bool:
+        """Whether embed=True would add meaning to a column that is in use."""
+        return any(map(notices.lacks_meaning, questions.columns))
 
     def points(self, questions: Questions) -> Points:
         """All the questions' columns together."""
@@ -108,12 +145,17 @@ class Table:
         }
         count = len({field for group in chosen.values() for field in group})
         limits.check(count, limits.MAX_COLUMNS, "columns in questions", "Reduce them first, for example by PCA.")
-        items = []
+        items, unused = [], dict[Field, str]()
+        if any(names is None for names in named.values()):
+            spoken_for = {*self.content, *unmodelled}
+            unused = {field: notices.LEFTOVER for field in self.fields if field not in spoken_for}
         for wording, group in chosen.items():
-            columns = self._usable(group) if named[wording] is None else [self.column(field) for field in group]
+            columns = self._usable(group, unused) if named[wording] is None else list(map(self.column, group))
             if not columns:
-                raise ValueError(f"The question {wording!r} has no columns to learn from.")
+                why = " ".join(notices.left_out_notices(unused))
+                raise ValueError(f"The question {wording!r} has no columns to learn from. {why}".strip())
             items.append(Question(wording, tuple(columns)))
+        self._unused = unused
         return Questions(tuple(items), logic)
 
     def position(self, label: Hashable, index: pd.Index | None = None) -> int:
@@ -131,12 +173,14 @@ class Table:
             )
         return int(positions[0])
 
-    def _usable(self, group: list[Field]) -> list[Encoder]:
-        """Without constant columns, names and ids; or with them, if there is nothing else."""
+    def _usable(self, group: list[Field], unused: dict[Field, str]) -> list[Encoder]:
+        """Without constant columns, names and ids; or with them, if there is nothing else. Says why in `unused`."""
         columns = []
         for field in group:
-            try:
+            if problem := self._columns.problem(field):
+                unused[field] = problem
+            else:
                 columns.append(self.column(field))
-            except ValueError as error:
-                warnings.warn(f"{error} It is left out.", stacklevel=5)
-        return [column for column in columns if column.informative(self.values(column))] or columns
+        if useful := [column for column in columns if column.informative(self.values(column))]:
+            unused |= {column.field: notices.why_useless(column) for column in columns if column not in useful}
+        return useful or columns

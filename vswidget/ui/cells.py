@@ -11,6 +11,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.table import Table
 from .messages import Cell, ColumnLayout, ShownCell
+from .rich import rich_cell
 
 BINS = 24  # two pixels each, at the narrowest
 SAMPLE = 20_000  # more rows would not move a bar by a pixel
@@ -54,6 +55,8 @@ def column_layout(table: Table, field: Field, column: Encoder | None) -> ColumnL
 
 
 def modelled_cell(table: Table, column: Encoder, position: int, length: int) -> Cell:
+    if rich := rich_cell(None, table, column.field, position):
+        return rich
     values = table.values(column)
     value, sample = values[position], values[table.sample(SAMPLE // 5)]
     cell: Cell = {"text": None if np.isnan(value) else text_of(table, column.field, position, length)}

@@ -1,10 +1,11 @@
-"""What the engine knows about one column: its scales if numeric, its size if categorical."""
+"""What the engine knows about one column: its scales if numeric, its size otherwise."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, sample_rows
+from .vectors import Vectors
 
 SAMPLE = 20_000  # enough rows to place the 1st and 99th percentiles, and few enough to sort at once
 KNOTS = 64  # the unit scale is read by interpolation, so this many follow the ranks to within a 64th
@@ -89,7 +90,16 @@ class NumberAxis:
         return (self.unit(values) - 0.5) * 4
 
 
-Axis = NumberAxis | CategoryAxis
+@dataclass(frozen=True, eq=False)
+class VectorAxis:
+    """Values are `Vectors`, with `width` numbers in their dense part."""
+
+    width: int
+    lead: Vectors | None = None
+    """One row that the user says a match is like."""
+
+
+Axis = NumberAxis | CategoryAxis | VectorAxis
 
 
 def _deviation(values: Floats) -> float:

@@ -1,22 +1,48 @@
-"""One encoder for each kind of column. To add a kind, write its file and list it in `KINDS`."""
+"""One encoder for each kind of column. To add a kind, write its file and list it here."""
 
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats
 from ..frames import Field
-from .categories import CategoryEncoder, OrderedEncoder
+from .categories import CategoryEncoder, IdEncoder, OrderedEncoder
 from .contents import Contents
 from .encoder import Encoder
 from .numbers import NumberEncoder
+from .pictures import FetchingEncoder, PictureEncoder
+from .text import TextEncoder
 from .times import DateEncoder, DurationEncoder
+from .vectors import SparseEncoder, VectorEncoder
 
-KINDS: tuple[type[Encoder], ...] = (OrderedEncoder, NumberEncoder, DateEncoder, DurationEncoder, CategoryEncoder)
-"""The first that recognises a column reads it."""
+ENCODERS: tuple[type[Encoder], ...] = (
+    OrderedEncoder,
+    SparseEncoder,
+    VectorEncoder,
+    PictureEncoder,
+    TextEncoder,
+    NumberEncoder,
+    DateEncoder,
+    DurationEncoder,
+    IdEncoder,
+    CategoryEncoder,
+    FetchingEncoder,
+)
+"""The first that recognises a column reads it. Any column can be categories, so the last is used only on request."""
+KINDS = ("number", "date", "duration", "category", "id", "text", "vector", "picture", "picture url")
 
 
-def learn(field: Field, series: pd.Series) -> tuple[Encoder, Floats]:
-    """Decide how to read a column, and read it."""
+def recognise(contents: Contents, kind: str | None = None) -> Encoder:
+    """Decide how to read a column, which is quick. `kind` is the user's word on it."""
+    if kind is None:
+        return next(found for encoder in ENCODERS if (found := encoder.recognise(contents)))
+    *special, general = (encoder for encoder in ENCODERS if encoder.kind == kind)
+    return next((found for e in special if (found := e.recognise(contents))), None) or general.insist(contents)
+
+
+def learn(field: Field, series: pd.Series, unfitted: Encoder | None = None) -> tuple[Encoder, Any]:
+    """Read a column, by default in the way that it looks."""
     contents = Contents(field, series)
-    encoder = next(found for kind in KINDS if (found := kind.recognise(contents)))
-    values = encoder.encode(series)
-    return encoder.measured(values), values
+    encoder, values = (unfitted or recognise(contents)).learn(contents)
+    return replace(encoder, gaps=float(np.mean(encoder.is_missing(values))) if len(series) else 1.0), values

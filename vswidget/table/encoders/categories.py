@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools, Floats
 from ...engine.data.axes import CategoryAxis, NumberAxis
 from .contents import Contents, as_texts
 from .encoder import Encoder
@@ -19,7 +19,8 @@ NEVER_IDS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class CategoryEncoder(Encoder):
+class CategoryEncoder(Encoder[Floats]):
+    kind = "category"
     missing: ClassVar[float] = MISSING
     unseen: ClassVar[float] = UNSEEN
     categories: tuple[Any, ...] = ()
@@ -41,8 +42,8 @@ class CategoryEncoder(Encoder):
     def decode(self, value: float) -> Any:
         return self.categories[min(round(value), len(self.categories) - 1)] if value >= 0 else None
 
-    def informative(self, values: Floats) -> bool:
-        return super().informative(values) and len(self.categories) <= max(NEVER_IDS, 0.5 * len(values))
+    def is_missing(self, values: Floats) -> Bools:
+        return np.asarray(np.isnan(values) | (values == MISSING))
 
     @cached_property
     def _codes(self) -> dict[str, int]:
@@ -66,5 +67,21 @@ class OrderedEncoder(CategoryEncoder):
         axis = NumberAxis.measure(values)
         return replace(self, axis=axis, has_missing=axis.has_missing)
 
+
+@dataclass(frozen=True, eq=False)
+class IdEncoder(CategoryEncoder):
+    """Names and ids. They are learned as categories, but only where the user names them."""
+
+    kind = "id"
+
+    @classmethod
+    def recognise(cls, contents: Contents) -> Self | None:
+        many = (contents.texts != "").sum() > max(NEVER_IDS, 0.5 * len(contents.series))
+        return super().recognise(contents) if many else None
+
+    @classmethod
+    def insist(cls, contents: Contents) -> Self:
+        return super().recognise(contents) or cls(contents.field)
+
     def informative(self, values: Floats) -> bool:
-        return Encoder.informative(self, values)
+        return False

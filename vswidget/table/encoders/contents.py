@@ -1,13 +1,15 @@
 """What a column holds, whatever its dtype."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..frames import Field
-from .formats import TextFormat, detect
+from .formats import BLANKS, MOSTLY, PROBE, TextFormat, detect
 
 _QUANTITIES = {
     **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "empty"), "number"),
@@ -23,6 +25,18 @@ class Contents:
         self.field, self.series = field, _plain(series)
 
     @cached_property
+    def probe(self) -> list[Any]:
+        """Cells from all over a column of objects or text, without the missing and the blank."""
+        if self.series.dtype.kind not in "OU":
+            return []
+        present = np.flatnonzero(self.series.notna())
+        cells = self.series.iloc[present[:: max(1, len(present) // PROBE)]].tolist()
+        return [cell for cell in cells if not isinstance(cell, str) or cell.strip().lower() not in BLANKS]
+
+    def mostly(self, test: Callable[[Any], bool]) -> bool:
+        return bool(self.probe) and sum(map(test, self.probe)) >= MOSTLY * len(self.probe)
+
+    @cached_property
     def quantity(self) -> str | None:
         """One of "number", "date" and "duration"; None for text, booleans and categories."""
         return _QUANTITIES.get(infer_dtype(self.series.dropna() if self.series.dtype == object else self.series))
@@ -34,7 +48,7 @@ class Contents:
             codes, distinct = pd.factorize(self.series)
         except (TypeError, NotImplementedError) as error:
             raise ValueError(
-                f"Column {self.field.name!r} holds lists or other nested values. "
+                f"Column {self.field.name!r} holds nested values other than lists of numbers. "
                 "Spread them over columns, or pass it in show=."
             ) from error
         return codes, pd.Series(np.asarray(distinct, dtype=object), dtype=object)

@@ -2,27 +2,32 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools
 from ...engine.data.axes import Axis, CategoryAxis
 from ..display import format_value
 from ..frames import Field
 from .contents import Contents
 
+Values = TypeVar("Values")
 _UNMEASURED = CategoryAxis(0)
 
 
 @dataclass(frozen=True, eq=False)
-class Encoder(ABC):
-    """Turns one column, of this table or another, into the floats that the engine reads, and those back."""
+class Encoder(ABC, Generic[Values]):
+    """Turns one column, of this table or another, into the values that the engine reads."""
 
+    kind: ClassVar[str]
+    """Its name in `kinds=`."""
     field: Field
     axis: Axis = _UNMEASURED
     has_missing: bool = False
+    gaps: float = 1.0
+    """The share of the session's cells that were missing; 1 if that is not known."""
 
     @property
     def name(self) -> str:
@@ -33,20 +38,33 @@ class Encoder(ABC):
     def recognise(cls, contents: Contents) -> Self | None:
         """An encoder, if the column is of this kind."""
 
-    @abstractmethod
-    def encode(self, series: pd.Series) -> Floats: ...
+    @classmethod
+    def insist(cls, contents: Contents) -> Self:
+        """An encoder, because the user says that the column is of this kind. Reading it may yet fail."""
+        return cls.recognise(contents) or cls(contents.field)
+
+    def learn(self, contents: Contents) -> tuple[Self, Values]:
+        """The encoder fitted to the session's own column, and that column's values."""
+        values = self.encode(contents.series)
+        return self.measured(values), values
 
     @abstractmethod
-    def measured(self, values: Floats) -> Self:
+    def encode(self, series: pd.Series) -> Values: ...
+
+    def measured(self, values: Values) -> Self:
         """With the axis of these values."""
+        return self
 
-    @abstractmethod
     def decode(self, value: float) -> Any:
-        """A value in the user's units; None for missing."""
+        """A value in the user's units; None for missing, and where a value has no way back."""
+        return None
 
     def display(self, value: float) -> str | None:
         return format_value(self.decode(value))
 
-    def informative(self, values: Floats) -> bool:
+    def is_missing(self, values: Any) -> Bools:
+        return np.asarray(np.isnan(values))
+
+    def informative(self, values: Any) -> bool:
         """Whether a model could learn from it. If not, it is used only where the user names it."""
         return not (np.isnan(values).all() or (values == values[0]).all())

@@ -14,7 +14,7 @@ from .quantities import QuantityEncoder
 
 @dataclass(frozen=True, eq=False)
 class NumberEncoder(QuantityEncoder):
-    noun = "number"
+    kind = "number"
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:

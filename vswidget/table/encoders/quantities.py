@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,9 @@ from .formats import TextFormat, detect, is_blank
 
 
 @dataclass(frozen=True, eq=False)
-class QuantityEncoder(Encoder):
+class QuantityEncoder(Encoder[Floats]):
     """Missing is NaN."""
 
-    noun: ClassVar[str]
     text: TextFormat | None = None
     whole: bool = False
     origin: int = 0
@@ -27,8 +26,12 @@ class QuantityEncoder(Encoder):
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
         if contents.text_format:
-            return cls(contents.field, text=contents.text_format) if contents.text_format.kind == cls.noun else None
-        return cls(contents.field) if contents.quantity == cls.noun else None
+            return cls(contents.field, text=contents.text_format) if contents.text_format.kind == cls.kind else None
+        return cls(contents.field) if contents.quantity == cls.kind else None
+
+    @property
+    def noun(self) -> str:
+        return self.kind
 
     def encode(self, series: pd.Series) -> Floats:
         contents = Contents(self.field, series)

@@ -17,7 +17,7 @@ _EPOCH = pd.Timestamp(0).as_unit("s")
 class DateEncoder(QuantityEncoder):
     """A time without a zone is taken to be in the column's own."""
 
-    noun = "date"
+    kind = "date"
     zone: Any = None
 
     @classmethod
@@ -44,7 +44,7 @@ class DateEncoder(QuantityEncoder):
 
 @dataclass(frozen=True, eq=False)
 class DurationEncoder(QuantityEncoder):
-    noun = "duration"
+    kind = "duration"
 
     def decode(self, value: float) -> Any:
         return None if np.isnan(value) else pd.Timedelta(round(value * 1e6), unit="us")

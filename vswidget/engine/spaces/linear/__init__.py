@@ -1,0 +1,1 @@
+"""Straight boundaries among words, topics and embeddings, where columns far outnumber answers."""

@@ -1,0 +1,98 @@
+"""Embeds cells a batch at a time, keeping each batch, so that an interruption loses only the one in hand."""
+
+import hashlib
+import marshal
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.interruption import checkpoint
+from ..contents import is_sparse
+from . import cache, models
+
+BATCH = {"text": 128, "picture": 16}  # each takes a CPU a few seconds at most
+PROBES = 8  # a function has no version, so it is known by its code and by what it makes of this many cells
+WORTH_KEEPING = 1e-3  # seconds for a cell: a quicker function is simply run again
+
+
+@dataclass(frozen=True)
+class Embedder:
+    model: str | Callable[[Any], Any]
+    medium: str
+
+    @property
+    def name(self) -> str:
+        return self.model if isinstance(self.model, str) else getattr(self.model, "__name__", "the function")
+
+    def __call__(self, digests: Sequence[bytes], read: Callable[[int], Any], column: str) -> Floats:
+        """A row for each digest. `read` gives the cell at a place, or None, whose row is then zeros."""
+        version = self._version(digests, read)
+        found = cache.recall(version, digests)
+        wanted = [place for place, digest in enumerate(digests) if digest not in found]
+        with progress(f"Embedding {column}", total=len(wanted)) as bar:
+            for start in range(0, len(wanted), BATCH[self.medium]):
+                checkpoint()
+                places, began = wanted[start : start + BATCH[self.medium]], time.perf_counter()
+                cells = {digests[place]: cell for place in places if (cell := read(place)) is not None}
+                vectors = dict(zip(cells, self._run(list(cells.values()), version), strict=True))
+                if isinstance(self.model, str) or time.perf_counter() - began > WORTH_KEEPING * len(places):
+                    cache.remember(version, vectors)
+                found |= vectors
+                bar.update(len(places))
+        if len(widths := {len(vector) for vector in found.values()}) > 1:
+            raise ValueError(
+                f"embed= gave {min(widths)} numbers for some rows of {column!r} and {max(widths)} for others. "
+                "It is called on a few rows at a time, so fit it beforehand."
+            )
+        missing = np.zeros(max(widths, default=0), np.float32)
+        return np.array([found.get(digest, missing) for digest in digests]).reshape(len(digests), len(missing))
+
+    def _run(self, cells: list[Any], version: str) -> Floats:
+        if not cells:
+            return np.zeros((0, 0))
+        model = models.load(self.model, self.medium, version) if isinstance(self.model, str) else self.model
+        result: Any = model(cells)
+        try:
+            vectors = np.asarray(result.toarray() if is_sparse(result) else result, np.float32)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"embed= must return a 2-D array of numbers, but {self.name} did not: {error}") from error
+        if vectors.ndim != 2 or len(vectors) != len(cells) or not vectors.size:
+            raise ValueError(
+                f"embed= must return a row of numbers for each value, but for {len(cells)} values "
+                f"{self.name} returned the shape {vectors.shape}."
+            )
+        if not np.isfinite(vectors).all():
+            raise ValueError(f"embed= must return finite numbers, but {self.name} returned NaN or infinity.")
+        return vectors
+
+    def _version(self, digests: Sequence[bytes], read: Callable[[int], Any]) -> str:
+        """What must be the same for a kept vector to be right."""
+        if not isinstance(self.model, str):
+            places = sorted(range(len(digests)), key=digests.__getitem__)[:PROBES]
+            probed = self._run([cell for place in places if (cell := read(place)) is not None], "")
+            code = getattr(self.model, "__code__", None)
+            # Not the code's file and line, which differ each time a notebook's cell is run.
+            plain = code and (code.co_code, code.co_names, [c for c in code.co_consts if not hasattr(c, "co_code")])
+            state = marshal.dumps(plain, 2) + probed.astype(np.float16).tobytes()
+        elif (folder := Path(self.model)).is_dir():
+            files = [(str(file), file.stat().st_mtime_ns) for file in folder.resolve().rglob("*") if file.is_file()]
+            state = repr(sorted(files)).encode()
+        else:
+            state = b""
+        return f"{self.medium} {self.name} {hashlib.sha256(state).hexdigest()}"
+
+
+def text_digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+
+
+def progress(what: str, items: Any = None, total: int | None = None) -> Any:
+    """A bar that appears only once the work has taken a second."""
+    from tqdm.auto import tqdm
+
+    return tqdm(items, desc=what, total=total, unit=" rows", delay=1, leave=False)

@@ -1,0 +1,47 @@
+"""Vectors around the origin with a length of about 1, so that one prior suits them all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ...engine.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    mean: Floats
+    length: float | None
+    """The usual distance from the mean. None keeps only each vector's direction, which is where meaning lies."""
+
+    @classmethod
+    def of_directions(cls, vectors: Floats) -> "Scaling":
+        present = unit(vectors)[vectors.any(axis=1)]
+        # The extra row at the origin keeps a table of one text from being centred to nothing.
+        return cls(present.sum(axis=0, dtype=float).astype(np.float32) / (len(present) + 1), None)
+
+    @classmethod
+    def of_places(cls, vectors: Floats) -> "Scaling":
+        """NaN is missing."""
+        known = np.isfinite(vectors)
+        mean = np.where(known, vectors, 0).sum(axis=0, dtype=float) / np.maximum(known.sum(axis=0), 1)
+        distances = np.linalg.norm(np.where(known, vectors - mean.astype(vectors.dtype), 0), axis=1)
+        return cls(mean, float(np.median(distances[distances > 0])) if distances.any() else 1.0)
+
+    def __call__(self, vectors: Floats) -> Floats:
+        if self.length is None:
+            return unit((unit(vectors) - self.mean) * vectors.any(axis=1, keepdims=True))
+        scaled = (vectors - self.mean.astype(vectors.dtype)) / self.length
+        # The clip keeps the squares of sentinels such as 1e30 finite.
+        return np.nan_to_num(scaled, copy=False, posinf=0, neginf=0).clip(-1e3, 1e3).astype(np.float32, copy=False)
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30), np.float32)
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """In place."""
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    matrix.data /= np.repeat(np.maximum(lengths, 1e-30), np.diff(matrix.indptr))
+    return matrix

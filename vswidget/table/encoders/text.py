@@ -1,0 +1,125 @@
+"""Prose: its words, its topics and, with `embed=`, its meaning."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ...engine.arrays import Floats
+from ...engine.data.axes import VectorAxis
+from ...engine.data.vectors import Vectors
+from .. import limits
+from ..embedding.embedder import text_digest
+from ..embedding.scaling import Scaling, unit
+from ..embedding.words import RUN, Counts, Lexicon
+from ..frames import Field
+from .categories import NEVER_IDS
+from .contents import Contents
+from .encoder import Encoder
+from .formats import BLANKS
+from .rich import Meaning, RichEncoder, as_vectors, in_order
+
+MAX_CHARACTERS = 1_000_000  # a long novel; the card shows a text whole
+MANY_VALUES = 200  # a list of long names to choose from, such as diagnoses, is seldom longer in one table
+SHARES = {False: (0.5, 0.5, 0.0), True: (0.25, 0.15, 0.6)}
+"""The shares of words, topics and meaning in the likeness of two texts, without and with a model."""
+_GLANCE = 300  # characters of a cell that are enough to tell prose
+
+
+@dataclass(frozen=True, eq=False)
+class TextEncoder(RichEncoder):
+    kind = "text"
+    lexicon: Lexicon = None  # type: ignore[assignment]
+    scaling: Scaling = None  # type: ignore[assignment]
+    meaning: Meaning | None = None
+    shares: tuple[float, float, float] = SHARES[False]
+
+    @classmethod
+    def recognise(cls, contents: Contents) -> Self | None:
+        """Prose has several words in a cell, more letters than digits, and few repeats."""
+        if isinstance(contents.series.dtype, pd.CategoricalDtype) or not contents.mostly(lambda c: isinstance(c, str)):
+            return None
+        texts = list({cell[:_GLANCE] for cell in contents.probe if isinstance(cell, str)})
+        words, joined = np.mean([_words_in(text) for text in texts]), "".join(texts)
+        if words < 3 or sum(map(str.isdigit, joined)) > 0.4 * sum(map(str.isalpha, joined)):
+            return None
+        distinct = len(contents.factorized[1])
+        share = len(set(map(str, contents.probe))) / len(contents.probe)
+        if distinct <= NEVER_IDS:
+            return cls(contents.field) if words >= 4 and share > 0.8 else None
+        prose = distinct > 0.5 * contents.series.count() or (words >= 4 and distinct > MANY_VALUES)
+        return cls(contents.field) if prose else None
+
+    def led_by(self, about: str | None) -> Self:
+        assert isinstance(self.axis, VectorAxis)
+        lead = self.encode(pd.Series([about], dtype=object)) if about else None
+        return replace(self, axis=replace(self.axis, lead=lead if lead and lead.present[0] else None))
+
+    def lone_words(self, words: Sequence[str], size: float) -> Vectors:
+        """For each word, what a trace of it adds to a text. The length of each trace is about `size`."""
+        numbers = np.array([self.lexicon.numbers[word] for word in words], int)
+        on_words, on_topics, _ = size * np.sqrt(self.shares, dtype=np.float32)
+        shape = (len(words), len(self.lexicon.words))
+        alone = sparse.csr_array((np.full(len(words), on_words), numbers, np.arange(len(words) + 1)), shape)
+        topics = self.lexicon.word_topics(words)
+        # A rare word lies mostly outside the topics, so it moves a text along them by less than its length.
+        topics = unit(topics) * np.minimum(np.linalg.norm(topics, axis=1) / self.lexicon.rarity[numbers], 1)[:, None]
+        assert isinstance(self.axis, VectorAxis)
+        return Vectors.of(np.pad(on_topics * topics, ((0, 0), (0, self.axis.width - topics.shape[1]))), alone)
+
+    def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
+        codes, distinct = contents.factorized
+        texts = [as_prose(cell) for cell in distinct]
+        check_length(self.field, texts)
+        lines, digests, places = in_order([text_digest(text) if text else None for text in texts])
+        texts = [texts[place] for place in places]
+        embedded = self.meaning.embedder(digests, texts.__getitem__, self.name) if self.meaning else np.zeros((0, 0))
+        counts = Counts.of(texts)
+        lexicon = Lexicon.fit(counts) if fit else self.lexicon
+        topics, encoder = lexicon.topical(counts), self
+        if fit:
+            meaning, scaling = self.meaning and self.meaning.fitted(embedded), Scaling.of_directions(topics)
+            encoder = replace(self, lexicon=lexicon, scaling=scaling, meaning=meaning, shares=SHARES[bool(meaning)])
+        on_words, on_topics, on_meaning = np.sqrt(encoder.shares, dtype=np.float32)
+        dense = [on_topics * encoder.scaling(topics)]
+        dense += [on_meaning * encoder.meaning.scaled(embedded)] if encoder.meaning else []
+        words = lexicon.weighted(counts)
+        words.data *= on_words
+        return encoder, as_vectors(np.append(lines, -1)[codes], np.hstack(dense), words)
+
+
+@dataclass(frozen=True, eq=False)
+class WordEncoder(Encoder[Floats]):
+    """1 where a text contains some letters, in any case. Rules are made of these."""
+
+    kind = "word"
+    word: str = ""
+
+    @classmethod
+    def recognise(cls, contents: Contents) -> None:
+        return None
+
+    def encode(self, series: pd.Series) -> Floats:
+        codes, distinct = Contents(self.field, series).factorized
+        return np.array([*(self.word in str(cell).lower() for cell in distinct), False], float)[codes]
+
+
+def check_length(field: Field, cells: Iterable[Any]) -> None:
+    longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
+    remedy = f"Cut the texts of {field.name!r} short, with .str[:{MAX_CHARACTERS:_}]."
+    limits.check(longest, MAX_CHARACTERS, "characters in one text", remedy)
+
+
+def as_prose(cell: Any) -> str:
+    """Empty for what stands for a missing value, such as "N/A"."""
+    text = (cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)).strip()
+    return "" if len(text) < 8 and text.lower() in BLANKS else text
+
+
+def _words_in(text: str) -> float:
+    """Without spaces, a word is about two characters."""
+    spaced = RUN.sub(" ", text)
+    return sum(any(map(str.isalpha, word)) for word in spaced.split()) + sum(map(len, RUN.findall(text))) / 2

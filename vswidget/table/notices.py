@@ -1,0 +1,85 @@
+"""What a user should know about how their columns were read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..engine.data.axes import VectorAxis
+from .encoders.encoder import Encoder
+from .encoders.pictures import PictureEncoder
+from .encoders.text import TextEncoder
+from .frames import Field
+from .reading import Reading
+
+LISTED = 6  # names in one notice; `Session.kinds` has them all
+IDS = "nearly every row has its own value, as with names or ids"
+CONSTANT = "empty, or the same in every row"
+LEFTOVER = "a copy of the index"
+
+
+class ColumnNotice(UserWarning):
+    """A column is left out, or is read in a way that the user may not expect."""
+
+    __module__ = "vswidget"
+
+
+def why_useless(column: Encoder) -> str:
+    if isinstance(column, PictureEncoder) and column.trouble:
+        return column.trouble.removesuffix(" They count as missing.")
+    return IDS if column.kind == "id" else CONSTANT
+
+
+def lacks_meaning(column: Encoder) -> bool:
+    return (
+        column.by_pixels
+        if isinstance(column, PictureEncoder)
+        else isinstance(column, TextEncoder) and not column.meaning
+    )
+
+
+def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
+    by_reason: dict[str, list[Field]] = {}
+    for field, reason in left_out.items():
+        by_reason.setdefault(reason, []).append(field)
+    for reason, fields in by_reason.items():
+        if reason not in (IDS, CONSTANT, LEFTOVER):
+            yield f"{reason} It is left out."
+        else:
+            fix = f" To use one, pass {_overrule(fields[0], 'text')} or 'category'." if reason == IDS else ""
+            yield f"Left out {_listed(fields)}: {reason}.{fix}"
+
+
+def guess_notices(columns: Sequence[Encoder]) -> Iterator[str]:
+    """Of columns whose kind the user did not give."""
+    if texts := [column.field for column in columns if column.kind == "text"]:
+        yield f"Reading {_listed(texts)} as text. If that is wrong, pass {_overrule(texts[0], 'category')} or 'id'."
+    if ids := [column.field for column in columns if column.kind == "id"]:
+        yield (
+            f"Little can be learned from {_listed(ids)}: {IDS}. "
+            f"To learn from the words, pass {_overrule(ids[0], 'text')}."
+        )
+
+
+def picture_notices(columns: Sequence[Encoder]) -> Iterator[str]:
+    shown = [column for column in columns if isinstance(column, PictureEncoder)]
+    yield from (column.trouble for column in shown if column.trouble)
+    if plain := [column.field for column in shown if column.by_pixels]:
+        yield f"Reading {_listed(plain)} as pictures, by colours and edges only. embed=True learns what they show."
+
+
+def option_notices(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:
+    """Of options that have nothing to act on."""
+    if reading.embed and not any(isinstance(column, TextEncoder | PictureEncoder) for column in columns):
+        yield "embed= has no effect: no column in use is read as text or pictures. kinds= can say that one is."
+    leads = [column.axis.lead for column in columns if isinstance(column.axis, VectorAxis) and column.kind == "text"]
+    if reading.about and not leads:
+        yield "about= has no effect: no column in use is read as text. kinds= can say that one is."
+    elif reading.about and not any(lead is not None for lead in leads):
+        yield "about= has no effect: none of its words is in the table. Try others, or embed=True."
+
+
+def _overrule(field: Field, kind: str) -> str:
+    return f"kinds={{{field.name if field.occurrence else field.label!r}: {kind!r}}}"
+
+
+def _listed(fields: Sequence[Field]) -> str:
+    more = f" and {len(fields) - LISTED:,} more" if len(fields) > LISTED else ""
+    return ", ".join(repr(field.name) for field in fields[:LISTED]) + more
