@@ -10,6 +10,7 @@ demo: .venv/demo-installed
 		--LabApp.default_url=/lab/tree/notebooks/quickstart.ipynb
 
 test: .venv/dev-installed
+	cd js && npm test
 	$(BIN)/pytest -n 2
 
 test-slow: .venv/dev-installed
@@ -22,7 +23,7 @@ lint: .venv/dev-installed
 	cd js && npm run check
 
 benchmarks: .venv/benchmarks-installed
-	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --page docs/benchmarks.md)
+	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --docs docs)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,4 @@
-"""Runs suites of measurements, and prints their tables or writes them into a page."""
+"""Runs suites of measurements, and prints their tables or writes them into the docs."""
 
 import argparse
 import os
@@ -12,18 +12,8 @@ from .page import fill
 from .plan import RUNS, Plan
 from .tasks import BUILTIN, load_tasks
 
-SUITES = (
-    "accuracy",
-    "ablation",
-    "starting",
-    "representatives",
-    "slips",
-    "stopping",
-    "rules",
-    "speed",
-    "large",
-    "browser",
-)
+# A suite is a module with a `report`. They are found unimported, as each brings its own libraries.
+SUITES = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\ndef report(" in path.read_text("utf-8"))
 
 
 def main() -> None:
@@ -32,7 +22,7 @@ def main() -> None:
     parser.add_argument("--tasks", type=Path, help="a task file to run beside the built-in tasks")
     parser.add_argument("--only", default="", help="run only the tasks whose names contain this")
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--page", type=Path, help="a Markdown page whose tables to replace, such as docs/benchmarks.md")
+    parser.add_argument("--docs", type=Path, help="the folder of Markdown pages whose tables to replace: docs")
     parser.add_argument("--resume", action="store_true", help="keep the trials of an earlier run")
     arguments = parser.parse_args()
     suites = SUITES if arguments.suites == ["all"] else arguments.suites or ["accuracy"]
@@ -42,7 +32,7 @@ def main() -> None:
     if not arguments.resume:
         shutil.rmtree(RUNS, ignore_errors=True)
     tasks = [task for path in (arguments.tasks, BUILTIN) if path for task in load_tasks(path)]
-    figures = arguments.page and arguments.page.parent / "images"
+    figures = arguments.docs and arguments.docs / "images"
     plan = Plan([task for task in tasks if arguments.only in task.name], arguments.seeds, figures)
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
     for suite in suites:
@@ -50,8 +40,8 @@ def main() -> None:
         with threadpool_limits(1):
             text = report(plan)
         print(f"## {suite}\n\n{text}\n", flush=True)
-        if arguments.page:
-            fill(arguments.page, suite, text)
+        if arguments.docs:
+            fill(arguments.docs, suite, text)
 
 
 if __name__ == "__main__":

@@ -17,11 +17,13 @@ def means(lists: Iterable[Sequence[float]], digits: int = 0) -> str:
     return ", ".join(f"{mean:.{digits}f}" for mean in np.mean(values, axis=0)) if values else ""
 
 
-def fill(page: Path, suite: str, text: str) -> None:
-    """Replace what stands between a suite's two markers."""
+def fill(docs: Path, suite: str, text: str) -> None:
+    """Replace what stands between a suite's two markers, in the page that has them."""
     start, end = f"<!-- {suite} -->", f"<!-- /{suite} -->"
-    pattern, old = f"{re.escape(start)}.*?{re.escape(end)}", page.read_text(encoding="utf-8")
-    new, found = re.subn(pattern, lambda _: f"{start}\n{text}\n{end}", old, flags=re.DOTALL)
-    if not found:
-        raise ValueError(f"{page} has no {start} … {end} to fill.")
-    page.write_text(new, encoding="utf-8")
+    pattern = re.compile(f"{re.escape(start)}.*?{re.escape(end)}", re.DOTALL)
+    for page in docs.rglob("*.md"):
+        new, found = pattern.subn(lambda _: f"{start}\n{text}\n{end}", page.read_text(encoding="utf-8"))
+        if found:
+            page.write_text(new, encoding="utf-8")
+            return
+    raise ValueError(f"No page in {docs} has {start} … {end} to fill.")
