@@ -31,12 +31,12 @@ export class Filters {
     this.adder.classList.add("vsw-adder");
   }
 
-  reset(names: string[], filters: Filter[] = [], offered = [...names.keys()]): void {
+  reset(names: string[], filters: Filter[] = []): void {
     this.names = names;
     this.items = [];
     this.drawn.clear();
     this.element.replaceChildren();
-    const options = offered.map((column): [string, string] => [String(column), names[column] ?? ""]);
+    const options = names.map((name, column): [string, string] => [String(column), name]);
     setOptions(this.adder, [["", this.invitation], ...options], "");
     for (const filter of filters) void this.add(filter);
   }
@@ -54,6 +54,7 @@ export class Filters {
     const line = h("div", "filter", { role: "group", ariaLabel: name }, h("strong", "", {}, name), controls, remove);
     this.items.push(filter);
     this.drawn.set(filter, this.element.appendChild(line));
+    if (filter.fixed) return controls.append(h("code", "", {}, filter.fixed));
     const offer = await this.offer(filter, "");
     if (!offer) return;
     const missing = checkbox(`missing (${offer.missing.toLocaleString("en")})`, filter.missing, (checked) => {
@@ -75,7 +76,8 @@ export class Filters {
       });
       return Object.assign(input, { value: filter[part], placeholder: hint });
     };
-    if (offer.control === "text") return [typed("text", "contains")];
+    const unlimitable = h("span", "muted", {}, "Only numbers, dates and categories can be limited.");
+    if (offer.control === "text") return [this.source === "values" ? typed("text", "contains") : unlimitable];
     if (offer.control === "range") {
       return [typed("low", "from", offer.ends[0]), h("span", "muted", {}, "to"), typed("high", "to", offer.ends[1])];
     }

@@ -4,6 +4,7 @@ import type { Store } from "../transport/store";
 import { debounced, h, textInput } from "../ui/dom";
 import { Filters } from "./filter";
 import { Listing, type OpenRow } from "./listing";
+import { Why } from "./why";
 
 export class Find {
   private edition = -1;
@@ -15,15 +16,18 @@ export class Find {
     private readonly store: Store,
     open: OpenRow,
   ) {
+    const why = new Why(store);
     const reload = () => this.listing.load(0);
     const text = textInput("Search for words, numbers or dates", debounced(reload), "grow");
     this.filters = new Filters(store, "values", "Filter a column…", reload);
     this.listing = new Listing(
       (page, fail) => store.read("find", { text: text.value, filters: this.filters.items, page }, fail),
       open,
+      (row) => [why.button(row)],
     );
-    const line = h("div", "line", {}, text, this.filters.adder);
-    this.element = h("div", "page", {}, line, this.filters.element, this.listing.element);
+    this.listing.bar.prepend(text, this.filters.adder);
+    this.listing.bar.after(this.filters.element);
+    this.element = h("div", "page", {}, this.listing.element, why.element);
   }
 
   /** A new edition may have other limits, and so other values. */

@@ -13,16 +13,20 @@ const MAX_MARKS = 8; // one for each question; the rest are in the tooltip
 export class Listing {
   private page = 0;
   private readonly table = h("table");
-  private readonly range = h("span", "muted grow", { role: "status" }, "Working…");
+  private readonly range = h("span", "muted", { role: "status" }, "Working…");
   private readonly previous = button("Previous", () => this.load(this.page - 1), "small");
   private readonly next = button("Next", () => this.load(this.page + 1), "small");
   private readonly frame = h("div", "rows", { tabIndex: -1 }, this.table);
-  readonly element = h("div", "", {}, this.frame, h("div", "line", {}, this.range, this.previous, this.next));
+  /** A page puts its own controls at the start of this. */
+  readonly bar = h("div", "line toolbar", {}, h("span", "line pager", {}, this.range, this.previous, this.next));
+  private readonly problem = h("div", "alarm", { role: "alert", hidden: true });
+  readonly element = h("div", "listing", {}, this.bar, this.problem, this.frame);
 
   constructor(
     private readonly fetch: Fetch,
     private readonly open: OpenRow,
     private readonly actions: (row: ListedRow) => HTMLElement[] = () => [],
+    private readonly noteActions: (row: ListedRow, note: number) => HTMLElement[] = () => [],
   ) {}
 
   get loading(): boolean {
@@ -31,11 +35,14 @@ export class Listing {
 
   async load(wanted = this.page): Promise<void> {
     this.frame.ariaBusy = "true";
-    const page = await this.fetch(wanted, (error) => this.range.replaceChildren(h("span", "alarm", {}, error)));
+    const page = await this.fetch(wanted, (textContent) => Object.assign(this.problem, { textContent, hidden: false }));
     if (!page) return;
+    this.problem.hidden = true;
     const { notes, columns, rows, first, total } = page;
     const hadFocus = this.element.querySelector(":focus");
-    const heads = ["Row", "Label", ...notes, ...columns].map((name) => h("th", "", { scope: "col" }, name));
+    const heads = ["Row", rows.some((row) => row.status) ? "Label" : "", ...notes, ...columns].map((name) =>
+      h("th", "", { scope: "col" }, name),
+    );
     this.table.replaceChildren(
       h("thead", "", {}, h("tr", "", {}, ...heads)),
       h("tbody", "", {}, ...rows.map((row) => this.line(row))),
@@ -62,7 +69,7 @@ export class Listing {
       {},
       h("th", "", { scope: "row" }, name),
       h("td", "", {}, h("div", "state", {}, status, answers, ...this.actions(row))),
-      ...row.notes.map((note) => h("td", "remark", {}, note)),
+      ...row.notes.map((note, number) => h("td", "remark", {}, note, ...this.noteActions(row, number))),
       ...row.cells.map(cell),
     );
   }

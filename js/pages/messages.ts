@@ -1,4 +1,4 @@
-/** The messages of listings.py, search.py, results.py, files.py and setup.py in vswidget/ui. */
+/** The messages of listings.py, search.py, results.py, files.py and their neighbours in vswidget/ui. */
 
 import type { Answer } from "../transport/protocol";
 
@@ -25,6 +25,27 @@ export interface Page {
   total: number;
 }
 
+export interface History {
+  page: Page;
+  groups: { name: string; rows: number }[];
+  shown: string;
+  hint: string;
+  team: string;
+}
+
+export interface Interval {
+  name: string;
+  value: number | null;
+  low: number;
+  high: number;
+}
+
+export interface Report {
+  text: string;
+  intervals: Interval[];
+  more: { rows: number; width: number }[];
+}
+
 export interface Filter {
   column: number;
   low: string;
@@ -32,6 +53,7 @@ export interface Filter {
   values: number[];
   text: string;
   missing: boolean;
+  fixed?: string;
 }
 
 export interface Offer {
@@ -55,36 +77,43 @@ export interface Written {
   content: string | null;
 }
 
-export interface DraftQuestion {
-  wording: string;
-  continues: string | null;
-  columns: number[];
-  mustFail: boolean;
+export interface Cut {
+  threshold: number;
+  matches: number;
+  precision: number;
+  recall: number;
 }
 
-export interface Draft {
-  questions: DraftQuestion[];
-  combine: string;
+export interface Tradeoff {
+  automatic: Cut;
+  cuts: Cut[];
+  read: number;
 }
 
-export interface Rule {
-  forms: Record<string, string>;
-  agreement: number;
+export interface Explanation {
+  headline: string;
+  sections: [string, string[]][];
+}
+
+export interface WrittenRule {
+  forms: Record<string, { text: string; failed: boolean }>;
+  agreement: string;
   faithful: boolean;
 }
 
 declare module "../transport/protocol" {
   interface Actions {
-    "set up": Draft;
+    "extend audit": { rows: number };
+    settle: { position: number; person: number };
   }
   interface Reads {
-    history: [{ show: string; text: string; page: number }, Page];
+    history: [{ show: string; text: string; page: number }, History];
     find: [{ text: string; filters: Filter[]; page: number }, Page];
-    rows: [{ show: string; page: number }, Page];
+    rows: [{ show: string; threshold: number | null; page: number }, Page];
+    tradeoff: [Nothing, Tradeoff];
+    why: [{ position: number }, Explanation];
     columns: [Nothing, string[]];
-    rule: [Nothing, Rule];
-    "audit report": [Nothing, string];
-    setup: [Nothing, Draft & { columns: string[] }];
-    python: [Draft, string];
+    rule: [Nothing, WrittenRule];
+    "audit report": [Nothing, Report];
   }
 }

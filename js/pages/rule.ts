@@ -1,39 +1,45 @@
 /** The rule, to read or to copy. */
 
 import type { Store } from "../transport/store";
-import { copyButton, h, select } from "../ui/dom";
-import type { Rule } from "./messages";
+import { copyButton, h, select, setOptions } from "../ui/dom";
+import type { WrittenRule } from "./messages";
 
 export class RuleBox {
-  private rule: Rule | undefined;
-  private readonly text = h("code", "code rule", {}, "Working…");
-  private readonly agreement = h("span", "muted grow");
-  private readonly form = select("Form of the rule", () => this.show(), [
-    ["text", "Readable"],
-    ["pandas", "pandas"],
-    ["SQL", "SQL"],
-  ]);
+  private rule: WrittenRule | undefined;
+  private readonly text = h("code", "code rule", { tabIndex: 0 }, "Working…");
+  private readonly agreement = h("span", "muted");
+  private readonly form = select("Form of the rule", () => this.show(), [["Readable", "Readable"]]);
+  private readonly copy = copyButton(this.text);
   readonly element = h(
     "div",
     "box",
     {},
-    h("div", "line", {}, h("strong", "", {}, "Rule"), this.agreement, this.form, copyButton(this.text)),
+    h("div", "line", {}, h("strong", "grow", {}, "Rule"), this.form, this.copy),
     this.text,
+    this.agreement,
   );
 
   constructor(private readonly store: Store) {}
 
   async refresh(): Promise<void> {
     this.text.ariaBusy = "true";
-    this.rule = (await this.store.read("rule", {}, (error) => this.text.replaceChildren(error))) ?? this.rule;
+    const rule = await this.store.read("rule", {}, (error) => this.text.replaceChildren(error));
+    if (!rule) return;
+    this.rule = rule;
+    const names = Object.keys(rule.forms).map((name): [string, string] => [name, name]);
+    setOptions(this.form, names);
+    this.text.ariaBusy = "false";
     this.show();
   }
 
   private show(): void {
-    if (!this.rule) return;
-    const { forms, agreement, faithful } = this.rule;
-    this.text.ariaBusy = "false";
-    this.text.textContent = forms[this.form.value] ?? "";
-    this.agreement.textContent = `${faithful ? "agrees" : "only roughly agrees"} with the model (F = ${agreement.toFixed(2)})`;
+    const form = this.rule?.forms[this.form.value];
+    if (!this.rule || !form) return;
+    const { agreement, faithful } = this.rule;
+    this.text.textContent = form.text;
+    this.text.classList.toggle("vsw-missing", form.failed);
+    this.copy.disabled = form.failed;
+    this.agreement.classList.toggle("vsw-alarm", !faithful);
+    this.agreement.textContent = agreement;
   }
 }

@@ -27,7 +27,15 @@ export class Controls {
     oninput: () => this.rewind(this.slider.valueAsNumber),
   });
   readonly upper = h("div", "controls", {}, this.title, this.question, this.x, this.y, this.view, this.whole);
-  readonly lower = h("div", "controls", {}, this.lowerTitle, this.slider, this.moment);
+  readonly lower = h(
+    "div",
+    "controls",
+    {},
+    this.lowerTitle,
+    h("span", "muted replay", {}, "Replay"),
+    this.slider,
+    this.moment,
+  );
 
   constructor(private readonly onchange: () => void) {
     for (const element of [this.question, this.x, this.y, this.view, this.whole]) element.hidden = true;

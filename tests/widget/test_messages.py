@@ -101,17 +101,6 @@ def test_a_search_shows_the_column_that_holds_the_text(shop):
     assert page["columns"] == ["colour", "price"]
 
 
-def test_the_equivalent_python_opens_the_same_job(shop, questions):
-    labeler = vs.label(shop, questions, show="colour", name="job", combine="any")
-    view = View(labeler)
-    setup = view.read("setup")
-    code = view.read("python", questions=setup["questions"], combine=setup["combine"])
-    names = {"vs": vs, "table": shop}
-    exec(code.replace("vs.label", "again = vs.label"), names)
-    assert (names["again"].session.path, names["again"].session.questions) == (labeler.session.path, questions)
-    assert "combine='any', show=['colour']" in code
-
-
 def test_an_answer_sends_under_100_kb_even_on_a_wide_table():
     table = pd.DataFrame(np.random.default_rng(0).random((5000, 40))).assign(text="long " * 5000)
     view = View(vs.label(table, {f"Q{n}": list(range(3 * n, 3 * n + 7)) for n in range(12)}, show="text"))
@@ -133,15 +122,3 @@ def test_opposite_answers_to_identical_rows_show_at_once():
     view.send("mark", position=0, label=True)
     view.send("mark", position=1, label=False)
     assert "another column" in view.screen["notices"][0]["text"]
-
-
-def test_questions_from_the_editor_come_back_with_their_answers(shop):
-    view = View(vs.label(shop))
-    assert view.screen["needsSetup"]
-    draft = [{"wording": "Dear?", "continues": None, "columns": [0], "mustFail": True}]
-    view.send("set up", questions=draft, combine="all")
-    view.answer(False)
-    view.send("set up", questions=[draft[0] | {"wording": "Costly?", "continues": "Dear?"}], combine="all")
-    again = View(vs.label(shop))
-    assert [notice["text"] for notice in again.screen["notices"]] == ["Resumed with 1 saved answer."]
-    assert again.labeler.session.labels.iloc[0].to_dict() == {"Costly?": False, "label": True}

@@ -186,3 +186,23 @@ def test_a_click_in_the_strip_opens_a_row_with_no_value(shop):
     [(low, high)] = view.read("plots", **PLOTS)["ranges"]
     view.send("open nearest", point=[{"name": "price", "low": low, "high": high, "share": 0.04}])
     assert view.screen["row"]["position"] == 5
+
+
+def test_text_has_its_words_and_pictures_their_map_and_thumbnails():
+    from PIL import Image
+
+    texts = [
+        f"the {thing} number {n} is {word} as they say"
+        for n in range(15)
+        for thing in ("tea", "cup")
+        for word in ("good", "bad")
+    ]
+    photos = [Image.new("RGB", (8, 8), (4 * n, 0, 0)) for n in range(60)]
+    table = pd.DataFrame({"size": np.arange(60), "review": texts, "photo": pd.Series(photos, dtype=object)})
+    view = View(vs.label(table, {"Good?": ["size", "review"], "Red?": ["photo"]}, path=None))
+    assert view.read("plots", **PLOTS)["views"] == ["words", "map"]
+    assert view.read("plots", **PLOTS | {"question": 1})["upper"]["title"] == "Map"
+    assert view.read("preview", position=3)["picture"].startswith("data:image/")
+    page = view.read("find", text="bad", filters=[], page=0)
+    assert (page["total"], [bool(cell["picture"]) for cell in page["rows"][0]["cells"]]) == (30, [False, False, True])
+    assert view.read("find", text="RGB", filters=[], page=0)["total"] == 0

@@ -3,6 +3,7 @@ import io
 import time
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from test_messages import View
@@ -43,3 +44,36 @@ def test_a_download_leaves_no_file(view):
     content = base64.b64decode(write(view, "some/folder/t.parquet", "browser")["content"])
     assert pd.read_parquet(io.BytesIO(content)).match.tolist() == view.labeler.session.predict().tolist()
     assert not list(Path().iterdir())
+
+
+@pytest.fixture
+def noisy(shop):
+    labeler = vs.label(shop, ["price", "weight"], path=None)
+    labeler.session.import_labels((shop.price + np.random.default_rng(0).normal(0, 25, 600) < 40)[:40])
+    return View(labeler)
+
+
+def test_the_slider_agrees_with_the_lists_the_export_and_the_model(noisy, shop):
+    session, tradeoff = noisy.labeler.session, noisy.read("tradeoff")
+    low, high = tradeoff["cuts"][19], tradeoff["cuts"][79]
+    assert (low["recall"] > high["recall"], low["precision"] < high["precision"]) == (True, True)
+    assert tradeoff["automatic"]["matches"] == session.predict().sum()
+    read, predicted = (noisy.read("rows", show=show, threshold=0.2, page=0)["total"] for show in ("read", "predicted"))
+    assert (read, read + predicted) == (tradeoff["read"], low["matches"])
+    write(noisy, "t.csv", threshold=0.2), write(noisy, "m.vsw", what="model", threshold=0.2)
+    assert pd.read_csv("t.csv").match.sum() == low["matches"]
+    assert vs.load("m.vsw").predict(shop)[40:].tolist() == session.predict(threshold=0.2)[40:].tolist()
+
+
+def test_the_rule_comes_in_each_dialect(view):
+    forms, rule = view.read("rule")["forms"], view.labeler.session.rule()
+    assert forms["SQL: PostgreSQL"] == {"text": rule.to_sql("postgres"), "failed": False}
+    assert "`price`" in forms["SQL: MySQL (not tested)"]["text"]
+
+
+def test_why_is_about_the_row_that_was_listed(shop, wanted):
+    view = View(vs.label(shop, ["price"], where={"colour": ["red"]}, path=None))
+    view.labeler.session.import_labels((shop.price < 40)[shop.colour == "red"][:20])
+    row = view.read("rows", show="predicted", threshold=None, page=0)["rows"][0]
+    explanation = view.labeler.session.explain(int(row["name"].removeprefix("row ")))
+    assert view.read("why", position=row["position"])["headline"] == explanation.headline

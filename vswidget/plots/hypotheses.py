@@ -7,15 +7,19 @@ from ..methods.snapshot import Snapshot
 from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
+from ..table.encoders.rich import RichEncoder
+from ..table.encoders.text import TextEncoder
 from ..table.names import unknown
 from .categorical import category_bars
 from .importance import importance
 from .numeric import boundaries, cut_points
 from .plot import Plot
+from .rowmap import row_map
 from .scene import Scene
 from .style import figure
+from .words import words
 
-LEAD = 2  # times as important as any numeric column, before another kind replaces the richer picture that they give
+LEAD = 2  # times as important as any numeric column, before a category replaces the richer picture that they give
 
 
 class View(NamedTuple):
@@ -26,7 +30,12 @@ class View(NamedTuple):
     draw: Callable[[Scene, Any], Plot]
 
 
-VIEWS = [View("curve", QuantityEncoder, cut_points), View("bars", CategoryEncoder, category_bars)]
+VIEWS = [
+    View("curve", QuantityEncoder, cut_points),
+    View("bars", CategoryEncoder, category_bars),
+    View("words", TextEncoder, words),
+    View("map", RichEncoder, row_map),
+]
 """The first that fits a column is its default."""
 
 
@@ -75,7 +84,7 @@ def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:
         return [by_name[x], *numeric[:1]]
     if y is not None:
         return [*numeric[:1], by_name[y]]
-    leader = next(iter(weights))
-    if not numeric or weights[leader] > LEAD * weights[numeric[0]]:
+    leader = max(weights, key=lambda column: (weights[column], isinstance(column, RichEncoder)))
+    if not numeric or isinstance(leader, RichEncoder) or weights[leader] > LEAD * weights[numeric[0]]:
         return [leader]
     return sorted(numeric[:2], key=scene.columns.index)  # so that the two never change places

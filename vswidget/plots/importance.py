@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..engine.arrays import Floats
+from ..engine.data.vectors import Vectors
 from ..engine.factvs import hinges, take
 from ..methods.snapshot import Snapshot
 from ..table.encoders.encoder import Encoder
@@ -42,9 +43,9 @@ def _shortlist(scene: Scene) -> list[Encoder]:
     return sorted(explained, key=lambda column: -explained[column])[:TRIED_COLUMNS]
 
 
-def _explained(values: Floats, chances: Floats) -> float:
+def _explained(values: Floats | Vectors, chances: Floats) -> float:
     """The variance of the chances between groups of a column's values. Text and pictures always make the list."""
-    if values.ndim > 1:
+    if isinstance(values, Vectors):
         return np.inf
     groups = np.searchsorted(np.sort(values), values) * GROUPS // len(values)
     return float(np.sum(np.bincount(groups, chances - chances.mean()) ** 2 / np.bincount(groups).clip(1)))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy
 from contourpy import contour_generator
-from scipy.ndimage import distance_transform_edt
 
 from ..engine.arrays import Bools, Floats, Ints
 from ..table.encoders.encoder import Encoder
@@ -58,7 +58,7 @@ class Plane:
         """Cells far from any row, or for missing values."""
         empty = self._counts.reshape(GRID[1], 2, GRID[0], 2).sum(axis=(1, 3)) == 0
         missing = np.isnan(sum(self.grid().values())).reshape(empty.shape)
-        return np.asarray((distance_transform_edt(empty) > REACH) | missing)
+        return np.asarray((scipy.ndimage.distance_transform_edt(empty) > REACH) | missing)
 
     @cached_property
     def _counts(self) -> Ints:

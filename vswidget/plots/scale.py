@@ -16,6 +16,7 @@ from .style import Spec, axis, plain
 
 STRIP = 1 / 12  # of an axis, for missing values: room for a mark, and a whole number of cells in every grid
 FENCE = 4  # quartile ranges past a quartile; the middle half of the rows then fills at least a ninth of the axis
+ZOOM = 0.45  # of the usual view; a milder zoom would hide rows and show little more
 _UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1))
 
 
@@ -51,7 +52,7 @@ class Scale:
         margin = max(0.5 * (high - low), 0.03 * _measures(self.column).spread, 6.0 * self.counts)
         near = self._padded(self.column, low - margin, high + margin)
         beyond = low < self.low or high > self.high
-        return near if beyond or near.width < 0.7 * self.width else self
+        return near if beyond or near.width < ZOOM * self.width else self
 
     @classmethod
     def _padded(cls, column: QuantityEncoder, low: float, high: float) -> "Scale":

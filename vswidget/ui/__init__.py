@@ -1,5 +1,5 @@
 """What the page shows and what its actions do. Importing a page's module registers its handlers."""
 
-from . import answering, charts, files, listings, results, screen, setup
+from . import answering, auditing, charts, files, history, listings, results, screen, setup
 
-__all__ = ["answering", "charts", "files", "listings", "results", "screen", "setup"]
+__all__ = ["answering", "auditing", "charts", "files", "history", "listings", "results", "screen", "setup"]

@@ -52,7 +52,10 @@ def _carry_out(controller: Controller, order: Order) -> Written:
 
 
 def _writer(controller: Controller, order: Order) -> Callable[[Path], object]:
-    return controller.session.export
+    session, threshold = controller.session, order["threshold"]
+    if order["what"] == "model":
+        return lambda path: session.classifier(threshold=threshold).save(path)
+    return lambda path: session.export(path, threshold=threshold)
 
 
 def _file_name(order: Order) -> str:

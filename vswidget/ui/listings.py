@@ -1,4 +1,4 @@
-"""Pages of rows: the history, and searches of the table. js/pages/messages.ts has the same names."""
+"""Pages of rows: for any tab, and searches of the table. js/pages/messages.ts has the same names."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypedDict
@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 
 from ..engine.arrays import Ints
-from ..results.suspects import find_suspects
+from ..journal.answers import Answer
 from ..table.display import shorten
 from ..table.frames import Field
 from .cells import row_name, text_of
@@ -15,8 +15,8 @@ from .routes import read
 from .search import Filter, Offer, containing, in_order, offer, passing
 
 PAGE = 10  # rows that fit a laptop's window under the tabs
+THUMBNAIL = 96  # pixels: twice the height in a list, for sharp screens
 MAX_COLUMNS = 12  # about two screens wide
-STATUSES = {True: "match", False: "no match", None: "unsure"}
 
 Notes = Mapping[str, Callable[[int], str]]
 """Added columns: for each heading, the text for a position."""
@@ -51,19 +51,37 @@ def listed_fields(controller: Controller, also: Sequence[Field] = ()) -> list[Fi
     return list(dict.fromkeys(fields))[:MAX_COLUMNS]
 
 
+def status_of(answer: Answer, classes: Sequence[object]) -> str:
+    if answer.label is None:
+        return shorten(f"not {', '.join(map(str, answer.excluded))}", 40) if answer.excluded else "unsure"
+    return shorten(str(answer.label), 40) if classes else "match" if answer.label else "no match"
+
+
+def percent(chance: float) -> str:
+    """A prediction never rounds to certainty."""
+    return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
+
+
 def page_of(controller: Controller, positions: Ints, page: int, notes: Notes, also: Sequence[Field] = ()) -> Page:
     table, situation, fields = controller.port.table, controller.port.status.situation, listed_fields(controller, also)
     page = max(min(page, (len(positions) - 1) // PAGE), 0)
+
+    def cell(field: Field, position: int) -> ListedCell:
+        return {"text": text_of(table, field, position, 300), "picture": table.thumbnail(field, position, THUMBNAIL)}
 
     def listed(position: int) -> ListedRow:
         answer = situation.said.get(position)
         return {
             "position": position,
             "name": row_name(table, position),
-            "status": STATUSES[answer.label] if answer else "skipped" if position in situation.skipped else None,
+            "status": status_of(answer, situation.classes)
+            if answer
+            else "skipped"
+            if position in situation.skipped
+            else None,
             "said": [(shorten(wording, 80), said) for wording, said in answer.answers.items()] if answer else [],
             "notes": [note(position) for note in notes.values()],
-            "cells": [{"text": text_of(table, field, position, 300), "picture": None} for field in fields],
+            "cells": [cell(field, position) for field in fields],
         }
 
     return {
@@ -74,25 +92,6 @@ def page_of(controller: Controller, positions: Ints, page: int, notes: Notes, al
         "page": page,
         "total": len(positions),
     }
-
-
-@read("history")
-def history(controller: Controller, show: str, text: str, page: int) -> Page:
-    """Latest first."""
-    situation, positions = controller.port.status.situation, np.array(controller.port.recent(), int)
-    suspects = {suspect.position for suspect in find_suspects(controller.port.snapshot(), 100)}
-    answered, labels = situation.answers.positions, situation.labels
-    groups = {
-        "all": situation.seen,
-        "matches": answered[labels == 1],
-        "non-matches": answered[labels == 0],
-        "unsure": answered[np.isnan(labels)],
-        "skipped": situation.skipped,
-        "suspects": np.array(list(suspects), int),
-    }
-    positions, holders = containing(controller.port.table, text, positions[np.isin(positions, groups[show])])
-    notes: Notes = {"Check": lambda position: "a slip?" * (position in suspects)} if suspects else {}
-    return page_of(controller, positions, page, notes, holders)
 
 
 @read("columns")

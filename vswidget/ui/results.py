@@ -1,45 +1,116 @@
-"""What the session has found so far."""
+"""What the session has found so far. js/pages/messages.ts has the same names."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 
 from ..engine.selection.pool import in_doubt
-from ..results.progress import assess
+from ..results.explanation import explain
 from ..rules.rule import Rule
+from ..rules.to_sql import DIALECTS
 from .controller import Controller
-from .listings import Page, page_of
-from .routes import background, read
+from .listings import Page, page_of, percent
+from .routes import background
+
+UNTESTED = {"mysql": "MySQL", "spark": "Spark", "tsql": "T-SQL", "bigquery": "BigQuery", "snowflake": "Snowflake"}
+
+
+class Cut(TypedDict):
+    """What to expect if rows above the threshold are called matches."""
+
+    threshold: float
+    matches: int
+    precision: float
+    recall: float
+
+
+class Tradeoff(TypedDict):
+    automatic: Cut
+    cuts: list[Cut]
+    """At each whole per cent from 1 to 99, so that the slider needs no round trip."""
+    read: int
+    """The matches that the user has seen for themselves."""
+
+
+class Wording(TypedDict):
+    text: str
+    failed: bool
+    """The rule cannot be written this way, and `text` says why."""
+
+
+class WrittenRule(TypedDict):
+    forms: dict[str, Wording]
+    agreement: str
+    faithful: bool
+
+
+class Why(TypedDict):
+    headline: str
+    sections: list[tuple[str, list[str]]]
 
 
 @background("progress", rank=1)
 def progress(controller: Controller) -> dict[str, Any]:
-    return vars(assess(controller.port.snapshot()))
+    return vars(controller.port.target.progress(controller.port.snapshot()))
+
+
+@background("tradeoff")
+def tradeoff(controller: Controller) -> Tradeoff:
+    snapshot = controller.port.snapshot()
+
+    def cut(threshold: float) -> Cut:
+        matches, precision, recall = snapshot.expected(threshold)
+        return Cut(threshold=threshold, matches=matches, precision=round(precision, 4), recall=round(recall, 4))
+
+    cuts = [cut(hundredths / 100) for hundredths in range(1, 100)]
+    return {"automatic": cut(snapshot.threshold), "cuts": cuts, "read": int(np.sum(snapshot.labeled_as == 1))}
 
 
 @background("rows")
-def rows(controller: Controller, show: str, page: int) -> Page:
+def rows(
+    controller: Controller,
+    show: Literal["predicted", "borderline", "read", "doubt"],
+    threshold: float | None,
+    page: int,
+) -> Page:
     snapshot = controller.port.snapshot()
     chances = snapshot.probabilities
-    if show == "matches":
-        positions = snapshot.matches()
-    else:
+    if show == "doubt":
         positions = np.flatnonzero(in_doubt(chances))
-        positions = positions[np.argsort(np.abs(chances[positions] - 0.5), kind="stable")]
-    return page_of(controller, positions, page, {"Chance": lambda position: f"{chances[position]:.0%}"})
+        distances = np.abs(chances[positions] - (snapshot.threshold if threshold is None else threshold))
+        positions = positions[np.argsort(distances, kind="stable")]
+    else:
+        positions = snapshot.matches(threshold)[:: -1 if show == "borderline" else 1]
+        positions = positions[np.isin(positions, snapshot.labeled) == (show == "read")]
+    notes = {} if show == "read" else {"Chance": lambda position: percent(chances[position])}
+    return page_of(controller, positions, page, notes)
 
 
 @background("rule", rank=3)
-def rule(controller: Controller) -> dict[str, Any]:
-    found, forms = Rule(controller.port.snapshot()), {}
-    for name, write in (("text", found.__str__), ("pandas", found.to_pandas), ("SQL", found.to_sql)):
-        try:
-            forms[name] = write()
-        except ValueError as error:
-            forms[name] = str(error)
-    return {"forms": forms, "agreement": found.agreement, "faithful": found.faithful}
+def rule(controller: Controller) -> WrittenRule:
+    found = controller.port.target.rule(controller.port.snapshot())
+    single = isinstance(found, Rule)
+    writers = {"Readable": found.__str__} | ({"pandas": found.to_pandas} if single else {})
+    dialects = {None: "standard", **DIALECTS, **{name: f"{title} (not tested)" for name, title in UNTESTED.items()}}
+    writers |= {f"SQL: {title}": partial(found.to_sql, dialect) for dialect, title in dialects.items()}
+    forms = {name: _written(write) for name, write in writers.items()}
+    score = f"F = {found.agreement:.2f}" if single else f"{found.agreement:.0%} of rows"
+    verdict = (
+        "It agrees with the model ({})." if found.faithful else "No short rule is faithful ({}). Prefer the model."
+    )
+    return {"forms": forms, "agreement": verdict.format(score), "faithful": found.faithful}
 
 
-@read("audit report")
-def audit_report(controller: Controller) -> str:
-    return "" if controller.audit is None else str(controller.audit)
+@background("why", rank=0)
+def why(controller: Controller, position: int) -> Why:
+    explanation = explain(controller.port.snapshot(), position)
+    return {"headline": explanation.headline, "sections": explanation.sections}
+
+
+def _written(write: Callable[[], str]) -> Wording:
+    try:
+        return {"text": write(), "failed": False}
+    except ValueError as error:
+        return {"text": str(error), "failed": True}

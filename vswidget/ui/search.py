@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from ..table.typed import bounds, is_open
 
 MAX_HOLDERS = 3  # columns added to a list because the words are in them; the questions' columns need room too
 OFFERED_VALUES = 40  # at once; typing reaches the rest
+RICH_KINDS = ("text", "picture", "picture url", "vector")  # encoding these may mean running a model
 SHOWN_DIGITS = 5e-6  # numbers are shown to six digits, and people type what they see
 
 
@@ -31,6 +32,8 @@ class Filter(TypedDict):
     text: str
     missing: bool
     """Rows with no value pass too; with nothing else chosen, only they do."""
+    fixed: NotRequired[str]
+    """A limit from Python that these controls cannot hold. It can only be removed."""
 
 
 class Value(TypedDict):
@@ -119,10 +122,15 @@ def _holds_word(table: Table, field: Field, positions: Ints, word: str) -> Bools
 
 
 def _contains(series: pd.Series, text: str) -> Bools:
-    series = series.map(str, na_action="ignore") if series.dtype == object else series
+    series = series.map(_searchable, na_action="ignore") if series.dtype == object else series
     return np.asarray(
         series.astype("string").str.contains(text, case=False, regex=False).to_numpy(bool, na_value=False)
     )
+
+
+def _searchable(cell: object) -> str:
+    """Arrays, bytes and pictures hold no words."""
+    return "" if isinstance(cell, bytes) or (hasattr(cell, "size") and not np.isscalar(cell)) else str(cell)
 
 
 def _missing(table: Table, field: Field) -> Bools:
@@ -135,5 +143,5 @@ def _missing(table: Table, field: Field) -> Bools:
 def _encoder(table: Table, field: Field) -> Encoder | None:
     """None for a column that is searched as plain text."""
     with suppress(ValueError):
-        return table.column(field)
+        return None if table.kind(field) in RICH_KINDS else table.column(field)
     return None

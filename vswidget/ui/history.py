@@ -1,0 +1,110 @@
+"""The History tab: what was said, by whom, and what looks wrong. js/pages/messages.ts has the same names."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import isnan
+from typing import TypedDict
+
+import numpy as np
+
+from ..journal.answers import Answer
+from ..methods.classes.snapshot import ClassSnapshot
+from ..results.classes.suspects import find_class_suspects
+from ..results.suspects import find_suspects
+from ..session.colleagues import UNNAMED
+from ..session.port import Port
+from ..table.display import plural, shorten
+from .controller import Controller
+from .listings import Notes, Page, page_of, percent, status_of
+from .routes import action, background
+from .search import containing
+
+MARKS = {True: "✓", False: "✗", None: "?"}
+GRADES = ((0.8, "good"), (0.667, "tolerable"), (-np.inf, "poor"))  # the usual reading of Krippendorff's alpha
+
+
+class Group(TypedDict):
+    name: str
+    rows: int
+
+
+class History(TypedDict):
+    page: Page
+    groups: list[Group]
+    shown: str
+    hint: str
+    team: str
+    """How well the people agree; empty for someone who labels alone."""
+
+
+@background("history")
+def history(controller: Controller, show: str, text: str, page: int) -> History:
+    port = controller.port
+    suspects, people = _suspects(port), port.people()
+    opinions = port.opinions() if people[1:] else {}
+    groups = _by_label(port) | {"Possible slips": list(suspects)}
+    if people[1:]:
+        groups["Disagreements"] = [row for row, said in opinions.items() if _differ(said) and not port.settled(row)]
+    show = show if show in groups else "All"
+    notes: Notes = {}
+    hint = ""
+    if show == "Disagreements":
+        classes = port.status.situation.classes
+        notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, classes, who) for who in people}
+        hint = "Settle a row by keeping one person's answer. Everyone's answers stay in the journal."
+    elif suspects:
+        notes = {"A slip?": lambda position: percent(suspects[position]) if position in suspects else ""}
+        hint = "The likeliest to be wrong come first. Open a row to correct or confirm it." * (show == "Possible slips")
+    positions, holders = containing(port.table, text, np.array(groups[show], int))
+    return {
+        "page": page_of(controller, positions, page, notes, holders),
+        "groups": [{"name": name, "rows": len(rows)} for name, rows in groups.items()],
+        "shown": show,
+        "hint": hint,
+        "team": _team(controller, len(people), len(opinions)) if people[1:] else "",
+    }
+
+
+@action("settle")
+def settle(controller: Controller, position: int, person: int) -> None:
+    port = controller.port
+    port.settle(position, port.opinions()[position][port.people()[person]])
+
+
+def _by_label(port: Port) -> dict[str, list[int]]:
+    """Latest first."""
+    situation, recent = port.status.situation, port.recent()
+    names = {name: f"Class {shorten(str(name), 60)}" for name in situation.classes}
+    names = (names if port.status.target == "class" else {True: "Matches", False: "Non-matches"}) | {None: "Unsure"}
+    groups: dict[str, list[int]] = {"All": recent, **{name: [] for name in names.values()}, "Skipped": []}
+    for position in recent:
+        answer = situation.said.get(position)
+        groups[names[answer.label] if answer else "Skipped"].append(position)
+    return groups
+
+
+def _suspects(port: Port) -> dict[int, float]:
+    """For each row, the chance that its likeliest slip is one. The worst comes first."""
+    snapshot, worst = port.snapshot(), {}
+    for suspect in find_class_suspects(snapshot) if isinstance(snapshot, ClassSnapshot) else find_suspects(snapshot):
+        worst.setdefault(suspect.position, 1 - suspect.chance)
+    return worst
+
+
+def _differ(said: Mapping[str, Answer]) -> bool:
+    return len({answer.label for answer in said.values()} - {None}) > 1
+
+
+def _opinion(opinions: Mapping[int, Mapping[str, Answer]], classes: Sequence[object], who: str, position: int) -> str:
+    if (answer := opinions[position].get(who)) is None:
+        return ""
+    marks = [MARKS[said] for said in answer.answers.values()] if len(answer.answers) > 1 else []
+    return " ".join([status_of(answer, classes), *marks])
+
+
+def _team(controller: Controller, people: int, shared: int) -> str:
+    if isnan(alpha := float(controller.session.agreement())):
+        return f"{people} people label this job. Their agreement shows once two have answered the same row."
+    grade = next(name for least, name in GRADES if alpha >= least)
+    score = f"{alpha:.2f} on {plural(shared, 'shared row')}"
+    return f"{people} people. Agreement is {score}: {grade} (1 is perfect, 0 is chance)."

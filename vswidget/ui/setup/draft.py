@@ -1,0 +1,97 @@
+"""Between a job's options and the draft that the page edits."""
+
+from typing import Any, TypedDict
+
+from ...session.port import Port
+from ...session.setup import LIFTED
+from ..search import Filter
+from .classes import DraftClass, class_names, drafted_classes
+from .limits import as_filters, as_where
+from .questions import DraftQuestion, drafted_questions, question_arguments
+
+
+class Draft(TypedDict):
+    """Columns are numbers in the table, and what the user types stays text."""
+
+    goal: str
+    """One of `goal=`, or "classes"."""
+    recall: str
+    pointing: bool
+    questions: list[DraftQuestion]
+    combine: str
+    columns: list[int]
+    """Those that classes are learned from; none stands for all."""
+    classes: list[DraftClass]
+    limits: list[Filter]
+    about: str
+    embed: bool
+    who: str
+    method: str
+    budget: str
+    show: list[int]
+    kinds: dict[str, str]
+    """Only those that the page has changed."""
+
+
+def in_force(port: Port) -> dict[str, Any]:
+    """The job's options, with a value also for those that were never given."""
+    return {name: LIFTED.get(name) if value is None else value for name, value in port.options().items()}
+
+
+def drafted(port: Port) -> Draft:
+    status, options, fields = port.status, in_force(port), port.table.fields
+    questions, combine = drafted_questions(fields, status)
+    has_classes = status.target == "class"
+    return {
+        "goal": "classes" if has_classes else options["goal"],
+        "recall": f"{100 * options['recall']:g}",
+        "pointing": status.pointing or has_classes,
+        "questions": [] if has_classes else questions,
+        "combine": combine,
+        "columns": [number for question in questions for number in question["columns"]] if has_classes else [],
+        "classes": drafted_classes(status.situation.classes),
+        "limits": as_filters(port.table.whole, options["where"]),
+        "about": "",
+        "embed": False,
+        "who": options["who"] or "",
+        "method": options["method"],
+        "budget": str(options["budget"]),
+        "show": [fields.index(field) for field in port.shown],
+        "kinds": {},
+    }
+
+
+def arguments(port: Port, draft: Draft) -> dict[str, Any]:
+    """The keywords of `Session` that a draft stands for."""
+    status, options, fields = port.status, in_force(port), port.table.fields
+    if draft["goal"] == "classes":
+        classes = class_names(status.situation.classes, draft["classes"])
+        asked = {"questions": [fields[number] for number in draft["columns"]] or None, "combine": "all"}
+    else:
+        classes = None
+        asked = question_arguments(fields, status.questions, draft["questions"], draft["combine"], draft["pointing"])
+    finding = draft["goal"] == "find"
+    return asked | {
+        "classes": classes,
+        "goal": "find" if finding else "learn",
+        "recall": _number(draft["recall"].rstrip("% "), "The recall", 100) / 100 if finding else options["recall"],
+        "where": as_where(port.table.whole, draft["limits"], options["where"]) or None,
+        "who": draft["who"].strip() or None,
+        "method": draft["method"],
+        "budget": int(_number(draft["budget"], "The budget", 1e9)) if draft["method"] == "da2" else options["budget"],
+        "show": [fields[number] for number in draft["show"]] or None,
+    }
+
+
+def changes(port: Port, draft: Draft) -> dict[str, Any]:
+    before, after = arguments(port, drafted(port)), arguments(port, draft)
+    return {name: value for name, value in after.items() if repr(value) != repr(before[name])}  # `==` fails on arrays
+
+
+def _number(text: str, what: str, most: float) -> float:
+    try:
+        if 1 <= (number := float(text)) <= most:
+            return number
+    except ValueError:
+        pass
+    raise ValueError(f"{what} must be a number from 1 to {most:,.0f}, not {text!r}.")

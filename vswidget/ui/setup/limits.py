@@ -1,0 +1,80 @@
+"""Between `where=` and the filters that the page edits."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...table.display import shorten
+from ...table.encoders.categories import CategoryEncoder
+from ...table.encoders.encoder import Encoder
+from ...table.encoders.quantities import QuantityEncoder
+from ...table.frames import Field
+from ...table.table import Table
+from ...table.typed import is_open
+from ...table.where import inside, parse_limits
+from ..search import Filter
+
+
+def as_filters(table: Table, where: Mapping[str, Any]) -> list[Filter]:
+    return [_filter(table, name, given) for name, given in where.items()]
+
+
+def as_where(table: Table, filters: list[Filter], before: Mapping[str, Any]) -> dict[str, Any]:
+    """A limit that was not edited stays exactly as it was given. An empty filter is no limit."""
+    kept, where = list(zip(as_filters(table, before), before.items(), strict=True)), {}
+    for wanted in filters:
+        field = table.fields[wanted["column"]]
+        name, given = next((item for old, item in kept if old == wanted), (field.name, None))
+        if given is not None or (given := _given(table.column(field), wanted)):
+            where[name] = given
+    return where
+
+
+def rows_inside(table: Table, where: Mapping[str, Any]) -> str:
+    limits = parse_limits({_field(table, name): given for name, given in where.items()}, table.column)
+    if limits and not (count := inside(limits, table.frame).sum()):
+        raise ValueError("No row is inside these limits.")
+    return f"{count:,} of {len(table):,} rows are inside." if limits else ""
+
+
+def _field(table: Table, name: str) -> Field:
+    return next(field for field in table.fields if field.name == name)
+
+
+def _filter(table: Table, name: str, given: Any) -> Filter:
+    field = _field(table, name)
+    column = table.column(field)
+    found = Filter(column=table.fields.index(field), low="", high="", values=[], text="", missing=False)
+    if isinstance(given, tuple) and isinstance(column, QuantityEncoder):
+        low, high = ("" if is_open(end) else str(end) for end in given)
+        return found | {"low": low, "high": high}
+    if isinstance(column, CategoryEncoder) and not isinstance(given, tuple):
+        values = pd.Series(list(given) if pd.api.types.is_list_like(given) else [given], dtype=object)
+        if len(values) and ((codes := column.encode(values.dropna())) >= 0).all():
+            return found | {"values": codes.astype(int).tolist(), "missing": bool(values.isna().any())}
+    return found | {"fixed": shorten(repr(given), 200)}
+
+
+def _given(column: Encoder, wanted: Filter) -> Any:
+    if isinstance(column, CategoryEncoder):
+        return [_plain(column.categories[code]) for code in wanted["values"]] + [None] * wanted["missing"]
+    ends = _end(column, wanted["low"]), _end(column, wanted["high"])
+    return ends if ends != (None, None) else None
+
+
+def _end(column: Encoder, text: str) -> Any:
+    """A plain number as such. `where=` reads any other text as the page would."""
+    if isinstance(column, QuantityEncoder) and column.noun == "number" and not column.text:
+        for number in (int, float):
+            with suppress(ValueError):
+                return number(text)
+    return text.strip() or None
+
+
+def _plain(value: Any) -> Any:
+    """Categories are compared as text, so any object can be written as that."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return value if isinstance(value, str | int | float) else str(value)
