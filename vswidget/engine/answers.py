@@ -40,12 +40,17 @@ class Answers:
 
     @cached_property
     def informative(self) -> Bools:
-        return ~np.isnan(self.values) | ~np.isnan(self.verdicts)
+        return ~np.isnan(self.values) | ~np.isnan(self.verdicts) | self.blamed.any(axis=0)
+
+    @cached_property
+    def blamed(self) -> Bools:
+        """Questions by rows: a no that comes from pointing at cells, which may be the wrong ones."""
+        return (self.values == 0) & ~self.confirmed & (False if self.pointed is None else self.pointed)
 
     @property
     def bare_share(self) -> float:
         """Of the recent rows on which the user could have given a reason or not, the share without one."""
-        bare = ~np.isnan(self.verdicts)
+        bare = ~np.isnan(self.verdicts) | (self.blamed.any(axis=0) & np.isnan(self.values).any(axis=0))
         mixed = (self.values == 0).any(axis=0) & (self.values == 1).any(axis=0)
         recent = bare[bare | mixed][-10:]
         return float(recent.mean()) if len(recent) else 0.0
@@ -56,6 +61,8 @@ class Answers:
         if not np.array_equal(self.positions[:count], earlier.positions) or not np.array_equal(
             self.verdicts[:count], earlier.verdicts, equal_nan=True
         ):
+            return np.zeros(len(self.values), bool)
+        if not np.array_equal(self.blamed[:, :count], earlier.blamed):
             return np.zeros(len(self.values), bool)
         same = np.nan_to_num(self.values[:, :count], nan=-1) == np.nan_to_num(earlier.values, nan=-1)
         return np.asarray((same & (self.confirmed[:, :count] >= earlier.confirmed)).all(axis=1))

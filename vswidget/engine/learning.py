@@ -14,6 +14,7 @@ from .spaces.protocol import Evidence
 SLIP_RATES = np.array([0.002, 0.015, 0.05])  # a careful, an ordinary and a hasty user
 SLIP_PRIOR = np.array([0.8, 0.12, 0.08])  # a surprise is more often the model's fault than the user's
 CONFIRMED_SLIP_RATE = 1e-6  # not zero, so that two confirmed answers may still conflict
+WRONG_REASON = 0.05  # how likely a column is to be blamed if it is fine, against if it is not
 COLD_SWEEPS = 4  # hints pass between questions once per sweep
 
 
@@ -91,9 +92,11 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
     warm, known = answers.continues(earlier.answers), len(earlier.answers)
     spaces = [old if keep else new for old, new, keep in zip(earlier.model.spaces, prior.spaces, warm, strict=True)]
     slip = _slip_chances(answers, earlier.slip_rate)
-    if_yes = np.nan_to_num(np.abs(answers.values - slip), nan=1)
-    if_no = np.nan_to_num(np.abs(1 - answers.values - slip), nan=1)
-    hinted = np.isnan(answers.values) & answers.informative
+    # A reason says that the row is no match, and leans towards one question as the cause.
+    values, leaning = np.where(answers.blamed, np.nan, answers.values), np.where(answers.blamed, WRONG_REASON, 1)
+    verdicts = np.where(answers.blamed.any(axis=0), 0, answers.verdicts)
+    if_yes, if_no = (np.nan_to_num(np.abs(said - slip), nan=1) for said in (values, 1 - values))
+    hinted = np.isnan(values) & answers.informative
     log_odds, beliefs = np.zeros_like(if_yes), np.full_like(if_yes, 0.5)
     if hinted.any():
         beliefs = replace(prior, spaces=tuple(spaces)).chances(rows)
@@ -106,10 +109,11 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
     for question in list(range(len(spaces))) * sweeps:
         hints, used = hinted[question], answers.informative[question]
         if hints.any():
-            others = np.where(hinted, _without(beliefs, log_odds), answers.values)[:, hints]
+            others = np.where(hinted, _without(beliefs, log_odds - np.log(leaning)), values)[:, hints]
             for likelihood, match in zip((if_yes, if_no), given(prior.logic, others, question), strict=True):
-                agrees = 1 - np.abs(answers.verdicts[hints] - match)
+                agrees = 1 - np.abs(verdicts[hints] - match)
                 likelihood[question, hints] = agrees + slip[question, hints] * (1 - 2 * agrees)
+            if_yes[question, hints] *= leaning[question, hints]
         evidence = Evidence(rows[question].take(used), if_yes[question, used], if_no[question, used])
         if len(evidence):
             spaces[question] = spaces[question].narrow(evidence)
@@ -131,7 +135,7 @@ def _without(beliefs: Floats, log_odds: Floats) -> Floats:
 
 def _likeliest_rate(fit: Fit) -> float:
     given_answers = np.sum(~np.isnan(fit.answers.values)) + np.sum(~np.isnan(fit.answers.verdicts))
-    wrong = fit.slips.sum() + fit.answers.corrections
+    wrong = fit.slips[~fit.answers.blamed].sum() + fit.answers.corrections
     log_weights = np.log(SLIP_PRIOR) + wrong * np.log(SLIP_RATES) + (given_answers - wrong) * np.log1p(-SLIP_RATES)
     # Changing the rate costs a full fit, so the present one has an advantage.
     return float(SLIP_RATES[np.argmax(log_weights + 0.5 * (fit.slip_rate == SLIP_RATES))])

@@ -10,14 +10,18 @@ from ..engine.data.points import Points
 from ..engine.factvs import Factored, take
 from ..engine.learning import Fit, learn
 from ..engine.selection.pool import Pool
+from ..engine.spaces.idle import or_idle
 from ..engine.spaces.protocol import VersionSpace
 from ..table import limits
-from ..table.questions import Questions
+from ..table.questions import REST_WORDING, Questions
 from ..table.table import Table
 from .choosing import Choice, Pick, Representatives, Round, Want
 from .options import Settings
 from .situation import Situation
 from .snapshot import CurvePoint, Snapshot
+
+NAMED_IN_VAIN = 0.3  # this and the next are the prior chances of no objection: benchmarks/reasons.py
+NOTHING_ELSE = 0.5
 
 
 class Method(ABC):
@@ -37,6 +41,8 @@ class Method(ABC):
         self.rows = self.questions.rows(table.values)
         self.representatives = Representatives(table.points(questions))
         spaces = tuple(self.space(points, settings.seed * 1000 + number) for number, points in enumerate(self.rows))
+        if self.slip_rate and self.questions.wordings[-1] == REST_WORDING:
+            spaces = (*(or_idle(space, NAMED_IN_VAIN) for space in spaces[:-1]), or_idle(spaces[-1], NOTHING_ELSE))
         self.start = Fit.start(Factored(spaces, self.questions.combine, self.by_vote), self.slip_rate)
 
     def modelled(self, questions: Questions) -> Questions:

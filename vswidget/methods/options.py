@@ -9,6 +9,9 @@ from ..table.names import names_misspelt_options, one_of, whole_number
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
 Goal = Literal["learn", "find"]
 
+MOST = {"degree": 100, "hypotheses": 10_000, "burn_in": 1_000_000, "thinning": 1_000_000}
+"""Past these a kernel overflows, the votes outgrow memory, or an answer takes minutes."""
+
 
 @names_misspelt_options
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +31,10 @@ class Options:
 
     def __post_init__(self) -> None:
         one_of("kernel", self.kernel, ("rbf", "linear", "polynomial"))
-        for name in ("degree", "hypotheses", "burn_in", "thinning", "candidates"):
-            whole_number(name, getattr(self, name), 1)
+        whole_number("candidates", self.candidates, 1)
+        for name, most in MOST.items():
+            if whole_number(name, getattr(self, name), 1) > most:
+                raise ValueError(f"{name}={getattr(self, name):,} is past the limit of {most:,}.")
         for name, value in (("gamma", 1 if self.gamma is None else self.gamma), ("jitter", self.jitter)):
             if not 0 < value < float("inf"):
                 raise ValueError(f"{name} must be a positive number, not {value!r}.")

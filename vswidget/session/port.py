@@ -20,6 +20,7 @@ from .notices import Notice
 from .parsing import classes_of, parse
 from .query import InnerQuery, Query
 from .session import Session
+from .suggestions import suggested
 from .targets import Target
 
 
@@ -157,6 +158,16 @@ class Port:
             saved, positions = self._job.saved, self._job.tally.positions
             rows = dict.fromkeys(entry.row for step in saved.active[::-1] for entry in saved.steps[step].entries)
             return [positions[row] for row in rows if row in positions]
+
+    def suggestions(self) -> list[tuple[Field, ...]]:
+        """The columns of questions to offer. It waits for the fit."""
+        snapshot, job = self.snapshot(), self._job
+        return [] if job.reader.sorts else suggested(snapshot, job.stage.outline)
+
+    def accept(self, fields: Sequence[Field]) -> None:
+        """Make a question of these columns, as a reason would."""
+        with self._job.open():
+            editing.edit(self._job, self._job.stage.outline.grown([tuple(field.name for field in fields)]))
 
     # Colleagues
 

@@ -14,6 +14,7 @@ from ..journal.answers import Answer, Histories, Who
 from ..journal.people import Standing, standings
 from ..journal.reading import Reader
 from ..journal.saved_job import Shown
+from ..methods.method import Method
 from ..methods.situation import Situation
 from .classes import Declared
 from .revisits import Revisits
@@ -69,7 +70,7 @@ class Tally:
     @cached_property
     def situation(self) -> Situation:
         rows, names = self.inside, self.histories.names.with_declared(self.declared or ()) if self.reader.sorts else ()
-        answers, skipped = _as_answers(rows, self.reader, self.stage.method.joined), self._skipped()
+        answers, skipped = _as_answers(rows, self.reader, self.stage.method), self._skipped()
         first = [next(iter(self.asked.get(row, {}).values()), None) for row in self._ids]
         looks = sum(h.visits - 1 + h.skipped for standing in rows.values() for h in standing.histories.values())
         looks += sum(s.why == "second look" for row in self._ids for s in list(self.asked.get(row, {}).values())[1:])
@@ -137,8 +138,8 @@ def _labels(rows: Mapping[int, Standing], classes: Sequence[Any]) -> tuple[Float
     return np.where(settled, labels, weighed), np.where(settled, 1, trust)
 
 
-def _as_answers(rows: Mapping[int, Standing], reader: Reader, joined: bool) -> Answers:
-    """With `joined` there is one question, and its answer is the label."""
+def _as_answers(rows: Mapping[int, Standing], reader: Reader, method: Method) -> Answers:
+    joined = method.joined  # there is one question, and its answer is the label
     people = [] if reader.sorts or len(people := _people(rows)) < 2 else people
     width = 2 if joined else len(reader.wordings) + 1
 
@@ -154,7 +155,7 @@ def _as_answers(rows: Mapping[int, Standing], reader: Reader, joined: bool) -> A
         if names:
             each = [name in names or "label" in names for name in reader.names.values()]
             confirmed[:, row] = all(each) and ("label" in names or bool(each)) if joined else each
-        if answer.because and not joined:
+        if answer.because and answer.label is False and method.slip_rate and not joined:
             holders = {reader.outline.holder(reason) for reason in answer.because}
             pointed[:, row] = [wording in holders for wording in reader.wordings]
     corrected = np.array([sum(h.corrections for h in s.histories.values()) + _disputed(s) for s in rows.values()], int)

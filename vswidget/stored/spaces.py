@@ -17,6 +17,7 @@ from ..engine.spaces.additive.kernel import AdditiveKernel
 from ..engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ..engine.spaces.categories import CategorySpace
 from ..engine.spaces.derived import Arithmetic, DerivedSpace
+from ..engine.spaces.idle import IdleSpace
 from ..engine.spaces.ranges.boxes import Boxes
 from ..engine.spaces.ranges.space import RangeSpace
 from ..engine.spaces.smooth.bases import Landmarks, Monomials
@@ -68,6 +69,7 @@ form("radial kernel", Radial, "gamma scale bias rough")
 form("polynomial kernel", Polynomial, "gamma scale bias degree")
 form("mixture", UnionSpace, "shares", write=lambda union: [[pair for pair in union.shares if pair[0] >= MIN_SCORED]])
 form("mixture", Mixture, "shares")
+form("idle", IdleSpace, "")
 form("values", CategorySpace, "rates known rate_weights known_chances")
 form("ranges", RangeSpace, "inverted regions log_odds", read=partial(RangeSpace, _UNUSED))
 form("boxes", Boxes, "anchor reach rate values admitted", read=partial(Boxes, style=_UNUSED))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -78,16 +79,19 @@ class Combine:
         return no + chances[k] * (yes - no)
 
 
-def _parse(spec: Any, wordings: Sequence[str]) -> Tree:
+def _parse(spec: Any, wordings: Sequence[str], depth: int = 0) -> Tree:
+    limits.check(depth, limits.MAX_NESTING, "levels in combine=", "Simplify it.")
     if isinstance(spec, str):
         if spec not in wordings:
             raise ValueError(unknown("question", spec, wordings))
         return wordings.index(spec)
     if not isinstance(spec, tuple | list) or len(spec) < 2:
-        raise ValueError(f'combine= takes "all", "any" or tuples such as ("any", "A", ("not", "B")), not {spec!r}.')
+        raise ValueError(
+            f'combine= takes "all", "any" or tuples such as ("any", "A", ("not", "B")), not {brief(spec)}.'
+        )
     if one_of("operator", spec[0], ("all", "any", "not")) == "not" and len(spec) != 2:
-        raise ValueError(f'"not" takes one operand, but {spec!r} has {len(spec) - 1}.')
-    return spec[0], tuple(_parse(operand, wordings) for operand in spec[1:])
+        raise ValueError(f'"not" takes one operand, but {brief(spec)} has {len(spec) - 1}.')
+    return spec[0], tuple(_parse(operand, wordings, depth + 1) for operand in spec[1:])
 
 
 def _spec(tree: Tree, wordings: Sequence[str]) -> Any:

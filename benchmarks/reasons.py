@@ -1,0 +1,62 @@
+"""No set-up: the session gets every column, and the user may point at the cells behind a no."""
+
+from typing import Any
+
+import numpy as np
+
+import vswidget as vs
+
+from .analyst import f_score, starting_rows
+from .page import means, table
+from .plan import Plan, gather
+from .tasks import Task
+
+MARKS = (25, 50)
+USERS: dict[str, dict[str, float]] = {
+    "A reason for each no": {},
+    "A reason for half of them, one in ten wrong": {"share": 0.5, "wrong": 0.1},
+    "The same, and a third name only part of the columns": {"share": 0.5, "wrong": 0.1, "partial": 1 / 3},
+    "Plain yes or no": {"share": 0.0},
+}
+
+
+class Pointer:
+    """Gives a `share` of their noes one failing question's columns as the reason. Some are `wrong`, some `partial`."""
+
+    def __init__(self, task: Task, seed: int, share: float = 1.0, wrong: float = 0.0, partial: float = 0.0) -> None:
+        self.task, self.labels, self.habits = task, task.labels, (share, wrong, partial)
+        self.session, self._rng = vs.Session(task.table, seed=seed), np.random.default_rng([seed, 2])
+        for position in starting_rows(task, seed):
+            self.answer(self.session.row(position=position))
+
+    def answer(self, query: vs.Query | None) -> None:
+        assert query is not None
+        label = self.labels[query.position]
+        self.session.answer(query, label, because=None if label else self._reason(query.position))
+
+    def _reason(self, position: int) -> list[tuple[str, ...]]:
+        gives, wrong, partial = self._rng.random(3) < self.habits
+        columns = self.task.columns[self._rng.choice(np.flatnonzero(~self.task.answers[:, position]))]
+        if wrong or partial:
+            columns = (self._rng.choice(self.task.table.columns.difference(columns) if wrong else columns),)
+        return [columns] if gives else []
+
+
+def pointed(task: Task, seed: int, **habits: float) -> dict[str, Any]:
+    user, scores = Pointer(task, seed, **habits), []
+    for count in range(1, MARKS[-1] + 1):
+        user.answer(user.session.ask())
+        if count in MARKS:
+            scores.append(f_score(user.session.predict(), user.labels))
+    return {"f": scores}
+
+
+def report(plan: Plan) -> str:
+    near = plan.where(lambda task: task.is_formula and task.combine == "all" and task.group != "sky")
+    near, sky = [task for task in near if len(task.columns) > 1], plan.where(lambda task: task.group == "sky")
+    rows = []
+    for number, (name, habits) in enumerate(USERS.items()):
+        seeds = plan.seeds if number < 2 else plan.few_seeds
+        runs = gather(pointed, near, seeds, **habits), gather(pointed, sky, 1, **habits)
+        rows.append([name, *(means(group.get("f", []), digits=1) for group in runs)])
+    return table([f"F after {', '.join(map(str, MARKS))} answers", "cars and mixed", "sky"], rows)

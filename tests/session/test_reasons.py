@@ -1,0 +1,98 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import vswidget as vs
+from vswidget.engine.data.axes import NumberAxis
+from vswidget.engine.data.points import Points
+from vswidget.engine.suggesting import telling_column
+from vswidget.session.port import Port
+
+
+def point(session, shop, answers, named=("price", "weight", "colour")):
+    """Labels as the fixture `wanted` does, and names the first of these columns that fails."""
+    fails = {"price": shop.price >= 40, "weight": shop.weight <= 3, "colour": ~shop.colour.isin(["red", "green"])}
+    for _ in range(answers):
+        query = session.ask()
+        failing = [name for name, rows in fails.items() if rows[query.index]]
+        session.answer(query, not failing, because=[name for name in failing if name in named][:1])
+
+
+def test_reasons_grow_into_the_right_rule_and_survive_storing(shop, wanted):
+    session = vs.Session(shop, path="journal")
+    point(session, shop, 36)
+    assert sorted(session.questions.values()) == [["colour"], ["price"], ["weight"]]
+    assert (session.predict() != wanted).sum() <= 3
+    assert (shop.eval(session.rule().to_pandas()) != wanted).sum() <= 3
+    assert (pickle.loads(pickle.dumps(session.classifier())).predict(shop) == session.predict()).all()
+    again = vs.Session(shop, path="journal")
+    assert again.questions == session.questions
+    assert again.predict_proba().equals(session.predict_proba())
+
+
+def test_a_tuple_is_one_question_and_takes_in_its_parts(shop):
+    session = vs.Session(shop)
+    session.answer(0, False, because=["price"])
+    session.answer(1, False, because=["colour", ("price", "weight")])
+    session.answer(2, False, because=[("weight", "price")])
+    assert session.questions == {"price with weight OK?": ["price", "weight"], "colour OK?": ["colour"]}
+    assert session.labels["price with weight OK?"].tolist() == [False] * 3
+    session.undo()
+    session.undo()
+    assert session.questions == {"price OK?": ["price"]}
+
+
+def test_a_reason_for_a_yes_is_a_question_too(shop):
+    session = vs.Session(shop)
+    session.answer(0, True, because="weight")
+    assert session.labels.loc[0].to_dict() == {"weight OK?": True, "label": True}
+
+
+def test_a_wrong_reason_is_outvoted(shop):
+    session, wanted = vs.Session(shop), shop.price < 40
+    session.answer(shop.price.idxmax(), False, because=["weight"])
+    for _ in range(20):
+        query = session.ask()
+        session.answer(query, wanted[query.index], because=None if wanted[query.index] else ["price"])
+    assert (session.predict() != wanted).sum() <= 3
+
+
+@pytest.mark.parametrize("method", ["factvs", "optvs", "da2"])
+def test_the_published_methods_take_reasons(shop, wanted, method):
+    session = vs.Session(shop, method=method)
+    session.answer(wanted.idxmax(), True)
+    point(session, shop, 6)
+    assert session.predict()[session.labels.index].tolist() == session.labels.label.tolist()
+
+
+@pytest.mark.parametrize(
+    ("label", "because", "message"), [(False, ["prize"], "price"), (None, ["price"], "needs a yes or a no")]
+)
+def test_a_bad_reason_saves_nothing(shop, label, because, message):
+    session = vs.Session(shop)
+    with pytest.raises((ValueError, KeyError), match=message):
+        session.answer(0, label, because=because)
+    assert session.labels.empty
+
+
+def test_a_column_that_nobody_named_is_offered(shop):
+    session = vs.Session(shop)
+    port = Port(session)
+    for row in shop.index[:40]:
+        dear, light = shop.price[row] >= 60, shop.weight[row] <= 4
+        session.answer(row, not dear and not light, because=["price"] * int(dear))
+    before, (offer,) = session.labels.label, port.suggestions()
+    port.accept(offer)
+    assert list(session.questions.values()) == [["price"], ["weight"]]
+    assert session.labels.label.equals(before)
+    assert port.suggestions() == []
+
+
+def test_noise_is_seldom_offered():
+    rng, offers = np.random.default_rng(0), 0
+    for _ in range(100):
+        columns = list(rng.normal(size=(8, 30)))
+        points = Points([NumberAxis.measure(column) for column in columns], columns)
+        offers += telling_column(points, rng.random(30) < 0.4, rng) is not None
+    assert offers <= 6
