@@ -10,14 +10,12 @@ from .session import Session
 
 
 def simulate_classes(session: Session, truth: pd.Series, n: int, scored: Container[int]) -> pd.DataFrame:
-    """`truth` has a class for each row of the whole table. One that the session lacks is added when it turns up."""
+    """`truth` has a class for each row of the whole table. A missing one is answered as unsure."""
     curve = []
     for count in range(1, n + 1):
         if (query := session.ask()) is None:
             break
         label = None if pd.isna(truth.iloc[query.position]) else truth.iloc[[query.position]].tolist()[0]
-        if label is not None and label not in session.classes:
-            session.add_class(label)
         session.answer(query, label)
         if count in scored:
             curve.append([count, query.position, label, *accuracy_and_macro_f(session.predict(), truth)])

@@ -1,0 +1,80 @@
+import pickle
+import sqlite3
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import vswidget as vs
+
+
+def test_progress_adds_up_the_probabilities(sorter):
+    session = sorter(30)
+    progress, chances, predicted = session.progress(), session.predict_proba(), session.predict()
+    assert progress.accuracy == pytest.approx(chances.max(axis=1).mean())
+    assert progress.by_class["rows"].tolist() == predicted.value_counts(sort=False).tolist()
+    assert progress.in_doubt == (chances.max(axis=1) < 0.9).sum()
+    first, second, rows = progress.confused[0]
+    assert rows == round(chances[first][predicted == second].sum() + chances[second][predicted == first].sum())
+    assert not progress.done
+
+
+def test_progress_is_never_sure_of_one_class_or_with_one_unmet(parcels, sorter):
+    table, truth = parcels
+    session = vs.Session(table, classes=[])
+    session.import_labels(truth[truth == "box"][:50])
+    assert (session.progress().accuracy, session.progress().done) == (None, False)
+    session = sorter(100)
+    session.add_class("pallet")
+    assert 'looking for "pallet"' in session.progress().advice
+
+
+def test_progress_says_stop_on_clean_classes():
+    truth = np.arange(300) % 3
+    session = vs.Session(np.random.default_rng(0).normal(size=(300, 2)) + 12 * truth[:, None], classes=[0, 1, 2])
+    session.import_labels(pd.Series(truth[:40]))
+    assert session.progress().done
+    assert session.predict().tolist() == truth.tolist()
+
+
+def test_an_audit_of_every_row_is_exact_even_if_a_class_is_renamed(parcels, sorter):
+    truth, session = parcels[1], sorter(12)
+    predicted, audit = session.predict(), session.audit(400)
+    assert audit.ask().guesses == {}
+    session.import_labels(truth[12:])
+    session.rename_class("box", "carton")
+    assert audit.ask() is None
+    assert audit.accuracy == pytest.approx([(predicted == truth).mean()] * 3)
+    assert audit.by_class["precision"]["carton"].value == pytest.approx((truth[predicted == "box"] == "box").mean())
+    assert audit.by_class["recall"]["carton"].value == pytest.approx((predicted[truth == "box"] == "box").mean())
+    assert "Accuracy" in str(audit)
+
+
+@pytest.mark.parametrize("where", [None, {"length": (40, None)}])
+def test_the_case_gives_what_the_rules_predict(parcels, sorter, where):
+    session = sorter(100, where=where)
+    session.rename_class("box", "it's a box")
+    rules, table = pickle.loads(pickle.dumps(session.rule())), parcels[0]
+    database = sqlite3.connect(":memory:")
+    table.to_sql("parcels", database)
+    selected = [name for (name,) in database.execute(f"SELECT {rules.to_sql('sqlite')} FROM parcels")]
+    database.close()
+    assert selected == [None if pd.isna(name) else name for name in rules.predict(table)]
+    inside = session.predict().notna()
+    assert rules.agreement == pytest.approx((rules.predict(table) == session.predict())[inside].mean())
+    assert rules.faithful
+    assert "red" in str(rules["fragile"])
+
+
+def test_the_classifier_and_the_export_carry_the_classes(parcels, sorter, tmp_path):
+    table, session = parcels[0], sorter()
+    rest, expected = table[60:], session.predict_proba()[60:]
+    session.classifier().save(tmp_path / "model.vsw")
+    for classifier in (vs.load(tmp_path / "model.vsw"), pickle.loads(pickle.dumps(session.classifier()))):
+        pd.testing.assert_frame_equal(classifier.predict_proba(rest), expected, atol=1e-3)
+    estimator = session.classifier().to_sklearn()
+    assert estimator.classes_[estimator.predict_proba(rest).argmax(axis=1)].tolist() == session.predict()[60:].tolist()
+    assert estimator.predict(rest).tolist() == session.predict()[60:].tolist()
+    exported = pd.read_parquet(session.export(tmp_path / "sorted.parquet"))
+    assert exported["class"].tolist() == session.predict().tolist()
+    assert (exported["labeled_by"] == "user").sum() == 60

@@ -1,0 +1,71 @@
+"""What has been found of each class. js/pages/classes.ts has the same names."""
+
+from typing import Any, TypedDict
+
+import numpy as np
+
+from ..results.classes.outlook import ClassOutlook
+from ..results.classes.progress import ClassProgress
+from ..table.display import plural
+from .class_card import ClassLabel, class_labels, class_snapshot
+from .controller import Controller
+from .listings import Page, page_of, percent
+from .routes import background
+
+MAX_PAIRS = 12  # the rest are seldom worth a look
+MAX_LISTED = 1_000  # of the least certain rows; nobody pages further
+PAIR_SEARCH = 20_000  # of two classes' least certain rows, among which those between them are sought
+
+
+class ClassCount(ClassLabel):
+    answers: int
+    rows: int
+    doubt: int
+
+
+class ClassCounts(TypedDict):
+    classes: list[ClassCount]
+    confused: list[tuple[int, int, int]]
+    """Two classes, and the rows expected to be taken for one while they are the other."""
+
+
+def class_summary(progress: ClassProgress) -> dict[str, Any]:
+    """For the header and the line of advice."""
+    parts = [] if progress.accuracy is None else [f"{percent(progress.accuracy)} expected right"]
+    parts += [f"{plural(progress.in_doubt, 'row')} in doubt"] * len(parts)
+    return {"outlook": " · ".join(parts), "done": progress.done, "advice": progress.advice}
+
+
+@background("class counts")
+def class_counts(controller: Controller) -> ClassCounts:
+    snapshot = class_snapshot(controller)
+    outlook, answers = ClassOutlook.of(snapshot), snapshot.fit.answers.counts
+    rows, doubts = (counts * answers.any() for counts in (outlook.rows, outlook.in_doubt))
+    return {
+        "classes": [
+            {**label, "answers": int(answers[n]), "rows": int(rows[n]), "doubt": int(doubts[n])}
+            for n, label in enumerate(class_labels(snapshot.classes))
+        ],
+        "confused": outlook.confused(MAX_PAIRS) if np.count_nonzero(answers) > 1 else [],
+    }
+
+
+@background("class rows")
+def class_rows(controller: Controller, labels: list[int], page: int) -> Page:
+    """The least certain rows of the table or of one class, or those that are torn between two."""
+    snapshot = class_snapshot(controller)
+    wanted = np.isin(snapshot.predictions, labels or range(len(snapshot.classes))) & bool(len(snapshot.labeled))
+    wanted[snapshot.labeled] = False
+    rows = np.flatnonzero(wanted)
+    rows = rows[np.argsort(snapshot.confidences[rows], kind="stable")]
+    if len(labels) == 2:
+        rows = rows[:PAIR_SEARCH]
+        rows = rows[np.argsort(-snapshot.chances(rows)[:, labels].min(axis=1), kind="stable")]
+
+    def guess(rank: int, position: int) -> str:
+        chances = snapshot.chances(np.array([position]))[0]
+        ranked = np.argsort(-chances, kind="stable")[rank : rank + 1]
+        return "".join(f"{snapshot.classes[number]} {percent(chances[number])}" for number in ranked)
+
+    notes = {"Guess": lambda position: guess(0, position), "Or": lambda position: guess(1, position)}
+    return page_of(controller, rows[:MAX_LISTED], page, notes)
