@@ -70,12 +70,12 @@ export class Listing {
       h("th", "", { scope: "row" }, name),
       h("td", "", {}, h("div", "state", {}, status, answers, ...this.actions(row))),
       ...row.notes.map((note, number) => h("td", "remark", {}, note, ...this.noteActions(row, number))),
-      ...row.cells.map(cell),
+      ...row.cells.map(listedCell),
     );
   }
 }
 
-function cell({ text, picture }: ListedCell): HTMLElement {
+export function listedCell({ text, picture }: ListedCell): HTMLElement {
   const title = text ?? "";
   if (picture !== null) return h("td", "", { title }, h("img", "", { src: picture, alt: title }));
   if (text === null) return h("td", "missing", {}, "missing");
