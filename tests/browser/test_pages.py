@@ -7,7 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import vswidget as vs
-from vswidget.plots.shrinkage import shrinkage
+from vswidget.plots.live import progress_plot
 from vswidget.ui import charts
 
 
@@ -108,7 +108,7 @@ def test_a_double_click_on_export_overwrites_nothing(page, show, shop):
 def test_an_old_plot_is_marked_until_the_next_is_ready(show, shop, monkeypatch):
     widget, ready = show(vs.label(shop, ["price"]), plots=True), threading.Event()
     expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
-    monkeypatch.setattr(charts, "shrinkage", lambda snapshot: ready.wait(30) and shrinkage(snapshot))
+    monkeypatch.setattr(charts, "progress_plot", lambda *arguments: ready.wait(30) and progress_plot(*arguments))
     widget.press("y")
     expect(widget.part("updating")).to_have_css("opacity", "1")
     ready.set()

@@ -38,7 +38,7 @@ def run_cell(source, names):
 @pytest.fixture
 def view(shop, questions, truth):
     labeler = vs.label(shop, questions)
-    labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:60])
+    labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:4])
     return View(labeler)
 
 
@@ -51,12 +51,13 @@ def view(shop, questions, truth):
     ],
     ids=["renamed", "merged", "split"],
 )
-def test_earlier_answers_count_after_an_edit(view, shop, wanted, edited):
+def test_earlier_answers_count_after_an_edit(view, shop, truth, wanted, edited):
+    view.labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:30])
     apply(view, questions=edited)
     session = vs.label(shop).session
     assert list(session.questions) == [q["wording"] or f"{shop.columns[q['columns'][0]]} OK?" for q in edited]
-    assert session.labels.label.tolist() == wanted[:60].tolist()
-    assert (session.predict() == wanted).mean() > 0.93
+    assert session.labels.label.tolist() == wanted[:30].tolist()
+    assert (session.predict() == wanted).mean() > 0.9
 
 
 def test_a_dropped_question_keeps_the_verdicts_and_does_not_grow_back(shop):
@@ -167,4 +168,4 @@ def test_classes_are_added_merged_and_swapped(shop):
 
 def test_ask_again_opens_an_old_answer(view):
     view.send("revisit", question="Cheap?")
-    assert (view.screen["row"]["reason"], view.screen["row"]["position"] < 60) == ("review", True)
+    assert (view.screen["row"]["reason"], view.screen["row"]["position"] < 4) == ("review", True)

@@ -70,7 +70,7 @@ def figure(traces: list[Spec], **layout: Any) -> Spec:
     return {"data": traces, "layout": {"legend": legend, "hovermode": "closest", "showlegend": True, **layout}}
 
 
-def packed(percentages: Floats) -> Spec:
+def packed(percentages: Floats | Ints) -> Spec:
     """A matrix as bytes, in plotly's notation for typed arrays."""
     data = base64.b64encode(np.ascontiguousarray(percentages.round(), np.uint8).tobytes()).decode()
     return {"dtype": "u1", "bdata": data, "shape": ", ".join(map(str, percentages.shape))}

@@ -3,8 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ..engine.selection.da2 import represent
-from ..plots.hypotheses import hypotheses
-from ..plots.shrinkage import shrinkage
+from ..plots.live import model_plot, progress_plot
 from ..plots.splitting import splitting
 from ..plots.style import as_figure
 from ..table import limits
@@ -25,9 +24,12 @@ class Plotter:
         self._job, self._learner = job, learner
 
     def shrinkage(self) -> "Figure":
-        """The volume left of each question's version space, and the rows in doubt, answer by answer."""
+        """The volume left of each question's version space, and the rows in doubt, answer by answer.
+
+        With classes, the doubt that is left about each.
+        """
         with ONE_BLAS_THREAD:
-            plot = shrinkage(self._learner.choose()[1])
+            plot = progress_plot(self._learner.choose()[1])
             return as_figure(plot.figure, plot.title, plot.caption)
 
     def hypotheses(self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False) -> "Figure":
@@ -35,6 +37,7 @@ class Plotter:
 
         `x` and `y` choose among its columns, by default those that matter most. The others are held at the values
         of the next row to be asked. The view follows the region in doubt, without outliers, unless `whole` is set.
+        With classes, it shows where each of them lies.
         """
         job = self._job
         with ONE_BLAS_THREAD:
@@ -43,8 +46,10 @@ class Plotter:
                 raise ValueError(unknown("question", question, wordings))
             number = 0 if question is None or job.method.joined else wordings.index(question)
             names = [None if axis is None else find_fields(job.table.frame, [axis])[0].name for axis in (x, y)]
-            plot = hypotheses(snapshot, number, choice.position, names[0], names[1], whole)
-            return as_figure(plot.figure, snapshot.questions.wordings[number], plot.caption)
+            plot = model_plot(snapshot, number, choice.position, names[0], names[1], whole)
+            return as_figure(
+                plot.figure, plot.title if job.reader.sorts else snapshot.questions.wordings[number], plot.caption
+            )
 
     def splitting(self, k: int | None = None) -> "Figure":
         """DA² on the session's columns: the kept half, `k` balls (by default the budget) and their centres."""

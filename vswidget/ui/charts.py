@@ -4,12 +4,12 @@ from typing import TypedDict
 
 import numpy as np
 
-from ..plots.hypotheses import choose_axes, hypotheses, is_numeric, views
+from ..methods.snapshot import Snapshot
+from ..plots.hypotheses import is_numeric, views
 from ..plots.importance import deciding_question
+from ..plots.live import model_plot, progress_plot
 from ..plots.plot import Plot
 from ..plots.scale import Scale
-from ..plots.scene import Scene
-from ..plots.shrinkage import shrinkage
 from ..plots.style import Spec
 from ..table.display import shorten
 from .cells import row_name, text_of
@@ -72,24 +72,24 @@ def plots(
     steps: int | None,
 ) -> Plots:
     """With `steps`, the hypotheses as they were after that many, through the same row and on the same axes."""
-    now = then = controller.port.snapshot()
-    question = deciding_question(now, position) if question is None else question
-    if steps is not None and steps < now.steps:
-        axes = choose_axes(Scene(now, question, position), x, y)
-        then, x, y = controller.port.snapshot(steps), axes[0].name, axes[-1].name if is_numeric(axes[0]) else None
-    upper = hypotheses(then, question, position, x, y, whole, view)
+    now = controller.port.snapshot()
+    then = controller.port.snapshot(steps) if steps is not None and steps < now.steps else None
+    asks = isinstance(now, Snapshot)  # classes have no questions to choose among
+    if question is None:
+        question = deciding_question(now, position) if asks else 0
+    upper = model_plot(now, question, position, x, y, whole, view, then)
     columns = dict.fromkeys([*now.questions.items[question].columns[:OFFERED_AXES], *upper.columns])
     return {
         "upper": _chart(upper),
-        "lower": _chart(shrinkage(now)),
-        "questions": [shorten(wording, 60) for wording in now.questions.wordings],
+        "lower": _chart(progress_plot(now, position)),
+        "questions": [shorten(wording, 60) for wording in now.questions.wordings] if asks else [],
         "question": question,
         "columns": [{"name": column.name, "numeric": is_numeric(column)} for column in columns],
         "axes": [column.name for column in upper.columns],
-        "views": [found.name for column in upper.columns[:1] for found in views(column)],
+        "views": [found.name for column in upper.columns[:1] if asks for found in views(column)],
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
-        "answers": len(then.answered),
+        "answers": len((then or now).answered),
     }
 
 

@@ -85,7 +85,8 @@ def _by_label(port: Port) -> dict[str, list[int]]:
 
 def _suspects(port: Port) -> dict[int, float]:
     """For each row, the chance that its likeliest slip is one. The worst comes first."""
-    snapshot, worst = port.snapshot(), {}
+    snapshot = port.snapshot()
+    worst: dict[int, float] = {}
     for suspect in find_class_suspects(snapshot) if isinstance(snapshot, ClassSnapshot) else find_suspects(snapshot):
         worst.setdefault(suspect.position, 1 - suspect.chance)
     return worst

@@ -6,10 +6,13 @@ from typing import Any, Literal, TypedDict
 
 import numpy as np
 
+from ..engine.arrays import Ints
 from ..engine.selection.pool import in_doubt
+from ..results.classes.progress import ClassProgress
 from ..results.explanation import explain
 from ..rules.rule import Rule
 from ..rules.to_sql import DIALECTS
+from .class_results import class_summary
 from .controller import Controller
 from .listings import Page, page_of, percent
 from .routes import background
@@ -53,7 +56,8 @@ class Why(TypedDict):
 
 @background("progress", rank=1)
 def progress(controller: Controller) -> dict[str, Any]:
-    return vars(controller.port.target.progress(controller.port.snapshot()))
+    found = controller.port.target.progress(controller.port.snapshot())
+    return class_summary(found) if isinstance(found, ClassProgress) else vars(found)
 
 
 @background("tradeoff")
@@ -77,6 +81,7 @@ def rows(
 ) -> Page:
     snapshot = controller.port.snapshot()
     chances = snapshot.probabilities
+    positions: Ints
     if show == "doubt":
         positions = np.flatnonzero(in_doubt(chances))
         distances = np.abs(chances[positions] - (snapshot.threshold if threshold is None else threshold))
@@ -84,7 +89,7 @@ def rows(
     else:
         positions = snapshot.matches(threshold)[:: -1 if show == "borderline" else 1]
         positions = positions[np.isin(positions, snapshot.labeled) == (show == "read")]
-    notes = {} if show == "read" else {"Chance": lambda position: percent(chances[position])}
+    notes = {} if show == "read" else {"Chance": lambda position: percent(float(chances[position]))}
     return page_of(controller, positions, page, notes)
 
 
@@ -93,7 +98,8 @@ def rule(controller: Controller) -> WrittenRule:
     found = controller.port.target.rule(controller.port.snapshot())
     single = isinstance(found, Rule)
     writers = {"Readable": found.__str__} | ({"pandas": found.to_pandas} if single else {})
-    dialects = {None: "standard", **DIALECTS, **{name: f"{title} (not tested)" for name, title in UNTESTED.items()}}
+    dialects = DIALECTS | {name: f"{title} (not tested)" for name, title in UNTESTED.items()}
+    writers["SQL: standard"] = found.to_sql
     writers |= {f"SQL: {title}": partial(found.to_sql, dialect) for dialect, title in dialects.items()}
     forms = {name: _written(write) for name, write in writers.items()}
     score = f"F = {found.agreement:.2f}" if single else f"{found.agreement:.0%} of rows"
