@@ -30,11 +30,12 @@ class Tradeoff:
     """How many of those are expected to match."""
 
     @classmethod
-    def of(cls, probabilities: Floats, weight: float, labeled_matches: int) -> "Tradeoff":
+    def of(cls, probabilities: Floats, weight: Floats | float, labeled_matches: int) -> "Tradeoff":
         """Each probability stands for `weight` rows."""
-        descending = np.sort(probabilities)[::-1]
-        predicted, found = np.arange(len(descending) + 1), np.append(0, np.cumsum(descending))
-        return cls(descending, labeled_matches + weight * predicted, labeled_matches + weight * found)
+        order = np.argsort(-probabilities)
+        descending, weights = probabilities[order], np.broadcast_to(weight, order.shape)[order]
+        predicted, found = (labeled_matches + np.append(0, np.cumsum(part)) for part in (weights, weights * descending))
+        return cls(descending, predicted, found)
 
     @property
     def best(self) -> float:

@@ -1,12 +1,19 @@
 """The default: a union of families for each question, and a user who may slip."""
 
+import numpy as np
+
 from ..engine.data.points import Points
 from ..engine.learning import SLIP_RATES
+from ..engine.selection.pool import SURE
 from ..engine.slips import worth_a_second_look
 from ..engine.spaces.families import default_space
 from ..engine.spaces.protocol import VersionSpace
+from .checking import MOST_CHECKS, record
 from .choosing import Pick, Round
 from .method import Method
+
+NEARLY_SETTLED = 0.975  # the expected F from which every other row is a check
+SETTLED = 0.99  # and from which every row is
 
 
 class Auto(Method):
@@ -17,5 +24,20 @@ class Auto(Method):
 
     def pick(self, round: Round) -> Pick:
         situation = round.situation
-        row = worth_a_second_look(round.fit, situation.settled, situation.revisits)
-        return round.by_doubt() if row is None else (situation.answers.positions[row], "second look")
+        asked = int(np.sum(~np.isnan(situation.foreseen)))
+        row = worth_a_second_look(round.fit, situation.settled, situation.revisits, asked)
+        if row is not None:
+            return situation.answers.positions[row], "second look"
+        return round.spot_check() if _due_a_check(round) else round.by_doubt()
+
+
+def _due_a_check(round: Round) -> bool:
+    situation, survey = round.situation, round.survey
+    if not situation.has_match or not round.allowed.any() or any(space.fuzzy for space in survey.model.spaces):
+        return False
+    if record(situation, round.fit) >= MOST_CHECKS:
+        return False
+    match, weights = survey.match, survey.pool.weights
+    errors = (weights * round.allowed) @ (np.minimum(match, 1 - match) * (match > SURE))
+    expected_f = 1 - errors / max(2 * weights @ (match * (match > SURE)), 1)
+    return bool(expected_f >= (NEARLY_SETTLED if len(situation.seen) % 2 == 0 else SETTLED))

@@ -10,12 +10,23 @@ from ..engine.data.points import Points
 from ..engine.factvs import Loss, Rows, take
 from ..engine.learning import Fit
 from ..engine.selection import doubt
+from ..engine.selection.checks import spot_check
 from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
 from .situation import Situation
 
 Why = Literal[
-    "opening", "hunt", "informative", "different", "likely", "second look", "chosen", "audit", "review", "overlap"
+    "opening",
+    "hunt",
+    "informative",
+    "check",
+    "different",
+    "likely",
+    "second look",
+    "chosen",
+    "audit",
+    "review",
+    "overlap",
 ]
 Want = Literal["different", "likely"]
 Pick: TypeAlias = tuple[Any, Why]
@@ -77,7 +88,9 @@ class Round:
     def choice(self, pick: Pick) -> Choice:
         (position, why), survey = pick, self.survey
         in_doubt = float(survey.pool.weights @ (self.allowed & survey.in_doubt))
-        return Choice(None if position is None else int(position), why, survey.kept(self.rng), in_doubt)
+        if position is None:
+            return Choice(None, why, survey.kept(self.rng), in_doubt)
+        return Choice(int(position), why, survey.kept(self.rng), in_doubt, self._chance(position))
 
     def by_doubt(self, want: Want | None = None) -> Pick:
         """Opening rows, then the hunt for a first match, then the most informative row."""
@@ -94,6 +107,16 @@ class Round:
         rows = sample_rows(len(self.rows[0]), count + len(seen), self.rng)
         rows = rows[~np.isin(rows, seen)]
         return rows[sample_rows(len(rows), count, self.rng)]
+
+    def spot_check(self) -> Pick:
+        rows, situation = self.rows, self.situation
+        visited, matches = take(rows, situation.seen), take(rows, situation.answers.positions[situation.labels == 1])
+        member = spot_check(self.survey, self.allowed, visited, matches, int(situation.checked.sum()), self.rng)
+        return self.survey.pool.positions[member], "check"
+
+    def _chance(self, position: int) -> float:
+        known = self.survey.match[self.survey.pool.positions == position]
+        return float((known if len(known) else self.fit.model.probability(take(self.rows, np.array([position]))))[0])
 
     def _member(self, want: Want | None) -> Pick:
         survey, allowed, situation, rng = self.survey, self.allowed, self.situation, self.rng

@@ -55,6 +55,10 @@ class Snapshot:
         return self.fit.answers.positions
 
     @cached_property
+    def answered_rows(self) -> Rows:
+        return take(self.rows, self.answered)
+
+    @cached_property
     def labels(self) -> Floats:
         """The label of each answered row; NaN where the answers leave it open."""
         return self.situation.labels if self.fit.rates is None else self.fit.weighed_labels(self.situation.labels)

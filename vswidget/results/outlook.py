@@ -1,62 +1,116 @@
 """What the model believes about its own predictions, from joint draws on a sample of the table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..engine.arrays import Floats, Ints, Rng
-from ..engine.factvs import Factored, hinges, take
+from ..engine.arrays import Bools, Floats, Ints, Rng
+from ..engine.factvs import Factored, Rows, hinges, take
 from ..engine.selection.doubt import unexplored_share
-from ..engine.selection.pool import SURE, Pool, Survey, in_doubt
+from ..engine.selection.pool import Pool, Survey, in_doubt
+from ..engine.threshold import Tradeoff
 from ..methods.snapshot import Snapshot
 from ..table.combine import Combine
 
-EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
-SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
-ENOUGH_MATCHES = 100  # counts them to about a tenth
 DRAWN_ROWS = 800  # joint draws grow faster than the rows
 DRAWS = 128  # leaves six draws beyond each end of a 90% range
+VOTES = 16  # all that a published method has
+STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
+EARLIER = 2 / 3  # of the answers, for the model that the present one is compared with
 
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    matches: int
-    in_doubt: int
-    doubt_by_question: Floats
-    drawn_matches: Floats
-    drawn_f: Floats
-    """For each sampled hypothesis, the F-score that the predictions would have if it were the truth."""
-    unexplored: float
-    """The matches that one more row could be expected to reveal in a new region, as a share of the known ones."""
+    snapshot: Snapshot
 
-    @classmethod
-    def of(cls, snapshot: Snapshot) -> "Outlook":
-        model, rng = snapshot.model, np.random.default_rng(0)
-        positions, match, weight = _possible_matches(snapshot)
-        rows = take(snapshot.rows, positions)
-        predicted = model.predict(rows) if model.by_vote else match > 0.5
-        labeled = int(np.sum(snapshot.labels == 1))
+    @cached_property
+    def matches(self) -> int:
+        return round(self._labeled + self.snapshot.prospects.weight * self._predicted.sum())
 
+    @cached_property
+    def matches_range(self) -> tuple[int, int]:
+        """The draws leave out the noise, so they give the spread, and the probabilities the centre."""
+        prospects, (missed, spurious) = self.snapshot.prospects, self._errors
+        expected, drawn = self._labeled + prospects.weight * prospects.probabilities.sum(), missed - spurious
+        ends = np.maximum(expected + np.quantile(drawn - drawn.mean(), [0.05, 0.95]), max(self._labeled, 0.5))
+        low, high = expected * (ends / max(expected, 0.5)) ** STRETCH
+        most = len(self.snapshot.table) - int(np.sum(self.snapshot.labeled_as == 0))
+        return min(max(round(low), self._labeled), self.matches), max(min(round(high), most), self.matches)
+
+    @property
+    def in_doubt(self) -> int:
+        """Rows that are each nearly sure may still be wrong together, so there are at least as many as that takes."""
+        prospects, (low, high) = self.snapshot.prospects, self.matches_range
+        return max(round(prospects.weight * in_doubt(prospects.probabilities).sum()), high - low)
+
+    @cached_property
+    def doubt_by_question(self) -> Floats:
+        model = self.snapshot.model
+        chances = model.chances(self._rows)
+        return np.asarray((chances * (1 - chances) * np.abs(hinges(model.logic, chances))) @ self._sample[1])
+
+    @cached_property
+    def cautious_f(self) -> float:
+        """The F that the predictions reach against nine in ten sampled hypotheses."""
+        missed, spurious = self._errors
+        found = np.maximum(self.matches - spurious, self._labeled)
+        return float(np.quantile(2 * found / np.maximum(self.matches + found + missed, 1), 0.1))
+
+    @cached_property
+    def recent_gain(self) -> float:
+        """The expected F that the last third of the answers has added, both models judged by the present one."""
+        fit = earlier = self.snapshot.fit
+        while len(earlier.answers) > EARLIER * len(fit.answers) and earlier.base is not None:
+            earlier = earlier.base
+        if earlier is fit or not len(self._sample[0]):
+            return 1.0 if earlier is fit else 0.0
+        members, weights = self._sample
+        now, then = self.snapshot.prospects.probabilities[members], earlier.model.probability(self._rows)
+        return self._best_f(now, now, weights) - self._best_f(then, now, weights)
+
+    @cached_property
+    def unexplored(self) -> float:
+        """The matches that one more row could be expected to reveal in a new region, as a share of the known ones."""
+        rng = np.random.default_rng(0)
+        return max(_unexplored(self.snapshot, question, rng) for question in range(len(self.snapshot.rows)))
+
+    def _best_f(self, scores: Floats, truth: Floats, weights: Floats) -> float:
+        kept = weights * (scores > Tradeoff.of(scores, weights, self._labeled).best)
+        return float(2 * (self._labeled + kept @ truth) / max(2 * self._labeled + kept.sum() + weights @ truth, 1))
+
+    @property
+    def _labeled(self) -> int:
+        return int(np.sum(self.snapshot.labeled_as == 1))
+
+    @cached_property
+    def _predicted(self) -> Bools:
+        snapshot, prospects = self.snapshot, self.snapshot.prospects
+        if snapshot.model.by_vote:
+            return snapshot.model.predict(take(snapshot.rows, prospects.positions))
+        return prospects.probabilities > snapshot.threshold
+
+    @cached_property
+    def _sample(self) -> tuple[Ints, Floats]:
+        """Of the prospects, with the rows that each stands for."""
+        _, match, weight = self.snapshot.prospects
         everyone = Pool(np.arange(len(match)), np.full(len(match), weight))
-        members, weights = everyone.thinned(match * (1 - match) + 0.03 * match, DRAWN_ROWS, rng)
-        rows, count = take(rows, members), 16 if model.by_vote else DRAWS
-        chances = model.chances(rows)
+        return everyone.thinned(match * (1 - match) + 0.03 * match, DRAWN_ROWS, np.random.default_rng(0))
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return take(self.snapshot.rows, self.snapshot.prospects.positions[self._sample[0]])
+
+    @cached_property
+    def _errors(self) -> tuple[Floats, Floats]:
+        """The missed and the spurious matches, if each sampled hypothesis were the truth."""
+        model, (members, weights), rng = self.snapshot.model, self._sample, np.random.default_rng(0)
+        count, predicted = VOTES if model.by_vote else DRAWS, self._predicted[members]
         truths: Floats = np.zeros((count, 0))
         if len(members):
-            draws = [space.draw(points, count, rng) > 0 for space, points in zip(model.spaces, rows, strict=True)]
+            draws = [space.draw(rows, count, rng) > 0 for space, rows in zip(model.spaces, self._rows, strict=True)]
             truths = model.logic.probability(np.array(draws, np.float32))
-        matches = labeled + weight * predicted.sum()
-        missed, spurious = truths @ (weights * ~predicted[members]), (1 - truths) @ (weights * predicted[members])
-        found = np.maximum(matches - spurious, labeled)
-
-        return cls(
-            matches=round(matches),
-            in_doubt=round(weight * in_doubt(match).sum()),
-            doubt_by_question=(chances * (1 - chances) * np.abs(hinges(model.logic, chances))) @ weights,
-            drawn_matches=found + missed,
-            drawn_f=2 * found / np.maximum(matches + found + missed, 1),
-            unexplored=max(_unexplored(snapshot, question, rng) for question in range(len(snapshot.rows))),
-        )
+        return truths @ (weights * ~predicted), (1 - truths) @ (weights * predicted)
 
 
 def _unexplored(snapshot: Snapshot, question: int, rng: Rng) -> float:
@@ -66,15 +120,3 @@ def _unexplored(snapshot: Snapshot, question: int, rng: Rng) -> float:
     alone = Factored((model.spaces[question],), logic, model.by_vote)
     survey = Survey.of(alone, [points], None, "product", rng, glance=True)
     return unexplored_share(survey, [points.take(snapshot.answered)], rng)
-
-
-def _possible_matches(snapshot: Snapshot) -> tuple[Ints, Floats, float]:
-    """Unlabeled rows that may match, their probabilities, and how many rows of the table each stands for."""
-    total = len(snapshot.table)
-    for size in SAMPLES if total > EXACT_ROWS else [total]:
-        positions = snapshot.table.sample(size)
-        match = snapshot.model.probability(take(snapshot.rows, positions), SURE)
-        if np.count_nonzero(match > 0.1) >= ENOUGH_MATCHES:
-            break
-    kept = (match > SURE) & ~np.isin(positions, snapshot.labeled)
-    return positions[kept], match[kept], total / len(positions)

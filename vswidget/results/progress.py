@@ -1,19 +1,28 @@
 """How far the labeling has come, and whether it can stop."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from ..engine.slips import likely_slips
+from ..methods.checking import MOST_CHECKS, record
 from ..methods.snapshot import Snapshot
+from ..table.display import shorten
+from ..table.notices import CONSTANT, LEFTOVER
 from .outlook import Outlook
 from .suspects import contradictions
 
-SETTLED_F = 0.97
+State = Literal["learning", "limited", "exact"]
+
+SETTLED_F = 0.96
 """Nine in ten sampled hypotheses must give the predictions this F. The model is overconfident, so it is above 0.95."""
-EXPLORED = 0.015  # hidden matches, as a share of the known; see the stopping benchmark
-LEAST_ANSWERS = 10  # before this, confidence comes from the prior
-PATIENCE = 40  # answers needed to tell a trend from a bad patch
+LEAST_CHECKS = 5  # passed in a row, where no ground is left that could hide many matches
+EXPLORED = 0.015  # hidden matches, as a share of the known, above which all the checks are needed
+LEAST_YESES = 3  # a boundary around fewer can be drawn through any columns
+LEAST_GAIN = 0.0075  # of expected F, from the last third of the answers; about three points are then left to gain
+PATIENCE = 30  # answers needed to tell a trend from a bad patch
+GIVING_UP = 120  # answers after which a sharp boundary that has not been found is not expected
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,78 +31,100 @@ class Progress:
 
     answers: int
     matches: int
+    """Predicted."""
     matches_range: tuple[int, int]
-    """Where nine in ten sampled hypotheses put the number of matches. Only an audit can check it."""
+    """A 90% range for the true number of matches. Only an audit can check it."""
     in_doubt: int
-    """Unlabeled rows whose probability is between 0.1 and 0.9."""
+    """Unlabeled rows whose probability is between 0.1 and 0.9, or the width of that range if it is more."""
     most_doubt: str | None
     """The question that holds most of the doubt."""
     log2_volume: float
     done: bool
+    """The state is "exact"."""
     advice: str
+    state: State = "learning"
+    """Or "limited", as good as these columns allow; or "exact"."""
+    expected_f: float | None = None
+    """The F-score from 0 to 1, if the probabilities are right. None until there is a match."""
 
 
 def assess(snapshot: Snapshot) -> Progress:
-    if len(snapshot.labeled) == len(snapshot.table):
-        matches = int(np.sum(snapshot.labels == 1))
-        doubt, span, question = 0, (matches, matches), None
-        done, advice = True, "Every row is labeled." if len(snapshot.table) else "The table has no rows."
+    outlook, question = Outlook(snapshot), None
+    state: State = "exact"
+    if len(snapshot.labeled) == len(snapshot.table) and not len(snapshot.situation.review):
+        advice = "Every row is labeled." if len(snapshot.table) else "The table has no rows."
     else:
-        outlook = Outlook.of(snapshot)
-        matches, doubt, doubts = outlook.matches, outlook.in_doubt, outlook.doubt_by_question
-        low, high = np.quantile(outlook.drawn_matches, [0.05, 0.95])
-        span = min(round(low), matches), min(max(round(high), matches), len(snapshot.table))
+        doubts = outlook.doubt_by_question
         question = snapshot.questions.wordings[int(doubts.argmax())] if doubts.any() else None
-        done, advice = _advise(snapshot, outlook, question)
+        state, advice = _advise(snapshot, outlook, question if len(snapshot.rows) > 1 else None)
     return Progress(
         answers=len(snapshot.answered),
-        matches=matches,
-        matches_range=span,
-        in_doubt=doubt,
+        matches=outlook.matches,
+        matches_range=outlook.matches_range,
+        in_doubt=outlook.in_doubt,
         most_doubt=question,
         log2_volume=min(sum(snapshot.bits), 0.0),
-        done=done,
+        done=state == "exact",
         advice=advice,
+        state=state,
+        expected_f=snapshot.expected().f if snapshot.has_match else None,
     )
 
 
-def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple[bool, str]:
+def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple[State, str]:
+    if len(snapshot.situation.review):
+        return "learning", "Keep going: some earlier answers need another look since your change."
     if not snapshot.has_match:
-        return False, "Still looking for a first match: say which questions each row passes, or give an example."
-    cautious_f = float(np.quantile(outlook.drawn_f, 0.1))
+        return "learning", "Still looking for a first match: say what rules each row out, or give an example."
     unexplained = _unexplained(snapshot, outlook)
-    if len(snapshot.answered) >= PATIENCE and _stalled(snapshot, unexplained is not None, cautious_f):
-        about = f' to "{name}"' if (name := unexplained or question) and len(snapshot.rows) > 1 else ""
-        return False, f"More answers have stopped helping: the columns do not explain your answers{about}."
-    if cautious_f < SETTLED_F or unexplained:
-        if question and len(snapshot.rows) > 1:
-            return False, f'Keep going: "{question}" accounts for most of the doubt.'
-        return False, "Keep going: the boundary is not yet pinned down."
+    if unexplained or outlook.cautious_f < SETTLED_F:
+        if _stalled(snapshot, outlook, unexplained is not None):
+            return "limited", _limited(snapshot, (unexplained or question) if len(snapshot.rows) > 1 else None)
+        if question:
+            return "learning", f'Keep going: "{shorten(question, 60)}" accounts for most of the doubt.'
+        return "learning", "Keep going: your answers are still improving the predictions."
+    if _too_few_yeses(snapshot):
+        return "learning", f"Too few matches so far to trust a pattern: find or give another.{_unread(snapshot)}"
     if likely_slips(snapshot.fit, snapshot.settled).any():
-        return False, "Nearly there: one of your answers looks like a slip, so take a second look at it."
-    if outlook.unexplored > EXPLORED or len(snapshot.answered) < LEAST_ANSWERS:
-        return False, "Nearly there: a few more rows will check for matches in places not yet seen."
-    return True, "You can stop: more answers are unlikely to change much, and an audit can confirm it."
+        return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
+    passed = record(snapshot.situation, snapshot.fit)
+    if passed < LEAST_CHECKS or (passed < MOST_CHECKS and outlook.unexplored > EXPLORED):
+        return "learning", "Nearly there: a few spot checks will test the model where it feels sure."
+    return "exact", "You can stop: one sharp boundary fits your answers, and it has passed its spot checks."
+
+
+def _limited(snapshot: Snapshot, question: str | None) -> str:
+    about = f' for "{shorten(question, 30)}"' if question else ""
+    estimate = min(round(100 * snapshot.expected().f), 99)
+    return (
+        f"More answers have stopped helping: F is about {estimate}% by the model's own estimate. "
+        f"Audit to measure it, or add a column{about}.{_unread(snapshot)}"
+    )
+
+
+def _unread(snapshot: Snapshot) -> str:
+    names = [name for name, why in snapshot.table.left_out.items() if why not in (CONSTANT, LEFTOVER)]
+    return f" Not read: {shorten(', '.join(names), 40)}." if names else ""
+
+
+def _too_few_yeses(snapshot: Snapshot) -> bool:
+    if np.sum(snapshot.labels == 1) >= LEAST_YESES:
+        return False
+    needed, said = snapshot.model.logic.required, snapshot.fit.answers.values
+    return not needed or any(np.sum(said[question] == answer) < LEAST_YESES for question, answer in needed)
 
 
 def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
     """A question whose answers are not a function of its columns."""
     twins, doubts = contradictions(snapshot), outlook.doubt_by_question
     for number, (wording, space) in enumerate(zip(snapshot.questions.wordings, snapshot.model.spaces, strict=True)):
-        fuzzy = space.fuzzy and doubts[number] > 0.01 * outlook.matches
+        fuzzy = space.fuzzy and (doubts[number] > 0.002 * outlook.matches or len(doubts) == 1)
         insisted = snapshot.fit.answers.confirmed[number, twins[number]].sum()
         if fuzzy or insisted >= 2 or len(twins[number]) > 4 + 0.15 * len(snapshot.answered):
             return wording
     return None
 
 
-def _stalled(snapshot: Snapshot, unexplained: bool, cautious_f: float) -> bool:
-    """The rows in doubt have not fallen over the later half of the answers."""
-    answers = len(snapshot.answered)
-    if unexplained and (cautious_f >= 0.9 or answers >= 3 * PATIENCE):
-        return True
-    if not unexplained and (answers < 3 * PATIENCE or cautious_f >= 0.9):
-        return False
-    doubts = [point.doubt for point in snapshot.recorded_curve() if point.answers > answers / 2 and point.doubt]
-    third = len(doubts) // 3
-    return third >= 5 and bool(np.median(doubts[-third:]) > 0.8 * np.median(doubts[:third]))
+def _stalled(snapshot: Snapshot, outlook: Outlook, unexplained: bool) -> bool:
+    patience = PATIENCE if unexplained else GIVING_UP
+    return len(snapshot.answered) >= patience and outlook.recent_gain < LEAST_GAIN

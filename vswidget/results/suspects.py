@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
-from ..engine.slips import chances
+from ..engine.slips import chances, wrong_chances
 from ..methods.snapshot import Snapshot
 
-SUSPICIOUS = 0.1
-"""An answer is listed when the other answers give it less than this chance."""
+SUSPICIOUS = 0.1  # the chance, given the other answers, below which an answer is worth a warning
+DOUBTFUL = 0.5  # and below which it is listed: the others point the other way
+LEAST_RATE = 0.02  # whoever asks for suspects expects some slips
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,9 @@ class Suspect:
     """None for a label without a reason."""
     answer: bool
     chance: float
+    """Of this answer, given all the others."""
+    wrong: float
+    """The probability that it is a slip."""
     conflicts: Ints
     """The nearest rows with the opposite answer."""
     identical: bool
@@ -27,15 +31,17 @@ class Suspect:
 
 
 def find_suspects(snapshot: Snapshot, most: int | None = None) -> list[Suspect]:
-    """Worst first."""
+    """Worst first: all that the other answers speak against, or the `most` that are worth a warning."""
     chance = chances(snapshot.fit)
     for question, rows in enumerate(contradictions(snapshot)):
         # A model with no room for slips believes each of two opposite answers fully.
         open_rows = rows[~snapshot.fit.answers.confirmed[question, rows]]
         chance[question, open_rows] = np.minimum(chance[question, open_rows], SUSPICIOUS / 2)
-    questions, rows = np.nonzero(chance < SUSPICIOUS)
+    wrong = wrong_chances(snapshot.fit, chance, LEAST_RATE)
+    questions, rows = np.nonzero(chance < (DOUBTFUL if most is None else SUSPICIOUS))
     order = np.lexsort((-rows, chance[questions, rows]))[:most]
-    return [describe(snapshot, int(questions[i]), int(rows[i]), float(chance[questions[i], rows[i]])) for i in order]
+    cells = zip(questions[order].tolist(), rows[order].tolist(), strict=True)
+    return [describe(snapshot, *cell, float(chance[cell]), float(wrong[cell])) for cell in cells]
 
 
 def suspects_frame(snapshot: Snapshot) -> pd.DataFrame:
@@ -47,24 +53,22 @@ def suspects_frame(snapshot: Snapshot) -> pd.DataFrame:
         "chance": np.array([s.chance for s in suspects], float),
         "conflicts_with": [index[s.conflicts].tolist() for s in suspects],
         "identical": np.array([s.identical for s in suspects], bool),
+        "wrong": np.array([s.wrong for s in suspects], float),
     }
     return pd.DataFrame(columns, index=index[[s.position for s in suspects]])
 
 
-def describe(snapshot: Snapshot, question: int, row: int, chance: float) -> Suspect:
+def describe(snapshot: Snapshot, question: int, row: int, chance: float, wrong: float = 1.0) -> Suspect:
     bare = question == len(snapshot.rows)
     said = snapshot.labels if bare else snapshot.fit.answers.values[question]
-    position = snapshot.answered[row : row + 1]
-    opposite = snapshot.answered[said == 1 - said[row]]
-    distances, identical = np.zeros(len(opposite)), np.ones(len(opposite), bool)
-    for points in snapshot.rows if bare else [snapshot.rows[question]]:
-        mine, theirs = points.take(position), points.take(opposite)
-        distances += mine.squared_distances(theirs, "even")[0]
-        identical &= np.array([key == mine.keys[0] for key in theirs.keys], bool)
-    nearest = opposite[np.lexsort((distances, ~identical))[:3]]
-    return Suspect(
-        int(position[0]), None if bare else question, bool(said[row]), chance, nearest, bool(identical.any())
-    )
+    opposite = said == 1 - said[row]
+    distances, identical = np.zeros(len(said)), opposite.copy()
+    for points in snapshot.answered_rows if bare else [snapshot.answered_rows[question]]:
+        distances += points.take(np.array([row])).squared_distances(points, "even")[0]
+        identical &= points.groups[1] == points.groups[1][row]
+    nearest = snapshot.answered[opposite][np.lexsort((distances[opposite], ~identical[opposite]))[:3]]
+    position, about = int(snapshot.answered[row]), None if bare else question
+    return Suspect(position, about, bool(said[row]), chance, wrong, nearest, bool(identical.any()))
 
 
 def contradictions(snapshot: Snapshot) -> list[Ints]:
@@ -73,8 +77,8 @@ def contradictions(snapshot: Snapshot) -> list[Ints]:
     Where one answer outnumbers the other, only the outnumbered rows are given.
     """
     found: list[Ints] = []
-    for points, said in zip(snapshot.rows, snapshot.fit.answers.values, strict=True):
-        group = points.take(snapshot.answered).groups[1]
+    for points, said in zip(snapshot.answered_rows, snapshot.fit.answers.values, strict=True):
+        group = points.groups[1]
         yes, no = (np.bincount(group, said == value, len(said))[group] for value in (1, 0))
         found.append(np.flatnonzero(((said == 1) & (no >= yes)) | ((said == 0) & (yes >= no))))
     return found

@@ -60,7 +60,7 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -
     promise = np.where(allowed, (survey.doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
     noisy = [noisy_family(space, rng) for space in survey.model.spaces]
     # A noisy family rules out no region, so its own doubt already pays for exploring.
-    explorers = targets[:0] if all(noisy) else _explorers(survey, allowed, rng)
+    explorers = targets[:0] if all(noisy) else explorers_of(survey, allowed, rng)
     members = np.concatenate([targets, largest(promise, SPLITTERS), explorers])
 
     worth = _doubt_removed(survey, members, weights, noisy, habits, rng)
@@ -72,11 +72,12 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -
     return int(members[np.where(allowed[members], worth, -1).argmax()])
 
 
-def most_different(survey: Survey, allowed: Bools, visited: Rows, rng: Rng) -> int:
-    """The member that covers the most unexplored ground, over all questions."""
+def most_different(survey: Survey, allowed: Bools, visited: Rows, rng: Rng, within: bool = False) -> int:
+    """The member that covers the most unexplored ground over all questions: of the table, or `within` the allowed."""
     members = np.flatnonzero(allowed)
     members = members[sample_rows(len(members), 2 * EXPLORERS, rng)]
-    covered = sum(_coverage(survey, k, members, seen, rng) for k, seen in enumerate(visited))
+    ground = members if within else _ground(survey, rng)
+    covered = sum(_coverage(survey, k, members, seen, ground) for k, seen in enumerate(visited))
     return int(members[np.argmax(covered)])
 
 
@@ -98,7 +99,7 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
             continue
         wanted = survey.hinges[question, members].sum() >= 0
         chance = chances[question] if wanted else 1 - chances[question]
-        covered = _coverage(survey, question, members, visited[question], rng, size=5 * GROUND)
+        covered = _coverage(survey, question, members, visited[question], _ground(survey, rng, size=5 * GROUND))
         tries = len(visited[question])
         extreme = tries % 2 == 0 and (len(points.axes) == 1 or tries <= 4 * len(points.axes) + 2)
         lead = chance if extreme else covered
@@ -120,7 +121,7 @@ def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Fl
         open_ground = np.abs(hinge) * ((survey.chances[question, survey.fresh] < 0.5) == (hinge > 0))
         size = open_ground.mean() * survey.pool.weights.sum()
         if size > 0 and (chance := HIDDEN_REGION[min(len(seen.numbers), 2)]):
-            share = _coverage(survey, question, members, seen, rng, open_ground)
+            share = _coverage(survey, question, members, seen, _ground(survey, rng, open_ground))
             alike = np.minimum(known, HIDING_ROOM * share * size) * np.minimum(share, known / size)
             revealed[question] = chance * (alike + LARGE_REGION * min(known, size) * share**2)
     return revealed
@@ -128,7 +129,7 @@ def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Fl
 
 def unexplored_share(survey: Survey, visited: Rows, rng: Rng) -> float:
     """The most hidden matches that one row could be expected to reveal, as a share of the known ones."""
-    members = _explorers(survey, np.ones(len(survey.match), bool), rng)
+    members = explorers_of(survey, np.ones(len(survey.match), bool), rng)
     return float(hidden_matches(survey, members, visited, rng).max() / _known_matches(survey))
 
 
@@ -136,26 +137,22 @@ def _known_matches(survey: Survey) -> float:
     return max(float(survey.pool.weights @ (survey.match * (survey.match > 0.1))), 1.0)
 
 
-def _explorers(survey: Survey, allowed: Bools, rng: Rng) -> Ints:
+def explorers_of(survey: Survey, allowed: Bools, rng: Rng) -> Ints:
     members = survey.fresh[allowed[survey.fresh]]
     weights = np.abs(survey.hinges[:, members]).sum(axis=0) + 1e-9
     return members[largest(weights / rng.exponential(size=len(members)), EXPLORERS)]
 
 
-def _coverage(
-    survey: Survey,
-    question: int,
-    members: Ints,
-    visited: Points,
-    rng: Rng,
-    weights: Floats | None = None,
-    size: int = GROUND,
-) -> Floats:
-    """The share of the (weighted) table that each member would cover in one question."""
+def _ground(survey: Survey, rng: Rng, weights: Floats | None = None, size: int = GROUND) -> Ints:
+    """Members drawn from the (weighted) table."""
     totals = np.arange(1, len(survey.fresh) + 1) if weights is None else np.cumsum(weights)
-    ground = survey.fresh[np.searchsorted(totals, (1 - rng.random(size)) * totals[-1])]
+    return survey.fresh[np.searchsorted(totals, (1 - rng.random(size)) * totals[-1])]
+
+
+def _coverage(survey: Survey, question: int, members: Ints, visited: Points, ground: Ints) -> Floats:
+    """The share of the ground that each member would cover in one question."""
     points = survey.rows[question]
-    return ground_covered(points.take(members), points.take(ground), np.full(size, 1 / size), visited)
+    return ground_covered(points.take(members), points.take(ground), np.full(len(ground), 1 / len(ground)), visited)
 
 
 def _doubt_removed(

@@ -1,0 +1,17 @@
+"""How far the model has proved itself on rows that it was sure about."""
+
+import numpy as np
+
+from ..engine.learning import Fit
+from ..engine.selection.checks import checks_passed
+from .situation import Situation
+
+MOST_CHECKS = 16
+
+
+def record(situation: Situation, fit: Fit) -> float:
+    """The checks passed. A row that the model never showed is judged by what the other answers say of it."""
+    left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
+    foreseen = np.where(np.isnan(situation.foreseen), left_out, situation.foreseen)
+    labeled = ~np.isnan(situation.labels)
+    return checks_passed(1 - np.abs(situation.labels - foreseen)[labeled], situation.checked[labeled])
