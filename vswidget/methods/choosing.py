@@ -138,6 +138,6 @@ class Round:
         return doubt.most_informative(survey, allowed, habits, rng) if member is None else member, "informative"
 
     def _leads(self) -> Bools:
-        """For each question, whether it has had the answer that a match needs."""
-        needed = dict(self.fit.model.logic.required)
-        return np.array([(said == needed.get(k, True)).any() for k, said in enumerate(self.situation.answers.values)])
+        """For each question, whether it has had the answer that a match needs, or a description of one."""
+        needed, values = dict(self.fit.model.logic.required), self.situation.answers.values
+        return np.array([self.rows[k].has_lead or (said == needed.get(k, True)).any() for k, said in enumerate(values)])

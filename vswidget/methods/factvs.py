@@ -2,7 +2,7 @@
 
 from ..engine.data.axes import CategoryAxis
 from ..engine.data.kernels import Kernel, Polynomial, Radial
-from ..engine.data.points import Points
+from ..engine.data.points import VECTOR_LENGTH, Points
 from ..engine.factvs import take
 from ..engine.optvs.cone import KernelSpace, Sampler
 from ..engine.selection.bisection import split_scores
@@ -20,11 +20,12 @@ class FactVS(Method):
     max_answers = limits.MAX_PUBLISHED_ANSWERS
 
     def space(self, points: Points, seed: int) -> VersionSpace:
-        return self.kernel_space(points, seed) if points.numbers else CategorySpace()
+        return self.kernel_space(points, seed) if points.numbers or points.vectors else CategorySpace()
 
     def kernel_space(self, points: Points, seed: int) -> KernelSpace:
         options = self.settings.options
-        width = sum(axis.count if isinstance(axis, CategoryAxis) else 1 for axis in points.axes)
+        width = sum(axis.count if isinstance(axis, CategoryAxis) else 1 for axis in points.plain.axes)
+        width += round(VECTOR_LENGTH**2) * len(points.vectors)
         kernels: dict[str, Kernel] = {
             "rbf": Radial(options.gamma or 1 / width, "standard"),
             "linear": Polynomial(options.gamma or 1, "standard"),

@@ -61,7 +61,7 @@ class Outlook:
     def recent_gain(self) -> float:
         """The expected F that the last third of the answers has added, both models judged by the present one."""
         fit = earlier = self.snapshot.fit
-        while len(earlier.answers) > EARLIER * len(fit.answers) and earlier.base is not None:
+        while len(earlier.answers) > EARLIER * len(fit.answers) and getattr(earlier, "base", None):
             earlier = earlier.base
         if earlier is fit or not len(self._sample[0]):
             return 1.0 if earlier is fit else 0.0

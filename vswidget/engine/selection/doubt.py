@@ -95,7 +95,7 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
     chances = survey.chances[:, members]
     for question in np.flatnonzero(~led).tolist():
         points = survey.rows[question]
-        if not points.numbers:
+        if not (points.numbers or points.vectors):
             continue
         wanted = survey.hinges[question, members].sum() >= 0
         chance = chances[question] if wanted else 1 - chances[question]
@@ -120,7 +120,7 @@ def hidden_matches(survey: Survey, members: Ints, visited: Rows, rng: Rng) -> Fl
         hinge = survey.hinges[question, survey.fresh]
         open_ground = np.abs(hinge) * ((survey.chances[question, survey.fresh] < 0.5) == (hinge > 0))
         size = open_ground.mean() * survey.pool.weights.sum()
-        if size > 0 and (chance := HIDDEN_REGION[min(len(seen.numbers), 2)]):
+        if size > 0 and (chance := HIDDEN_REGION[min(len(seen.numbers) + 2 * len(seen.vectors), 2)]):
             share = _coverage(survey, question, members, seen, _ground(survey, rng, open_ground))
             alike = np.minimum(known, HIDING_ROOM * share * size) * np.minimum(share, known / size)
             revealed[question] = chance * (alike + LARGE_REGION * min(known, size) * share**2)

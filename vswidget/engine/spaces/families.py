@@ -11,6 +11,7 @@ from ..data.points import Points
 from .additive.space import additive_space
 from .categories import CategorySpace
 from .derived import Arithmetic, DerivedSpace
+from .linear.families import with_vectors
 from .protocol import VersionSpace
 from .ranges.space import RangeSpace
 from .smooth.bases import Landmarks, Monomials
@@ -34,6 +35,8 @@ def default_space(table: Points, seed: int) -> UnionSpace:
 
 def families(table: Points, seed: int) -> Families:
     """Prior weights and empty spaces, by a name whose first word is the group that the ablation removes."""
+    if table.vectors:
+        return with_vectors(table, families(table.plain, seed) if table.plain.axes else {})
     axes, numbers = table.axes, [axis for axis, _ in table.numbers]
     if len(axes) == 1 and not numbers:
         return {"values": (1.0, CategorySpace(RATES))}
