@@ -9,6 +9,7 @@ from .results.classes.progress import ClassProgress
 from .results.classifier import Classifier, load
 from .results.drift import DriftWarning
 from .results.explanation import Explanation
+from .results.finding import FindProgress
 from .results.progress import Progress
 from .rules.classes import ClassRules
 from .rules.rule import Rule
@@ -20,6 +21,7 @@ from .session.query import Query
 from .session.representatives import da2
 from .session.session import Session
 from .session.simulation import simulate
+from .table.notices import ColumnNotice
 
 __all__ = [
     "Audit",
@@ -27,8 +29,10 @@ __all__ = [
     "ClassProgress",
     "ClassRules",
     "Classifier",
+    "ColumnNotice",
     "DriftWarning",
     "Explanation",
+    "FindProgress",
     "ImportReport",
     "JournalError",
     "JournalNotice",

@@ -7,6 +7,7 @@ from .auto import Auto
 from .classes import CLASS_METHODS
 from .da2 import DA2
 from .factvs import FactVS
+from .finding import Finding
 from .method import Method
 from .options import Options, Settings
 from .optvs import OptVS
@@ -21,6 +22,12 @@ def method_for(target: str, settings: Settings) -> type[Method]:
     if settings.method not in TARGETS[target]:
         raise ValueError(f'method="{settings.method}" learns yes or no. With classes=, use "auto" or "da2".')
     method: type[Method] = TARGETS[target][settings.method]
+    if settings.goal == "find":
+        if target != "match":
+            raise ValueError('goal="find" looks for the rows that match, so it does not go with classes=.')
+        if method is not Auto:
+            raise ValueError(f'method="{settings.method}" chooses rows in its own way. With goal="find", use "auto".')
+        method = Finding
     if settings.options != Options() and not method.has_options:
         raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
     return method

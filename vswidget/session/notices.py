@@ -1,4 +1,4 @@
-"""What a user should know about their journal."""
+"""What a user should know about their journal and their columns."""
 
 import sys
 from contextlib import suppress
@@ -10,6 +10,7 @@ from ..journal.format import JournalError
 from ..journal.labels import read_state
 from ..table.display import plural
 from ..table.identity import MOSTLY, Finder
+from ..table.notices import ColumnNotice
 from ..table.questions import DEFAULT_WORDING, REST_WORDING
 from .job import Job
 
@@ -25,6 +26,7 @@ class Notice(NamedTuple):
     text: str
     adopt: Path | None = None
     """A journal to carry on with."""
+    category: type[Warning] = JournalNotice
 
 
 class Notices:
@@ -36,7 +38,7 @@ class Notices:
         """Those that have not been dismissed. The caller holds `job.open()`."""
         job = self._job
         if self._edition != job.edition:
-            self._edition, self._found = job.edition, _about_the_job(job)
+            self._edition, self._found = job.edition, [*_about_the_job(job), *_about_the_columns(job)]
         live = map(Notice, [*restored(job), *_in_doubt(job)])
         dismissed = job.saved.dismissed.get(job.by, ())
         return [notice for notice in (*self._file, *live, *self._found) if notice.text not in dismissed]
@@ -67,6 +69,10 @@ def _in_doubt(job: Job) -> list[str]:
     if not job.tally.doubted:
         return []
     return ["The questions have changed, which puts some labels in doubt. They stand, and their rows are asked first."]
+
+
+def _about_the_columns(job: Job) -> list[Notice]:
+    return [Notice(text, category=ColumnNotice) for text in job.table.notices(job.questions)]
 
 
 def _about_the_job(job: Job) -> list[Notice]:

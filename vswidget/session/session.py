@@ -49,6 +49,9 @@ class Session(Findings):
         classes: Any = None,
         goal: Goal | None = None,
         recall: float | None = None,
+        about: str | None = None,
+        embed: Any = None,
+        kinds: Mapping[Any, str] | None = None,
         who: str | None = None,
         method: MethodName = "auto",
         loss: Loss = "product",
@@ -62,7 +65,24 @@ class Session(Findings):
         sample: int = DEFAULT_SAMPLE,
         options: Options | None = None,
     ) -> None:
-        setup = Setup(method, loss, key, show, seed, budget, sample, options, who, where, goal, recall, classes)
+        setup = Setup(
+            method,
+            loss,
+            key,
+            show,
+            seed,
+            budget,
+            sample,
+            options,
+            who,
+            where,
+            goal,
+            recall,
+            classes,
+            kinds,
+            embed,
+            about,
+        )
         loaded = Loaded(open_source(table), questions, setup)
         outline = loaded.outline(questions, combine)
         journal = Journal(find_journal(path, name, loaded.source.columns))
@@ -75,7 +95,7 @@ class Session(Findings):
         self._resumed = bool(job.saved.active)
         with job.open():
             for notice in self._notices.standing():
-                warnings.warn(notice.text, JournalNotice, stacklevel=3)
+                warnings.warn(notice.text, notice.category, stacklevel=3)
             if examples is not None:
                 add_examples(job, examples)
 
@@ -96,6 +116,13 @@ class Session(Findings):
         """The columns of each question, also of those that reasons have grown into."""
         visible = (q for q in self._job.questions.items if q.wording in self._job.stage.outline.visible)
         return {q.wording: list(dict.fromkeys(column.field.label for column in q.columns)) for q in visible}
+
+    @property
+    @on_the_journal
+    def kinds(self) -> dict[Hashable, str | None]:
+        """What each column is read as, such as "number", "category", "id" or "text"; None if it cannot be read."""
+        table = self._job.table
+        return {field.name if field.occurrence else field.label: table.kind(field) for field in table.fields}
 
     @property
     @on_the_journal

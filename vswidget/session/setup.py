@@ -14,10 +14,19 @@ from ..methods.options import Goal, MethodName, Options, Settings
 from ..table import limits
 from ..table.frames import Field
 from ..table.names import whole_number
+from ..table.reading import Reading
 from .classes import declared_names
 
 DEFAULT_RECALL = 0.95  # what systematic reviews ask for
-LIFTED: dict[str, Any] = {"where": {}, "goal": "learn", "recall": DEFAULT_RECALL, "classes": None}
+LIFTED: dict[str, Any] = {
+    "where": {},
+    "goal": "learn",
+    "recall": DEFAULT_RECALL,
+    "classes": None,
+    "kinds": {},
+    "embed": False,
+    "about": "",
+}
 """The options that the journal keeps, each with the value that switches it off."""
 
 
@@ -38,6 +47,9 @@ class Setup:
     goal: Goal | None
     recall: float | None
     classes: Any
+    kinds: Any
+    embed: Any
+    about: str | None
 
     def __post_init__(self) -> None:
         budget = whole_number("budget", self.budget, 1)
@@ -49,9 +61,17 @@ class Setup:
             object.__setattr__(self, "where", _plain_limits(self.where))
         if self.classes is not None:
             object.__setattr__(self, "classes", declared_names(self.classes))
+        for name, value in vars(self.reading).items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.kinds, self.embed, self.about)
 
     @property
     def settings(self) -> Settings:
+        if self.recall not in (None, DEFAULT_RECALL) and self.goal is None:
+            raise ValueError('recall= says when a search for every match may stop. Add goal="find".')
         recall = DEFAULT_RECALL if self.recall is None else self.recall
         return Settings(self.method, self.loss, self.options or Options(), self.seed, self.goal or "learn", recall)
 
@@ -66,10 +86,11 @@ class Setup:
             kept["where"] = {name: _as_json(limit) for name, limit in self.where.items()}
         if self.classes is not None:
             kept["classes"] = list(self.classes)
-        return kept
+        return kept | {name: value for name, value in self.reading.spec().items() if name in kept}
 
     def unset(self) -> Self:
-        return replace(self, **dict[str, Any].fromkeys(LIFTED))
+        lifted: dict[str, Any] = dict.fromkeys(LIFTED)
+        return replace(self, **lifted)
 
     def over(self, kept: Mapping[str, Any]) -> Self:
         """With the journal's options wherever none was given."""

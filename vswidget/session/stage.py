@@ -83,21 +83,23 @@ class Stage:
     def of(cls, loaded: Loaded, setup: Setup, outline: Outline, target: str, earlier: "Stage | None") -> "Stage":
         """Whatever is wrong with the options or the questions is raised here."""
         settings, used = setup.settings, [name for names in outline.named.values() for name in names]
-        method = method_for(target, settings)
-        loaded.load(None if len(outline.named) < len(outline.columns) else [*used, *(setup.where or ())])
+        method, reading = method_for(target, settings), setup.reading
+        loaded.load(
+            None if len(outline.named) < len(outline.columns) else [*used, *(setup.where or ()), *reading.columns]
+        )
         key, shown = loaded.find(setup.key), loaded.find(setup.show)
-        if earlier and earlier.table.whole is loaded.table and earlier.setup.where == setup.where:
-            table, twins = earlier.table, earlier.twins
+        if earlier and earlier.table.whole.frame is loaded.table.frame and earlier.setup.where == setup.where:
+            table, twins = earlier.table.reread(reading), earlier.twins
         else:
             _check_key(loaded.table, key)
-            table = _within(loaded, setup.where)
+            table = _within(loaded, loaded.table.reread(reading), setup.where)
             twins = Twins(table)
         questions = _questions(loaded, table, outline, [*key, *shown])
         return cls(setup, outline, table, twins, key, shown, questions, method(table, questions, settings))
 
 
-def _within(loaded: Loaded, where: Mapping[str, Any] | None) -> Table:
-    whole, wanted = loaded.table, {loaded.field(name): given for name, given in (where or {}).items()}
+def _within(loaded: Loaded, whole: Table, where: Mapping[str, Any] | None) -> Table:
+    wanted = {loaded.field(name): given for name, given in (where or {}).items()}
     if not (limits := parse_limits(wanted, whole.column)):
         return whole
     if not len(table := whole.within(limits)) and len(whole):

@@ -4,8 +4,10 @@ from typing import Any, Protocol
 
 import pandas as pd
 
+from ..methods.finding import Search
 from ..methods.predictor import MatchPredictor, Predictor
 from ..methods.snapshot import Snapshot
+from ..results.finding import assess_search
 from ..results.outcome import Outcome
 from ..results.progress import Progress, assess
 from ..results.suspects import suspects_frame
@@ -49,7 +51,7 @@ class MatchTarget:
         return pd.Series(table.spread(snapshot.probabilities), index, name="probability", copy=True)
 
     def progress(self, snapshot: Snapshot) -> Progress:
-        return assess(snapshot)
+        return assess_search(snapshot) if isinstance(snapshot, Search) else assess(snapshot)
 
     def suspects(self, snapshot: Snapshot) -> pd.DataFrame:
         return suspects_frame(snapshot)

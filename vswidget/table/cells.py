@@ -11,6 +11,8 @@ from typing import Any, Literal, TypeAlias, cast
 import numpy as np
 import pandas as pd
 
+from .contents import content_digest
+
 Cell: TypeAlias = str | int | float | None
 Storage = Literal["text", "float32", "other"]
 """What a cell cannot tell of its column: text is compared to the letter, and float32 only to its own digits."""
@@ -29,6 +31,8 @@ def cell(value: Any) -> Cell:
     """The form that a value has under every dtype."""
     if isinstance(value, str):
         return _parsed(value.strip())
+    if digest := content_digest(value):
+        return digest
     if pd.api.types.is_list_like(value):
         items = sorted(value.items(), key=str) if isinstance(value, dict) else value
         return _parsed(str([cell(item) for item in (sorted(items, key=str) if isinstance(items, set) else items)]))
@@ -47,8 +51,6 @@ def cell(value: Any) -> Cell:
     if isinstance(value, date | np.datetime64):
         instant = pd.Timestamp(value)
         return (instant.tz_convert(None) if instant.tz else instant).isoformat()
-    if hasattr(value, "tobytes"):  # a picture, whose text gives only its size
-        return _digest(value.tobytes())
     # The default text of an object holds its address, which differs in every process.
     return _parsed(re.sub(r" at 0x[0-9a-fA-F]+", "", str(value)))
 

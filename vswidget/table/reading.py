@@ -39,13 +39,19 @@ class Reading:
                 )
         if self.about is not None and not isinstance(self.about, str):
             raise TypeError(f"about= takes a few words that describe a match, not {self.about!r}.")
+        for name in ("kinds", "embed"):
+            if isinstance(given := getattr(self, name), Mapping):  # by name, as the journal gives them back
+                object.__setattr__(self, name, {Field(column).name: value for column, value in given.items()})
+
+    @property
+    def columns(self) -> list[str]:
+        return [*(self.kinds or ()), *(self.embed if isinstance(self.embed, Mapping) else ())]
 
     def spec(self) -> dict[str, Any]:
         """As JSON. A function cannot be written down, so its column goes back to its words or pixels."""
         embed = self.embed
-        embed = {Field(c).name: _named(m) for c, m in embed.items()} if isinstance(embed, Mapping) else _named(embed)
-        kinds = {Field(column).name: kind for column, kind in (self.kinds or {}).items()}
-        return {"kinds": kinds or None, "embed": embed, "about": self.about}
+        embed = {name: _named(model) for name, model in embed.items()} if isinstance(embed, Mapping) else _named(embed)
+        return {"kinds": self.kinds, "embed": embed, "about": self.about}
 
     def by_field(self, frame: pd.DataFrame) -> tuple[dict[Field, str], dict[Field, Any]]:
         """The kinds and the models that are given for particular columns."""
@@ -83,4 +89,4 @@ def _function(model: Any) -> Any:
 
 
 def _named(model: Any) -> Any:
-    return None if _function(model) else os.fspath(model) if isinstance(model, os.PathLike) else model
+    return False if _function(model) else os.fspath(model) if isinstance(model, os.PathLike) else model

@@ -80,6 +80,8 @@ class Table:
 
     def reread(self, reading: Reading) -> "Table":
         """The same rows. Only the columns that are now read differently are encoded again."""
+        if reading == self.reading:
+            return self
         table = Table(self.frame, copy=False, reading=reading)
         table._columns.adopt(self._columns)
         table.limits = self.limits
