@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_limits
 from .methods.predictor import Predictor
 from .results.files import write_table
 from .results.files.joining import Scored
-from .results.outcome import check_has_matches, matching
-from .results.scoring import InputFile
+from .results.outcome import matching
+from .results.scoring import InputFile, for_matches
 from .stored.archive import read_model
 from .table.display import plural
 from .table.sources.delimited import with_types
@@ -43,8 +43,7 @@ def _predict(predictor: Predictor, options: argparse.Namespace) -> str:
     source, target = options.input, options.output
     if target.resolve().is_relative_to(source.resolve()) or target.resolve() == options.model.resolve():
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
-    if options.only_matches:
-        check_has_matches(predictor)
+    predictor = for_matches(predictor) if options.only_matches else predictor
     file = InputFile(source, predictor, options.separator, options.encoding)
     needs_types = file.separator and target.suffix.lower() == ".parquet"
 

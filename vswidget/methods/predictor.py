@@ -6,7 +6,7 @@ from typing import Any, Protocol, Self
 
 import pandas as pd
 
-from ..engine.factvs import Factored
+from ..engine.factvs import NEGLIGIBLE, Factored
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.questions import Questions
@@ -37,6 +37,8 @@ class Predictor(Protocol):
 class MatchPredictor:
     questions: Questions
     model: Factored
+    floor: float = NEGLIGIBLE
+    """`score` drops a row as soon as some questions put it at or below this, and gives it a probability of zero."""
     classes = (False, True)
 
     @classmethod
@@ -56,7 +58,7 @@ class MatchPredictor:
 
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
         rows = self.questions.encode(frame)
-        probability = self.model.probability(rows)
+        probability = self.model.probability(rows, self.floor)
         match = self.model.predict(rows) if self.model.by_vote else probability > self.model.threshold
         return pd.DataFrame({"match": match, "probability": probability}, frame.index)
 

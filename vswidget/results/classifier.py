@@ -15,7 +15,7 @@ from ..table.sources.partitions import is_dask
 from ..table.sources.source import labels_of
 from .drift import Drift
 from .files import replacing
-from .scoring import InputFile
+from .scoring import InputFile, for_labels
 
 
 class Classifier:
@@ -47,7 +47,7 @@ class Classifier:
         """True for each row that matches, or each row's class."""
         if is_dask(table):
             return self._lazily(table, "predict")
-        return self._over(table, lambda frame: self._predictor.score(frame).iloc[:, 0])
+        return self._over(table, lambda frame: for_labels(self._predictor).score(frame).iloc[:, 0])
 
     def predict_proba(self, table: Any, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
         """The probability of a match or of each class, or with `by_question` of a yes to each question."""

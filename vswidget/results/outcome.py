@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
-from ..methods.limited import limited, parts_of, spread
+from ..methods.limited import limited, spread
 from ..methods.predictor import MatchPredictor, Predictor
 from ..methods.snapshot import Snapshot
 from ..table.sources.source import Batch, Source, progress_bar
@@ -17,7 +17,7 @@ from ..table.table import Table
 from .classifier import Classifier
 from .files import write_table
 from .files.joining import Scored
-from .scoring import workers_for
+from .scoring import for_matches, workers_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,34 +48,32 @@ class Outcome:
         path = path.expanduser()
         if path.resolve() == journal or self.source.holds(path):
             raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
-        if only_matches:
-            check_has_matches(self.predictor)
-        return write_table(self._exported(only_matches), path)
+        predictor = for_matches(self.predictor) if only_matches else self.predictor
+        return write_table(self._exported(predictor, only_matches), path)
 
     def matches(self, all_rows: bool = False) -> pd.DataFrame:
         """With every column, surest first: among the loaded rows, or among all."""
-        check_has_matches(self.predictor)
+        predictor = for_matches(self.predictor)
         if not all_rows:
             found = np.flatnonzero(self.scored["match"])
             return self.source.whole_rows(found[_surest_first(self.scored["probability"].to_numpy()[found])])
         parts, chances = [], []
-        for batch, added in self._batches("Scoring"):
+        for batch, added in self._batches(predictor, "Scoring"):
             found = np.flatnonzero(added["match"])
             parts.append(self.source.rows_of(batch, found))
             chances.append(added["probability"].to_numpy()[found])
         return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
 
-    def _exported(self, only_matches: bool) -> Iterator[Scored]:
+    def _exported(self, predictor: Predictor, only_matches: bool) -> Iterator[Scored]:
         by_user = np.zeros(len(self.scored) + 1, np.int8)  # the last is for the rows that were not loaded
         by_user[self.labeled] = 1
-        for batch, added in self._batches("Exporting"):
+        for batch, added in self._batches(predictor, "Exporting"):
             added["labeled_by"] = pd.Categorical.from_codes(by_user[batch.loaded], pd.Index(["model", "user"]))
             yield matching(batch.whole, added) if only_matches else (batch.whole, added)
 
-    def _batches(self, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
+    def _batches(self, predictor: Predictor, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
         with progress_bar(self.source.rows, doing) as bar:
-            scored = self.source.scored(self.predictor.columns, self.predictor.score, workers_for(self.predictor))
-            for batch, scores in scored:
+            for batch, scores in self.source.scored(predictor.columns, predictor.score, workers_for(predictor)):
                 yield batch, self._added(batch, scores)
                 bar.update(len(batch.loaded))
 
@@ -88,11 +86,6 @@ class Outcome:
         for place, (_, values) in enumerate(known.items()):
             added.iloc[loaded, place] = values.array
         return added
-
-
-def check_has_matches(predictor: Predictor) -> None:
-    if not isinstance(parts_of(predictor)[0], MatchPredictor):
-        raise ValueError("This model sorts rows into classes, so it has no matches. Take all rows, and filter them.")
 
 
 def matching(whole: Any, added: pd.DataFrame) -> Scored:

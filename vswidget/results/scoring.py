@@ -1,14 +1,15 @@
 """Scoring a file that the model has never seen, with an eye on drift."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from ..engine.data.axes import CategoryAxis, NumberAxis
-from ..methods.limited import parts_of
-from ..methods.predictor import Predictor
+from ..methods.limited import limited, parts_of
+from ..methods.predictor import MatchPredictor, Predictor
 from ..table.sources.delimited import csv_batches
 from ..table.sources.parallel import WORKERS, in_order
 from ..table.sources.parquet import ParquetSource
@@ -21,6 +22,20 @@ SEPARATORS = {".csv": ",", ".tsv": "\t"}
 def workers_for(predictor: Predictor) -> int:
     """A pretrained model or a user's function may not be safe on two threads."""
     return WORKERS if all(isinstance(column.axis, NumberAxis | CategoryAxis) for column in predictor.encoders) else 1
+
+
+def for_labels(predictor: Predictor) -> Predictor:
+    """The same labels, sooner: only a match has its probability worked out in full."""
+    inner, limits = parts_of(predictor)
+    if not isinstance(inner, MatchPredictor) or inner.model.by_vote:
+        return predictor
+    return limited(replace(inner, floor=max(inner.model.threshold, inner.floor)), limits)
+
+
+def for_matches(predictor: Predictor) -> Predictor:
+    if not isinstance(parts_of(predictor)[0], MatchPredictor):
+        raise ValueError("This model sorts rows into classes, so it has no matches. Take all rows, and filter them.")
+    return for_labels(predictor)
 
 
 class InputFile:
