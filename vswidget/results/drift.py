@@ -104,12 +104,12 @@ class _Column:
         filled, gaps = self._rows - counts["empty"], getattr(encoder, "gaps", 1.0)
         if counts["respelt"]:
             return f"spells a category differently {rows('respelt')}, which makes it a new one: {examples['respelt']}"
+        if not filled and self._rows >= ENOUGH:
+            return "is empty in every row"
         if self._measured and counts["empty"] > NOTABLE * self._rows and not encoder.has_missing:
             return f"is empty {rows('empty')}, but had no gaps when the model learned"
         if self._rows >= ENOUGH and counts["empty"] > (gaps + SURGE) * self._rows:
             return f"is empty {rows('empty')}, against {gaps:.0%} when the model learned"
-        if not filled and self._rows >= ENOUGH:
-            return "is empty in every row"
         if self._measured and counts["new"] > NOTABLE * filled:
             return f"has categories that the model never saw {rows('new')}, such as {examples['new']}"
         for finding in ("larger", "smaller"):
@@ -152,7 +152,7 @@ def _in_quantities(encoder: QuantityEncoder, series: pd.Series) -> Iterator[Find
     margin = axis.high - axis.low if isinstance(encoder, DateEncoder) else axis.spread
     span = f"the range was {encoder.display(axis.low)} to {encoder.display(axis.high)}"
     checks = {"outside": ((values < axis.low - margin) | (values > axis.high + margin), span)}
-    if axis.median > 0 and axis.low >= 0 and not encoder.origin:
+    if axis.median > 0 and axis.low >= 0 and not encoder.origin and not isinstance(encoder, DateEncoder):
         typical = f"{encoder.display(axis.median)} was typical"
         checks["larger"] = values > FACTOR * axis.median, typical
         checks["smaller"] = values < axis.median / FACTOR, typical

@@ -49,6 +49,10 @@ class ParquetSource(Source):
         self.columns, self.rows = list(self._dataset.schema.names), int(self._lengths.sum())
         self._sampled: Ints = np.zeros(0, int)
 
+    @property
+    def content(self) -> list[str]:
+        return [name for name in self.columns if name not in self._index]
+
     def load(self, questions: Any, also: Sequence[Any], size: int, *, copy: bool = True) -> pd.DataFrame:
         every: list[Hashable] = list(self._schema.names)
         needed = needed_labels(every, questions, also)

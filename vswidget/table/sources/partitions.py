@@ -65,8 +65,8 @@ class DaskSource(Source):
         return batch.frame.take(kept)
 
     def _computed(self, score: Score | None, workers: int) -> Iterator[tuple[Batch, Any]]:
-        lazy, unclaimed = score and self._dask.delayed(score, pure=False), np.ones(len(self._hashes), bool)
-        results = in_order(lambda part: self._dask.compute(part, lazy and lazy(part)), self._partitions, workers)
+        lazy, unclaimed = self._dask.delayed(score, pure=False), np.ones(len(self._hashes), bool)
+        results = in_order(lambda part: self._dask.compute(part, score and lazy(part)), self._partitions, workers)
         for (_, (frame, scores)), start, rows in zip(results, self._starts, self._lengths, strict=True):
             loaded = self._located(frame, start, unclaimed)
             if len(frame) != rows or (len(self._sampled) == self.rows and (loaded < 0).any()):

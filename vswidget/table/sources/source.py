@@ -37,6 +37,11 @@ class Source(ABC):
     _complete: pd.DataFrame | None = None
     """What `load` gave, if that has every column."""
 
+    @property
+    def content(self) -> list[str]:
+        """The columns that a question about all of them has."""
+        return self.columns
+
     def table(self, questions: Any, also: Sequence[Any], size: int, *, copy: bool = True) -> Table:
         return Table(self.load(questions, also, size, copy=copy), copy=False)
 
