@@ -65,6 +65,7 @@ export class Charts {
     if (!plotly || !current()) return;
     const { upper, lower, axes } = plots;
     this.controls.show(plots);
+    this.both.classList.toggle("vsw-searching", plots.searching);
     this.caption.textContent = this.caption.title = upper.caption;
     this.controls.lower.title = lower.caption;
     await this.upper.draw(plotly, upper.figure, `${upper.title} over ${axes.join(" and ")}. ${upper.caption}`);

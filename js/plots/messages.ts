@@ -41,6 +41,7 @@ export interface Plots {
   ranges: [number, number][];
   steps: number;
   answers: number;
+  searching: boolean;
 }
 
 export interface Preview {

@@ -206,3 +206,22 @@ def test_text_has_its_words_and_pictures_their_map_and_thumbnails():
     page = view.read("find", text="bad", filters=[], page=0)
     assert (page["total"], [bool(cell["picture"]) for cell in page["rows"][0]["cells"]]) == (30, [False, False, True])
     assert view.read("find", text="RGB", filters=[], page=0)["total"] == 0
+
+
+def test_a_search_plots_matches_against_rows_read(shop):
+    view, cheap = View(vs.label(shop, ["price"], goal="find", path=None)), shop.price[:8] < 50
+    view.labeler.session.import_labels(cheap)
+    lower = view.read("plots", **PLOTS)["lower"]
+    curve = lower["figure"]["data"][0]
+    assert (lower["title"], curve["x"], curve["y"]) == ("Matches found", list(range(9)), [0, *cheap.cumsum()])
+    assert list(view.labeler.session.plot.shrinkage().data[0].y) == curve["y"]
+
+
+def test_classes_have_their_own_plots_which_can_be_replayed(shop):
+    view = View(vs.label(shop, classes=["low", "high"], path=None))
+    for row in range(6):
+        view.labeler.session.answer(row, "low" if shop.price[row] < 50 else "high")
+    now, then = (view.read("plots", **PLOTS | {"steps": steps}) for steps in (None, 2))
+    assert (now["upper"]["title"], now["lower"]["title"], now["questions"]) == ("Classes", "Doubt", [])
+    assert (then["answers"], then["axes"]) == (2, now["axes"])
+    assert view.labeler.session.plot.hypotheses().layout.title.text == "Classes"

@@ -1,8 +1,10 @@
 """The two plots beside the card, for each kind of job."""
 
 from ..methods.classes.snapshot import ClassSnapshot
+from ..methods.finding import Search
 from ..methods.snapshot import Snapshot
 from .classes import class_doubt, class_regions
+from .found import matches_found
 from .hypotheses import choose_axes, hypotheses, is_numeric
 from .plot import Plot
 from .scene import Scene
@@ -30,4 +32,6 @@ def model_plot(
 
 
 def progress_plot(snapshot: Snapshot | ClassSnapshot, position: int | None = None) -> Plot:
+    if isinstance(snapshot, Search):
+        return matches_found(snapshot)
     return class_doubt(snapshot, position) if isinstance(snapshot, ClassSnapshot) else shrinkage(snapshot)

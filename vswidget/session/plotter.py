@@ -26,7 +26,7 @@ class Plotter:
     def shrinkage(self) -> "Figure":
         """The volume left of each question's version space, and the rows in doubt, answer by answer.
 
-        With classes, the doubt that is left about each.
+        With classes, the doubt that is left about each; with goal="find", the matches found against the rows read.
         """
         with ONE_BLAS_THREAD:
             plot = progress_plot(self._learner.choose()[1])

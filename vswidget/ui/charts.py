@@ -4,6 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from ..methods.finding import Search
 from ..methods.snapshot import Snapshot
 from ..plots.hypotheses import is_numeric, views
 from ..plots.importance import deciding_question
@@ -43,6 +44,8 @@ class Plots(TypedDict):
     ranges: list[tuple[float, float]]
     steps: int
     answers: int
+    searching: bool
+    """The lower plot is that of goal="find", and needs more room."""
 
 
 class Preview(TypedDict):
@@ -90,6 +93,7 @@ def plots(
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
         "answers": len((then or now).answered),
+        "searching": isinstance(now, Search),
     }
 
 
