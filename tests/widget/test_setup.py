@@ -5,6 +5,7 @@ import pytest
 from test_messages import View
 
 import vswidget as vs
+from vswidget.session.port import Port
 
 PRICE, WEIGHT, COLOUR = range(3)
 
@@ -81,6 +82,39 @@ def test_a_question_retyped_into_another_is_a_new_job(shop, retyped):
     assert (len(view.labeler.session.labels), len(vs.label(shop, {"Cheap?": ["price"]}).session.labels)) == (0, 15)
 
 
+@pytest.mark.parametrize("edit", ["add", "remove", "rename"])
+def test_the_labels_put_in_doubt_are_counted_before_the_edit(shop, questions, edit):
+    view = View(vs.label(shop, questions, path=None))
+    session, (cheap, bright) = view.labeler.session, draft(view)["questions"]
+    said = pd.DataFrame([[True, True], [True, True], [True, False], [False, True]], columns=list(questions))
+    session.import_labels(said)
+    edited, note, doubted = {
+        "add": ([cheap, bright, question("Light?", [WEIGHT])], "They put 2 matches in doubt", {0, 1}),
+        "remove": ([cheap], "They put 1 non-match in doubt", {2}),
+        "rename": ([cheap | {"wording": "Low?"}, bright], "No label is put in doubt", set()),
+    }[edit]
+    assert note in view.read("outlook", draft=draft(view, questions=edited))["note"]
+    apply(view, questions=edited)
+    assert set(Port(session).status.situation.review) == doubted
+    assert (view.screen["row"]["position"] in doubted) == bool(doubted)
+    assert session.labels.label.tolist() == [True, True, False, False]
+
+
+def test_text_is_offered_a_model_and_a_kind_can_be_overruled():
+    table = pd.DataFrame({"zip": [501, 502, 10001] * 20, "note": [f"parcel {n} came late and wet" for n in range(60)]})
+    view = View(vs.label(table))
+    assert [found["kind"] for found in view.read("kinds", text="")["columns"]] == ["number", "text"]
+    assert (view.read("setup")["rich"], View(vs.label(table, ["zip"], path=None)).read("setup")["rich"]) == (
+        True,
+        False,
+    )
+    for model, source in (("", "embed=True"), ("my/model", "embed='my/model'")):
+        assert source in view.read("outlook", draft=draft(view, embed=True, model=model))["python"]
+    apply(view, kinds={"0": "category"}, about="late")
+    again = View(vs.label(table))
+    assert (again.read("kinds", text="ZI")["columns"][0]["kind"], draft(again)["about"]) == ("category", "late")
+
+
 def test_limits_are_set_shown_again_and_lifted(view, shop):
     limits = [limit(PRICE, high="$30"), limit(COLOUR, values=[3])]
     inside = (shop.price <= 30) & (shop.colour == "red")
@@ -105,6 +139,7 @@ def test_a_limit_that_the_page_cannot_hold_is_kept(shop):
     [
         {"who": "first"},
         {"method": "da2", "budget": "7"},
+        {"method": "factvs", "loss": "greedy", "seed": "4"},
         {"goal": "find", "recall": "90"},
         {"show": [COLOUR]},
         {"combine": "any"},

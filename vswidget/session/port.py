@@ -14,7 +14,7 @@ from ..methods.snapshot import Snapshot
 from ..table.frames import Field
 from ..table.questions import Question, Questions
 from ..table.table import Table
-from . import colleagues, editing, steps
+from . import colleagues, doubts, editing, steps
 from .job import Watcher
 from .notices import Notice
 from .parsing import classes_of, parse
@@ -250,6 +250,11 @@ class Port:
         options |= {name: [field.label for field in group] or None for name, group in columns.items()}
         options["classes"] = list(self._job.situation.classes) if self._job.reader.sorts else None
         return options | {"where": options["where"] or None} | self.session._saving
+
+    def put_in_doubt(self, questions: Any, combine: Any, continues: Continues) -> list[bool]:
+        """The labels that `change` would ask about again."""
+        with self._job.open():
+            return doubts.put_in_doubt(self._job, self._job.loaded.outline(questions, combine), continues)
 
     def change(self, continues: Continues | None = None, **changes: Any) -> None:
         """Any of `questions` (with `combine`) and the options, all or nothing. None lifts an option.

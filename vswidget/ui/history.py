@@ -88,7 +88,7 @@ def _suspects(port: Port) -> dict[int, float]:
     snapshot = port.snapshot()
     worst: dict[int, float] = {}
     for suspect in find_class_suspects(snapshot) if isinstance(snapshot, ClassSnapshot) else find_suspects(snapshot):
-        worst.setdefault(suspect.position, 1 - suspect.chance)
+        worst.setdefault(suspect.position, suspect.wrong)
     return worst
 
 

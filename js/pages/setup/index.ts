@@ -4,6 +4,7 @@ import type { Store } from "../../transport/store";
 import { button, copyButton, debounced, h } from "../../ui/dom";
 import { Filters } from "../filter";
 import { ClassEditor } from "./classes";
+import { columnKinds } from "./columns";
 import { section } from "./fields";
 import type { Description, Draft } from "./messages";
 import { optionsView } from "./options";
@@ -66,6 +67,7 @@ export class Setup {
       this.questions.element,
       this.classes.element,
       section("Limits", "A row outside them is never asked, and never matches.", this.limits.element, adder),
+      columnKinds(this.store, draft, columns, changed),
     );
     this.options.replaceChildren(optionsView(draft, rich, changed));
   }

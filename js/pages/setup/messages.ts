@@ -27,9 +27,12 @@ export interface Draft {
   limits: Filter[];
   about: string;
   embed: boolean;
+  model: string;
   who: string;
   method: string;
+  loss: string;
   budget: string;
+  seed: string;
   show: number[];
   kinds: Record<number, string>;
 }

@@ -16,7 +16,9 @@ const METHODS: [string, string][] = [
   ["da2", "DA²: typical rows"],
 ];
 
-type Typed = "recall" | "about" | "who" | "budget";
+const LOSSES = ["product", "greedy", "squared"].map((name): [string, string] => [name, name]);
+
+type Typed = "recall" | "about" | "model" | "who" | "budget" | "seed";
 
 /** Only the options that apply are shown. `rich` says that the table has text or pictures. */
 export function optionsView(draft: Draft, rich: boolean, onchange: () => void): HTMLElement {
@@ -42,13 +44,26 @@ export function optionsView(draft: Draft, rich: boolean, onchange: () => void): 
       () => rich && draft.goal !== "classes",
     ],
     [field("Meaning", embed), () => rich],
+    [field("Model", text("model", "Model", "the default; or a name or folder")), () => rich && draft.embed],
     [field("Your name", text("who", "Your name", "if colleagues label too")), () => true],
+  ];
+  const advanced: typeof fields = [
     [field("Method", chosen("Method", METHODS, draft.method, setter("method"))), () => true],
+    [field("Loss", chosen("Loss", LOSSES, draft.loss, setter("loss"))), () => draft.method !== "da2"],
     [field("Budget", text("budget", "Budget"), "rows"), () => draft.method === "da2"],
+    [field("Seed", text("seed", "Seed")), () => true],
   ];
   const update = () => {
-    for (const [element, applies] of fields) element.hidden = !applies();
+    for (const [element, applies] of [...fields, ...advanced]) element.hidden = !applies();
   };
   update();
-  return h("div", "section", {}, ...fields.map(([element]) => element));
+  const listed = (some: typeof fields) => h("div", "section", {}, ...some.map(([element]) => element));
+  const summary = h("summary", "muted", {}, "Advanced");
+  return h(
+    "div",
+    "section",
+    {},
+    listed(fields),
+    h("details", "", { open: draft.method !== "auto" }, summary, listed(advanced)),
+  );
 }

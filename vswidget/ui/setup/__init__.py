@@ -1,6 +1,7 @@
 """The Set-up tab. js/pages/setup/messages.ts has the same names."""
 
-from typing import TypedDict
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from ...session.port import Port
 from ...table.display import shorten
@@ -15,6 +16,8 @@ from .questions import continued, wordings
 
 NOT_APPLIED = "These changes are not applied yet."
 NEW_JOB = "This is another job, with answers of its own. The present job stays saved."
+EMBEDDING = "The model first reads every row, which can take minutes; that is kept for the next time."
+LISTED_COLUMNS = 40  # each is read in full to tell its kind; searching reaches the rest
 
 
 class Description(TypedDict):
@@ -35,11 +38,24 @@ class Outlook(TypedDict):
     problem: str
 
 
+class ColumnKind(TypedDict):
+    column: int
+    kind: str
+    choices: list[str]
+    note: str
+
+
+class Kinds(TypedDict):
+    columns: list[ColumnKind]
+    more: int
+
+
 @read("setup")
 def describe(controller: Controller) -> Description:
     port = controller.port
+    kinds = {port.table.kind(column.field) for column in port.status.questions.columns}
     columns = [shorten(field.name, 80) for field in port.table.fields]
-    return {"draft": drafted(port), "columns": columns, "rich": False}
+    return {"draft": drafted(port), "columns": columns, "rich": bool(kinds & {"text", "picture", "picture url"})}
 
 
 @read("outlook")
@@ -49,9 +65,9 @@ def outlook(controller: Controller, draft: Draft) -> Outlook:
     try:
         wanted, changed = arguments(port, draft), changes(port, draft)
         rows = rows_inside(port.table.whole, wanted["where"] or {})
+        note = _consequences(port, draft, wanted, changed)
     except ValueError as error:
         return {"python": "", "wordings": named, "rows": "", "changed": True, "note": "", "problem": str(error)}
-    note = NEW_JOB if _leaves_job(port, draft) else NOT_APPLIED if changed else ""
     python = as_python(controller, wanted, changed)
     return {"python": python, "wordings": named, "rows": rows, "changed": bool(changed), "note": note, "problem": ""}
 
@@ -84,6 +100,40 @@ def values_to_limit(controller: Controller, column: int, text: str, chosen: list
     whole = controller.port.table.whole
     found = offer(whole, whole.fields[column], text, chosen)
     return found if found["control"] == "values" else found | {"missing": 0}  # a range never holds a missing value
+
+
+@read("kinds")
+def kinds(controller: Controller, text: str) -> Kinds:
+    table = controller.port.table
+    fitting = [(n, field) for n, field in enumerate(table.fields) if text.strip().casefold() in field.name.casefold()]
+    columns = [
+        ColumnKind(
+            column=number, kind=table.kind(field), choices=table.choices(field), note=table.left_out.get(field.name, "")
+        )
+        for number, field in fitting[:LISTED_COLUMNS]
+    ]
+    return {"columns": columns, "more": len(fitting) - len(columns)}
+
+
+def _consequences(port: Port, draft: Draft, wanted: Mapping[str, Any], changed: Mapping[str, Any]) -> str:
+    if not changed:
+        return ""
+    if _leaves_job(port, draft):
+        return NEW_JOB
+    notes = [NOT_APPLIED]
+    if changed.keys() & {"questions", "combine"} and draft["goal"] != "classes" and port.status.situation.said:
+        notes.append(_doubts(port.put_in_doubt(wanted["questions"], wanted["combine"], _continues(port, draft))))
+    if changed.get("embed"):
+        notes.append(EMBEDDING)
+    return " ".join(notes)
+
+
+def _doubts(labels: list[bool]) -> str:
+    if not labels:
+        return "No label is put in doubt."
+    counts = {"match": labels.count(True), "non-match": labels.count(False)}
+    parts = " and ".join(f"{count:,} {noun}{'es' * (count > 1)}" for noun, count in counts.items() if count)
+    return f"They put {parts} in doubt: those labels stand, and their rows are asked first."
 
 
 def _continues(port: Port, draft: Draft) -> dict[str, list[str]]:

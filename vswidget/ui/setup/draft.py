@@ -1,5 +1,6 @@
 """Between a job's options and the draft that the page edits."""
 
+from contextlib import suppress
 from typing import Any, TypedDict
 
 from ...session.port import Port
@@ -25,9 +26,13 @@ class Draft(TypedDict):
     limits: list[Filter]
     about: str
     embed: bool
+    model: str
+    """Its name or folder. Empty is the default one, or whatever else `embed=` was given in Python."""
     who: str
     method: str
+    loss: str
     budget: str
+    seed: str
     show: list[int]
     kinds: dict[str, str]
     """Only those that the page has changed."""
@@ -51,11 +56,14 @@ def drafted(port: Port) -> Draft:
         "columns": [number for question in questions for number in question["columns"]] if has_classes else [],
         "classes": drafted_classes(status.situation.classes),
         "limits": as_filters(port.table.whole, options["where"]),
-        "about": "",
-        "embed": False,
+        "about": options["about"] or "",
+        "embed": bool(options["embed"]),
+        "model": options["embed"] if isinstance(options["embed"], str) else "",
         "who": options["who"] or "",
         "method": options["method"],
+        "loss": options["loss"],
         "budget": str(options["budget"]),
+        "seed": str(options["seed"]),
         "show": [fields.index(field) for field in port.shown],
         "kinds": {},
     }
@@ -70,15 +78,20 @@ def arguments(port: Port, draft: Draft) -> dict[str, Any]:
     else:
         classes = None
         asked = question_arguments(fields, status.questions, draft["questions"], draft["combine"], draft["pointing"])
-    finding = draft["goal"] == "find"
+    finding, kinds = draft["goal"] == "find", {fields[int(n)].label: kind for n, kind in draft["kinds"].items()}
     return asked | {
         "classes": classes,
         "goal": "find" if finding else "learn",
-        "recall": _number(draft["recall"].rstrip("% "), "The recall", 100) / 100 if finding else options["recall"],
+        "recall": _recall(draft["recall"]) if finding else options["recall"],
         "where": as_where(port.table.whole, draft["limits"], options["where"]) or None,
+        "about": draft["about"].strip() or None,
+        "embed": _model(draft["model"].strip(), options["embed"]) if draft["embed"] else None,
+        "kinds": {**(options["kinds"] or {}), **kinds} or None,
         "who": draft["who"].strip() or None,
         "method": draft["method"],
-        "budget": int(_number(draft["budget"], "The budget", 1e9)) if draft["method"] == "da2" else options["budget"],
+        "loss": draft["loss"],
+        "budget": _whole(draft["budget"], "The budget", 1) if draft["method"] == "da2" else options["budget"],
+        "seed": _whole(draft["seed"], "The seed", 0),
         "show": [fields[number] for number in draft["show"]] or None,
     }
 
@@ -88,10 +101,18 @@ def changes(port: Port, draft: Draft) -> dict[str, Any]:
     return {name: value for name, value in after.items() if repr(value) != repr(before[name])}  # `==` fails on arrays
 
 
-def _number(text: str, what: str, most: float) -> float:
-    try:
-        if 1 <= (number := float(text)) <= most:
-            return number
-    except ValueError:
-        pass
-    raise ValueError(f"{what} must be a number from 1 to {most:,.0f}, not {text!r}.")
+def _model(name: str, before: Any) -> Any:
+    return name or (before if before and not isinstance(before, str) else True)
+
+
+def _recall(text: str) -> float:
+    with suppress(ValueError):
+        if 1 <= (percentage := float(text.rstrip("% "))) <= 100:
+            return percentage / 100
+    raise ValueError(f"The recall must be a number from 1 to 100, not {text!r}.")
+
+
+def _whole(text: str, what: str, least: int) -> int:
+    if not text.strip().isdecimal() or int(text) < least:
+        raise ValueError(f"{what} must be a whole number, {least} or more, not {text!r}.")
+    return int(text)
