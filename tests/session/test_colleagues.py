@@ -1,0 +1,138 @@
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import vswidget as vs
+from vswidget.engine.reliability import likeliest_rates, starting_rates
+from vswidget.journal.people import krippendorff_alpha
+
+CHEAP = {"Cheap?": ["price"]}
+
+
+def team(shop, *names, path="shared"):
+    return [vs.Session(shop, CHEAP, path=path, who=name) for name in names]
+
+
+def test_answers_are_kept_side_by_side_until_someone_settles(shop):
+    first, second = team(shop, "first", "second")
+    for row in range(4):
+        first.answer(row, True)
+        second.answer(row, row != 2)
+    assert first.disagreements().to_dict("index") == {2: {"first": True, "second": False}}
+    assert pd.isna(first.labels.label[2])
+    second.settle(2, False)
+    assert first.disagreements().empty
+    assert not first.labels.label[2]
+    assert not first.predict()[2]
+    second.undo()
+    assert len(first.disagreements()) == 1
+
+
+def test_undo_and_starting_over_are_ones_own(shop):
+    first, second = team(shop, "first", "second")
+    first.answer(0, True)
+    second.answer(0, True)
+    second.answer(1, False)
+    assert team(shop, "first")[0].undo()
+    assert not first.undo()
+    first.answer(2, True)
+    first.start_over()
+    assert second.labels.label.to_dict() == {0: True, 1: False}
+
+
+def test_people_get_different_rows_but_for_one_in_ten(shop):
+    people, seen = team(shop, "first", "second"), [set(), set()]
+    for _ in range(20):
+        queries = [person.ask() for person in people]
+        assert queries[0].index != queries[1].index
+        for person, query, rows in zip(people, queries, seen, strict=True):
+            person.answer(query, shop.price[query.index] < 40)
+            rows.add(query.index)
+    assert len(seen[0] & seen[1]) == 4
+    assert people[0].agreement() == 1
+
+
+def test_the_result_does_not_depend_on_who_answered_first(shop):
+    said = {"a": shop.price[:12] < 40, "b": shop.price[6:18] < 55, "c": shop.price[3:15] < 40}
+    results = []
+    for order in list(permutations(said))[::2]:
+        session = vs.Session(shop, CHEAP)
+        for name in order:
+            session.import_labels(said[name], who=name)
+        results.append(session.predict_proba())
+    assert all(result.equals(results[0]) for result in results)
+
+
+def test_someone_who_proves_unreliable_is_outweighed(shop):
+    session, truth = vs.Session(shop, CHEAP), shop.price < 40
+    session.import_labels(truth[:40], who="careful")
+    session.import_labels(truth[20:80] ^ (np.arange(60) % 4 == 0), who="hasty")
+    assert len(session.disagreements()) == 5
+    assert (session.predict() != truth).sum() <= 8
+
+
+def test_error_rates_are_recovered():
+    rng, rates = np.random.default_rng(0), np.array([0.002, 0.05, 0.25])
+    votes = ((rng.random(2000) < 0.5) ^ (rng.random((3, 2000)) < rates[:, None])).astype(float)
+    found = likeliest_rates(votes, np.full(2000, 0.5), starting_rates(3))
+    assert np.abs(found - rates).max() < 0.05
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_agreement_is_krippendorffs_alpha_by_its_pairs(seed):
+    rng = np.random.default_rng(seed)
+    rows = [rng.integers(3, size=rng.integers(1, 5)).tolist() for _ in range(20)]
+    paired = [row for row in rows if len(row) > 1]
+    values = [value for row in paired for value in row]
+    observed = sum(a != b for row in paired for a, b in permutations(row, 2) for _ in range(6 // (len(row) - 1))) / 6
+    expected = np.mean([a != b for a, b in permutations(values, 2)])
+    assert krippendorff_alpha(rows) == pytest.approx(1 - observed / len(values) / expected)
+
+
+def test_another_journal_is_imported_by_content_and_reported(shop):
+    theirs = vs.Session(shop[::-1].reset_index(drop=True), CHEAP, path="theirs")
+    for row in (599, 598, 597, 0):
+        theirs.answer(row, True)
+    ours = vs.Session(shop[:-1], CHEAP)
+    ours.import_labels(pd.Series({0: True, 1: False}), who="second")
+    with pytest.warns(UserWarning, match="Could not place 1 row"):
+        report = ours.import_labels("theirs", who="second")
+    assert (report.added, report.changed, report.unchanged, report.unplaced) == (1, 1, 1, [0])
+    assert ours.labels.label.to_dict() == {0: True, 1: True, 2: True}
+
+
+def test_a_batch_is_unlike_rows_that_come_back_from_a_spreadsheet(trained, shop, wanted):
+    before, batch = trained.labels, trained.batch(10)
+    assert batch.equals(shop.loc[batch.index])
+    assert len(batch.index.difference(before.index)) == 10
+    batch.assign(label=wanted.map({True: "yes", False: "no"})).sample(frac=1).to_csv("batch.csv", index=False)
+    assert trained.import_labels(pd.read_csv("batch.csv"), who="second").added == 10
+    assert (trained.labels.label[batch.index] == wanted[batch.index]).all()
+
+
+def test_one_questions_column_leaves_the_others(shop, questions):
+    session = vs.Session(shop, questions)
+    session.answer(0, {"Cheap?": True, "Bright?": True})
+    session.answer(1, {"Bright?": False})
+    session.import_labels(pd.DataFrame({"Cheap?": [False, True]}))
+    assert session.labels.to_numpy().tolist() == [[False, True, False], [True, False, False]]
+
+
+def test_labels_of_a_table_whose_index_repeats_go_out_and_in(shop):
+    table = shop.set_axis(shop.index % 3)
+    session, other = vs.Session(table, CHEAP), vs.Session(table[::-1], CHEAP)
+    for position in (0, 3, 4):
+        session.answer(session.row(position=position), position == 3)
+    with pytest.raises(ValueError, match="labeled"):
+        other.import_labels(session.labels[1:])
+    other.import_labels(session.labeled())
+    assert other.labeled().equals(session.labeled())
+    assert session.labeled().price.tolist() == shop.price[[0, 3, 4]].tolist()
+
+
+def test_old_labels_of_rows_that_are_gone_are_reported(shop):
+    with pytest.warns(UserWarning, match="2 rows"):
+        report = vs.Session(shop).import_labels(pd.Series({1: True, 900: False, 901: True}))
+    assert (report.added, report.unplaced) == (1, [900, 901])
