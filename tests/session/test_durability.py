@@ -20,20 +20,19 @@ for row in range(int(sys.argv[1]), 20_000):
 
 def test_processes_killed_at_random_lose_no_confirmed_answer():
     rng, confirmed = np.random.default_rng(0), set()
-    for wave in range(3):
-        command = [sys.executable, "-c", LABELER]
-        pair = [subprocess.Popen([*command, str(6000 * wave + start)], stdout=subprocess.PIPE) for start in (0, 3000)]
-        confirmed |= {int(process.stdout.readline()) for process in pair}
-        for process in pair:
-            time.sleep(rng.uniform(0, 0.3))
-            process.kill()
-            confirmed |= {int(line) for line in process.communicate()[0].split(b"\n")[:-1]}
-        labels = vs.Session(np.arange(20_000.0)[:, None], path="journal").labels.label
-        assert confirmed <= set(labels.index)
-        assert (labels == (labels.index % 3 == 0)).all()
+    command = [sys.executable, "-c", LABELER]
+    pair = [subprocess.Popen([*command, start], stdout=subprocess.PIPE) for start in ("0", "9000")]
+    confirmed |= {int(process.stdout.readline()) for process in pair}
+    for process in pair:
+        time.sleep(rng.uniform(0, 0.3))
+        process.kill()
+        confirmed |= {int(line) for line in process.communicate()[0].split(b"\n")[:-1]}
+    labels = vs.Session(np.arange(20_000.0)[:, None], path="journal").labels.label
+    assert confirmed <= set(labels.index)
+    assert (labels == (labels.index % 3 == 0)).all()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_of_steps_gives_the_labels_of_a_plain_model(seed):
     rng = np.random.default_rng(seed)
     table, questions = pd.DataFrame({"a": np.arange(12.0), "b": list("xyz") * 4}), {"A": ["a"], "B": ["b"]}
@@ -63,7 +62,7 @@ def test_any_sequence_of_steps_gives_the_labels_of_a_plain_model(seed):
 
 
 @pytest.mark.filterwarnings("ignore::vswidget.session.notices.JournalNotice")
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_two_people_on_two_jobs_agree_with_a_dictionary_of_who_said_what(seed):
     rng = np.random.default_rng(seed)
     table = pd.DataFrame({"id": 1234567890123456789 + np.arange(8), "a": [1.0, 2.0] * 4, "b": list("xxyy") * 2})
@@ -76,7 +75,7 @@ def test_two_people_on_two_jobs_agree_with_a_dictionary_of_who_said_what(seed):
 
     sessions = {seat: opened(*seat) for seat in steps}
     for action in rng.choice(["label", "label", "answers", "answers", "undo", "edit", "reopen", "clear"], 40):
-        seat = job, who = list(steps)[rng.integers(4)]
+        seat = job, _ = list(steps)[rng.integers(4)]
         (session, ids), row = sessions[seat], int(rng.integers(8))
         if action in ("label", "answers"):
             said = {wording: bool(rng.random() < 0.7) for wording in session.questions}

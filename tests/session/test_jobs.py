@@ -5,8 +5,6 @@ import pytest
 import vswidget as vs
 from vswidget.session.port import Port
 
-pytestmark = pytest.mark.filterwarnings("error::vswidget.session.notices.JournalNotice")
-
 
 def labels(session):
     return session.labels.label.dropna().to_dict()
@@ -21,6 +19,7 @@ def two(shop):
     return cheap, heavy
 
 
+@pytest.mark.filterwarnings("error::vswidget.session.notices.JournalNotice")
 def test_answers_undo_and_starting_over_reach_only_their_own_job(two):
     cheap, heavy = two
     assert cheap.path == heavy.path

@@ -4,13 +4,13 @@ import errno
 import os
 import shutil
 import sys
+from inspect import CO_GENERATOR
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.journal.state import State
 
 PATH, SAMPLES = Path("labels.jsonl"), Path(__file__).parents[1] / "samples"
 TREES = pd.DataFrame({"name": ["Ash", "Elm", "Fir", "Oak", "Yew"], "height": [21.5, 30, None, 35, 12]})
@@ -62,22 +62,25 @@ def test_an_interrupt_at_any_call_leaves_memory_and_file_alike(path):
 
     def interrupt(frame, event, _):
         nonlocal calls
-        if event in ("call", "return") and "vswidget" in frame.f_code.co_filename and not frame.f_code.co_flags & 32:
+        if (
+            event in ("call", "return")
+            and "vswidget" in frame.f_code.co_filename
+            and not frame.f_code.co_flags & CO_GENERATOR
+        ):
             calls -= 1
             if calls == 0:
                 raise KeyboardInterrupt
 
     for start in range(1, 5000, 7):
-        calls = start
+        calls, before = start, session.labels.label.to_dict()
         sys.setprofile(interrupt)
         try:
             session.answer(1 + start % 4, start % 3 == 0)
         except KeyboardInterrupt:
             interrupted += 1
         sys.setprofile(None)
-        lines = session._job.journal.state.lines
         labels = session.labels.label.to_dict()
-        assert len(labels) == len(next(iter(State(lines.values()).jobs.values())).histories.answered) or path
+        assert labels in (before, before | {1 + start % 4: start % 3 == 0})
         assert path is None or labels == vs.read_labels(PATH).label.to_dict()
         if calls > 0:
             break

@@ -1,5 +1,6 @@
 """The journal on disk: an append-only file that several processes can share."""
 
+import errno
 import json
 import os
 import sys
@@ -31,9 +32,17 @@ class JournalFile:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Where the file system has no flock, filelock falls back on the lock file's mere existence."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=LOCK_SECONDS):
-            yield
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=LOCK_SECONDS):
+                yield
+        except OSError as error:
+            if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+                raise
+            raise PermissionError(
+                f"{self.path} cannot be written ({error.strerror}). Give path= a file in a folder that you may write "
+                "to, or path=None to keep the answers in memory only"
+            ) from None
 
     def read(self) -> tuple[bool, list[tuple[int, Line]]]:
         """Whether reading began again from the top, and the lines not yet read, with their numbers."""

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -65,24 +65,8 @@ class Session(Findings):
         sample: int = DEFAULT_SAMPLE,
         options: Options | None = None,
     ) -> None:
-        setup = Setup(
-            method,
-            loss,
-            key,
-            show,
-            seed,
-            budget,
-            sample,
-            options,
-            who,
-            where,
-            goal,
-            recall,
-            classes,
-            kinds,
-            embed,
-            about,
-        )
+        given = locals()
+        setup = Setup(**{option.name: given[option.name] for option in fields(Setup)})
         loaded = Loaded(open_source(table), questions, setup)
         outline = loaded.outline(questions, combine)
         journal = Journal(find_journal(path, name, loaded.source.columns))

@@ -33,7 +33,7 @@ class Loaded:
         return name in self._fields or self.renamed.get(name, name) in self.source.columns
 
     def load(self, names: Iterable[str] | None) -> None:
-        wanted = self.source.columns if names is None else [*self._fields, *filter(self.has, names)]
+        wanted = self.source.content if names is None else [*self._fields, *filter(self.has, names)]
         if self.source.streamed and (missing := set(wanted).intersection(self.source.columns) - self._fields.keys()):
             self.table = self.source.table([*self._fields, *missing], [], self._sample)
             del self._fields
@@ -103,7 +103,8 @@ def _within(loaded: Loaded, whole: Table, where: Mapping[str, Any] | None) -> Ta
     if not (limits := parse_limits(wanted, whole.column)):
         return whole
     if not len(table := whole.within(limits)) and len(whole):
-        raise ValueError(f"No row is inside the limits {where}. Widen them, or lift them with where={{}}.")
+        rows, remedy = ("row of the sample", "Raise sample=, widen") if loaded.source.streamed else ("row", "Widen")
+        raise ValueError(f"No {rows} is inside the limits {where}. {remedy} them, or lift them with where={{}}.")
     return table
 
 
