@@ -6,10 +6,11 @@ import pytest
 import sqlglot
 from awkward import COLUMNS, LEVEL, TIMES
 
-from vswidget.rules.conditions import Among, Compare, Missing
+from vswidget.rules.conditions import Among, Compare, Contains, Missing
 from vswidget.rules.measures import Measure
 from vswidget.rules.rule import ALWAYS, rule_of
 from vswidget.table.encoders.categories import CategoryEncoder
+from vswidget.table.encoders.text import WordEncoder
 from vswidget.table.frames import Field
 from vswidget.table.table import Table
 from vswidget.table.where import inside, parse_limits
@@ -112,6 +113,17 @@ def test_names_and_values_stay_text(name, assert_same_rows):
         parsed = sqlglot.parse_one(rule.to_sql(dialect), dialect=dialect)
         assert {literal.this for literal in parsed.find_all(sqlglot.exp.Literal)} == set(values[:6])
         assert parsed.find(sqlglot.exp.Column).name == str(name)
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_words_in_a_text(dtype, assert_same_rows):
+    texts = ["It BROKE.", "unbroken", "fine", None, "", "壊れた £5", "100% o_k"]
+    table = Table(pd.DataFrame({"x": pd.Series(texts, dtype=dtype)}))
+    words = [WordEncoder(Field("x"), word=word) for word in ("broke", "壊れ", "£")]
+    found = rules(table, [Contains(word, negated) for word in words for negated in (False, True)])
+    assert found[1].predict(table.frame).tolist() == [False] * 2 + [True] * 5
+    assert repr(found[0]).startswith("Rule(x contains 'broke'")
+    assert_same_rows(found, table.frame)
 
 
 def test_booleans_are_bits_in_t_sql():

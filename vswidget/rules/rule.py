@@ -57,7 +57,8 @@ class Rule:
         text = Writer(self._storage).write(self._condition)
         if self.faithful:
             return text
-        return f"{text}  # No short rule is faithful to the model: this one agrees at F = {self.agreement:.2f}."
+        warning = f"No short rule is faithful to the model: this one agrees at F = {self.agreement:.2f}."
+        return f"{text}  # {warning} Use session.classifier()."
 
     def __repr__(self) -> str:
         text, warning = Writer(self._storage).write(self._condition), "" if self.faithful else ", not faithful"

@@ -9,7 +9,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.times import DateEncoder, DurationEncoder
-from .conditions import Compare
+from .conditions import Compare, Contains
 from .writing import StoredWriter
 
 
@@ -60,6 +60,10 @@ class PandasWriter(StoredWriter):
         if test.sign == "==" and isinstance(column := test.measure.columns[0], DateEncoder):
             return f"{self.operand(column, False)}.eq({self.bound(test)})"  # query() reads == 'text' as isin
         return super().compare(test)
+
+    def contains(self, test: Contains, within: str) -> str:
+        lowered = f"{self.name(test.column)}.astype('string').str.lower()"
+        return f"{'~' * test.negated}{lowered}.str.contains({self.literal(test.word)}, regex=False, na=False)"
 
     def time(self, column: Encoder, value: Any) -> str:
         if isinstance(column, DurationEncoder):

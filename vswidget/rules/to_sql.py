@@ -8,7 +8,7 @@ from ..table.encoders.categories import MISSING
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
-from .conditions import Among, Compare, Missing
+from .conditions import Among, Compare, Contains, Missing
 from .measures import Measure
 from .sql_dialect import Dialect
 from .sql_times import SqlTimes
@@ -78,6 +78,12 @@ class SqlWriter(StoredWriter):
         signed = replace(test, measure=above, sign=">" if ">" in test.sign else "<", bound=0)
         over_zero = self.joined("and", [self.compare(Compare(below, "==", 0)), self.compare(signed)], "or")
         return [over_zero, *super().alternatives(test)]
+
+    def contains(self, test: Contains, within: str) -> str:
+        """A rule's words have nothing that LIKE reads as a pattern."""
+        name = self.name(test.column)
+        like = f"LOWER({name}) {'NOT ' * test.negated}LIKE {self.literal(f'%{test.word}%')}"
+        return self.joined("or", [like, self.missing(name, False)], within) if test.negated else like
 
     def gap(self, test: Missing) -> str:
         if not self._may_be_nan(Measure("value", (test.column,))):

@@ -12,7 +12,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.encoders.numbers import NumberEncoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.times import DateEncoder, DurationEncoder
-from .conditions import Among, Compare, Condition, Junction, Missing
+from .conditions import Among, Compare, Condition, Contains, Junction, Missing
 from .measures import numeral
 from .storage import Storage
 
@@ -37,6 +37,8 @@ class Writer:
                 return self.gap(condition)
             case Among():
                 return self.among(condition, within)
+            case Contains():
+                return self.contains(condition, within)
             case Compare():
                 return self.joined("or", [self.compare(condition), *self.alternatives(condition)], within)
         raise TypeError(condition)
@@ -48,6 +50,9 @@ class Writer:
     def alternatives(self, test: Compare) -> list[str]:
         """What else passes the test."""
         return [self.gap(Missing(test.measure.columns[0], False))] if test.or_missing else []
+
+    def contains(self, test: Contains, within: str) -> str:
+        return f"{self.name(test.column)} {'lacks' if test.negated else 'contains'} {self.literal(test.word)}"
 
     def gap(self, test: Missing) -> str:
         return self.missing(self.operand(test.column, arithmetic=False), test.negated)
