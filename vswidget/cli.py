@@ -4,6 +4,7 @@ import argparse
 import codecs
 import signal
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -51,12 +52,15 @@ def _predict(predictor: Predictor, options: argparse.Namespace) -> str:
         for batch, added in file.scored(predictor.score, whole=True):
             cells = with_types(batch.whole) if needs_types else batch.whole
             yield matching(cells, added) if options.only_matches else (cells, added)
-        for message in file.drift.messages():
+        # A picture that cannot be read is known only to its encoder, which warns.
+        troubles = [*file.drift.messages(), *(str(w.message) for w in caught if w.category is UserWarning)]
+        for message in troubles:
             _say(f"vswidget: warning: {message}")
-        if options.strict and file.drift.messages():
+        if options.strict and troubles:
             raise _Drifted("The input is not like what the model learned from. Nothing was written.")
 
-    with threadpool_limits(1, "blas"):  # the batches already share the cores
+    # One BLAS thread, because the batches already share the cores.
+    with threadpool_limits(1, "blas"), warnings.catch_warnings(record=True) as caught:
         write_table(scored(), target)
     return f"Scored {plural(file.drift.rows, 'row')} and wrote {target}."
 

@@ -12,11 +12,14 @@ from ..engine.data.axes import NumberAxis
 from ..methods.limited import parts_of
 from ..methods.predictor import Predictor
 from ..table.display import shorten
+from ..table.embedding.words import split
 from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.contents import Contents, as_texts
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
+from ..table.encoders.text import TextEncoder, as_prose
 from ..table.encoders.times import DateEncoder
+from ..table.encoders.vectors import SparseEncoder, VectorEncoder
 from ..table.where import Allowed
 
 NOTABLE = 0.1
@@ -27,6 +30,8 @@ MOSTLY = 0.8
 ENOUGH = 20
 """Fewer rows say little about the whole of a column."""
 SURGE = 0.35  # more gaps than before, as a share of the rows: three standard errors for `ENOUGH` of them
+PROBED = 200  # texts or vectors of each batch: reading them all again would double the work
+FOREIGN = 2 / 3  # of a text's words; even a table of a hundred texts knows most words of the next
 MANY = 1_000  # rows, of which even a narrow limit should admit one
 
 
@@ -89,6 +94,10 @@ class _Column:
             findings = _in_categories(encoder, series)
         elif isinstance(encoder, QuantityEncoder):
             findings = _in_quantities(encoder, series)
+        elif isinstance(encoder, TextEncoder):
+            findings = _in_texts(encoder, series)
+        elif isinstance(encoder, VectorEncoder) and not isinstance(encoder, SparseEncoder):
+            findings = _in_vectors(encoder, series)
         else:
             findings = iter([("empty", int(series.isna().sum()), "")])
         for finding, count, example in findings:
@@ -115,6 +124,8 @@ class _Column:
         for finding in ("larger", "smaller"):
             if filled >= ENOUGH and counts[finding] > MOSTLY * filled:
                 return f"is far {finding} than when the model learned: {examples[finding]}. Check its unit"
+        if counts["probed"] >= ENOUGH and counts["strange"] > counts["probed"] / 2:
+            return f"mostly holds {examples['strange']}"
         if counts["outside"] > NOTABLE * filled:
             return f"is outside what the model learned from {rows('outside')}: {examples['outside']}"
         return ""
@@ -160,3 +171,23 @@ def _in_quantities(encoder: QuantityEncoder, series: pd.Series) -> Iterator[Find
         if odd.any():
             example = encoder.display(float(np.quantile(values[odd], 0.5, method="nearest")))
             yield finding, int(odd.sum()), f"it holds {example}, where {before}"
+
+
+def _in_texts(encoder: TextEncoder, series: pd.Series) -> Iterator[Finding]:
+    texts = [text for text in map(as_prose, series.dropna()) if text]
+    yield "empty", len(series) - len(texts), ""
+    for text in texts[:: len(texts) // PROBED + 1]:
+        yield "probed", 1, ""
+        words = [word for word in split(text) if any(map(str.isalpha, word))]
+        if not words or sum(word not in encoder.lexicon.numbers for word in words) > FOREIGN * len(words):
+            yield "strange", 1, f"words that the model never saw, as in {shorten(text, 40)!r}. Check its language"
+
+
+def _in_vectors(encoder: VectorEncoder, series: pd.Series) -> Iterator[Finding]:
+    """The session's vectors were scaled to lie about 1 from their mean."""
+    filled = series.dropna()
+    yield "empty", len(series) - len(filled), ""
+    lengths = np.sqrt(encoder.encode(filled.iloc[:: len(filled) // PROBED + 1]).squared_norms())
+    yield "probed", len(lengths), ""
+    strange = int(np.sum((lengths > FACTOR) | (lengths < 1 / FACTOR)))
+    yield "strange", strange, "vectors on another scale than when the model learned. Check what made them"

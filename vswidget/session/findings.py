@@ -69,10 +69,12 @@ class Findings(Parts):
         return self._target.rule(self._learner.snapshot())
 
     @foreground
-    def explain(self, index: Query | Hashable) -> Explanation:
+    def explain(self, index: Query | Hashable, *, threshold: float | None = None) -> Explanation:
         """Why this row is, or is not, a match."""
         snapshot = self._learner.snapshot()
-        return explain(snapshot, position_of(index, snapshot.table.whole), in_whole=True)
+        if threshold is not None:
+            self._target.predictor(snapshot, _checked(threshold))  # refuses one that does not apply
+        return explain(snapshot, position_of(index, snapshot.table.whole), _checked(threshold), in_whole=True)
 
     @foreground
     def classifier(self, threshold: float | None = None) -> Classifier:

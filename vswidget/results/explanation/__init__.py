@@ -6,28 +6,37 @@ import numpy as np
 import pandas as pd
 
 from ...table.display import plural
+from ...table.encoders.encoder import Encoder
+from ...table.encoders.text import TextEncoder
 from .case import Case
 from .changes import Change, smallest_change
 from .explanation import Explanation
 from .judges import judge_of
 from .weights import cell_weights
+from .words import listed, word_weights
 
 SHOWN = 3  # of cells and of similar rows: as many as a person keeps in mind
+WORDS = 5  # on each side
 FAINT = 0.02  # a smaller weight is within the noise of sampling
 
 
-def explain(snapshot: Any, position: int, *, in_whole: bool = False) -> Explanation:
+def explain(snapshot: Any, position: int, threshold: float | None = None, *, in_whole: bool = False) -> Explanation:
     """`position` is in the snapshot's table or, with `in_whole`, in the user's, which has the rows outside too."""
     table = snapshot.table
-    case = Case(judge_of(snapshot), table, position if in_whole else int(table.in_whole(position)))
+    case = Case(judge_of(snapshot, threshold), table, position if in_whole else int(table.in_whole(position)))
     if not len(case.judge.said) and not case.broken:
         raise ValueError("There is nothing to explain before the first answer.")
     weights = {} if case.broken else cell_weights(case)
     similar, change = _similar(case), smallest_change(case, list(weights))
+    heavy = [column for column, weight in weights.items() if abs(weight) > FAINT][:SHOWN]
     sections = [
         ("What decides it", case.broken_limits() or case.judge.reasons(case.rows())),
-        ("What weighs most", [_weight_line(case, *item) for item in weights.items() if abs(item[1]) > FAINT][:SHOWN]),
-        ("The most similar rows that you answered", [_similar_line(case, other) for other in similar]),
+        ("What weighs most", [_weight_line(case, column, weights[column]) for column in heavy]),
+        ("The words that weigh most", [line for column in heavy for line in _word_lines(case, column)]),
+        (
+            "The most similar rows that you answered",
+            [_similar_line(case, other, list(weights or case.values)) for other in similar],
+        ),
         ("The smallest change that flips it", [_change_line(case, change)]),
     ]
     return Explanation(
@@ -40,7 +49,7 @@ def explain(snapshot: Any, position: int, *, in_whole: bool = False) -> Explanat
 
 
 def _headline(case: Case) -> str:
-    row, judge = f"Row {_label(case.table.whole.frame, case.whole_position)}", case.judge
+    row, judge = f"Row {case.row_name()}", case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
     own, chance = judge.said.get(case.position), judge.chance(case.verdict, case.chances)
@@ -54,8 +63,21 @@ def _headline(case: Case) -> str:
     )
 
 
-def _weight_line(case: Case, column: Any, weight: float) -> str:
+def _weight_line(case: Case, column: Encoder, weight: float) -> str:
     return f"{case.cell(column)}: {100 * abs(weight):.0f} points {case.judge.side(case.verdict, weight > 0)}"
+
+
+def _word_lines(case: Case, column: Encoder) -> list[str]:
+    weights = word_weights(case, column) if isinstance(column, TextEncoder) else {}
+    least = max(map(abs, weights.values()), default=0) / WORDS
+    sides = {
+        helps: [w for w, weight in weights.items() if (weight if helps else -weight) > least] for helps in (True, False)
+    }
+    return [
+        f"In {column.name}, {case.judge.side(case.verdict, helps)}: {listed(words[:WORDS])}"
+        for helps, words in sides.items()
+        if words
+    ]
 
 
 def _similar(case: Case) -> list[int]:
@@ -67,12 +89,11 @@ def _similar(case: Case) -> list[int]:
     return list(others[np.argsort(distances, kind="stable")[:SHOWN]].tolist())
 
 
-def _similar_line(case: Case, other: int) -> str:
-    columns = case.judge.questions.columns
-    cells = [case.cell(column, other) for column in columns if case.cell(column, other) != case.cell(column)]
+def _similar_line(case: Case, other: int, columns: list[Encoder]) -> str:
+    cells = [case.cell(column, other) for column in columns if case.differs(column, other)]
     more = f", and {plural(len(cells) - SHOWN, 'other difference')}" if len(cells) > SHOWN else ""
     difference = f"there {', '.join(cells[:SHOWN])}{more}" if cells else "the same in every modelled column"
-    return f"Row {_label(case.table.frame, other)} is {case.judge.name(case.judge.said[other])}; {difference}"
+    return f"Row {case.row_name(other)} is {case.judge.name(case.judge.said[other])}; {difference}"
 
 
 def _change_line(case: Case, change: Change | None) -> str:
@@ -80,8 +101,3 @@ def _change_line(case: Case, change: Change | None) -> str:
         return "No change to one cell would, among the values that this table has."
     name = case.judge.name(change.verdict)
     return f"{change.wording}, it would {'not ' * name.startswith('not ')}be {name.removeprefix('not ')}."
-
-
-def _label(frame: pd.DataFrame, position: int) -> str:
-    label = frame.index[position : position + 1].tolist()[0]
-    return repr(label) if isinstance(label, str) else str(label)

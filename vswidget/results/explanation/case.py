@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
 from ...engine.data.points import Points
+from ...engine.data.vectors import Vectors
 from ...engine.factvs import Rows
 from ...rules.limits import limit_condition
 from ...rules.writing import Writer
@@ -16,6 +17,7 @@ from ...table.encoders.encoder import Encoder
 from ...table.table import Table
 from .judges import Judge
 
+PROBED_ROWS = 2_000  # in which to look for other verdicts; the answered rows supply the rare ones
 LONGEST = 40  # characters of a cell, so that a line names several
 
 
@@ -46,6 +48,24 @@ class Case:
     @cached_property
     def chances(self) -> Floats:
         return np.asarray(self.judge.chances(self.rows())[0])
+
+    @cached_property
+    def rivals(self) -> Ints:
+        """Rows that get another verdict or, if there are none, any rows."""
+        probed = np.union1d(self.table.sample(PROBED_ROWS), list(self.judge.said))
+        verdicts = self.judge.verdicts(self.judge.questions.rows(lambda column: self.table.values(column)[probed]))
+        return probed[verdicts != self.verdict] if (verdicts != self.verdict).any() else probed
+
+    def differs(self, column: Encoder, position: int) -> bool:
+        """As the model reads them: two long texts or two pictures may look alike in a line."""
+        pair = self.values[column], self.table.values(column)[np.array([position])]
+        mine, theirs = (values.dense if isinstance(values, Vectors) else values for values in pair)
+        return not np.array_equal(mine, theirs, equal_nan=True)
+
+    def row_name(self, position: int | None = None) -> str:
+        whole = self.whole_position if position is None else self.table.in_whole(position)
+        label = self.table.whole.frame.index[whole : whole + 1].tolist()[0]
+        return repr(label) if isinstance(label, str) else str(label)
 
     def points(self) -> Points:
         return Points([column.axis for column in self.values], list(self.values.values()))

@@ -1,7 +1,8 @@
 """The smallest change to one cell that gives a row another verdict.
 
 The new value is one that the column holds in another row inside the limits. So it is plausible, has the column's
-type and precision, and needs no rounding that could carry it back over the boundary.
+type and precision, and needs no rounding that could carry it back over the boundary. A text may instead
+lose or gain a few words.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,14 +10,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
-from ...engine.data.axes import CategoryAxis, NumberAxis
+from ...engine.arrays import Ints
+from ...engine.data.axes import CategoryAxis, NumberAxis, VectorAxis
 from ...table.encoders.encoder import Encoder
+from ...table.encoders.text import TextEncoder
 from .case import Case, shown
+from .words import fewest_edits
 
 TRIES = 96  # values of a column that are scored at once
 JUMP = 0.5
 """What another category, or filling a gap, counts for. Crossing a numeric column's whole range counts for 1."""
+WORD = 0.1  # so that a few words count for less than another category
+REPLACED = 1.0  # another text, picture or vector altogether
 MAX_CATEGORIES = 1_000  # the commonest are tried
 
 
@@ -33,13 +38,28 @@ def smallest_change(case: Case, columns: Sequence[Encoder]) -> Change | None:
     if case.broken:
         only = len(case.broken) == 1 and case.values and len(case.table) and case.judge.said
         columns = [case.table.column(case.broken[0].column.field)] if only else []
-    changes = (change for column in columns for change in _changes(case, column))
+    changes = (
+        change
+        for column in columns
+        for change in (_of_contents if isinstance(column.axis, VectorAxis) else _of_value)(case, column)
+    )
     return min(changes, key=lambda change: change.size, default=None)
 
 
-def _changes(case: Case, column: Encoder) -> Iterator[Change]:
-    if not isinstance(column.axis, NumberAxis | CategoryAxis):
-        return
+def _of_contents(case: Case, column: Encoder) -> Iterator[Change]:
+    if isinstance(column, TextEncoder):
+        for count, text, verdict, wording in fewest_edits(case, column):
+            yield Change(WORD * count, column, text, verdict, wording)
+    values = case.table.values(column)[case.rivals]
+    distances = values.squared_norms() - 2 * values.dot(case.values[column])[:, 0]
+    order = np.lexsort((distances, ~values.present))  # emptying a cell comes last
+    if flip := _first_flip(case, column, values[order], len(order)):
+        donor = int(case.rivals[order[flip[0]]])
+        wording = f"If {column.name} were that of row {case.row_name(donor)}"
+        yield Change(REPLACED, column, case.stored(column, donor), flip[1], wording)
+
+
+def _of_value(case: Case, column: Encoder) -> Iterator[Change]:
     own = column.encode(column.field.read(case.frame))[0]
     values, donors, counts = np.unique(case.table.values(column), return_index=True, return_counts=True)
     if isinstance(column.axis, CategoryAxis):
@@ -59,7 +79,7 @@ def _changes(case: Case, column: Encoder) -> Iterator[Change]:
             yield Change(_size(column, own, values[place]), column, value, verdict, wording)
 
 
-def _first_flip(case: Case, column: Encoder, values: Floats, tries: int) -> tuple[int, int] | None:
+def _first_flip(case: Case, column: Encoder, values: Any, tries: int) -> tuple[int, int] | None:
     """The first of `values` that flips the verdict, and the new verdict: on a coarse grid, then on ever finer ones."""
     start, stop, found = 0, len(values), None
     while start < stop:

@@ -33,8 +33,8 @@ class Judge(Protocol):
     def reasons(self, row: Rows) -> list[str]: ...
 
 
-def judge_of(snapshot: Any) -> Judge:
-    return MatchJudge(snapshot) if isinstance(snapshot, Snapshot) else ClassJudge(snapshot)
+def judge_of(snapshot: Any, threshold: float | None) -> Judge:
+    return MatchJudge(snapshot, threshold) if isinstance(snapshot, Snapshot) else ClassJudge(snapshot)
 
 
 def percent(chance: float) -> str:
@@ -45,8 +45,8 @@ def percent(chance: float) -> str:
 class MatchJudge:
     outside = 0
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.questions, self._model = snapshot.questions, snapshot.model_at()
+    def __init__(self, snapshot: Snapshot, threshold: float | None) -> None:
+        self.questions, self._model = snapshot.questions, snapshot.model_at(threshold)
         self.said = dict(zip(snapshot.labeled.tolist(), snapshot.labeled_as.astype(int).tolist(), strict=True))
 
     def verdicts(self, rows: Rows) -> Ints:

@@ -12,7 +12,6 @@ from ...engine.arrays import Floats, Ints
 from ...table.encoders.encoder import Encoder
 from .case import Case
 
-PROBED_ROWS = 2_000  # in which to look for other verdicts; the answered rows supply the rare ones
 ORDERS = 64  # leaves a weight uncertain by about five points
 PLAYERS = 32
 """A wider table is weighed in this many groups of columns, and the heaviest groups are split and weighed again."""
@@ -20,10 +19,8 @@ PLAYERS = 32
 
 def cell_weights(case: Case) -> dict[Encoder, float]:
     """Heaviest first."""
-    rng, table, questions = np.random.default_rng(0), case.table, case.judge.questions
-    probed = np.union1d(table.sample(PROBED_ROWS), list(case.judge.said))
-    rivals = probed[case.judge.verdicts(questions.rows(lambda c: table.values(c)[probed])) != case.verdict]
-    rivals = np.resize(rng.permutation(rivals if len(rivals) else probed), ORDERS)
+    rng, questions = np.random.default_rng(0), case.judge.questions
+    rivals = np.resize(rng.permutation(case.rivals), ORDERS)
     columns = np.arange(len(questions.columns))
     while True:
         groups = np.array_split(columns, min(len(columns), PLAYERS))

@@ -1,15 +1,14 @@
 """CSV that holds every cell in full, and in which no spreadsheet finds a formula."""
 
-import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...table.frames import arrow_frame
+from .cells import as_text
 from .joining import Scored, joined
 
 _NUMBER = r"[+-](?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -25,23 +24,6 @@ def write_csv(batches: Iterable[Scored], path: Path) -> None:
             header = [_inert(name) for name in columns] if number == 0 else False
             # With CRLF as the terminator, a lone carriage return in a cell is quoted too.
             frame.to_csv(file, header=header, index=False, lineterminator="\r\n")
-
-
-def as_text(cell: Any) -> str:
-    """Lists and dicts as JSON, and bytes in hexadecimal."""
-    if isinstance(cell, bytes | bytearray):
-        return cell.hex()
-    if isinstance(cell, np.ndarray | list | dict):
-        return json.dumps(_plain(cell), ensure_ascii=False, default=as_text)
-    return str(cell)
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, dict):
-        return {as_text(key): _plain(value) for key, value in cell.items()}
-    if isinstance(cell, np.ndarray | list | tuple):
-        return [_plain(value) for value in cell]
-    return cell.item() if isinstance(cell, np.integer | np.floating | np.bool_) else cell
 
 
 def _written(series: pd.Series) -> pd.Series:

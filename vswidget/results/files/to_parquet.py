@@ -12,8 +12,8 @@ import pandas as pd
 
 from ...table.frames import extra
 from ...table.sources.schemas import notes_for, roomy
+from .cells import as_text, portable
 from .joining import Scored, free_name, joined
-from .to_csv import as_text
 
 PROBED_ROWS = 10_000  # if these hardly repeat, the column has more values than a dictionary holds
 
@@ -67,7 +67,10 @@ def _storable(series: pd.Series) -> pd.Series:
         if isinstance(values, pd.IntervalIndex | pd.PeriodIndex) or not _has_type(values.to_series()):
             return series.cat.rename_categories(as_text)
         return series
-    return series if _has_type(series) else series.astype(object).map(as_text, na_action="ignore").astype("string")
+    if _has_type(series):
+        return series
+    cells = series.astype(object).map(portable, na_action="ignore").astype(object)
+    return cells if _has_type(cells) else cells.map(as_text, na_action="ignore").astype("string")
 
 
 def _has_type(series: pd.Series) -> bool:

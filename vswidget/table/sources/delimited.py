@@ -1,6 +1,7 @@
 """A CSV file to score, a batch at a time. Its cells stay text, and only the model's copy of them is converted."""
 
 import csv
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +16,7 @@ from ..encoders.contents import as_texts
 from ..encoders.encoder import Encoder
 from ..encoders.formats import is_blank
 from ..encoders.times import DateEncoder
+from ..encoders.vectors import VectorEncoder
 from ..frames import Field
 from .source import Batch
 
@@ -91,12 +93,21 @@ def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFram
         texts = encoder.field.read(whole)
         if isinstance(encoder, CategoryEncoder):
             texts = texts.map(_spellings(encoder, pd.Series(texts.unique(), dtype=object)))
+        elif isinstance(encoder, VectorEncoder):
+            texts = texts.mask(is_blank(texts.str.strip())).map(_vector, na_action="ignore")
         elif getattr(encoder, "text", True) is None:
             texts = texts.mask(is_blank(texts.str.strip()))
             with suppress(ValueError):  # the encoder reads other forms, or names the cell that it cannot read
                 texts = pd.to_datetime(texts, format="ISO8601") if isinstance(encoder, DateEncoder) else _numbers(texts)
         columns[encoder.name] = texts
     return pd.DataFrame(columns)
+
+
+def _vector(text: str) -> object:
+    """From a JSON list. The encoder names any other cell."""
+    with suppress(ValueError, TypeError, RecursionError):
+        return np.array(json.loads(text), float) if text.lstrip().startswith("[") else text
+    return text
 
 
 def _spellings(encoder: CategoryEncoder, texts: pd.Series) -> dict[str, str | None]:
