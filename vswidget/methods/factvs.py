@@ -40,8 +40,8 @@ class FactVS(Method):
     def pick(self, round: Round) -> Pick:
         if not round.situation.has_match:  # the paper starts from one
             return round.by_doubt()
-        candidates = round.rng.permutation(round.unseen(self.settings.options.candidates))
+        candidates = round.unseen(self.settings.options.candidates)
         if not len(candidates):
             return None, "informative"
         scores = split_scores(round.fit.model, take(self.rows, candidates), self.settings.loss)
-        return candidates[scores.argmax()], "informative"
+        return round.rng.choice(candidates[scores == scores.max()]), "informative"

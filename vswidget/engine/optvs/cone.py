@@ -13,6 +13,7 @@ from ..data.points import Points
 from ..spaces.protocol import Evidence
 from ..spaces.smooth.propagation import propagate
 from .ellipsoid import Ellipsoid
+from .grid import MIN_ROWS, Grid
 from .hit_and_run import hit_and_run
 from .rounding import round_by_barrier, round_by_cuts
 
@@ -85,10 +86,11 @@ class KernelSpace:
         return narrowed
 
     def probability(self, points: Points) -> Floats:
-        features = self._features(points)
-        rest = np.sqrt(np.maximum(self.kernel.diagonal(points) + self.sampler.jitter - squared_columns(features), 0))
-        w = self.samples
-        votes: Floats = (w[:, 1:-1] @ features + w[:, :1] + w[:, -1:] * rest > 0).mean(axis=0)
+        if len(points) < MIN_ROWS or self._grid is None:
+            return self._votes(points)
+        votes = self._grid(points)
+        unsettled = np.flatnonzero(np.isnan(votes))
+        votes[unsettled] = self._votes(points.take(unsettled))
         return votes
 
     def draw(self, points: Points, count: int, rng: Rng) -> Floats:
@@ -101,6 +103,21 @@ class KernelSpace:
 
     def _sample(self, count: int, rng: Rng) -> Floats:
         return hit_and_run(self.walls, self.rounding, count, self.sampler.burn_in, self.sampler.thinning, rng)
+
+    def _votes(self, points: Points) -> Floats:
+        explained, rest = self._margins(points)
+        votes: Floats = (explained + rest > 0).mean(axis=0)
+        return votes
+
+    def _margins(self, points: Points) -> tuple[Floats, Floats]:
+        """Hypotheses by points: the part of the margin that lies along the answered rows, and the rest."""
+        features, w = self._features(points), self.samples
+        rest = np.sqrt(np.maximum(self.kernel.diagonal(points) + self.sampler.jitter - squared_columns(features), 0))
+        return w[:, 1:-1] @ features + w[:, :1], w[:, -1:] * rest
+
+    @cached_property
+    def _grid(self) -> Grid | None:
+        return None if self.points is None else Grid.over(self.kernel, self.points, self._margins)
 
     @cached_property
     def _inverse(self) -> Floats:
@@ -140,9 +157,12 @@ class KernelSpace:
         space = self._grown(points, signs, new)
         ones = np.ones(len(signs))
         fitted = propagate(space.walls.T, 1e-10 * ones, 0, Evidence(points, ones, 1e-9 * ones), np.zeros((2, 0)))
-        return replace(space, rounding=space._fresh_rounding(), log_volume=fitted.log_volume)
+        return replace(space, rounding=space._fresh_rounding(fitted.mean), log_volume=fitted.log_volume)
 
-    def _fresh_rounding(self) -> Ellipsoid:
-        # The factor is triangular with a positive diagonal, so a point inside W can be solved for.
-        inside = np.pad(solve_triangular(self.factor, self.signs, lower=True), 1)
+    def _fresh_rounding(self, guess: Floats | None = None) -> Ellipsoid:
+        """A `guess` at W's middle spares most of the search for its centre."""
+        if guess is not None and (self.walls @ guess > 0).all():
+            inside = guess
+        else:  # the factor is triangular with a positive diagonal, so a point inside W can be solved for
+            inside = np.pad(solve_triangular(self.factor, self.signs, lower=True), 1)
         return round_by_barrier(self.walls, inside / (2 * np.linalg.norm(inside)))

@@ -86,7 +86,8 @@ def _sphere_depth(ellipsoid: Ellipsoid) -> float:
 def _outside_ball(ellipsoid: Ellipsoid, gamma: float) -> Floats | None:
     """The direction of the farthest point of γE, if that point lies outside the unit ball."""
     axes = gamma * ellipsoid.axes
-    if np.linalg.norm(ellipsoid.centre) + np.linalg.norm(axes) <= 1:
+    # ‖z + uA‖² ≤ ‖z‖² + 2‖Az‖ + ‖A‖² for every u in the unit ball, which mostly spares the eigenvalues.
+    if ellipsoid.centre @ ellipsoid.centre + 2 * np.linalg.norm(axes @ ellipsoid.centre) + np.sum(axes**2) <= 1:
         return None
     squares, directions = np.linalg.eigh(axes.T @ axes)
     squares = np.maximum(squares, 0)

@@ -5,16 +5,11 @@ import numpy as np
 from ..arrays import Floats
 from ..factvs import Factored, Loss, Rows
 
-ROUNDING = 1e-3
-"""Under the product loss a row this unlikely to match is scored as zero, which spares the other questions."""
-
 
 def split_scores(model: Factored, rows: Rows, loss: Loss) -> Floats:
     """product: 2p̃(1 - p̃) for the chance p̃ of a match; squared: Σ 2p(1 - p); greedy: 1 - Π(1 - 2p(1 - p))."""
     if loss == "product":
-        match = model.probability(rows, ROUNDING)
-        if not (match * (1 - match)).any():
-            match = model.probability(rows, 0)
+        match = model.probability(rows, floor=0)
         return 2 * match * (1 - match)
     chances = model.chances(rows)
     splits = 2 * chances * (1 - chances)
