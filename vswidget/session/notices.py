@@ -27,6 +27,8 @@ class Notice(NamedTuple):
     adopt: Path | None = None
     """A journal to carry on with."""
     category: type[Warning] = JournalNotice
+    lacks_meaning: bool = False
+    """embed=True would help."""
 
 
 class Notices:
@@ -38,7 +40,7 @@ class Notices:
         """Those that have not been dismissed. The caller holds `job.open()`."""
         job = self._job
         if self._edition != job.edition:
-            self._edition, self._found = job.edition, [*_about_the_job(job), *_about_the_columns(job)]
+            self._edition, self._found = job.edition, [*_about_the_job(job), *_sampled(job), *_about_the_columns(job)]
         live = map(Notice, [*restored(job), *_in_doubt(job)])
         dismissed = job.saved.dismissed.get(job.by, ())
         return [notice for notice in (*self._file, *live, *self._found) if notice.text not in dismissed]
@@ -71,8 +73,16 @@ def _in_doubt(job: Job) -> list[str]:
     return ["The questions have changed, which puts some labels in doubt. They stand, and their rows are asked first."]
 
 
+def _sampled(job: Job) -> list[Notice]:
+    loaded, rows = len(job.table.whole), job.loaded.source.rows
+    if job.settings.goal != "find" or rows <= loaded:
+        return []
+    text = f"The search and its recall cover only a sample of {loaded:,} rows. To search them all, pass sample={rows}."
+    return [Notice(text, category=ColumnNotice)]
+
+
 def _about_the_columns(job: Job) -> list[Notice]:
-    return [Notice(text, category=ColumnNotice) for text in job.table.notices(job.questions)]
+    return [Notice(text, None, ColumnNotice, lacks_meaning) for text, lacks_meaning in job.table.notices(job.questions)]
 
 
 def _about_the_job(job: Job) -> list[Notice]:

@@ -7,7 +7,7 @@ import pandas as pd
 from ..methods.finding import Search
 from ..methods.predictor import MatchPredictor, Predictor
 from ..methods.snapshot import Snapshot
-from ..results.finding import assess_search
+from ..results.finding import SearchOutcome, assess_search
 from ..results.outcome import Outcome
 from ..results.progress import Progress, assess
 from ..results.suspects import suspects_frame
@@ -66,7 +66,7 @@ class MatchTarget:
         return MatchPredictor.of(snapshot, threshold)
 
     def outcome(self, source: Source, snapshot: Snapshot, threshold: float | None) -> Outcome:
-        return Outcome.of(source, snapshot, threshold)
+        return (SearchOutcome if isinstance(snapshot, Search) else Outcome).of(source, snapshot, threshold)
 
 
 TARGETS: dict[str, Target] = {"match": MatchTarget(), "class": ClassTarget()}

@@ -1,6 +1,6 @@
 """A table's columns: the kind that each is read as and, once something asks, its encoder and values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, cast
@@ -11,6 +11,7 @@ from . import notices, pictures
 from .encoders import learn, recognise
 from .encoders.contents import Contents
 from .encoders.encoder import Encoder, Values
+from .encoders.lookalikes import doubt_about
 from .encoders.pictures import PictureEncoder
 from .encoders.text import TextEncoder, check_length
 from .frames import Field, fields
@@ -25,6 +26,7 @@ class Columns:
         """Or why the column cannot be read."""
         self._learned: dict[Field, tuple[Encoder, Any]] = {}
         self._derived: dict[Encoder, Any] = {}
+        self._doubts: dict[Field, str | None] = {}
 
     def adopt(self, earlier: "Columns") -> None:
         """Takes over what another reading of the same frame has learned, where the two agree."""
@@ -85,11 +87,21 @@ class Columns:
             return None
         return pictures.thumbnail(self._series[field].array[position], pixels, unfitted.fetches)
 
-    def notices(self, used: Sequence[Encoder]) -> Iterator[str]:
+    def notices(self, used: Sequence[Encoder], unused: Mapping[Field, str]) -> Iterator[notices.Told]:
         guessed = [column for column in used if column.field not in self._kinds and not self._models.get(column.field)]
-        yield from notices.guess_notices(guessed)
-        yield from notices.picture_notices(used)
-        yield from notices.option_notices(used, self._reading)
+        ids = [field for field, reason in unused.items() if reason == notices.IDS and field not in self._kinds]
+        doubts = {field: doubt for field in [*(c.field for c in guessed), *ids] if (doubt := self._doubt(field))}
+        yield from map(notices.Told, [*notices.troubles(used), *doubts.values()])
+        yield from map(notices.Told, notices.option_notices(used, self._reading))
+        yield from notices.guess_notices(guessed, used)
+        yield from map(notices.Told, notices.left_out_notices(unused))
+
+    def _doubt(self, field: Field) -> str | None:
+        if field not in self._doubts:
+            read_from_text = getattr(self._recognised(field), "text", None)
+            may_be = self.kind(field) in ("category", "id") or (read_from_text and "%y" in read_from_text.pattern)
+            self._doubts[field] = doubt_about(Contents(field, self._series[field])) if may_be else None
+        return self._doubts[field]
 
     @cached_property
     def _series(self) -> dict[Field, pd.Series]:

@@ -1,6 +1,7 @@
 """What a user should know about how their columns were read."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ..engine.data.axes import VectorAxis
 from .encoders.encoder import Encoder
@@ -21,18 +22,16 @@ class ColumnNotice(UserWarning):
     __module__ = "vswidget"
 
 
+class Told(NamedTuple):
+    text: str
+    lacks_meaning: bool = False
+    """embed=True would help."""
+
+
 def why_useless(column: Encoder) -> str:
     if isinstance(column, PictureEncoder) and column.trouble:
         return column.trouble.removesuffix(" They count as missing.")
     return IDS if column.kind == "id" else CONSTANT
-
-
-def lacks_meaning(column: Encoder) -> bool:
-    return (
-        column.by_pixels
-        if isinstance(column, PictureEncoder)
-        else isinstance(column, TextEncoder) and not column.meaning
-    )
 
 
 def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
@@ -47,22 +46,22 @@ def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
             yield f"Left out {_listed(fields)}: {reason}.{fix}"
 
 
-def guess_notices(columns: Sequence[Encoder]) -> Iterator[str]:
-    """Of columns whose kind the user did not give."""
-    if texts := [column.field for column in columns if column.kind == "text"]:
-        yield f"Reading {_listed(texts)} as text. If that is wrong, pass {_overrule(texts[0], 'category')} or 'id'."
-    if ids := [column.field for column in columns if column.kind == "id"]:
-        yield (
-            f"Little can be learned from {_listed(ids)}: {IDS}. "
-            f"To learn from the words, pass {_overrule(ids[0], 'text')}."
-        )
+def guess_notices(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Told]:
+    """`guessed` are the columns in use whose kind the user did not give."""
+    if texts := [column for column in guessed if isinstance(column, TextEncoder)]:
+        fields, by_words = [column.field for column in texts], not all(column.meaning for column in texts)
+        fix = f"If that is wrong, pass {_overrule(fields[0], 'category')} or 'id'."
+        yield Told(f"Reading {_listed(fields)} as text{', by its words' * by_words}. {fix}", by_words)
+    if plain := [column.field for column in used if isinstance(column, PictureEncoder) and column.by_pixels]:
+        text = f"Reading {_listed(plain)} as pictures, by colours and edges only. embed=True learns what they show."
+        yield Told(text, lacks_meaning=True)
+    if ids := [column.field for column in guessed if column.kind == "id"]:
+        fix = f"To learn from the words, pass {_overrule(ids[0], 'text')}."
+        yield Told(f"Little can be learned from {_listed(ids)}: {IDS}. {fix}")
 
 
-def picture_notices(columns: Sequence[Encoder]) -> Iterator[str]:
-    shown = [column for column in columns if isinstance(column, PictureEncoder)]
-    yield from (column.trouble for column in shown if column.trouble)
-    if plain := [column.field for column in shown if column.by_pixels]:
-        yield f"Reading {_listed(plain)} as pictures, by colours and edges only. embed=True learns what they show."
+def troubles(columns: Sequence[Encoder]) -> list[str]:
+    return [column.trouble for column in columns if isinstance(column, PictureEncoder) and column.trouble]
 
 
 def option_notices(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:

@@ -18,8 +18,8 @@ from .questions import Question, Questions, by_wording, check_wordings
 from .reading import Reading
 from .where import Limits, inside
 
-INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0")
-"""What `reset_index` and a round trip through CSV make of the index. They say nothing about a row."""
+INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0", "__index_level_0__", "__null_dask_index__")
+"""What `reset_index` and a round trip through CSV or Parquet make of the index. They say nothing about a row."""
 
 
 class Table:
@@ -98,9 +98,6 @@ class Table:
         """None if it cannot be read. Unlike `column`, this never waits for a model."""
         return self._columns.kind(field)
 
-    def kinds(self) -> dict[str, str | None]:
-        return {field.name: self.kind(field) for field in self.fields}
-
     def choices(self, field: Field) -> list[str]:
         """The kinds that are worth offering for a column."""
         return self._columns.choices(field)
@@ -114,14 +111,10 @@ class Table:
         """Why each column is not used, among those that a question about all columns would have had."""
         return {field.name: reason for field, reason in self._unused.items()}
 
-    def notices(self, questions: Questions) -> list[str]:
+    def notices(self, questions: Questions) -> list[notices.Told]:
         used = {column.field for column in questions.columns}
         unused = {field: reason for field, reason in self._unused.items() if field not in used}
-        return [*notices.left_out_notices(unused), *self._columns.notices(questions.columns)]
-
-    def could_embed(self, questions: Questions) -> bool:
-        """Whether embed=True would add meaning to a column that is in use."""
-        return any(map(notices.lacks_meaning, questions.columns))
+        return list(self._columns.notices(questions.columns, unused))
 
     def points(self, questions: Questions) -> Points:
         """All the questions' columns together."""

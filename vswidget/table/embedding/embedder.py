@@ -4,6 +4,7 @@ import hashlib
 import marshal
 import time
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,9 @@ from . import cache, models
 BATCH = {"text": 128, "picture": 16}  # each takes a CPU a few seconds at most
 PROBES = 8  # a function has no version, so it is known by its code and by what it makes of this many cells
 WORTH_KEEPING = 1e-3  # seconds for a cell: a quicker function is simply run again
+
+on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on_progress", default=None)
+"""Takes the column, the cells that are done and their total, in place of the progress bar."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Embedder:
         version = self._version(digests, read)
         found = cache.recall(version, digests)
         wanted = [place for place, digest in enumerate(digests) if digest not in found]
+        if self.medium == "text":  # a batch is padded to its longest text
+            wanted.sort(key=lambda place: -len(read(place)))
         with progress(f"Embedding {column}", total=len(wanted)) as bar:
             for start in range(0, len(wanted), BATCH[self.medium]):
                 checkpoint()
@@ -44,6 +50,8 @@ class Embedder:
                     cache.remember(version, vectors)
                 found |= vectors
                 bar.update(len(places))
+                if report := on_progress.get():
+                    report(column, len(digests) - len(wanted) + start + len(places), len(digests))
         if len(widths := {len(vector) for vector in found.values()}) > 1:
             raise ValueError(
                 f"embed= gave {min(widths)} numbers for some rows of {column!r} and {max(widths)} for others. "
@@ -95,4 +103,4 @@ def progress(what: str, items: Any = None, total: int | None = None) -> Any:
     """A bar that appears only once the work has taken a second."""
     from tqdm.auto import tqdm
 
-    return tqdm(items, desc=what, total=total, unit=" rows", delay=1, leave=False)
+    return tqdm(items, desc=what, total=total, unit=" rows", delay=1, leave=False, disable=bool(on_progress.get()))

@@ -13,6 +13,9 @@ from .contents import Contents
 from .encoder import Encoder
 from .formats import TextFormat, detect, is_blank
 
+USUAL = {"number": TextFormat("number", "."), "date": TextFormat("date", "ISO8601"), "duration": TextFormat("duration")}
+"""For texts that are too few to show their format."""
+
 
 @dataclass(frozen=True, eq=False)
 class QuantityEncoder(Encoder[Floats]):
@@ -58,8 +61,8 @@ class QuantityEncoder(Encoder[Floats]):
         texts = contents.texts
         if is_blank(texts).all():
             return np.full(len(contents.series), np.nan)
-        text = self.text or detect(self.name, texts)
-        parsed = text.parse(texts) if text and text.kind == self.noun else pd.Series(np.nan, index=texts.index)
+        text = self.text or detect(self.name, texts) or USUAL[self.noun]
+        parsed = text.parse(texts) if text.kind == self.noun else pd.Series(np.nan, index=texts.index)
         if (unread := parsed.isna() & ~is_blank(texts)).any():
             raise ValueError(f"Column {self.name!r} should hold {self.noun}s, but holds {texts[unread].iloc[0]!r}.")
         return np.append(self._parsed_floats(parsed), np.nan)[contents.factorized[0]]
