@@ -8,6 +8,7 @@ import { Threshold } from "./threshold";
 import { Why } from "./why";
 
 export class Matches {
+  private searching = false;
   private readonly show = select("Which rows to show", () => this.listing.load(0), [
     ["predicted", "Predicted matches, surest first"],
     ["borderline", "Predicted matches, least sure first"],
@@ -23,7 +24,7 @@ export class Matches {
     private readonly store: Store,
     open: OpenRow,
   ) {
-    const why = new Why(store, () => this.threshold.value !== null);
+    const why = new Why(store, () => this.threshold.value);
     this.threshold = new Threshold(store, () => this.listing.load());
     this.listing = new Listing(
       (page, fail) => store.read("rows", { show: this.show.value, threshold: this.threshold.value, page }, fail),
@@ -35,10 +36,15 @@ export class Matches {
     this.element = h("div", "stack", {}, this.threshold.element, this.listing.element, why.element);
   }
 
-  refresh(): void {
+  async refresh(): Promise<void> {
     this.undo.disabled = !this.store.screen?.canUndo;
-    void this.threshold.refresh();
     void this.listing.load();
+    const searching = (await this.threshold.refresh())?.searching ?? this.searching;
+    if (searching === this.searching) return;
+    // What a search has found is what was read.
+    this.searching = searching;
+    this.show.value = searching ? "read" : "predicted";
+    void this.listing.load(0);
   }
 
   private corrections({ position, name }: ListedRow): HTMLElement[] {

@@ -88,6 +88,7 @@ export interface Tradeoff {
   automatic: Cut;
   cuts: Cut[];
   read: number;
+  searching: boolean;
 }
 
 export interface Explanation {
@@ -111,7 +112,7 @@ declare module "../transport/protocol" {
     find: [{ text: string; filters: Filter[]; page: number }, Page];
     rows: [{ show: string; threshold: number | null; page: number }, Page];
     tradeoff: [Nothing, Tradeoff];
-    why: [{ position: number }, Explanation];
+    why: [{ position: number; threshold: number | null }, Explanation];
     columns: [Nothing, string[]];
     rule: [Nothing, WrittenRule];
     "audit report": [Nothing, Report];

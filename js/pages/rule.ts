@@ -14,12 +14,14 @@ export class RuleBox {
     "div",
     "box",
     {},
-    h("div", "line", {}, h("strong", "grow", {}, "Rule"), this.form, this.copy),
+    h("div", "line", {}, h("strong", "", {}, "Rule"), this.form, this.copy),
     this.text,
     this.agreement,
   );
 
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: Store) {
+    this.form.classList.add("vsw-grow");
+  }
 
   async refresh(): Promise<void> {
     this.text.ariaBusy = "true";

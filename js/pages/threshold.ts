@@ -4,6 +4,9 @@ import type { Store } from "../transport/store";
 import { button, count, debounced, h } from "../ui/dom";
 import type { Cut, Tradeoff } from "./messages";
 
+const OPINION = "These are the model's estimates. What you can claim is in the advice below.";
+const REACH = "The list and the files follow it. The rule and the audit keep the automatic one.";
+
 /** An estimate never rounds to certainty. */
 export const percent = (share: number) => `${share === 1 ? 100 : Math.min(Math.round(100 * share), 99)}%`;
 
@@ -20,6 +23,7 @@ export class Threshold {
   private readonly setting = h("span", "muted setting");
   private readonly slider = h("input", "grow", { type: "range", min: "1", max: "99", ariaLabel: "Threshold" });
   private readonly reset = button("Reset", () => this.set(null), "small");
+  private readonly reach = h("div", "muted", { hidden: true });
   private readonly settled: () => void;
   readonly element = h(
     "div",
@@ -27,6 +31,7 @@ export class Threshold {
     {},
     h("div", "line", { role: "status" }, this.matches, this.read, this.precision, this.recall),
     h("div", "line muted", {}, "Miss fewer", this.slider, "Be surer", this.setting, this.reset),
+    this.reach,
   );
 
   constructor(
@@ -39,13 +44,14 @@ export class Threshold {
     this.reset.disabled = true;
   }
 
-  async refresh(): Promise<void> {
+  async refresh(): Promise<Tradeoff | undefined> {
     this.element.ariaBusy = "true";
     const tradeoff = await this.store.read("tradeoff", {});
     if (!tradeoff) return;
     this.tradeoff = tradeoff;
     this.element.ariaBusy = "false";
     this.show();
+    return tradeoff;
   }
 
   private set(value: number | null): void {
@@ -57,7 +63,7 @@ export class Threshold {
 
   private show(): void {
     if (!this.tradeoff) return;
-    const { automatic, cuts, read } = this.tradeoff;
+    const { automatic, cuts, read, searching } = this.tradeoff;
     const cut = this.value === null ? automatic : (cuts[Math.round(100 * this.value) - 1] as Cut);
     const estimate = (name: string, share: number) => [`${name} ≈ `, h("strong", "", {}, read ? percent(share) : "?")];
     this.matches.textContent = count(cut.matches, "match", "matches");
@@ -68,5 +74,7 @@ export class Threshold {
     this.slider.ariaValueText = cut.threshold.toFixed(2);
     this.setting.textContent = `threshold ${cut.threshold.toFixed(2)}${this.value === null ? " (auto)" : ""}`;
     this.reset.disabled = this.value === null;
+    this.reach.textContent = this.value !== null ? REACH : searching ? OPINION : "";
+    this.reach.hidden = !this.reach.textContent;
   }
 }

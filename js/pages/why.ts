@@ -3,8 +3,6 @@
 import type { Store } from "../transport/store";
 import { button, h } from "../ui/dom";
 
-const AUTOMATIC = "This is at the automatic threshold, not the one on the slider.";
-
 export class Why {
   private opener: Element | null = null;
   private readonly title = h("strong", "grow");
@@ -20,7 +18,7 @@ export class Why {
 
   constructor(
     private readonly store: Store,
-    private readonly thresholdIsSet = () => false,
+    private readonly threshold = (): number | null => null,
   ) {
     store.onscreen.push(() => this.hide()); // it describes the model as it was
   }
@@ -37,13 +35,13 @@ export class Why {
     this.element.hidden = false;
     this.close.focus({ preventScroll: true });
     const fail = (error: string) => this.title.replaceChildren(h("span", "alarm", {}, error));
-    const found = await this.store.read("why", { position }, fail);
+    const found = await this.store.read("why", { position, threshold: this.threshold() }, fail);
     if (!found) return;
     const sections = found.sections.map(([title, lines]) =>
       h("div", "", {}, h("div", "heading", {}, title), h("ul", "", {}, ...lines.map((line) => h("li", "", {}, line)))),
     );
     this.title.textContent = found.headline;
-    this.body.replaceChildren(...sections, h("div", "muted", {}, this.thresholdIsSet() && AUTOMATIC));
+    this.body.replaceChildren(...sections);
   }
 
   private hide(): void {

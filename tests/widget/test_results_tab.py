@@ -74,6 +74,7 @@ def test_the_rule_comes_in_each_dialect(view):
 def test_why_is_about_the_row_that_was_listed(shop, wanted):
     view = View(vs.label(shop, ["price"], where={"colour": ["red"]}, path=None))
     view.labeler.session.import_labels((shop.price < 40)[shop.colour == "red"][:20])
-    row = view.read("rows", show="predicted", threshold=None, page=0)["rows"][0]
+    row = view.read("rows", show="borderline", threshold=None, page=0)["rows"][0]
     explanation = view.labeler.session.explain(int(row["name"].removeprefix("row ")))
-    assert view.read("why", position=row["position"])["headline"] == explanation.headline
+    assert view.read("why", position=row["position"], threshold=None)["headline"] == explanation.headline
+    assert "not a match" in view.read("why", position=row["position"], threshold=0.9999)["headline"]

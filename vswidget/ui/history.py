@@ -20,6 +20,7 @@ from .routes import action, background
 from .search import containing
 
 MARKS = {True: "✓", False: "✗", None: "?"}
+FLAGGED = 0.2  # the chance of a slip from which it shows in every list; lower ones are answers near a boundary
 GRADES = ((0.8, "good"), (0.667, "tolerable"), (-np.inf, "poor"))  # the usual reading of Krippendorff's alpha
 
 
@@ -52,9 +53,11 @@ def history(controller: Controller, show: str, text: str, page: int) -> History:
         classes = port.status.situation.classes
         notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, classes, who) for who in people}
         hint = "Settle a row by keeping one person's answer. Everyone's answers stay in the journal."
-    elif suspects:
-        notes = {"A slip?": lambda position: percent(suspects[position]) if position in suspects else ""}
-        hint = "The likeliest to be wrong come first. Open a row to correct or confirm it." * (show == "Possible slips")
+    elif show == "Possible slips":
+        notes = {"A slip?": lambda position: percent(suspects[position])}
+        hint = "The likeliest to be wrong come first. Open a row to correct or confirm it." * bool(suspects)
+    elif likely := {position: wrong for position, wrong in suspects.items() if wrong >= FLAGGED}:
+        notes = {"A slip?": lambda position: percent(likely[position]) if position in likely else ""}
     positions, holders = containing(port.table, text, np.array(groups[show], int))
     return {
         "page": page_of(controller, positions, page, notes, holders),

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine.arrays import Ints
 from ..engine.selection.pool import in_doubt
+from ..methods.finding import Search
 from ..results.classes.progress import ClassProgress
 from ..results.explanation import explain
 from ..rules.rule import Rule
@@ -35,6 +36,8 @@ class Tradeoff(TypedDict):
     """At each whole per cent from 1 to 99, so that the slider needs no round trip."""
     read: int
     """The matches that the user has seen for themselves."""
+    searching: bool
+    """The goal is to read every match."""
 
 
 class Wording(TypedDict):
@@ -69,7 +72,8 @@ def tradeoff(controller: Controller) -> Tradeoff:
         return Cut(threshold=threshold, matches=matches, precision=round(precision, 4), recall=round(recall, 4))
 
     cuts = [cut(hundredths / 100) for hundredths in range(1, 100)]
-    return {"automatic": cut(snapshot.threshold), "cuts": cuts, "read": int(np.sum(snapshot.labeled_as == 1))}
+    read = int(np.sum(snapshot.labeled_as == 1))
+    return Tradeoff(automatic=cut(snapshot.threshold), cuts=cuts, read=read, searching=isinstance(snapshot, Search))
 
 
 @background("rows")
@@ -110,8 +114,8 @@ def rule(controller: Controller) -> WrittenRule:
 
 
 @background("why", rank=0)
-def why(controller: Controller, position: int) -> Why:
-    explanation = explain(controller.port.snapshot(), position)
+def why(controller: Controller, position: int, threshold: float | None) -> Why:
+    explanation = explain(controller.port.snapshot(), position, threshold)
     return {"headline": explanation.headline, "sections": explanation.sections}
 
 

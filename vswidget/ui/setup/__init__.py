@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from ...session.port import Port
 from ...table.display import shorten
+from .. import meaning
 from ..controller import Controller
 from ..routes import action, read
 from ..search import Offer, offer
@@ -16,7 +17,7 @@ from .questions import continued, wordings
 
 NOT_APPLIED = "These changes are not applied yet."
 NEW_JOB = "This is another job, with answers of its own. The present job stays saved."
-EMBEDDING = "The model first reads every row, which can take minutes; that is kept for the next time."
+EMBEDDING = "The model reads every row while you go on labeling."
 LISTED_COLUMNS = 40  # each is read in full to tell its kind; searching reaches the rest
 
 
@@ -78,6 +79,7 @@ def apply(controller: Controller, draft: Draft) -> None:
     wanted, changed = arguments(port, draft), changes(port, draft)
     if not changed:
         return
+    embed = changed.pop("embed") if changed.get("embed") else None  # it takes minutes, so it gets a thread
     same_classes = port.status.target == "class" and wanted["classes"] is not None
     if changed.keys() & {"questions", "combine"} or ("classes" in changed and not same_classes):
         changed |= {name: wanted[name] for name in ("questions", "combine")}
@@ -87,6 +89,8 @@ def apply(controller: Controller, draft: Draft) -> None:
     if same_classes:
         apply_classes(controller.session, draft["classes"])
     controller.questions_changed()
+    if embed:
+        meaning.start(controller, embed)
 
 
 @action("revisit")
