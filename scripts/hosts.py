@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import textwrap
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
@@ -33,6 +34,11 @@ CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update
 def find_chromium() -> str | None:
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
+
+
+def find_firefox() -> str | None:
+    """Not firefox-esr, which lacks commands that Playwright sends."""
+    return shutil.which(os.environ.get("FIREFOX", "firefox"))
 
 
 @contextmanager
@@ -71,6 +77,11 @@ def write_notebook(path: Path, cells: Sequence[str]) -> None:
     nbformat.write(notebook, path)
 
 
+def write_marimo_app(path: Path, cells: Sequence[str]) -> None:
+    functions = "".join(f"\n@app.cell\ndef _():\n{textwrap.indent(cell, '    ')}\n    return\n" for cell in cells)
+    path.write_text(f"import marimo\n\napp = marimo.App()\n{functions}")
+
+
 class Notebook:
     """A notebook open in JupyterLab or Notebook 7."""
 
@@ -81,12 +92,13 @@ class Notebook:
         folder: Path,
         name: str,
         cells: Sequence[str],
-        route: str = "lab/workspaces/{stem}/tree",
+        lab: bool = True,
     ) -> None:
         path = folder / name
         self.page, self.folder = page, path.parent
         write_notebook(path, cells)
-        page.goto(f"{address}/{route.format(stem=path.stem)}/{name}?token={TOKEN}")
+        route = f"lab/workspaces/{path.stem}/tree" if lab else "notebooks"
+        page.goto(f"{address}/{route}/{name}?token={TOKEN}")
         self.wait_for_kernel()
 
     def wait_for_kernel(self) -> None:

@@ -11,19 +11,17 @@ from scripts.serve import serve_page
 NO_BROWSER = "No browser was found. Run `apt install chromium`, or set CHROMIUM to a Chrome-like browser's path."
 
 
-def pytest_terminal_summary(terminalreporter):
-    skipped = [report for report in terminalreporter.stats.get("skipped", []) if NO_BROWSER in str(report.longrepr)]
-    if skipped:
-        terminalreporter.section(f"THE PAGE WAS NOT TESTED: {len(skipped)} tests skipped", "!", red=True, bold=True)
-        terminalreporter.line(NO_BROWSER, red=True)
+@pytest.fixture(scope="module")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(playwright):
     if find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+    return playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

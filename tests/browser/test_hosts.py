@@ -1,18 +1,22 @@
 """What only a real notebook host can show. Everything else is tested on a plain server."""
 
+from contextlib import ExitStack
+
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 import vswidget as vs
 from scripts.driver import Widget
-from scripts.hosts import TOKEN, Notebook, serve, write_notebook
+from scripts.hosts import TOKEN, Notebook, find_firefox, serve, write_marimo_app, write_notebook
 
 FIRST = """import os, vswidget as vs
 open("pid", "w").write(str(os.getpid()))
-labeler = vs.label(vs.datasets.cars(), {"Thrifty?": ["city_mpg"]}, name="first")
+labeler = vs.label(vs.datasets.cars(), ["city_mpg"], name="first")
 labeler"""
 CELLS = [FIRST, "labeler", "vs.label(vs.datasets.cars(), ['gears'], name='second')"]
+HOSTS = ["lab", "notebook", "voila", "marimo"]
+TALL = {"width": 1400, "height": 2600}
 
 
 @pytest.fixture(scope="module")
@@ -24,24 +28,40 @@ def jupyter(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def tall(page):
-    page.set_viewport_size({"width": 1400, "height": 2600})
-    return page
+def run(jupyter, tmp_path):
+    """Runs cells in a host. Returns the kernel's folder, and the notebook where the user can edit it."""
+    address, root = jupyter
+    name, folder = f"{tmp_path.name}/{tmp_path.name}.ipynb", root / tmp_path.name
+
+    def run(page, host, cells):
+        page.set_viewport_size(TALL)
+        if host == "marimo":
+            write_marimo_app(tmp_path / "app.py", cells)
+            page.goto(servers.enter_context(serve("marimo", tmp_path)))
+            return tmp_path, None
+        if host == "voila":
+            write_notebook(root / name, cells)
+            page.goto(f"{address}/voila/render/{name}?token={TOKEN}")
+            return folder, None
+        notebook = Notebook(page, address, root, name, cells, lab=host == "lab")
+        notebook.command("notebook:run-all-cells")
+        return folder, notebook
+
+    with ExitStack() as servers:
+        yield run
 
 
-def two_views_and_two_widgets(page):
-    view, twin, other = (Widget(page, number) for number in range(3))
-    view.press("y")
-    twin.expect_answers(1)
-    twin.press("n")
-    view.expect_answers(2)
-    assert view.position == twin.position
-    other.press("y")
-    other.expect_answers(1)
-    view.expect_answers(2)
-    for widget in (view, other):
-        widget.wait_for_plots()
-    return view
+@pytest.fixture
+def firefox(playwright):
+    """Playwright drives an ordinary Firefox over WebDriver BiDi."""
+    if find_firefox() is None:
+        pytest.skip("Firefox was not found. Set FIREFOX to the path of a current release.")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox()) as browser:
+        yield browser.new_page()
+
+
+def saved(folder):
+    return vs.read_labels(next(folder.glob("vswidget-labels/first*.jsonl")))
 
 
 def refuses_answers(widget, count):
@@ -50,62 +70,77 @@ def refuses_answers(widget, count):
     widget.expect_answers(count)
 
 
-def kill_kernel(folder):
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_row_is_answered_and_no_key_reaches_the_host(page, run, host):
+    folder, notebook = run(page, host, [FIRST])
+    widget, cells = Widget(page), notebook and notebook.cells()
+    widget.press("y")
+    widget.press(*"mxabzdd")
+    assert saved(folder).label.tolist() == [True]
+    assert cells == (notebook and notebook.cells())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("host", "window"), [*((host, "page") for host in HOSTS), ("lab", "firefox")])
+def test_every_tab_two_views_two_widgets_and_a_dead_kernel(request, run, host, window):
+    page = request.getfixturevalue(window)
+    folder, _ = run(page, host, CELLS)
+    widget, twin, other = (Widget(page, number) for number in range(3))
+    widget.press("y")
+    twin.expect_answers(1)
+    twin.press("n")
+    other.press("y")
+    other.expect_answers(1)
+    widget.expect_answers(2)
+    assert widget.position == twin.position
+    widget.wait_for_plots()
+    other.wait_for_plots()
+
+    panel = widget.root.locator("[role=tabpanel]:not([hidden])")
+    widget.tab("History")
+    expect(panel.locator("tbody tr")).to_have_count(2)
+    widget.tab("Find")
+    panel.get_by_role("textbox").first.press_sequentially("nsx")
+    expect(panel.locator("tbody tr")).to_have_count(1)
+    widget.tab("Results")
+    expect(panel.locator("tbody tr").first).to_be_visible()
+    widget.tab("Set-up")
+    expect(panel).to_contain_text("vs.label(")
+    widget.tab("Label")
+    expect(widget.part("error")).to_be_hidden()
+
     psutil.Process(int((folder / "pid").read_text())).kill()
+    refuses_answers(widget, 2)
 
 
-def test_jupyterlab_keeps_its_cells_and_the_widget_survives_a_reload_and_a_restart(tall, jupyter):
-    notebook = Notebook(tall, *jupyter, "lab/job.ipynb", CELLS)
-    notebook.command("notebook:run-all-cells")
-    widget, cells = two_views_and_two_widgets(tall), notebook.cells()
-    with widget.acting():
-        widget.root.focus()
-        tall.keyboard.type("mxabzdd")
-    assert notebook.cells() == cells
-
+@pytest.mark.slow
+def test_jupyterlab_survives_a_reload_and_a_restart(page, run):
+    folder, notebook = run(page, "lab", [FIRST])
+    Widget(page).press("y")
     notebook.command("docmanager:save")
-    tall.reload()
+    page.reload()
     notebook.wait_for_kernel()
-    widget = Widget(tall)
+    widget = Widget(page)
     widget.press("n")
-    widget.expect_answers(3)
 
     on_screen = widget.position
     notebook.evaluate("await panel.sessionContext.restartKernel()")
-    refuses_answers(widget, 3)
+    refuses_answers(widget, 2)
     notebook.wait_for_kernel()
     notebook.run()
-    expect(widget.root).to_contain_text("Resumed with 3 saved answers", timeout=90_000)
+    expect(widget.root).to_contain_text("Resumed with 2 saved answers", timeout=90_000)
     assert widget.position == on_screen
     widget.press("y")
-    assert len(vs.read_labels(next(notebook.folder.glob("vswidget-labels/first*.jsonl")))) == 4
-    kill_kernel(notebook.folder)
-    refuses_answers(widget, 4)
+    assert len(saved(folder)) == 3
 
 
-def test_notebook(tall, jupyter):
-    notebook = Notebook(tall, *jupyter, "notebook/job.ipynb", CELLS, route="notebooks")
-    notebook.command("notebook:run-all-cells")
-    widget = two_views_and_two_widgets(tall)
-    kill_kernel(notebook.folder)
-    refuses_answers(widget, 2)
-
-
-def test_voila(tall, jupyter):
-    address, folder = jupyter
-    write_notebook(folder / "voila/job.ipynb", CELLS)
-    tall.goto(f"{address}/voila/render/voila/job.ipynb?token={TOKEN}")
-    widget = two_views_and_two_widgets(tall)
-    kill_kernel(folder / "voila")
-    refuses_answers(widget, 2)
-
-
-def test_marimo(tall, tmp_path):
-    bodies = ["\n".join(f"    {line}" for line in cell.splitlines()) for cell in CELLS]
-    cells = "".join(f"\n@app.cell\ndef _():\n{body}\n    return\n" for body in bodies)
-    (tmp_path / "app.py").write_text(f"import marimo\n\napp = marimo.App()\n{cells}")
-    with serve("marimo", tmp_path) as address:
-        tall.goto(address)
-        widget = two_views_and_two_widgets(tall)
-        kill_kernel(tmp_path)
-        refuses_answers(widget, 2)
+@pytest.mark.slow
+def test_jupyterlab_frees_the_table_of_a_cell_that_is_run_again(page, run):
+    count = "import gc\nprint('Tables:', sum(type(thing) is vs.table.table.Table for thing in gc.get_objects()))"
+    _, notebook = run(page, "lab", ["import vswidget as vs\nvs.label(vs.datasets.cars(), ['gears'])", count])
+    for _ in range(3):
+        widget = Widget(page)
+        widget.wait_for_plots()
+        widget.press("y")
+        notebook.command("notebook:run-all-cells")
+    expect(page.locator(".jp-OutputArea-output").last).to_have_text("Tables: 1")
