@@ -1,6 +1,7 @@
 /** The entry point: puts the components together. */
 
 import { Card } from "./label/card";
+import { ClassForm } from "./label/classes/form";
 import { MatchForm } from "./label/match";
 import { Find } from "./pages/find";
 import { History } from "./pages/history";
@@ -36,9 +37,10 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   const offers = new Offers(store, toTab);
   const card = new Card(store, offers, {
     match: (host, layout) => new MatchForm(host, layout),
+    classes: (host, layout) => new ClassForm(host, layout),
   });
   const charts = new Charts(store, life.signal);
-  const summary = new Summary(store);
+  const summary = new Summary(store, offers);
   const help = keyHelp(store, () => card.keys);
   const label = h("div", "label", {}, card.element, h("div", "beside", {}, charts.element));
   const tabs = new Tabs(store, {
@@ -52,8 +54,7 @@ function render({ model, el }: { model: Model; el: HTMLElement }): () => void {
   root.append(h("div", "frame", {}, tabs.bar, new Banners(store, offers).element, ...tabs.panels, summary.footer));
   el.append(root);
 
-  store.onscreen.push(function startInSetup(screen) {
-    if (screen.needsSetup && !root.dataset.stamp) tabs.open("Set-up");
+  store.onscreen.push((screen) => {
     root.dataset.stamp = String(screen.stamp);
   });
   store.onstatus.push((status) => {

@@ -3,19 +3,21 @@
 import type { Layout, Pause, Row, Screen } from "../transport/protocol";
 import type { Store } from "../transport/store";
 import { button, h } from "../ui/dom";
-import type { Offers } from "../ui/offers";
+import { type Offers, pressOffer } from "../ui/offers";
 import { shownCell } from "./cells";
 import type { Form, FormMaker, Keys } from "./form";
 
 /** Milliseconds. A press sooner than this after the last one was not a response to the new row. */
 const REACTION = 180;
 
-const ALWAYS: Keys = [
+const BY_LETTER: Keys = [
   ["S", "Skip this row"],
   ["U / R", "Undo / redo"],
-  ["D / L", "Show something different / a likely match"],
-  ["Tab", "Reach any question, tab or button"],
+  ["D / L", "Show a different kind of row / a likely one"],
 ];
+const BY_ARROW: Keys = [["→ / ←", "Skip this row / undo"]];
+const ARROWS: Record<string, string> = { ArrowRight: "s", ArrowLeft: "u" };
+const ARROW_HINTS: Record<string, string> = { s: "→", u: "←" };
 
 export class Card {
   private layout: Layout | null = null;
@@ -53,9 +55,8 @@ export class Card {
     private readonly offers: Offers,
     private readonly forms: Record<string, FormMaker>,
   ) {
-    const { u, r, d, l } = this.controls;
+    const { u, r, d } = this.controls;
     d.title = "Show a row unlike those so far";
-    l.title = "Show a row that is likely to match";
     const actions = h("div", "actions", {}, this.answering, h("span", "", {}, u, r));
     store.onscreen.push((screen, layout) => {
       if (!this.form) this.element.append(this.heading, this.scroller, this.foot, this.pause, actions);
@@ -64,13 +65,19 @@ export class Card {
   }
 
   get keys(): Keys {
-    return [...(this.form?.keys ?? []), ...ALWAYS];
+    const own = this.byArrow ? BY_ARROW : BY_LETTER;
+    return [...(this.form?.keys ?? []), ...own, ["Tab", "Reach any question, tab or button"]];
   }
 
   press(key: string, event: KeyboardEvent): void {
     if (this.row && this.form?.press(key, event)) return;
-    const offered = [...this.pause.querySelectorAll("button")].find((offer) => offer.dataset.key === key);
-    (offered ?? this.controls[key as keyof typeof this.controls])?.click();
+    if (pressOffer(this.pause, key)) return;
+    const name = this.byArrow ? ARROWS[key] : key;
+    this.controls[name as keyof typeof this.controls]?.click();
+  }
+
+  private get byArrow(): boolean {
+    return Boolean(this.row && this.form?.takesLetters);
   }
 
   private send(act: (position: number) => unknown): void {
@@ -95,8 +102,16 @@ export class Card {
     u.disabled = !screen.canUndo;
     r.disabled = !screen.canRedo;
     this.showPause(pause);
-    if (!row) return;
+    if (row) this.showAsked(row, moved);
+    for (const [name, control] of Object.entries(this.controls)) {
+      const hint = control.lastChild as HTMLElement;
+      hint.textContent = this.byArrow ? (ARROW_HINTS[name] ?? "") : name.toUpperCase();
+      hint.hidden = !hint.textContent;
+    }
+  }
 
+  private showAsked(row: Row, moved: boolean): void {
+    const { d, l } = this.controls;
     this.back.hidden = !row.aside;
     d.hidden = l.hidden = row.aside;
     this.back.textContent = row.reason === "audit" ? "Pause the audit" : "Back to the next row";
@@ -107,12 +122,13 @@ export class Card {
   }
 
   private build(layout: Layout): void {
-    const host = { store: this.store, scroller: this.scroller, send: this.send.bind(this) };
+    const host = { store: this.store, offers: this.offers, scroller: this.scroller, send: this.send.bind(this) };
     const form = (this.forms[layout.form] as FormMaker)(host, layout);
     Object.assign(this, { layout, form });
     this.scroller.replaceChildren(this.extras, form.cells);
     this.foot.replaceChildren(form.foot);
     this.answering.replaceChildren(...form.buttons, this.controls.s);
+    (this.controls.l.firstChild as Text).data = form.likely ?? "Likely match";
     this.element.classList.toggle("vsw-crowded", form.crowded ?? false);
   }
 

@@ -6,7 +6,17 @@ export class Draft {
   /** The toggles that were set by hand, by question. */
   readonly own = new Map<number, Answer>();
   /** The cells pointed at. Those in one group decide only together. */
-  because: number[][] = [];
+  because: number[][];
+
+  /** `earlier` are the reasons of the answer that the row already has. */
+  constructor(private readonly earlier: number[][] = []) {
+    this.because = structuredClone(earlier);
+  }
+
+  /** The cells pointed at are no longer those of the earlier answer. */
+  get repointed(): boolean {
+    return JSON.stringify(this.because) !== JSON.stringify(this.earlier);
+  }
 
   get pointed(): number[] {
     return this.because.flat();

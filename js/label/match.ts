@@ -3,12 +3,14 @@
 import type { Answer, Layout, Proposal, Row } from "../transport/protocol";
 import { afterPaint } from "../transport/store";
 import { button, h } from "../ui/dom";
+import { pressOffer } from "../ui/offers";
 import { Draft } from "./draft";
 import type { Form, Host, Keys } from "./form";
 import { Outcome } from "./outcome";
 import { QuestionView } from "./question";
 import { Seen } from "./seen";
 import { Sheet } from "./sheet";
+import { Suggestion } from "./suggestion";
 
 /** The lines that fit beside the plots. With more, the questions take the whole width. */
 const CROWDED = 13;
@@ -45,6 +47,7 @@ export class MatchForm implements Form {
   private label: Answer = null;
   private readonly questions: QuestionView[];
   private readonly sheet?: Sheet;
+  private readonly suggestion?: Suggestion;
   private readonly seen = new Seen(() => this.showOutcome());
   private readonly outcome = new Outcome(() => this.join());
   private readonly conflicts = h("div", "conflicts");
@@ -59,9 +62,12 @@ export class MatchForm implements Form {
       (question, n) => new QuestionView(question, n, pointing ? null : columns, (answer) => this.choose(n, answer)),
     );
     const list = h("div", pointing ? "grown" : "questions", {}, ...this.questions.map(({ element }) => element));
-    if (pointing) this.sheet = new Sheet(layout, (column, joined) => this.point(column, joined));
+    if (pointing) {
+      this.sheet = new Sheet(layout, (column, joined) => this.point(column, joined));
+      this.suggestion = new Suggestion(host);
+    }
     this.cells = h("div", "", {}, this.conflicts, this.sheet?.element ?? list);
-    this.foot = h("div", "foot", {}, pointing && list, this.outcome.element);
+    this.foot = h("div", "foot", {}, this.suggestion?.element ?? null, pointing && list, this.outcome.element);
     const lines = questions.reduce((sum, question) => sum + 2 + question.columns.length, 0);
     this.crowded = !pointing && questions.length > 2 && lines > CROWDED;
     const plain = pointing || questions.length < 2;
@@ -75,9 +81,9 @@ export class MatchForm implements Form {
 
   show(row: Row): void {
     this.row = row;
-    const { answers, guessed, label, conflicts } = this.proposal;
-    const name = `${row.position} ${guessed || [answers, label]}`;
-    this.draft = this.drafts.get(name) ?? new Draft();
+    const { answers, guessed, label, because, conflicts } = this.proposal;
+    const name = `${row.position} ${guessed || [answers, label, because]}`;
+    this.draft = this.drafts.get(name) ?? new Draft(because);
     this.drafts.set(name, this.draft);
     this.label = label;
     this.conflicts.replaceChildren(...conflicts.map((line, n) => h(n ? "li" : "div", "", {}, line)));
@@ -85,9 +91,11 @@ export class MatchForm implements Form {
     for (const question of this.questions) question.show(row.cells);
     this.seen.watch(guessed ? this.questions.flatMap((question) => question.parts) : []);
     this.update();
+    afterPaint(() => this.suggestion?.refresh());
   }
 
   press(key: string, event: KeyboardEvent): boolean {
+    if (this.suggestion && pressOffer(this.suggestion.element, key)) return true;
     const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
     const number = (Number(digit) + 9) % 10;
     // Where digits need Shift, as on a French keyboard, the digit itself still flips.
@@ -133,7 +141,8 @@ export class MatchForm implements Form {
 
   private say(label: boolean): void {
     const own = this.draft.over(this.questions.map(() => null));
-    if (!label || this.layout.pointing) this.send(own, label);
+    const overturned = !this.draft.repointed && label !== this.proposal.label; // its reasons go with it
+    if (!label || this.layout.pointing) this.send(own, label, overturned ? [] : this.draft.because);
     else if (this.questions.length < 2 || !this.seen.reveal(this.host.scroller)) this.send(own.fill(true), null);
   }
 
@@ -141,10 +150,10 @@ export class MatchForm implements Form {
     if (!this.seen.reveal(this.host.scroller)) this.send(this.answers, this.keptLabel);
   }
 
-  private send(answers: Answer[], label: Answer): void {
+  private send(answers: Answer[], label: Answer, because = this.draft.because): void {
     const { draft, host } = this;
     host.send(async (position) => {
-      if (!(await host.store.act("answer", { position, answers, label, because: draft.because }))) return;
+      if (!(await host.store.act("answer", { position, answers, label, because }))) return;
       for (const [name, other] of this.drafts) if (other === draft && other !== this.draft) this.drafts.delete(name);
     });
   }
@@ -156,7 +165,7 @@ export class MatchForm implements Form {
     }
     this.sheet?.mark(draft.pointed);
     this.foot.classList.toggle("vsw-pointed", draft.pointed.length > 0);
-    this.controls.Enter.disabled = this.blank || draft.pointed.length > 0;
+    this.controls.Enter.disabled = this.blank || draft.repointed;
     this.showOutcome();
     afterPaint(async () => {
       const { store } = this.host;
@@ -182,6 +191,7 @@ export class MatchForm implements Form {
       guessing: proposal.guessed && proposal.answers.some((answer, n) => answer !== null && !draft.own.has(n)),
       unseen: this.questions.filter(({ parts }) => !parts.every((part) => this.seen.has(part))).length,
       pointing: layout.pointing,
+      repointed: draft.repointed,
       because: draft.because.map((group) => group.map((column) => layout.columns[column]?.name ?? "")),
     });
   }

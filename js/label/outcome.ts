@@ -11,16 +11,19 @@ export interface Standing {
   /** Questions that have not been in view. */
   unseen: number;
   pointing: boolean;
+  repointed: boolean;
   because: string[][];
 }
 
-export function describe({ label, earlier, guessing, unseen, pointing, because }: Standing): [string, string] {
-  if (because.length) return [`Because of ${because.map((group) => group.join(" with ")).join(", ")}`, "Yes or no?"];
+export function describe(standing: Standing): [string, string] {
+  const { label, earlier, guessing, unseen, pointing, repointed, because } = standing;
+  const reasons = because.map((group) => group.join(" with ")).join(", ");
+  if (repointed) return [reasons && `Because of ${reasons}`, "Now press Yes or No"];
   const verdict = label === undefined ? "" : label === null ? "Undecided" : label ? "✓ A match" : "✗ Not a match";
   if (unseen && verdict) return [verdict, `Enter shows ${count(unseen, "more question")}`];
   if (earlier) return [verdict, "Your earlier answer"];
   if (!pointing) return [verdict, guessing ? "Dashed answers are guesses: flip any that are wrong" : ""];
-  if (guessing) return [`${verdict}?`, "A guess. To say why not, click a cell first."];
+  if (guessing) return [`${verdict}?`, "A guess: Enter accepts it. For another reason, click its cell."];
   return [verdict, verdict ? "" : "To say why, first click the cells that decide it. It learns much faster."];
 }
 
@@ -38,10 +41,10 @@ export class Outcome {
   }
 
   show(standing: Standing): void {
-    const { because, label } = standing;
+    const { because, label, repointed } = standing;
     const [verdict, hint] = describe(standing);
     if (this.verdict.textContent !== verdict) this.verdict.textContent = this.verdict.title = verdict;
-    this.verdict.dataset.label = because.length ? "" : String(label);
+    this.verdict.dataset.label = repointed ? "" : String(label);
     this.hint.textContent = this.hint.title = hint;
     this.together.hidden = because.flat().length < 2;
     this.hint.hidden = !this.together.hidden;

@@ -15,6 +15,10 @@ export interface Actions {
   extend: Nothing;
   audit: { on: boolean };
   "start over": Nothing;
+  "take back": Nothing;
+  "switch job": { id: string | null };
+  adopt: { path: string };
+  "accept question": { columns: number[] };
   dismiss: { text: string };
 }
 
@@ -22,7 +26,8 @@ export interface Actions {
 export interface Reads {
   consider: [{ position: number; answers: Answer[]; guesses: number[]; because: number[][] }, { label: Answer }];
   job: [Nothing, Notice[]];
-  progress: [Nothing, Progress];
+  suggestions: [Nothing, Notice[]];
+  summary: [Nothing, Summary];
 }
 
 export interface Offer {
@@ -88,6 +93,8 @@ export interface Row {
   why: string;
   /** It was opened by the user or the audit, in place of the next row. */
   aside: boolean;
+  /** Nothing may hint at the answer. */
+  blind: boolean;
   shown: ShownCell[];
   html: { markup?: string; failure?: string } | null;
   cells: Cell[];
@@ -99,6 +106,7 @@ export interface Proposal {
   guessed: boolean;
   label: Answer;
   guesses: number[];
+  because: number[][];
   conflicts: string[];
 }
 
@@ -111,18 +119,17 @@ export interface Screen {
   notices: Notice[];
   canUndo: boolean;
   canRedo: boolean;
-  needsSetup: boolean;
   audit: { size: number; remaining: number } | null;
   row: Row | null;
   pause: Pause | null;
 }
 
-export interface Progress {
-  matches: number;
-  matches_range: [number, number];
-  in_doubt: number;
-  done: boolean;
+export interface Summary {
+  outlook: string;
+  state: "learning" | "limited" | "exact";
+  caption: string;
   advice: string;
+  offers: Offer[];
 }
 
 export interface Reply {

@@ -4,6 +4,13 @@ import type { Notice, Offer } from "../transport/protocol";
 import type { Store } from "../transport/store";
 import { button, h } from "./dom";
 
+/** Presses the button inside `element` that has this key. False if there is none. */
+export function pressOffer(element: HTMLElement, key: string): boolean {
+  const offer = [...element.querySelectorAll("button")].find((offer) => offer.dataset.key === key);
+  offer?.click();
+  return offer !== undefined;
+}
+
 export class Offers {
   constructor(
     private readonly store: Store,

@@ -2,15 +2,22 @@
 
 import { afterPaint, type Store } from "../transport/store";
 import { count, h } from "./dom";
+import type { Offers } from "./offers";
 
 export class Summary {
   private readonly answers = h("strong", "answers", {}, "Connecting…");
   private readonly outlook = h("span", "outlook");
-  private readonly advice = h("span");
+  private readonly state = h("strong", "state");
+  private readonly advice = h("span", "next");
+  private readonly offered = h("span", "line");
+  private shown = "";
   readonly header = h("div", "counts", {}, this.answers, this.outlook);
-  readonly footer = h("div", "advice", { role: "status" }, this.advice);
+  readonly footer = h("div", "advice", { role: "status" }, this.state, this.advice, this.offered);
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    private readonly offers: Offers,
+  ) {
     store.onscreen.push((screen) => {
       this.answers.textContent = count(screen.answers, "answer");
       afterPaint(() => this.refresh());
@@ -18,14 +25,16 @@ export class Summary {
   }
 
   private async refresh(): Promise<void> {
-    const progress = await this.store.read("progress", {});
-    if (!progress) return;
-    const [low, high] = progress.matches_range.map((number) => number.toLocaleString("en"));
-    const matches = `${count(progress.matches, "match", "matches")}${low === high ? "" : ` (${low} to ${high})`}`;
-    const started = progress.matches > 0;
-    this.outlook.textContent = started ? ` · ${matches} · ${count(progress.in_doubt, "row")} in doubt` : "";
+    const summary = await this.store.read("summary", {});
+    if (!summary) return;
+    const { outlook, ...rest } = summary;
+    this.outlook.textContent = outlook && ` · ${outlook}`;
     this.header.title = this.header.textContent ?? "";
-    this.advice.textContent = this.advice.title = progress.advice;
-    this.footer.classList.toggle("vsw-done", progress.done);
+    if (JSON.stringify(rest) === this.shown) return; // a screen reader would say it again
+    this.shown = JSON.stringify(rest);
+    this.footer.dataset.state = summary.state;
+    this.state.textContent = summary.caption;
+    this.advice.textContent = this.advice.title = summary.advice;
+    this.offered.replaceChildren(...summary.offers.map((offer) => this.offers.view(offer, "small")));
   }
 }

@@ -7,11 +7,12 @@ from math import prod
 
 from ..journal.answers import Answer
 from ..session.query import Query
-from .card import FORMS, Form
+from ..table.display import shorten
+from .card import FORMS, Form, columns
 from .conflicts import conflicts
 from .controller import Controller
-from .messages import Proposal
-from .routes import action, read
+from .messages import Notice, Offer, Proposal
+from .routes import action, background, read
 
 LIKELIEST = 8  # about as many as can be fitted while a row is read
 RANK = 10  # after everything that the user can see
@@ -31,21 +32,24 @@ action("audit")(Controller.set_auditing)
 
 def propose(controller: Controller, query: Query) -> Proposal:
     """The user's earlier answers if there are any, or else the model's guesses."""
-    earlier = controller.port.status.situation.said.get(query.position)
-    wordings = [question.wording for question in controller.toggles]
-    guesses = [round(query.guesses[wording], 3) for wording in wordings if wording in query.guesses]
-    if controller.port.status.modelled is not controller.port.status.questions:
-        guesses = []
+    status, blind = controller.port.status, controller.is_blind(query)
+    earlier = None if blind else controller.port.own(query.position)
+    wordings = [question.wording for question in status.toggles]
+    hinted = not blind and status.modelled is status.questions
+    guesses = [round(query.guesses[wording], 3) for wording in wordings if hinted and wording in query.guesses]
     if earlier:
         answers, label = [earlier.answers.get(wording) for wording in wordings], earlier.label
     else:
         answers = [guess >= 0.5 for guess in guesses] or [None] * len(wordings)
         label = _verdict(controller, answers)
+    reasons = earlier.because if earlier and status.pointing else ()
+    places = {field.name: place for place, field in enumerate(columns(controller))} if reasons else {}
     return {
         "answers": answers,
         "guessed": not earlier,
         "label": label,
         "guesses": guesses,
+        "because": [[places[name] for name in reason] for reason in reasons if places.keys() >= set(reason)],
         "conflicts": conflicts(controller, query.position) if earlier else [],
     }
 
@@ -73,22 +77,56 @@ def consider(
         tries: list[tuple[Toggles, bool | None, Reasons]] = [(blank, False, groups), (blank, True, groups)]
         if not because and answers:
             bets = [(bet, None, ()) for bet in [(True,) * len(answers), *_likeliest(guesses)] if bet]
-            tries = [(tuple(answers), None, ()), tries[0], *bets]
+            tries = [(tuple(answers), None, ()), *tries[: 1 + controller.pointing], *bets]
         for number, given in enumerate(dict.fromkeys(tries)):
-            work = partial(controller.port.look_ahead, position, _parse(controller, *given))
+            work = partial(_look_ahead, controller, position, *given)
             controller.background.collect(controller.version, (position, given), RANK + number, work)
     return {"label": _verdict(controller, answers)}
 
 
+@background("suggestions", rank=RANK - 1)
+def suggestions(controller: Controller) -> list[Notice]:
+    """Columns that the answers point to, though the user has not."""
+    fields, dismissed = controller.port.table.fields, controller.port.dismissed()
+    found: list[Notice] = []
+    for group in controller.port.suggestions():
+        text = f"{shorten(' with '.join(field.name for field in group), 80)} seems to matter."
+        numbers = [fields.index(field) for field in group]
+        offers: list[Offer] = [
+            {"text": "Make it a question", "kind": "accept question", "arguments": {"columns": numbers}, "key": "+"},
+            {"text": "It does not", "kind": "dismiss", "arguments": {"text": text}, "key": "-"},
+        ]
+        if text not in dismissed:
+            found.append({"text": text, "offers": offers})
+    return found
+
+
+@action("accept question")
+def accept(controller: Controller, columns: list[int]) -> None:
+    controller.port.accept([controller.port.table.fields[number] for number in columns])
+
+
 def _verdict(controller: Controller, answers: Toggles) -> bool | None:
-    return controller.port.status.questions.combine.label(answers)
+    """The label that these toggles would be saved with."""
+    label: bool | None = controller.port.parse(answers, None).label
+    return label
 
 
 def _parse(controller: Controller, answers: Toggles, label: bool | None, because: Reasons) -> Answer:
-    """Yes and No have the last word over toggles that were set before them."""
+    """Yes, No and the cells pointed at have the last word over toggles that were set before them."""
+    fields = list(columns(controller)) if because else []
+    reasons = [[fields[place] for place in group] for group in because]
     if label is not None and _verdict(controller, answers) is (not label):
         answers = [None] * len(answers)
-    return controller.port.parse(answers, label)
+    answers = [
+        None if any({column.field for column in question.columns}.issuperset(reason) for reason in reasons) else said
+        for question, said in zip(controller.toggles, answers, strict=True)
+    ]
+    return controller.port.parse(answers, label, reasons)
+
+
+def _look_ahead(controller: Controller, position: int, answers: Toggles, label: bool | None, because: Reasons) -> None:
+    controller.port.look_ahead(position, _parse(controller, answers, label, because))
 
 
 def _likeliest(guesses: list[float]) -> list[tuple[bool, ...]]:

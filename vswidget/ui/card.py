@@ -11,6 +11,7 @@ from .cells import column_layout, modelled_cell, row_name, shown_cell, text_of
 from .controller import Controller
 from .job import place
 from .messages import Layout, QuestionLayout, Row
+from .rich import rich_cell
 
 MAX_CELLS = 240
 MAX_TEXT = 13_000
@@ -30,6 +31,7 @@ _WHY = {
     "second look": "A second look: was this a slip?",
     "chosen": "A row that you chose",
 }
+_WHY_OF_CLASS = {"likely": "Likely a row of the rarest class", "informative": "The leading classes are closest here"}
 
 
 class Form(NamedTuple):
@@ -76,7 +78,8 @@ def layout(controller: Controller) -> Layout:
 
 def row(controller: Controller, query: Query) -> Row:
     table, position, cells = controller.port.table, query.position, columns(controller)
-    length = MAX_TEXT // len(cells)
+    length, blind = MAX_TEXT // len(cells), controller.is_blind(query)
+    snapshot = None if blind else controller.port.snapshot()
     shown = [shown_cell(table, field, position) for field in controller.port.shown[:24]]
     titles = [cell for cell in shown[:2] if cell.keys() == {"name", "text"} and _is_title(cell["text"] or "")]
     return {
@@ -86,10 +89,11 @@ def row(controller: Controller, query: Query) -> Row:
         "reason": query.reason,
         "why": _why(controller, query),
         "aside": controller.opened is not None or query.reason == "audit",
+        "blind": blind,
         "shown": [cell for cell in shown if cell not in titles],
         "html": _rendered(controller, query),
         "cells": [
-            modelled_cell(table, column, position, length)
+            rich_cell(snapshot, table, field, position) or modelled_cell(table, column, position, length)
             if column
             else {"text": text_of(table, field, position, length)}
             for field, column in cells.items()
@@ -114,6 +118,8 @@ def _why(controller: Controller, query: Query) -> str:
     if query.reason == "opening" and status.can_extend:
         budget = min(situation.budget, len(controller.port.table))
         return f"A row that stands for many others ({len(situation.seen) + 1} of {budget})"
+    if status.target == "class":
+        return (_WHY | _WHY_OF_CLASS).get(query.reason, "")
     return _WHY.get("hunt" if query.reason == "likely" and not situation.has_match else query.reason, "")
 
 

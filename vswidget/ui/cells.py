@@ -11,7 +11,6 @@ from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.table import Table
 from .messages import Cell, ColumnLayout, ShownCell
-from .rich import rich_cell
 
 BINS = 24  # two pixels each, at the narrowest
 SAMPLE = 20_000  # more rows would not move a bar by a pixel
@@ -45,18 +44,17 @@ def histogram(table: Table, column: Encoder) -> list[int] | None:
 def column_layout(table: Table, field: Field, column: Encoder | None) -> ColumnLayout:
     """A column is as wide as nearly all its values need, so that the cells stay put from row to row."""
     lengths = sorted(len(text_of(table, field, position, LONG + 1) or "") for position in table.sample(20).tolist())
-    usual = lengths[len(lengths) * 9 // 10]
+    usual = lengths[len(lengths) * 9 // 10] if lengths else 0
+    whole = usual > LONG or (column is not None and column.kind.startswith("picture"))
     return {
         "name": shorten(field.name, 200),
-        "size": "whole" if usual > LONG else "long" if max(usual, len(field.name)) > SHORT else "short",
+        "size": "whole" if whole else "long" if max(usual, len(field.name)) > SHORT else "short",
         "histogram": histogram(table, column) if column else None,
         "modelled": column is not None,
     }
 
 
 def modelled_cell(table: Table, column: Encoder, position: int, length: int) -> Cell:
-    if rich := rich_cell(None, table, column.field, position):
-        return rich
     values = table.values(column)
     value, sample = values[position], values[table.sample(SAMPLE // 5)]
     cell: Cell = {"text": None if np.isnan(value) else text_of(table, column.field, position, length)}

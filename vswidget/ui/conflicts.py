@@ -4,6 +4,7 @@ import numpy as np
 
 from ..results.suspects import Suspect, contradictions, describe, find_suspects
 from ..table.display import plural, shorten
+from ..table.questions import REST_WORDING
 from .cells import row_name, text_of
 from .controller import Controller
 
@@ -22,7 +23,7 @@ def _against(controller: Controller, suspect: Suspect) -> list[str]:
     question = None if suspect.question is None else questions.items[suspect.question]
     columns = (question.columns if question else questions.columns)[:5]
     said, opposite = ("yes", "no") if suspect.answer else ("no", "yes")
-    about = f'to "{shorten(question.wording, 80)}"' if question else "overall"
+    about = f'to "{shorten(question.wording, 80)}"' if question in controller.toggles and question else "overall"
     lines = [
         f"You said {said} {about} here"
         + (f", but {opposite} for:" if len(suspect.conflicts) else ", which is unexpected.")
@@ -35,11 +36,19 @@ def _against(controller: Controller, suspect: Suspect) -> list[str]:
 
 def contradiction(controller: Controller) -> list[str]:
     """Opposite answers to identical rows, when the last step was one of them."""
+    if controller.port.status.target != "match" or controller.choosing:
+        return []
     snapshot = controller.port.snapshot()
     for row in np.flatnonzero(np.isin(snapshot.answered, controller.port.recent()[:1])):
         for question, rows in enumerate(contradictions(snapshot)):
             answered = not np.isnan(snapshot.fit.answers.values[question, row])
-            if len(rows) and answered and (suspect := describe(snapshot, question, int(row), 0)).identical:
+            hidden = snapshot.questions.wordings[question] == REST_WORDING
+            if (
+                len(rows)
+                and answered
+                and not hidden
+                and (suspect := describe(snapshot, question, int(row), 0)).identical
+            ):
                 item = snapshot.questions.items[question]
                 pair = " and ".join(
                     row_name(controller.port.table, p) for p in (suspect.position, int(suspect.conflicts[0]))

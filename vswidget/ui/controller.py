@@ -1,9 +1,10 @@
 """What one widget has in front of its user, and what they can do to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any
+from itertools import product
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -13,9 +14,11 @@ from ..session.audit import Audit
 from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
-from ..table.questions import Question
+from ..table.questions import REST_WORDING, Question
 from .background import Background
 from .call import Call
+
+BLIND = ("audit", "check", "sample", "overlap")  # rows that test the model or a person, which a hint would flatter
 
 
 class Controller:
@@ -31,12 +34,13 @@ class Controller:
         self.call = Call()
         self.audit: Audit | None = None
         self.auditing = False
-        self.dismissed: set[str] = set()
         self.opened: int | None = None
         self._changed, self._acting = changed, False
-        self.notices: list[str] = []
         self.answer_count = len(self.port.status.situation.said)
-        self.resumed = self.answer_count if self.port.resumed else 0
+        self.arrival: Literal["resumed", "started over"] | None = "resumed" if self.port.resumed else None
+        """How the job came to stand as it does. It is announced until the next answer."""
+        self.choosing = not self.port.job_was_named and len(self.port.jobs()) > 1
+        """The cell does not say which saved job it means, and the user has not yet."""
         self.port.watch(self)
 
     def session_changed(self) -> None:
@@ -73,16 +77,22 @@ class Controller:
             return self.port.row(self.opened)
         if self.auditing and self.audit is not None:
             return self.port.inner(self.audit.ask())
-        return self.port.ask()
+        return None if self.choosing else self.port.ask()
+
+    def is_blind(self, query: Query) -> bool:
+        return query.reason in BLIND
 
     def answer(self, position: int, given: Answer) -> None:
-        self.port.answer(position, given)
-        self.opened, self.resumed = None, 0
-        answer = self.port.status.situation.said[position]
-        for callback in self.callbacks:
-            said = {**answer.answers, "label": answer.label}
+        self.answer_many({position: given})
+
+    def answer_many(self, answers: Mapping[int, Answer]) -> None:
+        self.port.answer_many(answers)
+        self.opened, self.arrival, self.choosing = None, None, False
+        for position, callback in product(answers, self.callbacks):
+            answer = self.port.own(position) or answers[position]
+            said = {wording: said for wording, said in answer.answers.items() if wording != REST_WORDING}
             try:
-                callback(self.session.row(position=self.port.table.in_whole(position)), said)
+                callback(self.session.row(position=self.port.table.in_whole(position)), said | {"label": answer.label})
             except Exception as error:
                 raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
 
@@ -114,7 +124,12 @@ class Controller:
         self.opened, self.auditing = None, on
 
     def questions_changed(self) -> None:
-        self.audit, self.auditing = None, False
+        self.audit, self.auditing, self.choosing = None, False, False
+
+    def arrive(self, how: Literal["resumed", "started over"]) -> None:
+        """The answers are another set, so nothing that was on screen holds."""
+        self.questions_changed()
+        self.opened, self.arrival = None, how
 
     @property
     def version(self) -> tuple[Any, ...]:

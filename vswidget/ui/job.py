@@ -1,22 +1,39 @@
-"""The job as a whole: its notices, and the menu of what can be done with it."""
+"""The job as a whole: its notices, the choice among saved jobs, and starting over."""
 
 from pathlib import Path
 
-from ..table.display import plural
+from ..session.port import JobSummary
+from ..table.display import plural, shorten
+from ..table.questions import DEFAULT_WORDING
 from .conflicts import contradiction
 from .controller import Controller
-from .messages import Notice, Offer
+from .messages import Notice, Offer, Pause
 from .routes import action, read
+
+_NEW_JOB: Offer = {"text": "Start another job", "kind": "switch job", "arguments": {"id": None}}
+_TAKE_BACK: Offer = {"text": "Bring the answers back", "kind": "take back"}
 
 
 def notices(controller: Controller) -> list[Notice]:
     found: list[Notice] = [{"text": text, "offers": []} for text in contradiction(controller)]
-    if controller.resumed:
-        text = f"Resumed with {plural(controller.resumed, 'saved answer')}."
-        found.append({"text": text, "offers": [_start_over(controller)]})
-    texts = [*controller.notices, *(notice.text for notice in controller.port.notices())]
-    found += [{"text": text, "offers": []} for text in texts]
-    return [notice for notice in found if notice["text"] not in controller.dismissed]
+    for text, journal, *_ in controller.port.notices():
+        carry_on: Offer = {"text": "Carry on with them", "kind": "adopt", "arguments": {"path": str(journal)}}
+        found.append({"text": text, "offers": [carry_on] if journal else []})
+    if controller.arrival == "started over" and controller.port.status.can_take_back:
+        found.insert(0, {"text": "Started over. The earlier answers are set aside.", "offers": [_TAKE_BACK]})
+    elif controller.arrival == "resumed" and controller.answer_count and not controller.choosing:
+        text = f"Resumed with {plural(controller.answer_count, 'saved answer')}."
+        found.append({"text": text, "offers": _start_over(controller)})
+    dismissed = controller.port.dismissed()
+    return [notice for notice in found if notice["text"] not in dismissed]
+
+
+def choice(controller: Controller) -> Pause:
+    offers = [_open(job, f"{_name(job)} ({plural(job.answers, 'answer')})") for job in controller.port.jobs()]
+    for number, offer in enumerate(offers[:9], 1):
+        offer["key"] = str(number)
+    text = "This table has several saved jobs, each with answers of its own. The latest is first."
+    return {"title": "Which job?", "text": text, "offers": [*offers, _NEW_JOB]}
 
 
 def place(controller: Controller) -> str | None:
@@ -27,23 +44,58 @@ def place(controller: Controller) -> str | None:
 
 @read("job")
 def menu(controller: Controller) -> list[Notice]:
-    path = place(controller)
+    path, port = place(controller), controller.port
     text = f"Every answer is saved to {path}." if path else "Nothing is saved: the answers are in memory only."
-    return [{"text": text, "offers": [_start_over(controller)] if controller.answer_count else []}]
+    entries: list[Notice] = [{"text": text, "offers": _start_over(controller) + [_NEW_JOB] * port.status.can_undo}]
+    if port.status.can_take_back:
+        entries.append({"text": "Starting over has set some answers aside.", "offers": [_TAKE_BACK]})
+    for job in port.jobs():
+        if not job.current:
+            text = f"Another job, with {plural(job.answers, 'answer')}: {_name(job)}"
+            entries.append({"text": text, "offers": [_open(job, "Open it")]})
+    return entries
 
 
 @action("dismiss")
 def dismiss(controller: Controller, text: str) -> None:
-    controller.dismissed.add(text)
+    controller.port.dismiss(text)
 
 
 @action("start over")
 def start_over(controller: Controller) -> None:
-    kept = controller.session.start_over()
-    controller.opened, controller.audit, controller.auditing, controller.resumed = None, None, False, 0
-    controller.notices = [f"Started over. The earlier answers are kept in {kept.name}."] if kept else []
+    controller.session.start_over()
+    controller.arrive("started over")
 
 
-def _start_over(controller: Controller) -> Offer:
-    question = f"Set aside {plural(controller.answer_count, 'answer')}?"
-    return {"text": "Start over", "kind": "start over", "confirm": question}
+@action("take back")
+def take_back(controller: Controller) -> None:
+    controller.port.take_back()
+    controller.arrive("resumed")
+
+
+@action("switch job")
+def switch(controller: Controller, id: str | None) -> None:
+    controller.port.switch(id)
+    controller.arrive("resumed")
+
+
+@action("adopt")
+def adopt(controller: Controller, path: str) -> None:
+    """Only a journal that a notice has offered."""
+    if Path(path) not in [notice.adopt for notice in controller.port.notices()]:
+        raise ValueError("That journal is no longer on offer. Run the cell again.")
+    controller.port.adopt(Path(path))
+    controller.arrive("resumed")
+
+
+def _start_over(controller: Controller) -> list[Offer]:
+    offer: Offer = {"text": "Start over", "kind": "start over", "confirm": "Set your answers aside?"}
+    return [offer] if controller.port.status.can_undo else []
+
+
+def _open(job: JobSummary, text: str) -> Offer:
+    return {"text": text, "kind": "switch job", "arguments": {"id": job.id}}
+
+
+def _name(job: JobSummary) -> str:
+    return "Plain yes or no" if job.names == [DEFAULT_WORDING] else shorten(", ".join(job.names), 48)

@@ -93,6 +93,7 @@ class Row(TypedDict):
     reason: str
     why: str
     aside: bool
+    blind: bool
     shown: list[ShownCell]
     html: dict[str, str] | None
     cells: list[Cell]
@@ -107,7 +108,19 @@ class Proposal(TypedDict):
     guessed: bool
     label: bool | None
     guesses: list[float]
+    because: list[list[int]]
+    """The reasons of an earlier answer, as places in `Layout.columns`."""
     conflicts: list[str]
+
+
+class Summary(TypedDict):
+    """The header, and the line of advice."""
+
+    outlook: str
+    state: Literal["learning", "limited", "exact"]
+    caption: str
+    advice: str
+    offers: list[Offer]
 
 
 class Screen(TypedDict):
@@ -119,7 +132,6 @@ class Screen(TypedDict):
     notices: list[Notice]
     canUndo: bool
     canRedo: bool
-    needsSetup: bool
     audit: dict[str, int] | None
     row: Row | None
     pause: Pause | None

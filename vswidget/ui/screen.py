@@ -1,13 +1,18 @@
 """All that a view shows after each action: the row or what stands in its place, and the frame around it."""
 
+from ..results.classes.progress import ClassProgress
+from ..results.progress import Progress
 from ..table.display import plural
 from . import card
 from .controller import Controller
-from .job import notices
-from .messages import Offer, Pause, Reply, Request, Screen
-from .routes import ROUTES
+from .job import choice, notices
+from .listings import percent
+from .messages import Offer, Pause, Reply, Request, Screen, Summary
+from .routes import ROUTES, background
 
 _RESULTS: Offer = {"text": "See the results", "tab": "Results"}
+_AUDIT: Offer = {"text": "Audit", "kind": "audit", "arguments": {"on": True}, "tab": "Label"}
+_STATES = {"learning": ("Learning", []), "limited": ("Levelled off", [_AUDIT]), "exact": ("Exact", [_RESULTS])}
 
 
 def screen(controller: Controller, known_edition: int | None) -> Screen:
@@ -22,11 +27,33 @@ def screen(controller: Controller, known_edition: int | None) -> Screen:
         "notices": notices(controller),
         "canUndo": status.can_undo,
         "canRedo": status.can_redo,
-        "needsSetup": False,
         "audit": None if audit is None else {"size": len(audit), "remaining": audit.remaining},
         "row": card.row(controller, query) if query else None,
         "pause": None if query else _pause(controller),
     }
+
+
+@background("summary", rank=1)
+def summary(controller: Controller) -> Summary:
+    progress = controller.port.target.progress(controller.port.snapshot())
+    caption, offers = _STATES[progress.state]
+    return {
+        "outlook": _outlook(progress),
+        "state": progress.state,
+        "caption": caption,
+        "advice": progress.advice,
+        "offers": [] if controller.auditing else offers,
+    }
+
+
+def _outlook(progress: Progress | ClassProgress) -> str:
+    """Nothing until the model has seen two kinds of row, since its counts are only its prior's."""
+    doubt = f" · {plural(progress.in_doubt, 'row')} in doubt" if progress.in_doubt else ""
+    if isinstance(progress, ClassProgress):
+        return "" if progress.accuracy is None else f"{percent(progress.accuracy)} expected right{doubt}"
+    low, high = progress.matches_range
+    count = f"{progress.matches:,} {'match' if progress.matches == 1 else 'matches'}"
+    return "" if progress.expected_f is None else count + f" ({low:,} to {high:,})" * (low < high) + doubt
 
 
 def _pause(controller: Controller) -> Pause:
@@ -34,6 +61,8 @@ def _pause(controller: Controller) -> Pause:
     if controller.auditing:
         carry_on: Offer = {"text": "Carry on labeling", "kind": "audit", "arguments": {"on": False}, "key": "C"}
         return {"title": "The audit is finished", "text": str(controller.audit), "offers": [_RESULTS, carry_on]}
+    if controller.choosing:
+        return choice(controller)
     if status.can_extend:
         return {
             "title": f"The budget of {plural(len(status.situation.seen), 'row')} is spent",
