@@ -16,6 +16,7 @@ import traitlets
 from ..session.notices import JournalNotice
 from ..session.query import Query
 from ..session.session import Session
+from ..table.notices import ColumnNotice
 from ..ui.call import Call
 from ..ui.controller import Controller
 from ..ui.messages import Request
@@ -89,6 +90,7 @@ def label(
     """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", JournalNotice)
+        warnings.simplefilter("ignore", ColumnNotice)
         session = Session(table, questions, path=path, **options)
     labeler = Labeler(session, render=render)
     labeler._controller.call = Call.made_in(sys._getframe(1))

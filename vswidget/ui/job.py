@@ -5,6 +5,7 @@ from pathlib import Path
 from ..session.port import JobSummary
 from ..table.display import plural, shorten
 from ..table.questions import DEFAULT_WORDING
+from . import meaning
 from .conflicts import contradiction
 from .controller import Controller
 from .messages import Notice, Offer, Pause
@@ -15,10 +16,12 @@ _TAKE_BACK: Offer = {"text": "Bring the answers back", "kind": "take back"}
 
 
 def notices(controller: Controller) -> list[Notice]:
-    found: list[Notice] = [{"text": text, "offers": []} for text in contradiction(controller)]
-    for text, journal, *_ in controller.port.notices():
-        carry_on: Offer = {"text": "Carry on with them", "kind": "adopt", "arguments": {"path": str(journal)}}
-        found.append({"text": text, "offers": [carry_on] if journal else []})
+    found: list[Notice] = [*meaning.progress(controller)]
+    found += [{"text": text, "offers": []} for text in contradiction(controller)]
+    for notice in controller.port.notices():
+        carry_on: Offer = {"text": "Carry on with them", "kind": "adopt", "arguments": {"path": str(notice.adopt)}}
+        offers = [carry_on] if notice.adopt else [meaning.OFFER] * notice.lacks_meaning
+        found.append({"text": notice.text, "offers": offers})
     if controller.arrival == "started over" and controller.port.status.can_take_back:
         found.insert(0, {"text": "Started over. The earlier answers are set aside.", "offers": [_TAKE_BACK]})
     elif controller.arrival == "resumed" and controller.answer_count and not controller.choosing:

@@ -1,6 +1,7 @@
 """All that a view shows after each action: the row or what stands in its place, and the frame around it."""
 
 from ..results.classes.progress import ClassProgress
+from ..results.finding import FindProgress
 from ..results.progress import Progress
 from ..table.display import plural
 from . import card
@@ -13,6 +14,7 @@ from .routes import ROUTES, background
 _RESULTS: Offer = {"text": "See the results", "tab": "Results"}
 _AUDIT: Offer = {"text": "Audit", "kind": "audit", "arguments": {"on": True}, "tab": "Label"}
 _STATES = {"learning": ("Learning", []), "limited": ("Levelled off", [_AUDIT]), "exact": ("Exact", [_RESULTS])}
+_SEARCH_STATES = {"learning": ("Searching", []), "exact": ("Done", [_RESULTS])}
 
 
 def screen(controller: Controller, known_edition: int | None) -> Screen:
@@ -36,7 +38,7 @@ def screen(controller: Controller, known_edition: int | None) -> Screen:
 @background("summary", rank=1)
 def summary(controller: Controller) -> Summary:
     progress = controller.port.target.progress(controller.port.snapshot())
-    caption, offers = _STATES[progress.state]
+    caption, offers = (_SEARCH_STATES if isinstance(progress, FindProgress) else _STATES)[progress.state]
     return {
         "outlook": _outlook(progress),
         "state": progress.state,
@@ -48,6 +50,8 @@ def summary(controller: Controller) -> Summary:
 
 def _outlook(progress: Progress | ClassProgress) -> str:
     """Nothing until the model has seen two kinds of row, since its counts are only its prior's."""
+    if isinstance(progress, FindProgress):
+        return f"{progress.found:,} found · {progress.unread:,} unread"
     doubt = f" · {plural(progress.in_doubt, 'row')} in doubt" if progress.in_doubt else ""
     if isinstance(progress, ClassProgress):
         return "" if progress.accuracy is None else f"{percent(progress.accuracy)} expected right{doubt}"
