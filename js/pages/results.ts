@@ -28,7 +28,7 @@ export class Results {
     const threshold = () => (this.sorts ? null : this.matches.threshold.value);
     const files = h("div", "box", {}, fileBox(store, "table", threshold), fileBox(store, "model", threshold));
     const side = h("div", "side", {}, this.rule.element, files, this.audit.element);
-    this.element = h("div", "page split", {}, this.matches.element, this.classes.element, side);
+    this.element = h("div", "page split results", {}, this.matches.element, this.classes.element, side);
   }
 
   refresh(): void {

@@ -30,13 +30,13 @@ export class Charts {
     const { controls } = this;
     this.upper = new Plot("hypotheses", signal, (click) => this.openNearest(click));
     this.lower = new Plot("shrinkage", signal, ({ id }) => controls.rewind(id ?? null));
-    this.upper.onhover = (position) => this.showPreview(position);
+    this.upper.onhover = (position, onLeft) => this.showPreview(position, onLeft);
     this.both = h(
       "div",
       "plots",
       { ariaBusy: "true" },
-      h("div", "upper", {}, controls.upper, this.upper.legend, this.upper.element, this.caption),
-      h("div", "lower", {}, controls.lower, this.lower.legend, this.lower.element, this.preview),
+      h("div", "upper", {}, controls.upper, this.upper.legend, this.upper.element, this.caption, this.preview),
+      h("div", "lower", {}, controls.lower, this.lower.legend, this.lower.element),
       h("div", "updating", {}, "Updating…"),
     );
     this.element = h("div", "charts", {}, this.both, this.blind);
@@ -92,15 +92,16 @@ export class Charts {
     else if (point.length) void this.store.act("open nearest", { point });
   }
 
-  /** It covers the lower plot, so that the point under the mouse stays in sight. */
-  private async showPreview(position: number | undefined): Promise<void> {
+  /** It covers the other half of the plot, so that the point under the mouse stays in sight. */
+  private async showPreview(position: number | undefined, onLeft: boolean): Promise<void> {
     this.hovered = position;
     this.preview.hidden = true;
     const row = position === undefined ? undefined : await this.store.read("preview", { position });
     if (!row || this.hovered !== position) return;
     const picture = row.picture !== null && h("img", "", { src: row.picture, alt: "" });
-    const words = h("div", "", {}, h("strong", "", {}, row.name), " ", row.text);
+    const words = h("div", "", {}, h("strong", "", {}, row.name), "\n", row.text);
     this.preview.replaceChildren(...(picture ? [picture, words] : [words]));
+    this.preview.classList.toggle("vsw-right", onLeft);
     this.preview.hidden = false;
   }
 }

@@ -58,7 +58,7 @@ export class Controls {
     const numbered = questions.map((wording, number): [string, string] => [String(number), wording]);
     const following = this.choice.question === null ? `${questions[question]} (auto)` : "Follow the row on screen";
     setOptions(this.question, [["", following], ...numbered], String(this.choice.question ?? ""));
-    setOptions(this.x, options("x: ", names), axes[0]);
+    setOptions(this.x, options(ranges.length ? "x: " : "", names), axes[0]);
     setOptions(this.y, [...options("y: ", upright), ["", "y: none"]], axes[1] ?? "");
     setOptions(this.view, options("", views), this.choice.view ?? views[0]);
     this.question.hidden = questions.length < 2;

@@ -5,6 +5,9 @@ export interface Trace {
   mode?: string;
   name?: string;
   showlegend?: boolean;
+  customdata?: number[];
+  hovertemplate?: string;
+  hoverinfo?: string;
   line?: { color?: string; dash?: string };
   marker?: { color?: unknown; opacity?: unknown; symbol?: string };
 }

@@ -11,7 +11,7 @@ export interface Click {
   id: number | undefined;
 }
 
-type Hover = { points: { customdata?: number }[] };
+type Hover = { points: { customdata?: number }[]; event: MouseEvent };
 type Canvas = HTMLDivElement & { on?(event: string, listener: (hover: Hover) => void): void };
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
@@ -21,7 +21,7 @@ export class Plot {
   private readonly canvas: Canvas = h("div");
   readonly legend = h("div", "legend");
   readonly element: HTMLElement;
-  onhover = (_id: number | undefined) => {};
+  onhover = (_id: number | undefined, _onLeft: boolean) => {};
   private drawn?: { plotly: Plotly; figure: Figure };
   private listening = false;
   private hovered: number | undefined;
@@ -61,19 +61,24 @@ export class Plot {
     for (const { title } of Object.values(layout) as { title?: object }[]) {
       if (title) Object.assign(title, { font: { size: 11 }, standoff: 2 });
     }
+    // A row has its preview, which says more than plotly's coordinates.
+    for (const trace of data) if (trace.customdata && !trace.hovertemplate) trace.hoverinfo = "none";
     const margin = { l: 40, r: "yaxis2" in layout ? 40 : 8, t: 6, b: 30 };
     const look = { font: { color, family, size: 10 }, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, margin };
     const fixed = { width, height, dragmode: false, showlegend: false };
     await this.drawn.plotly.react(this.canvas, data, { ...layout, ...look, ...fixed }, CONFIG);
     if (this.listening) return;
     this.listening = true;
-    this.canvas.on?.("plotly_hover", ({ points }) => this.hover(points[0]?.customdata));
+    this.canvas.on?.("plotly_hover", ({ points, event }) => {
+      const { left, right } = this.element.getBoundingClientRect();
+      this.hover(points[0]?.customdata, event.clientX < (left + right) / 2);
+    });
     this.canvas.on?.("plotly_unhover", () => this.hover(undefined));
   }
 
-  private hover(id: number | undefined): void {
+  private hover(id: number | undefined, onLeft = false): void {
     this.hovered = id;
-    this.onhover(id);
+    this.onhover(id, onLeft);
   }
 
   /** plotly reports only the clicks that hit a point. */

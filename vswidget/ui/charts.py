@@ -18,7 +18,7 @@ from .controller import Controller
 from .listings import listed_fields
 from .routes import action, background, read
 
-PREVIEW = 240  # pixels: twice the height of the lower plot, which it covers
+PREVIEW = 240  # pixels: twice its height in the page, for sharp screens
 OFFERED_AXES = 200  # a longer menu is no help, and the columns that matter are chosen anyway
 
 
@@ -102,7 +102,7 @@ def preview(controller: Controller, position: int) -> Preview:
     table, fields = controller.port.table, listed_fields(controller)
     cells = (f"{shorten(f.name, 30)}: {text_of(table, f, position, 300) or 'missing'}" for f in fields)
     picture = next(filter(None, (table.thumbnail(field, position, PREVIEW) for field in fields)), None)
-    return {"name": row_name(table, position), "text": " · ".join(cells), "picture": picture}
+    return {"name": row_name(table, position), "text": "\n".join(cells), "picture": picture}
 
 
 @action("open nearest")
