@@ -76,6 +76,12 @@ def test_the_change_in_an_explanation_flips_the_row(kind, sessions):
     assert flipped
 
 
+def test_scikit_learn_gets_the_classes_in_its_own_order(sessions):
+    model, rows = sessions("classes").classifier().to_sklearn(), TABLE[TABLE.price < 90]
+    assert model.classes_.tolist() == ["high", "low", "middle"]
+    assert model.classes_[model.predict_proba(rows).argmax(axis=1)].tolist() == model.predict(rows).tolist()
+
+
 def test_an_explanation_names_the_words(sessions):
     session = sessions("text")
     explanation = session.explain(session.matches().index[-1])

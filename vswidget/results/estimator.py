@@ -14,7 +14,9 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def __init__(self, classifier: Any) -> None:
         self.classifier = classifier
-        self.classes_ = np.array(classifier._predictor.classes)
+        names = pd.Index(list(classifier._predictor.classes), tupleize_cols=False)
+        self._order = pd.factorize(names, sort=True)[0].argsort()  # scikit-learn's metrics assume sorted classes
+        self.classes_ = names.to_numpy()[self._order]
         self.n_features_in_ = len(self._labels)
         self.feature_names_in_ = np.array([str(label) for label in self._labels], dtype=object)
 
@@ -29,7 +31,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> Floats:
         chances = self.classifier.predict_proba(self._named(X)).to_numpy()
-        return chances if chances.ndim == 2 else np.column_stack([1 - chances, chances])
+        return chances[:, self._order] if chances.ndim == 2 else np.column_stack([1 - chances, chances])
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
