@@ -55,6 +55,12 @@ class Answers:
         recent = bare[bare | mixed][-10:]
         return float(recent.mean()) if len(recent) else 0.0
 
+    @property
+    def grown_at(self) -> int:
+        """The number of rows up to the one whose reason brought the latest question."""
+        pointed = np.zeros((0, 1), bool) if self.pointed is None or not len(self) else self.pointed
+        return int((pointed.argmax(axis=1) + 1)[pointed.any(axis=1)].max(initial=0))
+
     def continues(self, earlier: "Answers") -> Bools:
         """For each question, whether these answers only add to the earlier ones."""
         count = len(earlier)

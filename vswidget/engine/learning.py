@@ -15,8 +15,8 @@ SLIP_RATES = np.array([0.002, 0.015, 0.05])  # a careful, an ordinary and a hast
 SLIP_PRIOR = np.array([0.8, 0.12, 0.08])  # a surprise is more often the model's fault than the user's
 CONFIRMED_SLIP_RATE = 1e-6  # not zero, so that two confirmed answers may still conflict
 WRONG_REASON = 0.05  # how likely a column is to be blamed if it is fine, against if it is not
-COLD_SWEEPS = 3  # hints pass between questions once per sweep
-SETTLED = 0.7  # a hint whose log odds moved by less is not worth narrowing again
+COLD_SWEEPS = 2  # hints pass between questions once per sweep
+SETTLED = 0.5  # a hint that is weaker, or has moved by less, in log odds, can wait for the next narrowing
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
     # A label without a reason couples the questions. Each in turn takes it as a hint, given what the others
     # believe without it (loopy belief propagation).
     sweeps = 1 if not hinted.any() or (warm.all() and len(answers) <= known + 2) else COLD_SWEEPS
-    narrowed = set[int]()
+    narrowed = set(np.flatnonzero(warm & hinted.any()).tolist())
     for question in list(range(len(spaces))) * sweeps:
         hints, used = hinted[question], answers.informative[question]
         if hints.any():
@@ -117,8 +117,8 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
                 likelihood[question, hints] = agrees + slip[question, hints] * (1 - 2 * agrees)
             if_yes[question, hints] *= leaning[question, hints]
         evidence = Evidence(rows[question].take(used), if_yes[question, used], if_no[question, used])
-        heard = question in narrowed and np.abs(evidence.log_odds - log_odds[question, used]).max() < SETTLED
-        if len(evidence) and not heard:
+        moved = np.abs(evidence.log_odds - log_odds[question, used])
+        if len(evidence) and (question not in narrowed or moved.max() > SETTLED):
             narrowed.add(question)
             spaces[question] = spaces[question].narrow(evidence)
             log_odds[question, used], beliefs[question, used] = evidence.log_odds, spaces[question].beliefs

@@ -9,7 +9,7 @@ STRIDE = 8  # one answer in eight costs eight, and reopening replays at most sev
 
 
 class Fits:
-    """A fit is narrowed from the fit of its first rows, and which those are depends only on their number."""
+    """A fit is narrowed from the fit of its first rows, and which those are depends only on the answers."""
 
     def __init__(self, method: Method) -> None:
         self.method = method
@@ -19,7 +19,9 @@ class Fits:
     def fit(self, situation: Situation) -> Fit:
         key, count = situation.answers_key, len(situation.answers)
         if key not in self._fits:
-            base = situation.first(_base(count)) if self.method.incremental and _base(count) else None
+            grown = situation.answers.grown_at  # a new question restarts every fit, so earlier ones would be made in vain
+            first = 0 if count == grown else max(_base(count), grown)
+            base = situation.first(first) if self.method.incremental and first else None
             fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
             self._fits[key] = fit, base.answers_key if base else None
         self._fits[key] = self._fits.pop(key)

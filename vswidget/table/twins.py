@@ -25,8 +25,8 @@ class Twins:
         for series in self._columns:
             if groups is None and series.dtype in (np.float64, np.int64):  # spares hashing a long column
                 values = series.to_numpy()
-                gaps = np.isnan(values) & series.iloc[asked].hasnans
-                rows = np.flatnonzero(np.isin(values, values[asked]) | gaps)
+                same = values == values[asked[0]] if len(asked) == 1 else np.isin(values, values[asked])
+                rows = np.flatnonzero(same | np.isnan(values) if np.isnan(values[asked]).any() else same)
             codes, found = distinct(series.iloc[rows])
             if series.dtype.kind == "O":
                 codes = pd.factorize(np.array([literal(value) for value in found], dtype=object))[0][codes]
