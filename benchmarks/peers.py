@@ -5,24 +5,49 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn import config_context
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
-from vswidget.engine.arrays import Bools, Floats
+from vswidget.engine.arrays import Bools, Floats, Rng
 from vswidget.engine.threshold import Tradeoff
 
 from .analyst import f_score, starting_rows
 from .baselines import features
 from .tasks import Task
 
-PEERS: dict[str, Callable[[int], Any]] = {
-    "Logistic regression": lambda seed: LogisticRegression(),
-    "Random forest": lambda seed: RandomForestClassifier(60, random_state=seed),
-    "Simple Margin": lambda seed: SVC(C=1e5, gamma="auto"),
-}
+TREES = 60
 BINS = 10
+
+
+def logistic_regression(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
+    return np.asarray(LogisticRegression().fit(x, y).predict_proba(table)[:, 1])
+
+
+def random_forest(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
+    """What `RandomForestClassifier` grows, without the set-up for each tree that is most of its time on so few rows."""
+    tree = DecisionTreeClassifier(max_features="sqrt", random_state=np.random.RandomState(rng.integers(2**31)))
+    bags = rng.multinomial(len(y), np.full(len(y), 1 / len(y)), TREES).astype(float)
+    grown = (tree.fit(x, y, bag, check_input=False).tree_ for bag in bags)
+    return np.asarray(sum(nodes.value[:, 0, 1][nodes.apply(table)] for nodes in grown) / TREES)
+
+
+def simple_margin(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
+    machine = SVC(C=1e5, gamma="auto").fit(x, y)
+    margins = rbf_kernel(table, x[machine.support_]) @ machine.dual_coef_[0] + machine.intercept_
+    return np.asarray(expit(2 * margins))
+
+
+PEERS: dict[str, Callable[[Floats, Bools, Floats, Rng], Floats]] = {
+    "Logistic regression": logistic_regression,
+    "Random forest": random_forest,
+    "Simple Margin": simple_margin,
+}
+"""From the labeled rows, a probability for each row of the table."""
 
 
 def calibration_error(probabilities: Floats, truth: Bools) -> float:
@@ -33,11 +58,13 @@ def calibration_error(probabilities: Floats, truth: Bools) -> float:
 
 def peer_curve(task: Task, seed: int, name: str) -> dict[str, Any]:
     """F at each mark, cut at a half and at the best expected F. Answered rows count with their answers."""
-    x, y, labeled = features(task), task.labels, starting_rows(task, seed)
+    x, y = np.ascontiguousarray(features(task), np.float32), task.labels
+    labeled, rng = starting_rows(task, seed), np.random.default_rng(seed)
     result: dict[str, Any] = {"half": [], "expected": [], "miscalibration": []}
     for answers in range(task.marks[-1] + 1):
-        model, unlabeled = PEERS[name](seed).fit(x[labeled], y[labeled]), np.delete(np.arange(len(y)), labeled)
-        chances = expit(2 * model.decision_function(x)) if isinstance(model, SVC) else model.predict_proba(x)[:, 1]
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            chances = PEERS[name](x[labeled], y[labeled], x, rng)
+        unlabeled = np.delete(np.arange(len(y)), labeled)
         if answers in task.marks:
             chances[labeled] = y[labeled]
             threshold = Tradeoff.of(chances[unlabeled], 1, int(y[labeled].sum())).best
