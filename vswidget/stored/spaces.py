@@ -12,7 +12,7 @@ from ..engine.data.kernels import Polynomial, Radial
 from ..engine.data.points import Points
 from ..engine.factvs import Factored
 from ..engine.optvs.cone import KernelSpace, Sampler
-from ..engine.spaces.additive.effects import Curve, Levels
+from ..engine.spaces.additive.effects import Curve, Levels, Line
 from ..engine.spaces.additive.kernel import AdditiveKernel
 from ..engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ..engine.spaces.categories import CategorySpace
@@ -64,7 +64,7 @@ def _votes(samples: Floats | None = None, **fields: Any) -> KernelSpace:
 form("factored", Factored, "spaces logic by_vote threshold")
 form("number axis", NumberAxis, "low high mean deviation median spread knots heights distinct has_missing")
 form("category axis", CategoryAxis, "count")
-form("points", Points, "axes columns")
+form("points", Points, "axes columns", write=lambda points: [points.axes, list(points.columns)])
 form("radial kernel", Radial, "gamma scale bias rough")
 form("polynomial kernel", Polynomial, "gamma scale bias degree")
 form("mixture", UnionSpace, "shares", write=lambda union: [[pair for pair in union.shares if pair[0] >= MIN_SCORED]])
@@ -77,10 +77,11 @@ form("smooth", SmoothSpace, "basis offset fuzz posterior", read=partial(SmoothSp
 form("posterior", Posterior, "mean root", read=partial(Posterior, sites=_UNUSED, log_volume=_UNUSED, beliefs=_UNUSED))
 form("monomials", Monomials, "terms scale lines")
 form("landmarks", Landmarks, "kernel points inverse")
-form("smooth", AdditiveSpace, "basis offset fuzz posterior", read=partial(SmoothSpace, _UNUSED))
+form("additive", AdditiveSpace, "basis offset fuzz posterior", read=partial(AdditiveSpace, _UNUSED))
 form("additive landmarks", AdditiveBasis, "kernel points inverse")
 form("additive kernel", AdditiveKernel, "effects log_weights bias joint reach")
 form("curve", Curve, "knots table")
+form("line", Line, "mean deviation")
 form("levels", Levels, "codes shares height")
 form("derived", DerivedSpace, "inner view", read=partial(DerivedSpace, shape=_UNUSED))
 form("arithmetic", Arithmetic, "steps axes")

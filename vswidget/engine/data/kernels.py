@@ -61,9 +61,9 @@ class Polynomial:
         return (self.bias + self.gamma * points.squared_norms(self.scale)) ** self.degree
 
 
-def pivoted_factor(gram: Floats) -> tuple[Floats, np.ndarray]:
+def pivoted_factor(gram: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, np.ndarray]:
     """The inverse Cholesky factor of a well-conditioned subset of `gram`, and that subset."""
-    tolerance = max(TOLERANCE, 1e-13 * gram.diagonal().max(initial=0))
+    tolerance = max(tolerance, 1e-13 * gram.diagonal().max(initial=0))
     if gram.diagonal().max(initial=0) <= tolerance:
         return np.zeros((0, 0)), np.zeros(0, dtype=int)
     factor, pivots, rank, _ = lapack.dpstrf(gram, tol=tolerance, lower=1)

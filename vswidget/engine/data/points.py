@@ -1,8 +1,10 @@
 """Rows as one question sees them."""
 
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +15,21 @@ from .vectors import Vectors
 
 Scale = Literal["standard", "robust", "logarithmic", "even"]
 VECTOR_LENGTH = 2.0  # in distances, a column of text or pictures counts as about four of numbers
+REMEMBERED_ROWS = 25_000  # a round scores much of such a table, so what is derived from it is worked out once
+LAZY_COLUMNS = 64  # past this, taking rows copies no column until it is read
+
+
+class Taken(Sequence[Any]):
+    """Some rows of many columns."""
+
+    def __init__(self, columns: Sequence[Any], rows: Ints) -> None:
+        self.columns, self.rows = columns, rows
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.columns[number][self.rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +38,38 @@ class Points:
 
     axes: Sequence[Axis]
     columns: Sequence[Any]
-    _scaled: dict[Scale, Floats] = field(default_factory=dict, repr=False)
+    _origin: "tuple[weakref.ref[Points], Ints] | None" = field(default=None, repr=False)
+    """The small table that these rows were taken from, and where they are in it."""
+    _derived: dict[Hashable, Floats] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
-        return len(self.columns[0])
+        return len(self.columns.rows if isinstance(self.columns, Taken) else self.columns[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Points, (self.axes, list(self.columns))
 
     def take(self, rows: Ints | Bools | slice) -> "Points":
-        return Points(self.axes, [column[rows] for column in self.columns])
+        size, columns = len(self), self.columns
+        if isinstance(rows, slice) and rows.indices(size) == (0, size, 1):
+            return self
+        numbers = np.arange(*rows.indices(size)) if isinstance(rows, slice) else np.asarray(rows)
+        numbers = np.flatnonzero(numbers) if numbers.dtype == bool else numbers
+        if isinstance(columns, Taken):
+            columns = Taken(columns.columns, columns.rows[numbers])
+        else:
+            columns = Taken(columns, numbers) if len(columns) > LAZY_COLUMNS else [column[rows] for column in columns]
+        if self._origin:
+            return Points(self.axes, columns, (self._origin[0], self._origin[1][numbers]))
+        return Points(self.axes, columns, (weakref.ref(self), numbers) if size <= REMEMBERED_ROWS else None)
+
+    def derived(self, key: Hashable, compute: "Callable[[Points], Floats]") -> Floats:
+        """`compute(self)`, which has a row for each point that depends on no other point. Not to be changed."""
+        if key not in self._derived:
+            if self._origin and (table := self._origin[0]()):
+                self._derived[key] = table.derived(key, compute).take(self._origin[1], axis=0)
+            else:
+                self._derived[key] = compute(self)
+        return self._derived[key]
 
     def join(self, other: "Points") -> "Points":
         pairs = zip(self.columns, other.columns, strict=True)
@@ -35,15 +77,15 @@ class Points:
 
     @cached_property
     def numbers(self) -> list[tuple[NumberAxis, Floats]]:
-        return [(a, c) for a, c in zip(self.axes, self.columns, strict=True) if isinstance(a, NumberAxis)]
+        return [(axis, self.columns[n]) for n, axis in enumerate(self.axes) if isinstance(axis, NumberAxis)]
 
     @cached_property
     def codes(self) -> list[Floats]:
-        return [c for a, c in zip(self.axes, self.columns, strict=True) if isinstance(a, CategoryAxis)]
+        return [self.columns[n] for n, axis in enumerate(self.axes) if isinstance(axis, CategoryAxis)]
 
     @cached_property
     def vectors(self) -> list[tuple[VectorAxis, Vectors]]:
-        return [(a, c) for a, c in zip(self.axes, self.columns, strict=True) if isinstance(a, VectorAxis)]
+        return [(axis, self.columns[n]) for n, axis in enumerate(self.axes) if isinstance(axis, VectorAxis)]
 
     @cached_property
     def plain(self) -> "Points":
@@ -63,10 +105,11 @@ class Points:
     @cached_property
     def keys(self) -> list[bytes]:
         """Equal for rows that this question cannot tell apart."""
-        columns = [column.lines if isinstance(column, Vectors) else column for column in self.columns]
-        values = np.column_stack(columns) + 0.0  # the sum turns -0.0 into 0.0
-        values[np.isnan(values)] = np.nan
-        return [row.tobytes() for row in values]
+        return [row.tobytes() for row in (self.derived("keys", _digests) if self.is_wide else _values(self))]
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.axes) > LAZY_COLUMNS
 
     @cached_property
     def groups(self) -> tuple[Ints, Ints]:
@@ -80,13 +123,13 @@ class Points:
 
         A missing value sits at 0 and raises its flag.
         """
-        if scale not in self._scaled:
+        if scale not in self._derived:
             lines = [getattr(axis, scale)(column) for axis, column in self.numbers] + [2 * m for m in self.missing]
             matrix = np.array(lines).reshape(len(lines), len(self))
             matrix[np.isnan(matrix)] = 0
             dense = [VECTOR_LENGTH * vectors.dense.T for _, vectors in self.vectors]
-            self._scaled[scale] = np.vstack([matrix, *dense]) if dense else matrix
-        return self._scaled[scale]
+            self._derived[scale] = np.vstack([matrix, *dense]) if dense else matrix
+        return self._derived[scale]
 
     def dot(self, other: "Points", scale: Scale) -> Floats:
         """Inner products, as if categories were one-hot columns."""
@@ -114,3 +157,14 @@ class Points:
             distances -= 2.0 * (mine[:, None] == theirs)
         np.maximum(distances, 0, out=distances)
         return distances
+
+
+def _values(points: Points) -> Floats:
+    columns = [column.lines if isinstance(column, Vectors) else column for column in points.columns]
+    values = np.column_stack(columns) + 0.0  # the sum turns -0.0 into 0.0
+    values[np.isnan(values)] = np.nan
+    return values
+
+
+def _digests(points: Points) -> Floats:
+    return np.frombuffer(b"".join(sha256(row).digest() for row in np.ascontiguousarray(_values(points)))).reshape(-1, 4)

@@ -10,7 +10,7 @@ from ..factvs import Rows
 from ..spaces.additive.space import AdditiveSpace
 from .coverage import ground_covered
 from .noisy import noisy_family, variance_explained
-from .pool import Survey
+from .pool import MATURE, Survey
 
 DRAWS = 128  # this and the next four are sample sizes that trade noise in a choice for time
 TARGETS = 500
@@ -56,12 +56,13 @@ def most_bisecting(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -> 
 
 def most_informative(survey: Survey, allowed: Bools, habits: Habits, rng: Rng) -> int:
     """A member of the survey, by expected reduction in variance plus the worth of the ground it explores."""
-    targets, weights = survey.pool.thinned(survey.importance * allowed, TARGETS, rng)
-    promise = np.where(allowed, (survey.doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
     noisy = [noisy_family(space, rng) for space in survey.model.spaces]
+    fewer = 2 if all(noisy) or len(habits.visited[0]) > MATURE else 1
+    targets, weights = survey.pool.thinned(survey.importance * allowed, TARGETS // fewer, rng)
+    promise = np.where(allowed, (survey.doubts @ survey.splits) * rng.uniform(0.7, 1, len(allowed)), -1)
     # A noisy family rules out no region, so its own doubt already pays for exploring.
     explorers = targets[:0] if all(noisy) else explorers_of(survey, allowed, rng)
-    members = np.concatenate([targets, largest(promise, SPLITTERS), explorers])
+    members = np.concatenate([targets, largest(promise, SPLITTERS // fewer**2), explorers])
 
     worth = _doubt_removed(survey, members, weights, noisy, habits, rng)
     if len(explorers):

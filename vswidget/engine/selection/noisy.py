@@ -4,7 +4,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from ..arrays import Floats, Rng
-from ..data.kernels import squared_columns
 from ..data.points import Points
 from ..spaces.additive.space import AdditiveSpace
 from ..spaces.protocol import VersionSpace
@@ -25,18 +24,11 @@ def variance_explained(space: AdditiveSpace, points: Points, weights: Floats, av
     The targets are the first points. The last `avoided` are those that the user could not judge: a point that moves
     with one of them is worth less.
     """
-    assert space.posterior is not None
-    kernel, features = space.basis.kernel, space.basis.features(points)[0]
-    embedded, spread = kernel.embed(points), space.posterior.root @ features
-    variances = kernel.variances(embedded) - squared_columns(features) + squared_columns(spread)
+    scores = space.scores(points)
+    variances, covariances = scores.variances + 1e-9, scores.covariances
     deviations = np.sqrt(variances + space.fuzz)
-    z = (space.offset + space.posterior.mean @ features) / deviations
+    z = scores.means / deviations
     slopes = np.exp(-z * z) / (2 * np.pi * deviations**2)  # of the probability in the score, squared
-
-    def covariances(part: slice) -> Floats:
-        prior = kernel.between(embedded[part], embedded)
-        return np.asarray(prior - features[:, part].T @ features + spread[:, part].T @ spread)
-
     targets = slice(len(weights))
     worth = (weights * slopes[targets]) @ covariances(targets) ** 2 * slopes / (ndtr(z) * ndtr(-z) + 1e-3)
     if avoided:

@@ -10,15 +10,25 @@ from ..factvs import Factored, Loss, Rows, hinges, take
 
 SLICE = 12_000  # fresh rows scored each round, which bounds its time on any table
 KEPT = 2_000  # rows carried over, so that a rare boundary stays in view
+MATURE = 50  # answers, after which the kept rows hold the boundary and fewer fresh ones will do
+LEAST = 400  # rows, however wide
 WIDE = 32  # columns, past which the slice shrinks
 MIN_RENEWAL = 0.1  # old weights fade in about ten rounds
 SURE = 0.01
 """A chance this near 0 or 1 carries no doubt: over millions of rows such tails would outweigh everything."""
 
 
-def _slice_size(table: Rows) -> int:
+def _narrowed(size: int, table: Rows, wide: int) -> int:
     """Fewer rows of a very wide table, so that a round takes about as long."""
-    return max(KEPT, SLICE * WIDE // max(WIDE, sum(len(points.axes) for points in table)))
+    return max(LEAST, size * wide // max(wide, sum(len(points.axes) for points in table)))
+
+
+def _slice_size(model: Factored, table: Rows, glance: bool) -> int:
+    # Under noise, doubt is spread over many rows, and any of them will do.
+    if glance or all(space.fuzzy for space in model.spaces):
+        return _narrowed(KEPT, table, 6 * WIDE)
+    mature = min(len(space.beliefs) for space in model.spaces) > MATURE
+    return _narrowed(SLICE // 3 if mature else SLICE, table, WIDE)
 
 
 def in_doubt(match: Floats) -> Bools:
@@ -62,9 +72,7 @@ class Survey:
     def of(cls, model: Factored, table: Rows, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool) -> "Survey":
         """With `glance` the slice is small: enough to count the rows in doubt, not to choose among them."""
         size = len(table[0])
-        # Under noise, doubt is spread over many rows, and any of them will do.
-        glance = glance or all(space.fuzzy for space in model.spaces)
-        fresh = sample_rows(size, KEPT if glance else _slice_size(table), rng)
+        fresh = sample_rows(size, _slice_size(model, table, glance), rng)
         pool = Pool(fresh, np.full(len(fresh), size / len(fresh)))
         if earlier is not None and size > len(fresh):
             renewal = max(MIN_RENEWAL, len(fresh) / size)
@@ -122,5 +130,6 @@ class Survey:
 
     def kept(self, rng: Rng) -> Pool:
         """What to carry into the next round. No row's chance is zero, so a region found later is still counted."""
-        members, weights = self.pool.thinned(self.importance + 1e-3 * self.importance.mean() + 1e-12, KEPT, rng)
+        size = min(KEPT, len(self.fresh) // 4)
+        members, weights = self.pool.thinned(self.importance + 1e-3 * self.importance.mean() + 1e-12, size, rng)
         return Pool(self.pool.positions[members], weights)

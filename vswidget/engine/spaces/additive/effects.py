@@ -1,6 +1,7 @@
 """What one column can add to a row's score, as features whose inner product is that column's kernel."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
@@ -49,10 +50,31 @@ class Curve:
         place = np.interp(values, self.knots, np.arange(len(self.knots)))
         place[np.isnan(values)] = len(self.knots)
         below = place.astype(int)
-        features = np.diff(self.table, axis=0, append=0).take(below, axis=0)
+        features = self._rises.take(below, axis=0)
         features *= (place - below)[:, None]
         features += self.table.take(below, axis=0)
         return features
+
+    @property
+    def width(self) -> int:
+        return int(self.table.shape[1])
+
+    @cached_property
+    def _rises(self) -> Floats:
+        return np.diff(self.table, axis=0, append=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The z-score alone, for one of so many columns that no answers could show their curves."""
+
+    mean: float
+    deviation: float
+    width = 1
+
+    def __call__(self, values: Floats) -> Floats:
+        scores = ((values - self.mean) / self.deviation).clip(-FARTHEST, FARTHEST)
+        return np.where(np.isnan(scores), 0, scores)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +93,10 @@ class Levels:
 
     def __call__(self, values: Floats) -> Floats:
         return np.asarray(self.height * ((values[:, None] == self.codes) - self.shares))
+
+    @property
+    def width(self) -> int:
+        return len(self.codes)
+
+
+Effect = Curve | Line | Levels

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtr
 
 from ...arrays import Floats
 from ...data.kernels import squared_columns
@@ -21,6 +22,7 @@ SPREAD = 1.5  # the prior deviation of the log of a weight or of the noise: a fe
 WEIGHT_RATE, NOISE_RATE = 0.7, 0.4  # about one over the curvature of the evidence in those logs
 LONGEST_STEP = 0.7  # a weight at most doubles
 MAX_STEPS = 5  # for many answers at once
+STRIDE = 48  # answers; after each so many, one more passes between steps
 WEIGHED_ANSWERS = 256  # a step is cubic in them, so more are thinned to this
 
 
@@ -29,16 +31,33 @@ class AdditiveBasis(Landmarks):
     """Landmarks that embed each point once."""
 
     kernel: AdditiveKernel
+    tolerance = 1e-3  # far below the noise, and far above rounding in single precision
 
     def features(self, points: Points) -> tuple[Floats, Floats]:
         embedded = self.kernel.embed(points)
-        features = self.inverse @ self.kernel.between(self._landmarks, embedded) if self.points else embedded.T[:0]
+        features = self.inverse @ self.kernel.between(self.embedded, embedded) if self.points else embedded.T[:0]
         return features, np.maximum(self.kernel.variances(embedded) - squared_columns(features), 0)
 
     @cached_property
-    def _landmarks(self) -> Floats:
+    def embedded(self) -> Floats:
         assert self.points is not None
         return self.kernel.embed(self.points)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The posterior at some points, before the noise."""
+
+    means: Floats
+    variances: Floats
+    _kernel: AdditiveKernel
+    _embedded: Floats
+    _cross: Floats
+    _shrunk: Floats
+
+    def covariances(self, part: slice) -> Floats:
+        """Of some of the points with all."""
+        return self._kernel.between(self._embedded[part], self._embedded) - self._cross[:, part].T @ self._shrunk
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +69,33 @@ class AdditiveSpace(SmoothSpace):
     def narrow(self, evidence: Evidence) -> "AdditiveSpace":
         space = SmoothSpace.narrow(self, evidence)
         # One answer among thousands moves no weight, so steps grow scarce.
-        stride = 1 + len(evidence) // WEIGHED_ANSWERS
+        stride = 1 + len(evidence) // STRIDE
         for _ in range(min(len(evidence) // stride - len(self.beliefs) // stride, MAX_STEPS)):
             checkpoint()
             space = SmoothSpace.narrow(space._climbed(evidence.merged[0].points), evidence)
         logs = np.append(space.basis.kernel.log_weights, np.log(space.fuzz / FUZZ))
         return replace(space, log_volume=space.log_volume - float(logs @ logs) / (2 * SPREAD**2))
+
+    def probability(self, points: Points) -> Floats:
+        if self.posterior is None:
+            return super().probability(points)
+        scores = self.scores(points)
+        return np.asarray(ndtr(scores.means / np.sqrt(scores.variances + self.fuzz)))
+
+    def scores(self, points: Points) -> "Scores":
+        kernel, (weights, shrinkage) = self.basis.kernel, self._dual
+        embedded = kernel.embed(points)
+        cross = kernel.between(self.basis.embedded, embedded)
+        shrunk = shrinkage @ cross
+        variances = np.maximum(kernel.variances(embedded) - np.einsum("ij,ij->j", cross, shrunk), 0)
+        return Scores(self.offset + weights @ cross, variances, kernel, embedded, cross, shrunk)
+
+    @cached_property
+    def _dual(self) -> tuple[Floats, Floats]:
+        """α and M, such that a point whose kernel with the landmarks is k has mean α·k and loses variance kᵀMk."""
+        assert self.posterior is not None
+        inverse, spread = self.basis.inverse, self.posterior.root @ self.basis.inverse
+        return self.posterior.mean @ inverse, inverse.T @ inverse - spread.T @ spread
 
     def _climbed(self, points: Points) -> "AdditiveSpace":
         assert self.posterior is not None

@@ -105,6 +105,13 @@ class Boxes:
             inside &= self._admits(column, offsets, rng)[:, numbers]
         return inside
 
+    def may_contain(self, points: Points) -> Bools:
+        """False for the points beyond every box, which two comparisons for each column can tell."""
+        beyond = np.zeros(len(points), bool)
+        for column, low, high in self._hull:
+            beyond |= (points.numbers[column][1] < low) | (points.numbers[column][1] > high)
+        return ~beyond
+
     def contain_bits(self, offsets: Offsets) -> np.ndarray:
         """Points by words, with a bit for each box: one lookup and one AND per column."""
         bits = np.full((len(offsets.points), PARTICLES // 64), np.iinfo(np.uint64).max)
@@ -127,6 +134,18 @@ class Boxes:
         place = self._stored(column, values)
         admits[:, place >= 0] = self.admitted[column][:, place[place >= 0]]
         return admits | is_anchor
+
+    @cached_property
+    def _hull(self) -> list[tuple[int, float, float]]:
+        """The numeric columns that bound every box, each with its farthest edges in its own units."""
+        hull = []
+        for column, (axis, origin) in enumerate(self.anchor.numbers):
+            centre = 0.5 if np.isnan(origin[0]) else axis.unit(origin)[0]
+            edges = centre + (self.reach[:, column].max(axis=0) + 1e-9) * [-1, 1]
+            low, high = np.interp(edges, axis.heights, axis.knots, -np.inf, np.inf)
+            if np.isfinite([low, high]).any():
+                hull.append((column, low, high))
+        return hull
 
     @cached_property
     def _range_masks(self) -> list[tuple[Floats, np.ndarray]]:

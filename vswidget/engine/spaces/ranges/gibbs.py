@@ -6,6 +6,8 @@ from scipy.special import expit
 from ...arrays import Bools, Floats, Rng, choose_per_row
 from .boxes import LOG_EDGES, LOG_RATES, PARTICLES, RATES, REACH, STYLE_WEIGHTS, Boxes, Offsets
 
+HOPELESS = 25.0  # nats below a box's best gap; such a gap is never drawn
+
 
 def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
     """Move `boxes` in place, and return which points each now contains.
@@ -25,7 +27,8 @@ def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
             beyond = beyond[np.argsort(distance[beyond])]
             steps = distance[beyond]
             others = failures[beyond] - (steps[:, None] >= boxes.reach[:, column, side])
-            reach = _redraw_edge(boxes, column, side, steps, gains[beyond] * (others == 0), rng)
+            heard = others.min(axis=1, initial=1) == 0
+            reach = _redraw_edge(boxes, column, side, steps[heard], gains[beyond[heard]] * (others[heard] == 0), rng)
             boxes.reach[:, column, side] = reach
             failures[beyond] = others + (steps[:, None] >= reach)
 
@@ -42,21 +45,24 @@ def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
 
 def _redraw_edge(boxes: Boxes, column: int, side: int, steps: Floats, gains: Floats, rng: Rng) -> Floats:
     """The likelihood is constant between answers, so pick a gap (or no edge), then a place in it."""
-    starts, widths = np.append(0, steps), np.diff(steps, prepend=0, append=np.inf)
-    with np.errstate(divide="ignore"):
-        gap_shares = -np.expm1(-widths / REACH[:, None])
-        log_gaps = np.log(gap_shares) - starts / REACH[:, None]
+    totals = np.zeros((len(steps) + 1, PARTICLES), np.float32)
+    np.cumsum(gains, axis=0, out=totals[1:])
+    starts = np.append(0, steps)
+    widths = np.append(steps, np.inf) - starts
+    best = totals[widths > 0].max(axis=0)
+    gaps = np.flatnonzero((widths > 0) & (totals > best - HOPELESS).any(axis=1))
+    gap_shares = -np.expm1(-widths[gaps] / REACH[:, None])
+    log_gaps = np.log(gap_shares) - starts[gaps] / REACH[:, None]
     absent, present = LOG_EDGES[boxes.style, :, np.isfinite(boxes.reach[:, column, 1 - side]).astype(int)].T
 
-    log_weights = np.zeros((PARTICLES, len(steps) + 2), np.float32)
-    np.cumsum(gains.T, axis=1, out=log_weights[:, 1:-1])
-    log_weights[:, -1] = log_weights[:, -2] + absent - present
-    log_weights[:, :-1] += log_gaps.astype(np.float32)[boxes.style]
+    log_weights = np.empty((PARTICLES, len(gaps) + 1), np.float32)
+    log_weights[:, :-1] = totals[gaps].T + log_gaps.astype(np.float32)[boxes.style]
+    log_weights[:, -1] = totals[-1] + absent - present
     choice = choose_per_row(log_weights, rng)
 
-    gap = np.minimum(choice, len(steps))
+    gap = np.minimum(choice, len(gaps) - 1)
     within = -REACH[boxes.style] * np.log1p(-(1 - rng.random(PARTICLES)) * gap_shares[boxes.style, gap] * (1 - 1e-12))
-    return np.where(choice > len(steps), np.inf, starts[gap] + within)
+    return np.where(choice == len(gaps), np.inf, starts[gaps[gap]] + within)
 
 
 def _redraw_set(boxes: Boxes, column: int, gains: Floats, is_anchor: Bools, rng: Rng) -> None:

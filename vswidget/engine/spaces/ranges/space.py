@@ -15,6 +15,8 @@ FIRM = np.log(9)
 """The log odds from which an answer can anchor a box."""
 MAX_REGIONS = 4  # each has a population of its own to sweep
 LOG_REGION_PRICE = np.log(0.003)  # about the price of one slip, its rival explanation
+RESTING = 0.1  # nats; an answer that parts the particles by less leaves them as good a sample as they were
+SETTLING = 30  # answers, until which the particles are swept all the same, and after which each fourth time
 MIN_SURVIVORS = 0.2  # the effective share of particles that a tempering step must leave
 
 
@@ -66,8 +68,10 @@ class RangeSpace:
 
     def probability(self, points: Points) -> Floats:
         if self.regions:
+            near = np.flatnonzero(np.any([boxes.may_contain(points) for boxes in self.regions], axis=0))
+            inside, points = np.zeros(len(points)), points.take(near) if len(near) < len(points) else points
             bits = np.bitwise_or.reduce([boxes.contain_bits(Offsets(points, boxes.anchor)) for boxes in self.regions])
-            inside = sum(np.bitwise_count(word).astype(np.int16) for word in bits.T) / PARTICLES
+            inside[near] = sum(np.bitwise_count(word).astype(np.int16) for word in bits.T) / PARTICLES
         else:
             inside = np.full(len(points), self._chance_of_anchor)
         return np.asarray(1 - inside if self.inverted else inside)
@@ -120,6 +124,8 @@ class RangeSpace:
             log_gain += log_total - np.log(PARTICLES)
             survivors = resample(np.exp(step * scores - log_total), PARTICLES, rng)
             regions, inside = [boxes.take(survivors) for boxes in regions], [held[survivors] for held in inside]
+            if scores.std() < RESTING and len(odds) > SETTLING and len(odds) % 4 and self.log_odds.size:
+                break
             gains = (odds - remaining * change).astype(np.float32)[:, None]
             for number, (boxes, seen) in enumerate(zip(regions, offsets, strict=True)):
                 inside[number] = sweep(boxes, seen, _uncovered(gains, inside[:number] + inside[number + 1 :]), rng)

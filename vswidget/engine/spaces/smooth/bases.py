@@ -1,15 +1,15 @@
 """Finite features of a Gaussian process: written out for polynomials, taken from the answers for kernels."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol
+from typing import ClassVar, Literal, Protocol
 
 import numpy as np
 
 from ...arrays import Floats, Rng, largest
-from ...data.kernels import Kernel, draw_unexplained, pivoted_factor, squared_columns
+from ...data.kernels import TOLERANCE, Kernel, draw_unexplained, pivoted_factor, squared_columns
 from ...data.points import Points, Scale
 
-MAX_RANK = 192  # scoring a row costs the square of this
+MAX_RANK = 160  # scoring a row costs the square of this
 
 
 class Basis(Protocol):
@@ -60,11 +60,12 @@ class Landmarks:
     kernel: Kernel
     points: Points | None = None
     inverse: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    tolerance: ClassVar[float] = TOLERANCE
 
     def around(self, answered: Points, importance: Floats) -> "Landmarks":
         if len(answered) > MAX_RANK:
             answered = answered.take(largest(importance, MAX_RANK))
-        inverse, kept = pivoted_factor(self.kernel(answered, answered))
+        inverse, kept = pivoted_factor(self.kernel(answered, answered), self.tolerance)
         return replace(self, points=answered.take(kept), inverse=inverse)
 
     def features(self, points: Points) -> tuple[Floats, Floats]:
