@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeRegressor
 
 from vswidget.engine.arrays import Bools, Floats, Rng
 from vswidget.engine.threshold import Tradeoff
@@ -30,10 +30,11 @@ def logistic_regression(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
 
 def random_forest(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
     """What `RandomForestClassifier` grows, without the set-up for each tree that is most of its time on so few rows."""
-    tree = DecisionTreeClassifier(max_features="sqrt", random_state=np.random.RandomState(rng.integers(2**31)))
+    # On labels of 0 and 1, squared error chooses the same splits as Gini impurity.
+    tree = DecisionTreeRegressor(max_features="sqrt", random_state=np.random.RandomState(rng.integers(2**31)))
     bags = rng.multinomial(len(y), np.full(len(y), 1 / len(y)), TREES).astype(float)
     grown = (tree.fit(x, y, bag, check_input=False).tree_ for bag in bags)
-    return np.asarray(sum(nodes.value[:, 0, 1][nodes.apply(table)] for nodes in grown) / TREES)
+    return np.asarray(sum(nodes.value[:, 0, 0][nodes.apply(table)] for nodes in grown) / TREES)
 
 
 def simple_margin(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:

@@ -3,7 +3,9 @@ import pytest
 from scipy.stats import hypergeom
 
 import vswidget as vs
+from vswidget.results.auditing import Design, design_audit
 from vswidget.results.strata import Stratum
+from vswidget.session.audit import last_audit
 
 
 def finish(audit, truth):
@@ -40,8 +42,62 @@ def test_a_census_is_exact_and_its_answers_are_kept(shop, questions, truth, want
     assert len(session.labels) == 80
 
 
-def test_it_says_when_recall_is_unclear_and_can_be_undone(trained, wanted):
+def test_it_says_what_it_cannot_rule_out_and_can_be_undone(trained, wanted):
     audit = finish(trained.audit(n=12), wanted)
     assert "cannot rule out" in str(audit)
     trained.undo()
     assert audit.remaining == 1
+
+
+def test_it_finds_matches_where_the_model_expects_none(trained, shop, wanted):
+    truth, predicted = wanted | (shop.price > 75), trained.predict()
+    truth[trained.labels.index] = trained.labels.label.astype(bool)
+    recall = finish(trained.audit(n=60), truth).recall
+    assert recall.low <= predicted[truth].mean() <= recall.high < 0.8
+
+
+def test_the_rows_for_a_width_reach_it(trained, wanted):
+    audit = finish(trained.audit(n=10), wanted)
+    width = (audit.recall.high - audit.recall.low) / 3
+    assert audit.rows_for(1) == 0
+    audit.extend(rows := audit.rows_for(width))
+    assert audit.remaining == rows > 0
+    recall = finish(audit, wanted).recall
+    assert recall.high - recall.low < 1.5 * width
+    with pytest.raises(ValueError, match="width is a share"):
+        audit.rows_for(20)
+
+
+def test_an_unsure_label_widens_the_recall():
+    design = Design(5, [100, 50, 900], [1.0, 0.05, 0.001], [0, 1, 2] * 10)
+    labels = {place: band == 0 for place, band in enumerate(design.bands)}
+    assert design.recall(labels | {2: None}).low < design.recall(labels).low - 0.02
+
+
+def test_the_recall_interval_covers_when_the_model_misjudges_its_misses():
+    rng, covered = np.random.default_rng(0), []
+    chances = 0.3 * np.exp(-np.arange(5_000) / 100)
+    for _ in range(60):
+        missed = rng.random(5_000) < (chances ** rng.uniform(0.5, 1.5) * rng.lognormal()).clip(0, 0.8)
+        truth = np.append(missed, rng.random(200) < 0.8)
+        rows, design = design_audit(0, np.arange(5_000, 5_200), np.arange(5_000), chances, 1, 60, rng)
+        recall = design.recall(dict(enumerate(truth[rows].tolist())))
+        covered.append(recall.low <= 1 - missed.sum() / truth.sum() <= recall.high)
+    assert np.mean(covered) >= 0.85
+
+
+def test_it_outlives_the_session(shop, questions, wanted):
+    def reopened():
+        return vs.Session(shop, questions, path="labels.jsonl")
+
+    session = reopened()
+    session.import_labels(wanted[:30])
+    audit = session.audit(n=12)
+    for _ in range(5):
+        audit.answer(query := audit.ask(), wanted[query.index])
+    again = reopened().audit(n=12)
+    assert (again.remaining, again.ask().position, again.recall) == (7, audit.ask().position, audit.recall)
+    finish(again, wanted).extend(4)
+    assert last_audit(reopened()._job).remaining == 4
+    with pytest.warns(vs.JournalNotice):
+        assert last_audit(vs.Session(shop.drop(query.index), questions, path="labels.jsonl")._job) is None

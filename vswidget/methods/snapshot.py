@@ -1,7 +1,7 @@
 """A fitted model with its table, read-only. Results and plots see this, never the session."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,6 +45,8 @@ class Snapshot:
     situation: Situation
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
+    earlier: Fit | None = field(default=None, kw_only=True)
+    """The fit of about the first two thirds of the answers, if the method makes one on its way."""
 
     @property
     def model(self) -> Factored:

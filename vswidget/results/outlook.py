@@ -17,7 +17,6 @@ DRAWN_ROWS = 800  # joint draws grow faster than the rows
 DRAWS = 128  # leaves six draws beyond each end of a 90% range
 VOTES = 16  # all that a published method has
 STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
-EARLIER = 2 / 3  # of the answers, for the model that the present one is compared with
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +59,9 @@ class Outlook:
     @cached_property
     def recent_gain(self) -> float:
         """The expected F that the last third of the answers has added, both models judged by the present one."""
-        fit = earlier = self.snapshot.fit
-        while len(earlier.answers) > EARLIER * len(fit.answers) and getattr(earlier, "base", None):
-            earlier = earlier.base
-        if earlier is fit or not len(self._sample[0]):
-            return 1.0 if earlier is fit else 0.0
-        members, weights = self._sample
+        (members, weights), earlier = self._sample, self.snapshot.earlier
+        if earlier is None or not len(members):
+            return float(earlier is None)
         now, then = self.snapshot.prospects.probabilities[members], earlier.model.probability(self._rows)
         return self._best_f(now, now, weights) - self._best_f(then, now, weights)
 

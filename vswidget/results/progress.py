@@ -20,7 +20,7 @@ SETTLED_F = 0.96
 LEAST_CHECKS = 5  # passed in a row, where no ground is left that could hide many matches
 EXPLORED = 0.015  # hidden matches, as a share of the known, above which all the checks are needed
 LEAST_YESES = 3  # a boundary around fewer can be drawn through any columns
-LEAST_GAIN = 0.0075  # of expected F, from the last third of the answers; about three points are then left to gain
+LEAST_GAIN = 0.0004  # of expected F for each answer, which is a point for 25 answers
 PATIENCE = 30  # answers needed to tell a trend from a bad patch
 GIVING_UP = 120  # answers after which a sharp boundary that has not been found is not expected
 
@@ -127,4 +127,5 @@ def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
 
 def _stalled(snapshot: Snapshot, outlook: Outlook, unexplained: bool) -> bool:
     patience = PATIENCE if unexplained else GIVING_UP
-    return len(snapshot.answered) >= patience and outlook.recent_gain < LEAST_GAIN
+    answers, earlier = len(snapshot.answered), len(snapshot.earlier.answers) if snapshot.earlier else 0
+    return answers >= patience and outlook.recent_gain < LEAST_GAIN * (answers - earlier)

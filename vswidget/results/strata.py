@@ -1,4 +1,4 @@
-"""A stratified sample of the predictions, and exact intervals from it that assume nothing about the model."""
+"""Exact intervals from a random sample of some rows, which assume nothing about the model."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -8,12 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import scipy  # loads scipy.stats, which is slow to import, on first use
 
-from ..engine.arrays import Ints, Rng
-from ..methods.snapshot import Snapshot
+from ..engine.arrays import Ints
 
 TAIL = 0.05
 """Each end of a 90% interval may be wrong this often."""
-PLAUSIBLE = 0.01  # splits off the rejected rows where missed matches should gather
 
 
 class Estimate(NamedTuple):
@@ -46,43 +44,3 @@ class Stratum:
         return bisect_left(
             range(self.size + 1), True, key=lambda n: scipy.stats.hypergeom.sf(found - 1, self.size, n, drawn) > tail
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Strata:
-    """Rows that the user has labeled are counted, not sampled."""
-
-    labeled_matches: int
-    predicted: Stratum
-    plausible: Stratum
-    rest: Stratum
-
-    @classmethod
-    def draw(cls, snapshot: Snapshot, count: int, rng: Rng) -> "Strata":
-        groups = np.where(snapshot.predictions, 0, np.where(snapshot.probabilities > PLAUSIBLE, 1, 2))
-        groups[snapshot.labeled] = -1
-        members = [np.flatnonzero(groups == group) for group in range(3)]
-        sizes, counts = np.array([len(rows) for rows in members]), np.zeros(3, int)
-        for _ in range(min(count, sizes.sum())):
-            counts[np.where(counts < sizes, counts / [2, 1, 1], np.inf).argmin()] += 1
-        strata = (
-            Stratum(len(rows), rng.choice(rows, n, replace=False)) for rows, n in zip(members, counts, strict=True)
-        )
-        return cls(int(np.sum(snapshot.labels == 1)), *strata)
-
-    @property
-    def drawn(self) -> Ints:
-        return np.concatenate([self.predicted.drawn, self.plausible.drawn, self.rest.drawn])
-
-    def precision(self, labels: Mapping[int, bool | None]) -> Estimate:
-        total = self.labeled_matches + self.predicted.size
-        if not total:
-            return Estimate(np.nan, 0.0, 1.0)
-        counts = self.predicted.matches(labels, TAIL)
-        return Estimate(*((self.labeled_matches + count) / total for count in counts))
-
-    def recall(self, labels: Mapping[int, bool | None]) -> Estimate:
-        tail = 1 - (1 - TAIL) ** (1 / 3)  # each end rests on three independent bounds
-        found = self.labeled_matches + np.array(self.predicted.matches(labels, tail))
-        missed = np.add(self.plausible.matches(labels, tail), self.rest.matches(labels, tail))[[0, 2, 1]]
-        return Estimate(*(float(f / (f + m)) if f + m else 1.0 for f, m in zip(found, missed, strict=True)))

@@ -28,6 +28,15 @@ class Fits:
         self._forget(key)
         return self._fits[key][0]
 
+    def earlier(self, situation: Situation) -> Fit | None:
+        """Of the fits that this situation's was narrowed from, the last with at most two thirds of its answers."""
+        key = self._fits[situation.answers_key][1]
+        while key in self._fits:
+            fit, key = self._fits[key]
+            if 3 * len(fit.answers) <= 2 * len(situation.answers):
+                return fit
+        return None
+
     def _forget(self, latest: bytes | None) -> None:
         chain = set()
         while latest in self._fits:

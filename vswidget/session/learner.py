@@ -41,6 +41,8 @@ class Learner:
                 situation = self._situation if steps is None else job.situation_after(steps)
                 count, curve = len(job.saved.active[:steps]), recorded_curve(job, steps)
             snapshot = self._fits.method.snapshot(situation, self._fits.fit(situation), count, curve)
+            if isinstance(snapshot, Snapshot):
+                snapshot = replace(snapshot, earlier=self._fits.earlier(situation))
             self._snapshot = snapshot if steps is None else self._snapshot
             return snapshot
 

@@ -13,7 +13,7 @@ from ..results.progress import Progress, assess
 from ..results.suspects import suspects_frame
 from ..rules.rule import Rule
 from ..table.sources.source import Source
-from .audit import Audit
+from .audit import Audit, start_audit
 from .class_target import ClassTarget
 from .job import Job
 
@@ -57,7 +57,7 @@ class MatchTarget:
         return suspects_frame(snapshot)
 
     def audit(self, job: "Job", snapshot: Snapshot, count: int) -> Audit:
-        return Audit(job, snapshot, count)
+        return start_audit(job, snapshot, count)
 
     def rule(self, snapshot: Snapshot) -> Rule:
         return Rule(snapshot)

@@ -155,7 +155,7 @@ class Points:
         distances: Floats = left.T @ right
         for mine, theirs in zip(self.codes, other.codes, strict=True):
             distances -= 2.0 * (mine[:, None] == theirs)
-        np.maximum(distances, 0, out=distances)
+        np.abs(distances, out=distances)
         return distances
 
 

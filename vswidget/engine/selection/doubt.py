@@ -23,6 +23,7 @@ HIDDEN_REGION = {0: 0.0, 1: 0.02, 2: 0.25}
 HIDING_ROOM = 2.0  # a gap can hide a region of up to this many times its own rows
 LARGE_REGION = 6.0  # the weight of a region that fills a gap, against one like the known matches
 GOOD_SPLIT = 0.15  # p(1 - p) at about 18% against 82%
+COVERABLE = 6  # columns; in more, all rows are far apart, and covering the ground only picks the most ordinary
 RECENT_UNSURE = 8  # each costs a column in every draw
 
 
@@ -87,8 +88,11 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
 
     The others give no lead. For them, a rare answer is either at some extreme, where the model's own chance is
     highest, or in a pocket that only even coverage finds. Extremes are few, so they are soon given up.
+    Among many columns every other row is a random one, so the hunt takes at most twice as long as chance.
     """
-    members = np.flatnonzero(allowed)
+    members, tries = np.flatnonzero(allowed), len(visited[0])
+    if tries % 2 and not led.any() and all(len(points.axes) > COVERABLE for points in visited):
+        return int(rng.choice(members, p=survey.pool.weights[members] / survey.pool.weights[members].sum()))
     by_chance = largest(survey.match[members] * rng.uniform(0.9, 1, len(members)), 2 * EXPLORERS)
     leads = np.where(led[:, None], survey.chances[:, members], 0.5)
     by_lead = largest(survey.model.logic.probability(leads) * rng.uniform(0.2, 1, len(members)), 3 * EXPLORERS)
@@ -101,7 +105,6 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
         wanted = survey.hinges[question, members].sum() >= 0
         chance = chances[question] if wanted else 1 - chances[question]
         covered = _coverage(survey, question, members, visited[question], _ground(survey, rng, size=5 * GROUND))
-        tries = len(visited[question])
         extreme = tries % 2 == 0 and (len(points.axes) == 1 or tries <= 4 * len(points.axes) + 2)
         lead = chance if extreme else covered
         lead = 0.5 * lead / max(lead.max(), 1e-300) + 1e-3

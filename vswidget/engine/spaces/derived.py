@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -47,9 +48,9 @@ class DerivedSpace:
 
 @dataclass(frozen=True, eq=False)
 class Arithmetic:
-    """Adds what people work out in their heads from two columns."""
+    """Adds what people work out in their heads from two or three columns."""
 
-    steps: list[tuple[np.ufunc, tuple[int, int]]]
+    steps: list[tuple[np.ufunc, tuple[int, ...]]]
     axes: list[NumberAxis]
 
     @classmethod
@@ -57,8 +58,9 @@ class Arithmetic:
         """A difference of columns that seem to share a unit; otherwise the ratio and product of positive ones.
 
         Two of one unit that are both centred on zero, as a velocity's or an error's parts are, also give a length.
+        Three positive ones give a volume.
         """
-        steps: list[tuple[np.ufunc, tuple[int, int]]] = []
+        steps: list[tuple[np.ufunc, tuple[int, ...]]] = []
         for pair in combinations(range(len(table.numbers)), 2) if len(table.numbers) <= MAX_PAIRED else ():
             left, right = (table.numbers[line][0] for line in pair)
             narrow, wide = sorted((left.spread, right.spread))
@@ -70,6 +72,8 @@ class Arithmetic:
                 steps.append((np.hypot, pair))
             if left.low > 0 and right.low > 0 and (skewed or not alike):
                 steps += [(np.divide, pair), (np.multiply, pair)]
+        if len(table.numbers) == MAX_PAIRED and all(axis.low > 0 for axis, _ in table.numbers):
+            steps.append((np.multiply, (0, 1, 2)))
         if not steps:
             return None
         sample = table.take(sample_rows(len(table), SAMPLE, np.random.default_rng(0)))
@@ -80,4 +84,4 @@ class Arithmetic:
 
     def _columns(self, points: Points) -> list[Floats]:
         with np.errstate(all="ignore"):
-            return [operation(*(points.numbers[line][1] for line in pair)) for operation, pair in self.steps]
+            return [reduce(operation, (points.numbers[n][1] for n in lines)) for operation, lines in self.steps]

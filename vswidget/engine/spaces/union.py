@@ -12,7 +12,10 @@ from .protocol import Evidence, VersionSpace
 
 LOG_NEGLIGIBLE = np.log(2e-3)
 """A family this far below the leader is not brought up to date."""
+STEP = 12  # answers, at the least, by which a family that is behind catches up at once
 MIN_SCORED = 0.03  # a lighter family moves no probability by more than this
+NOISE_BORNE = 0.6  # of what a noisy leader pays for each answer, that a family left behind is expected to pay too
+FARTHEST_BEHIND = 3  # but not once it has seen less than a third of the answers
 TEMPER = 0.7
 """The truth is seldom exactly in any family, so weights are raised to this power to keep rivals in play longer."""
 
@@ -33,7 +36,7 @@ class UnionSpace:
     """Answers only shrink a volume, so a family that has seen some of them bounds its own weight from above.
 
     Narrowing therefore always advances the family with the highest bound, and leaves the hopeless ones behind
-    until the leader has shrunk to their level.
+    until the leader has shrunk to their level. Noise shrinks them all, so a noisy leader lowers the bounds.
     """
 
     members: tuple[Member, ...]
@@ -43,14 +46,20 @@ class UnionSpace:
         members = list(self.members)
         behind = set(range(len(members)))
         prefixes = {len(evidence): evidence}
-        leader = -np.inf
+        leader, first = -np.inf, max(members, key=lambda member: (member.seen, member.log_weight))
+        toll = NOISE_BORNE * first.space.log_volume / first.seen if first.space.fuzzy and first.seen > STEP else 0
+
+        def bound(member: Member) -> float:
+            unseen = self.answers - member.seen if FARTHEST_BEHIND * member.seen > self.answers else 0
+            return member.log_weight + toll * max(unseen, 0)
+
         while behind:
             checkpoint()
-            number = max(behind, key=lambda n: members[n].log_weight)
+            number = max(behind, key=lambda n: bound(members[n]))
             member = members[number]
-            if member.log_weight < leader + LOG_NEGLIGIBLE:
+            if bound(member) < leader + LOG_NEGLIGIBLE:
                 break
-            seen = min(len(evidence), max(member.seen * 3 // 2, member.seen + 12))
+            seen = min(len(evidence), max(member.seen * 3 // 2, member.seen + STEP))
             if seen not in prefixes:
                 prefixes[seen] = evidence.take(slice(seen))
             members[number] = member = replace(member, space=member.space.narrow(prefixes[seen]), seen=seen)

@@ -20,9 +20,11 @@ STYLES = np.array(
         [0.12, 0.10, 0.05, 0.20],
         [0.35, 0.10, 0.10, 0.30],
         [0.25, 0.80, 0.07, 0.15],
+        [0.25, 0.93, 0.02, 0.01],
     ]
 )
-REACH, _FREE, _CLOSED, STYLE_WEIGHTS = STYLES.T
+REACH, _FREE, _CLOSED, _WEIGHTS = STYLES.T
+FEW_COLUMNS = 4  # a filter seldom has more, so in a wider question the styles that leave most columns free gain weight
 _OPEN = (1 - _FREE - _CLOSED) / 2
 LOG_EDGES = np.log(np.array([[_FREE, _OPEN], [_OPEN, _CLOSED]])).transpose(2, 0, 1)
 """By style, whether a column has a lower edge, and whether it has an upper one."""
@@ -30,6 +32,11 @@ LOG_EDGES = np.log(np.array([[_FREE, _OPEN], [_OPEN, _CLOSED]])).transpose(2, 0,
 # A categorical column admits each value but the anchor's at one of these rates; the last means "any value".
 RATES = np.array([0.02, 0.25, 0.85, 1 - 1e-9])
 LOG_RATES = np.log(np.column_stack([np.outer(1 - _FREE, [0.55, 0.25, 0.2]), _FREE]))
+
+
+def style_weights(columns: int) -> Floats:
+    weights = _WEIGHTS * max(columns / FEW_COLUMNS, 1) ** np.array([0, 0, 0, 0, 0, 2, 4])
+    return np.asarray(weights / weights.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +81,7 @@ class Boxes:
 
     @classmethod
     def from_prior(cls, anchor: Points, rng: Rng) -> "Boxes":
-        style = rng.choice(len(STYLES), PARTICLES, p=STYLE_WEIGHTS / STYLE_WEIGHTS.sum())
+        style = rng.choice(len(STYLES), PARTICLES, p=style_weights(len(anchor.axes)))
         reach = rng.exponential(REACH[style, None, None], (PARTICLES, len(anchor.numbers), 2))
         for column in range(reach.shape[1]):
             edges = choose_per_row(LOG_EDGES[style].reshape(PARTICLES, 4), rng)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from ...arrays import Bools, Floats, Rng, choose_per_row
-from .boxes import LOG_EDGES, LOG_RATES, PARTICLES, RATES, REACH, STYLE_WEIGHTS, Boxes, Offsets
+from .boxes import LOG_EDGES, LOG_RATES, PARTICLES, RATES, REACH, Boxes, Offsets, style_weights
 
 HOPELESS = 25.0  # nats below a box's best gap; such a gap is never drawn
 
@@ -78,7 +78,7 @@ def _redraw_style(boxes: Boxes, rng: Rng) -> None:
     present = np.isfinite(boxes.reach)
     lower, upper = present.astype(int).transpose(2, 0, 1)
     log_weights = (
-        np.log(STYLE_WEIGHTS)
+        np.log(style_weights(len(boxes.anchor.axes)))
         + LOG_EDGES[:, lower, upper].sum(axis=2).T
         + LOG_RATES[:, boxes.rate].sum(axis=2).T
         - np.outer(present.sum(axis=(1, 2)), np.log(REACH))

@@ -1,0 +1,89 @@
+"""One run of the default method, with all that the suites ask of it: F, the advice, and an audit."""
+
+from typing import Any
+
+import numpy as np
+
+from vswidget.engine.arrays import Bools
+from vswidget.engine.factvs import take
+from vswidget.engine.scores import precision_recall_f
+from vswidget.methods.checking import record
+from vswidget.methods.snapshot import Snapshot
+from vswidget.results.auditing import plan_audit
+from vswidget.results.progress import LEAST_CHECKS, assess
+
+from .analyst import Analyst, SampledScore, f_score
+from .peers import calibration_error
+from .tasks import Task
+from .trials import curve_points
+
+OVERTIME = 40  # answers past the last mark in which a formula may still be called exact
+AUDITED = 60
+LEVELS = (95, 99.5)  # of F: good enough to be called exact, and exact but for a stray row
+
+
+def default_run(task: Task, seed: int) -> dict[str, Any]:
+    analyst, history = Analyst(task, seed), list[Snapshot]()
+    points = curve_points(task) if task.group in ("cars", "sky", "circle") else list(task.marks)
+    run: dict[str, Any] = {"points": points, "curve": [], "marks": [], "exact": None, "retractions": 0}
+    last, exact = task.marks[-1], False
+    while analyst.given < last or (task.is_formula and not run["exact"] and analyst.given < last + OVERTIME):
+        analyst.step()
+        history.append(snapshot := analyst.session._learner.snapshot())
+        if analyst.given in points:
+            run["curve"].append(f_score(snapshot.predictions, task.labels))
+        if analyst.given in task.marks:
+            run["marks"].append(_at_mark(snapshot, task.labels))
+        if analyst.given == task.marks[0]:
+            run["audit"] = _audit(snapshot, task.labels, seed)
+        if not run["exact"] or analyst.given % 4 == 0:
+            before, exact = exact, _says_exact(snapshot)
+            run["retractions"] += before and not exact
+            if exact and not run["exact"]:
+                run["exact"] = _first_exact(history, task.labels)
+    return run | {"f": [run["curve"][points.index(mark)] for mark in task.marks]}
+
+
+def _says_exact(snapshot: Snapshot) -> bool:
+    return record(snapshot.situation, snapshot.fit) >= LEAST_CHECKS and assess(snapshot).done
+
+
+def _first_exact(history: list[Snapshot], labels: Bools) -> dict[str, Any]:
+    """`late` is for how many answers F had already stayed at each level."""
+    score, scores = SampledScore(labels), [f_score(history[-1].predictions, labels)]
+    rows = take(history[-1].rows, score.rows)
+    while scores[-1] >= min(LEVELS) and len(scores) < len(history):
+        snapshot = history[-1 - len(scores)]
+        predicted, labeled = snapshot.model.predict(rows), np.isin(score.rows, snapshot.labeled)
+        scores.append(score(np.where(labeled, labels[score.rows], predicted)))
+    late = [max(int(np.logical_and.accumulate(np.array(scores) >= level).sum()) - 1, 0) for level in LEVELS]
+    return {"answers": len(history), "f": scores[0], "late": late}
+
+
+def _at_mark(snapshot: Snapshot, labels: Bools) -> dict[str, Any]:
+    progress = assess(snapshot)
+    found = {"state": progress.state, "expected_f": progress.expected_f, "range": progress.matches_range}
+    if "probabilities" in vars(snapshot):  # a large table's are not worked out just for this
+        chances, truth = (np.delete(values, snapshot.labeled) for values in (snapshot.probabilities, labels))
+        found |= {
+            "miscalibration": calibration_error(chances, truth),
+            "half": f_score(snapshot.predictions_at(0.5), labels),
+        }
+    return found | {"matches": int(labels.sum())}
+
+
+def _audit(snapshot: Snapshot, labels: Bools, seed: int) -> dict[str, Any]:
+    """Beside the session, which does not hear of it."""
+    rows, design = plan_audit(snapshot, AUDITED, np.random.default_rng(seed))
+    said = dict(enumerate(labels[rows].tolist()))
+    pairs = list(
+        zip(
+            (design.precision(said), design.recall(said)),
+            precision_recall_f(snapshot.predictions, labels),
+            strict=False,
+        )
+    )
+    return {
+        "covered": [bool(found.low - 1e-9 <= truth <= found.high + 1e-9) for found, truth in pairs],
+        "widths": [found.high - found.low for found, _ in pairs],
+    }
