@@ -68,7 +68,7 @@ export class Listing {
       "",
       {},
       h("th", "", { scope: "row" }, name),
-      h("td", "", {}, h("div", "state", {}, status, answers, ...this.actions(row))),
+      h("td", "", {}, h("div", "standing", {}, status, answers, ...this.actions(row))),
       ...row.notes.map((note, number) => h("td", "remark", {}, note, ...this.noteActions(row, number))),
       ...row.cells.map(listedCell),
     );

@@ -17,7 +17,7 @@ export class Charts {
   private readonly controls = new Controls(() => this.refresh());
   private readonly caption = h("div", "muted caption");
   private readonly preview = h("div", "preview", { hidden: true });
-  private readonly blind = h("div", "empty", { hidden: true }, "The plots are hidden during the audit.");
+  private readonly blind = h("div", "empty", { hidden: true }, "The plots are hidden for this row, so that the model cannot sway your answer.");
   private readonly upper: Plot;
   private readonly lower: Plot;
   private readonly both: HTMLElement;
@@ -42,7 +42,7 @@ export class Charts {
     this.element = h("div", "charts", {}, this.both, this.blind);
     store.onscreen.push((screen, layout) => {
       this.both.ariaBusy = "true";
-      this.both.hidden = screen.row?.reason === "audit";
+      this.both.hidden = screen.row?.blind ?? false;
       this.blind.hidden = !this.both.hidden;
       controls.choice.steps = null;
       if (layout !== this.layout) controls.forget();

@@ -105,7 +105,7 @@ def test_an_answer_sends_under_100_kb_even_on_a_wide_table():
     table = pd.DataFrame(np.random.default_rng(0).random((5000, 40))).assign(text="long " * 5000)
     view = View(vs.label(table, {f"Q{n}": list(range(3 * n, 3 * n + 7)) for n in range(12)}, show="text"))
     view.inbox.clear()
-    view.answer(*[True] * 12), view.read("plots", **PLOTS), view.read("progress")
+    view.answer(*[True] * 12), view.read("plots", **PLOTS), view.read("summary")
     assert sum(map(len, view.inbox)) < 100_000
 
 

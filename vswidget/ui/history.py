@@ -59,8 +59,11 @@ def history(controller: Controller, show: str, text: str, page: int) -> History:
     elif likely := {position: wrong for position, wrong in suspects.items() if wrong >= FLAGGED}:
         notes = {"A slip?": lambda position: percent(likely[position]) if position in likely else ""}
     positions, holders = containing(port.table, text, np.array(groups[show], int))
+    listed = page_of(controller, positions, page, notes, holders)
+    for row in listed["rows"] if show == "Disagreements" else ():
+        row["status"], row["said"] = "disputed", []
     return {
-        "page": page_of(controller, positions, page, notes, holders),
+        "page": listed,
         "groups": [{"name": name, "rows": len(rows)} for name, rows in groups.items()],
         "shown": show,
         "hint": hint,

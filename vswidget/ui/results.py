@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, TypedDict
+from typing import Literal, TypedDict
 
 import numpy as np
 
 from ..engine.arrays import Ints
 from ..engine.selection.pool import in_doubt
 from ..methods.finding import Search
-from ..results.classes.progress import ClassProgress
 from ..results.explanation import explain
 from ..rules.rule import Rule
 from ..rules.to_sql import DIALECTS
-from .class_results import class_summary
 from .controller import Controller
 from .listings import Page, page_of, percent
 from .routes import background
@@ -55,12 +53,6 @@ class WrittenRule(TypedDict):
 class Why(TypedDict):
     headline: str
     sections: list[tuple[str, list[str]]]
-
-
-@background("progress", rank=1)
-def progress(controller: Controller) -> dict[str, Any]:
-    found = controller.port.target.progress(controller.port.snapshot())
-    return class_summary(found) if isinstance(found, ClassProgress) else vars(found)
 
 
 @background("tradeoff")

@@ -53,7 +53,7 @@ def drafted(port: Port) -> Draft:
         "pointing": status.pointing or has_classes,
         "questions": [] if has_classes else questions,
         "combine": combine,
-        "columns": [number for question in questions for number in question["columns"]] if has_classes else [],
+        "columns": _chosen_columns(port) if has_classes else [],
         "classes": drafted_classes(status.situation.classes),
         "limits": as_filters(port.table.whole, options["where"]),
         "about": options["about"] or "",
@@ -99,6 +99,14 @@ def arguments(port: Port, draft: Draft) -> dict[str, Any]:
 def changes(port: Port, draft: Draft) -> dict[str, Any]:
     before, after = arguments(port, drafted(port)), arguments(port, draft)
     return {name: value for name, value in after.items() if repr(value) != repr(before[name])}  # `==` fails on arrays
+
+
+def _chosen_columns(port: Port) -> list[int]:
+    """Empty if the model has every column that it could use."""
+    table, used = port.table, [column.field for column in port.status.questions.columns]
+    spared = {*table.left_out, *(field.name for field in [*used, *port.shown])}
+    unused = [field for field in table.content if field.name not in spared]
+    return [table.fields.index(field) for field in used] if len(unused) > len(port.options()["key"] or ()) else []
 
 
 def _model(name: str, before: Any) -> Any:
