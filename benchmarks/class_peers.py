@@ -1,5 +1,6 @@
 """Margin sampling with scikit-learn's classifiers, from ten random rows."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -25,6 +27,7 @@ PEERS: dict[str, Callable[[int, bool], Any]] = {
 @config_context(assume_finite=True, skip_parameter_validation=True)
 def class_peer_curve(task: Task, seed: int, name: str) -> dict[str, Any]:
     """Macro F at each mark. Answered rows count with their answers."""
+    warnings.simplefilter("ignore", ConvergenceWarning)  # the protocol keeps the default number of iterations
     text, y = task.all_columns == ["text"], pd.factorize(classes_of(task))[0]
     words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, dtype=np.float32)
     x = words.fit_transform(task.table["text"]) if text else features(task)

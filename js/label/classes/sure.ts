@@ -1,5 +1,6 @@
 /** A page of rows that the model is sure of, to confirm at once. Only those that have been in view are saved. */
 
+import { listedCell } from "../../pages/listing";
 import type { ListedRow } from "../../pages/messages";
 import { button, count, h, select, setOptions } from "../../ui/dom";
 import type { Host } from "../form";
@@ -104,7 +105,7 @@ export class SureRows {
     const key = number < 10 && h("kbd", "", { ariaHidden: "true" }, String((number + 1) % 10));
     const head = h("th", "", { scope: "row" }, key, " ", name);
     this.lines.push({ position, head, verdict });
-    return h("tr", "", {}, head, h("td", "", {}, verdict), ...cells.map(({ text }) => h("td", "", {}, text)));
+    return h("tr", "", {}, head, h("td", "", {}, verdict), ...cells.map(listedCell));
   }
 
   private get answers(): RowClass[] {
