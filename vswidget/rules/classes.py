@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools, Ints
+from ..engine.interruption import checkpoint
 from ..methods.classes.predictor import named
 from ..methods.classes.snapshot import ClassSnapshot
 from ..table.frames import as_frame
@@ -18,6 +19,7 @@ from .fitting import PRICE
 from .rule import ALWAYS, FAITHFUL, Rule, rule_of
 from .sql_dialect import Dialect
 from .tidying import tidy
+from .words import rule_values
 from .writing import Writer
 
 FITTED_ROWS = 20_000  # every class is tidied on these; a class of 1% has 200 among them
@@ -40,13 +42,11 @@ class ClassRules(Mapping[Any, Rule]):
         if not len(snapshot.labeled):
             raise ValueError("No row has a class yet, so there are no rules.")
         table, predictions = snapshot.table, snapshot.predictions
-        conditions = list(_fitted(snapshot))
-        values = {column: table.values(column) for column in snapshot.questions.columns}
-        selected = [condition.holds(values) for condition in conditions]
         self._rules = {
             name: rule_of(table, condition, predictions == number)
-            for number, (name, condition) in enumerate(zip(snapshot.classes, conditions, strict=True))
+            for number, (name, condition) in enumerate(zip(snapshot.classes, _fitted(snapshot), strict=True))
         }
+        selected = [rule.predict(table.frame).to_numpy() for rule in self._rules.values()]
         precision = {n: np.mean(predictions[rows] == n) for n, rows in enumerate(selected) if rows.any()}
         self._order = sorted(precision, key=lambda number: -precision[number])
         sorted_rows = _first_met({number: selected[number] for number in self._order}, len(table))
@@ -114,16 +114,20 @@ class ClassRules(Mapping[Any, Rule]):
 
 def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
     """Each class against the rest. A row counts by the lead of its class over the next."""
-    rows = np.union1d(snapshot.table.sample(FITTED_ROWS), snapshot.labeled)
+    table = snapshot.table
+    rows, gains = np.union1d(table.sample(FITTED_ROWS), snapshot.labeled), np.zeros(len(table))
     chances = snapshot.chances(rows)
     labels, ranked = chances.argmax(axis=1), np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
-    values = {column: snapshot.table.values(column)[rows] for column in snapshot.questions.columns}
     for number, own in enumerate(chances.T):
-        inside = labels == number
-        gains = np.where(inside, own - ranked[:, -2] + LEAST_GAIN, own - ranked[:, -1] - LEAST_GAIN)
-        cases = Cases(values, gains / (PRICE * max(inside.sum(), 1)))
+        checkpoint()
+        if not (inside := labels == number).any():
+            yield as_condition([])
+            continue
+        gains[rows] = np.where(inside, own - ranked[:, -2] + LEAST_GAIN, own - ranked[:, -1] - LEAST_GAIN)
+        values = rule_values(table, snapshot.questions.columns, gains)
+        cases = Cases({column: cells[rows] for column, cells in values.items()}, gains[rows] / (PRICE * inside.sum()))
         rivals = ~inside & (own == ranked[:, -2])
-        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals)), cases) if inside.any() else [])
+        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals)), cases))
 
 
 def _first_met(selected: Mapping[int, Bools], rows: int) -> Ints:
