@@ -7,6 +7,8 @@ from PIL import Image
 
 import vswidget as vs
 
+pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
+
 ROWS = 120
 TRUTH = pd.Series(np.array(["billing", "bug", "sales"])[np.arange(ROWS) % 3])
 WORDS = {

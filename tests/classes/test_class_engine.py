@@ -112,8 +112,11 @@ def test_the_typical_row_brings_the_pool_nearest():
     assert most_typical(pool, visited) == np.argmin(costs)
 
 
-def test_the_telling_row_is_near_a_border():
+def test_the_telling_row_is_near_a_border_and_another_once_that_is_passed_over():
     points, labels = stripes(600)
     fit = fit_classes(points, answers(labels[:60]), 0)
-    value = points.columns[0][most_telling(points, fit.model.scores(points), fit)]
-    assert min(abs(value - 1), abs(value - 2)) < 0.15
+    scores = fit.model.scores(points)
+    first = most_telling(points, scores, fit, points.take([]))
+    second = most_telling(points, scores, fit, points.take([first] * 20))
+    assert points.columns[0][[first, second]].round().tolist() in ([1, 2], [2, 1])
+    assert points.columns[0][[first, second]] == pytest.approx(points.columns[0][[first, second]].round(), abs=0.15)

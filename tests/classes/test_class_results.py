@@ -50,6 +50,23 @@ def test_an_audit_of_every_row_is_exact_even_if_a_class_is_renamed(parcels, sort
     assert "Accuracy" in str(audit)
 
 
+def test_an_audit_is_resumed_after_a_restart(parcels, sorter):
+    audit = sorter(12, path="j.jsonl").audit(12)
+    for _ in range(5):
+        audit.answer(query := audit.ask(), parcels[1][query.index])
+    again = sorter(0, path="j.jsonl").audit(12)
+    assert (again.remaining, again.ask().index, again.accuracy) == (7, audit.ask().index, audit.accuracy)
+
+
+def test_an_audit_follows_a_merge(parcels, sorter):
+    truth, session = parcels[1].replace("box", "crate"), sorter(12)
+    predicted, audit = session.predict().astype(str).replace("box", "crate"), session.audit(400)
+    session.merge_classes("box", into="crate")
+    session.import_labels(truth[12:])
+    assert audit.accuracy.value == pytest.approx((predicted == truth).mean())
+    assert audit.by_class["precision"]["crate"].value == pytest.approx((truth[predicted == "crate"] == "crate").mean())
+
+
 @pytest.mark.parametrize("where", [None, {"length": (40, None)}])
 def test_the_case_gives_what_the_rules_predict(parcels, sorter, where):
     session = sorter(100, where=where)

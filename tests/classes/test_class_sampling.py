@@ -12,11 +12,11 @@ EXACT = [RIGHT.mean(), RIGHT[PREDICTED == 1].mean(), RIGHT[PREDICTED == 2].mean(
 
 
 def draw(count, seed=0):
-    return ClassSample.draw(PREDICTED, np.arange(30), count, np.random.default_rng(seed))
+    return ClassSample.draw(PREDICTED, np.arange(30), 3, count, np.random.default_rng(seed))
 
 
-def estimates(sample, truth=TRUTH):
-    said = {row: truth[row] for row in sample.order}
+def estimates(drawn, truth=TRUTH, answers=None):
+    sample, said = drawn[1], truth[drawn[0][:answers]]
     return [sample.accuracy(said), sample.precision(1, said), sample.precision(2, said), sample.recall(1, said)]
 
 
@@ -30,9 +30,9 @@ def test_an_audit_of_every_row_finds_the_exact_figures():
     assert [estimate.value for estimate in estimates(draw(1000))] == pytest.approx(EXACT)
 
 
-def test_a_small_class_is_checked_and_more_rows_keep_the_order():
-    assert np.bincount(PREDICTED[draw(40).order]).min() >= 5
-    assert np.array_equal(draw(60).order[:40], draw(40).order)
+def test_a_small_class_is_checked_and_a_longer_plan_changes_nothing():
+    assert np.bincount(PREDICTED[draw(40)[0]]).min() >= 5
+    assert estimates(draw(1000), answers=40) == estimates(draw(40))
 
 
 def test_unsure_labels_only_widen_the_intervals():

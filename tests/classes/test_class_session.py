@@ -35,7 +35,7 @@ def test_names_come_back_as_given(parcels, names):
         session.answer(index, names[number])
     assert session.classes == list(session.predict_proba()) == list(names)
     assert type(session.predict().tolist()[0]) is type(names[0])
-    assert session.classifier().predict(table).cat.categories.tolist() == list(names)
+    assert vs.load(session.classifier().save("model.vsw")).predict(table).cat.categories.tolist() == list(names)
 
 
 def test_renaming_and_merging_lose_no_answer_and_can_be_undone(sorter):
@@ -74,6 +74,7 @@ def test_skip_unsure_and_not_this_class(sorter):
     ("act", "message"),
     [
         (lambda s: s.answer(s.ask(), "bxo"), "box"),
+        (lambda s: s.answer(s.ask(), ["box", "crate"]), "one class"),
         (lambda s: s.add_class(" Box"), "case, spaces"),
         (lambda s: s.rename_class("crate", "BOX"), "case, spaces"),
         (lambda s: s.merge_classes("box", into="tub"), "tub"),

@@ -1,21 +1,30 @@
 """Checking the predicted classes on random rows, labeled blind."""
 
-from dataclasses import replace
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from functools import reduce
 from itertools import takewhile
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 
+from ..engine.arrays import Ints
 from ..engine.classes.model import UNKNOWN
+from ..journal.classes import moved
 from ..methods.classes.predictor import class_index
 from ..methods.classes.snapshot import ClassSnapshot
-from ..results.classes.sampling import ClassSample, Truth
+from ..results.classes.sampling import ClassSample
 from ..results.strata import Estimate
 from ..table.names import whole_number
 from .job import Job
 from .parsing import parse
 from .query import Query, position_of
+from .steps import save_audit, saved_audit
+
+PLANNED = 1_000  # rows drawn at the start, so that the audit can grow after the model has moved on
 
 
 class ClassAudit:
@@ -24,14 +33,12 @@ class ClassAudit:
     Its answers are the session's like any others: they are saved, can be undone, and teach the model.
     """
 
-    def __init__(self, job: Job, snapshot: ClassSnapshot, count: int) -> None:
-        if not len(snapshot.labeled):
-            raise ValueError("No row has a class yet, so there is nothing to audit.")
-        self._job, self._snapshot = job, snapshot
-        self._sample = self._draw(count)
+    def __init__(self, job: Job, name: str, planned: list[int], design: dict[str, Any]) -> None:
+        """`design` has the "count" of rows, the "sample", the "classes" then, and the "moves" of names until then."""
+        self._job, self._name, self._planned, self._design = job, name, planned, design
 
     def __len__(self) -> int:
-        return len(self._sample.order)
+        return int(min(self._design["count"], len(self._planned)))
 
     def __repr__(self) -> str:
         return f"ClassAudit(remaining={self.remaining}, accuracy={self.accuracy})"
@@ -41,64 +48,94 @@ class ClassAudit:
         for measure in ("precision", "recall"):
             values = scores[measure].map(lambda estimate: estimate.value)
             if values.min() < 1:
-                text += (
-                    f' The lowest {measure} is that of "{values.idxmin()}": {scores[measure].iloc[values.argmin()]}.'
-                )
+                worst = values.argmin()
+                text += f' The lowest {measure} is that of "{scores.index[worst]}": {scores[measure].iloc[worst]}.'
         return text
 
     @property
     def remaining(self) -> int:
-        return len(self) - len(self._truth())
+        return len(self) - len(self._said())
 
     @property
     def accuracy(self) -> Estimate:
         """The share of rows that have the right class."""
-        return self._present().accuracy(self._truth())
+        said = self._said()
+        return self._sample().accuracy(said)
 
     @property
     def by_class(self) -> pd.DataFrame:
         """For each class: the rows "checked" that were predicted to be in it, its "precision" and its "recall"."""
-        sample, truth, classes = self._present(), self._truth(), self._job.situation.classes
-        checked = np.bincount(sample.predictions[list(truth)], minlength=len(classes))
-        cells = [(checked[n], sample.precision(n, truth), sample.recall(n, truth)) for n in range(len(classes))]
+        said, sample, classes = self._said(), self._sample(), self._job.situation.classes
+        checked, parts = Counter(sample.predicted[: len(said)]), Counter(self._numbers())
+        cells = [
+            (checked[n], sample.precision(n, said, merged=parts[n] > 1), sample.recall(n, said))
+            for n in range(len(classes))
+        ]
         return pd.DataFrame(cells, class_index(classes).rename("class"), ["checked", "precision", "recall"])
 
     def extend(self, n: int) -> None:
-        """Add `n` more rows, to narrow the intervals."""
-        self._sample = self._draw(len(self) + whole_number("n", n, 1))
+        """Add `n` more rows, or as many as are left, to narrow the intervals."""
+        self._design = self._design | {"count": len(self) + whole_number("n", n, 1)}
+        self._save()
 
     def ask(self) -> Query | None:
         """The next row, without the model's guesses; None at the end."""
-        waiting = self._sample.order[len(self._truth()) :]
-        return Query(int(waiting[0]), "audit", self._job.table, None) if len(waiting) else None
+        place = len(self._said())
+        return Query(self._planned[place], "audit", self._job.table, None) if place < len(self) else None
 
     def answer(self, row: Query, answers: Any) -> None:
         """As `Session.answer`. An unsure label widens the intervals."""
         with self._job.open():
             position = position_of(row, self._job.table)
-            if position not in self._sample.order:
+            if position not in self._planned[: len(self)]:
                 raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
             self._job.answer({position: parse(self._job, answers)})
 
-    def _draw(self, count: int) -> ClassSample:
-        snapshot = self._snapshot
-        rng = np.random.default_rng([self._job.settings.seed, len(snapshot.situation.seen)])
-        return ClassSample.draw(snapshot.predictions, snapshot.labeled, count, rng)
+    def _sample(self) -> ClassSample:
+        return ClassSample(**self._design["sample"]).renumbered(self._numbers(), len(self._job.classes))
 
-    def _present(self) -> ClassSample:
-        """With the classes' numbers of today. One that was renamed or merged is where most of its answers now are."""
-        before, now = self._snapshot.situation, self._job.situation
-        labels = dict(zip(now.said, now.labels, strict=True))
-        numbers = []
-        for number, name in enumerate(before.classes):
-            moved = pd.Series([labels.get(row) for row in before.answers.positions[before.labels == number]]).mode()
-            numbers.append(now.classes.index(name) if name in now.classes else int(moved.get(0, len(now.classes))))
-        return replace(self._sample, predictions=np.array(numbers)[self._sample.predictions])
+    def _numbers(self) -> list[int]:
+        """Today's number for each of its classes. One that an undo has taken away is nobody's answer."""
+        moves, now = self._job.saved.histories.names.moves[self._design["moves"] :], list(self._job.classes)
+        names = (reduce(moved, moves, name) for name in self._design["classes"])
+        return [now.index(name) if name in now else len(now) for name in names]
 
-    def _truth(self) -> Truth:
+    def _said(self) -> Ints:
         """Only an unbroken run from the start of the order is a random sample."""
         with self._job.open():
             situation = self._job.situation
-        labels = dict(zip(situation.said, np.nan_to_num(situation.labels, nan=UNKNOWN).astype(int), strict=True))
-        done = takewhile(set(situation.seen.tolist()).__contains__, self._sample.order.tolist())
-        return {row: labels.get(row, UNKNOWN) for row in done}
+        labels = dict(zip(situation.said, np.nan_to_num(situation.labels, nan=UNKNOWN), strict=True))
+        done = takewhile(set(situation.seen.tolist()).__contains__, self._planned[: len(self)])
+        return np.array([labels.get(row, UNKNOWN) for row in done], int)
+
+    def _save(self) -> None:
+        with self._job.open(), suppress(OSError):  # a journal that cannot be written can still be looked at
+            save_audit(self._job, self._name, self._planned, self._design)
+
+
+def start_class_audit(job: Job, snapshot: ClassSnapshot, count: int) -> ClassAudit:
+    """A new one, unless one was left unfinished and nothing else has been answered since."""
+    if not len(snapshot.labeled):
+        raise ValueError("No row has a class yet, so there is nothing to audit.")
+    with job.open():
+        saved, audit = saved_audit(job), last_class_audit(job)
+        names = {"classes": list(job.classes), "moves": len(job.saved.histories.names.moves)}
+    if saved and audit is not None and saved.latest and 0 < audit.remaining < len(audit):
+        if count > len(audit):
+            audit.extend(count - len(audit))
+        return audit
+    rng = np.random.default_rng([job.settings.seed, len(snapshot.situation.seen)])
+    classes, planned = len(snapshot.classes), max(count, PLANNED)
+    rows, sample = ClassSample.draw(snapshot.predictions, snapshot.labeled, classes, planned, rng)
+    audit = ClassAudit(job, uuid4().hex, rows.tolist(), {"count": count, "sample": asdict(sample), **names})
+    audit._save()
+    return audit
+
+
+def last_class_audit(job: Job) -> ClassAudit | None:
+    """The journal's, unless rows of it have left the table, which is then another than it measured."""
+    with job.open():
+        saved = saved_audit(job)
+    if saved is None or None in saved.rows:
+        return None
+    return ClassAudit(job, saved.name, [row for row in saved.rows if row is not None], dict(saved.design))

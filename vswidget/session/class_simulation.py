@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .classes import name_of
 from .session import Session
 
 
@@ -28,6 +29,7 @@ def accuracy_and_macro_f(predicted: Any, truth: pd.Series) -> tuple[float, float
     if not both.any():
         return 0.0, 0.0
     codes, names = pd.factorize(np.concatenate([np.asarray(side, object)[both] for side in (predicted, truth)]))
+    codes = pd.factorize(np.array([name_of(name) for name in names], object))[0][codes]  # a name may be kept as text
     guessed, true = np.split(codes, 2)
-    right = np.bincount(true[guessed == true], minlength=len(names))
+    right = np.bincount(true[guessed == true], minlength=codes.max() + 1)
     return float(np.mean(guessed == true)), float(np.mean(2 * right / np.bincount(codes)))

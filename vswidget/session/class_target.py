@@ -11,7 +11,7 @@ from ..results.classes.suspects import class_suspects_frame
 from ..results.outcome import Outcome
 from ..rules.classes import ClassRules
 from ..table.sources.source import Source
-from .class_audit import ClassAudit
+from .class_audit import ClassAudit, last_class_audit, start_class_audit
 from .job import Job
 
 
@@ -37,7 +37,10 @@ class ClassTarget:
         return class_suspects_frame(snapshot)
 
     def audit(self, job: Job, snapshot: ClassSnapshot, count: int) -> ClassAudit:
-        return ClassAudit(job, snapshot, count)
+        return start_class_audit(job, snapshot, count)
+
+    def saved_audit(self, job: Job) -> ClassAudit | None:
+        return last_class_audit(job)
 
     def rule(self, snapshot: ClassSnapshot) -> ClassRules:
         return ClassRules(snapshot)

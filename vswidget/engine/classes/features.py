@@ -24,7 +24,7 @@ class Features:
 
     def __call__(self, points: Points) -> Floats:
         """Rows by features. Ranks spread out a crowd, and values keep an outlier apart, so a number is half of each."""
-        count = len(points.numbers) + len(points.missing)
+        count = len(points.numbers) + len(points.missing)  # any vectors come after them
         ranks, values = points.scaled("even")[:count], points.scaled("robust")[:count].astype(np.float32)
         hot = [levels[:, None] == codes for codes, levels in zip(points.codes, self.levels, strict=True)]
         return np.vstack([(ranks + BEND * np.arcsinh(values / BEND)) / 2, *hot]).T.astype(np.float32, order="C")

@@ -20,7 +20,7 @@ MAX_TRAINED = 300  # rows for the kernel's weights, which invert a matrix at eve
 HINT_NOISE = 0.05  # "not this class" leaves the rest of the row's target a guess
 SHARPNESS = 6.0  # typical of the benchmark's tables; the answers move it from there
 SLIP_RATE = 0.03
-CAUTION = 0.8  # held-out answers flatter the model, whose weights they chose; see the classes benchmark
+FLATTERY = 12  # answers at which the sharpness is halved, because those held out chose the columns' weights too
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,9 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
     if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
         scores[others] = kernel(points.take(others), anchors) @ dual
-    sharpness = _sharpness(scores, labels, answers.counts)
+    sharpness = _sharpness(scores, labels, answers.counts) * (
+        1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
+    )
     guessed = labels.copy()  # a tree takes whole labels, so it gets a guess only where little else is left
     for row in np.flatnonzero(~known & (targets.max(axis=1, initial=0) > 0.5)):
         guessed[kept[row]] = targets[row].argmax()
@@ -156,4 +158,4 @@ def _sharpness(scores: Floats, labels: Ints, counts: Ints) -> float:
         return float(2 * log**2 - np.log((1 - SLIP_RATE) * chances + SLIP_RATE / len(counts)).sum())
 
     best = scipy.optimize.minimize_scalar(surprise, bounds=(-3, 2), options={"xatol": 0.02})
-    return float(CAUTION * SHARPNESS * np.exp(best.x))
+    return float(SHARPNESS * np.exp(best.x))

@@ -11,7 +11,7 @@ from .features import Features
 LENGTH = 2.0  # in deviations of a typical column; from 1 to 4 the accuracy hardly moves
 NOISE = 0.02  # of an answer, against a prior variance of 1
 STEPS = 10  # of gradient ascent; later ones fit the answers' noise
-RATE = 0.6
+RATE = 0.6  # so that a weight can move about tenfold in those steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class ClassKernel:
         features = Features.of(points)
         columns = features.columns(points)
         weights = np.full(len(columns), 1 / (LENGTH**2 * (columns.max(initial=0) + 1)))
-        return cls(features, weights, 1.0 if not getattr(points, "vectors", 0) else 0.5 if len(columns) else 0.0)
+        return cls(features, weights, 1.0 if not points.vectors else 0.5 if len(columns) else 0.0)
 
     def __call__(self, left: Points, right: Points) -> Floats:
         values: Floats = np.zeros((len(left), len(right)), np.float32)

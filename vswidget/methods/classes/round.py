@@ -40,7 +40,9 @@ class ClassRound:
             return self._remote() if turn % 2 else self._typical(), "opening"
         if turn % (5 if turn < 5 * OPENING else 10) == 0:
             return self._remote(), "different"
-        return self._pool[most_telling(self.points.take(self._pool), self._scores, self.fit)], "informative"
+        seen, pool = self.situation.seen, self.points.take(self._pool)
+        passed = self.points.take(seen[~np.isin(seen, self.fit.answers.positions)])
+        return self._pool[most_telling(pool, self._scores, self.fit, passed)], "informative"
 
     def wanted(self, want: Want) -> Pick:
         """A "likely" row is the likeliest of the class that has had the fewest answers."""

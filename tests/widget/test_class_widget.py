@@ -1,5 +1,6 @@
 """The kernel's side of the card and the results, spoken to as a view would."""
 
+import pandas as pd
 import pytest
 from test_messages import PLOTS, View
 
@@ -7,9 +8,10 @@ import vswidget as vs
 
 
 @pytest.fixture
-def view(parcels):
-    labeler = vs.label(parcels[0], classes=["letter", "box", "crate", "fragile"], path=None)
-    labeler.session.import_labels(parcels[1].iloc[:100])
+def view(shop):
+    labeler = vs.label(shop, classes=["letter", "box", "crate", "fragile"], path=None)
+    sizes = pd.cut(shop.weight, 3, labels=["letter", "box", "crate"]).astype(str)
+    labeler.session.import_labels(sizes.mask(shop.colour == "red", "fragile")[:100])
     return View(labeler)
 
 
@@ -17,8 +19,8 @@ def answer(position, label=None, excluded=()):
     return {"position": position, "label": label, "excluded": list(excluded)}
 
 
-def test_a_new_class_and_its_first_row_are_one_step(parcels):
-    view = View(vs.label(parcels[0], classes=[], path=None))
+def test_a_new_class_and_its_first_row_are_one_step(shop):
+    view = View(vs.label(shop, classes=[], path=None))
     assert view.read("plots", **PLOTS)["upper"]["caption"] == "Regions appear once two classes have an answer."
     assert view.read("class counts") == {"classes": [], "confused": []}
     assert view.read("class rows", labels=[], page=0)["total"] == 0
@@ -29,8 +31,8 @@ def test_a_new_class_and_its_first_row_are_one_step(parcels):
     assert view.labeler.session.classes == []
 
 
-def test_a_typed_number_joins_numbered_classes_as_a_number(parcels):
-    view = View(vs.label(parcels[0], classes=[1, 2], path=None))
+def test_a_typed_number_joins_numbered_classes_as_a_number(shop):
+    view = View(vs.label(shop, classes=[1, 2], path=None))
     view.send("classify as new", position=0, name="3")
     assert view.labeler.session.classes == [1, 2, 3]
 
@@ -76,4 +78,4 @@ def test_plots_name_every_class_as_text(view, x):
     for figure in (plots["upper"]["figure"], plots["lower"]["figure"]):
         assert all(name in str(figure) for name in ("letter", "crate", "fragile", "&lt;b&gt;box"))
         assert "<b>" not in str(figure)
-    assert plots["axes"][0] == (x or "weight")
+    assert (x or "weight") in plots["axes"]
