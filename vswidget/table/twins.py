@@ -1,40 +1,56 @@
 """Rows that are identical in every column."""
 
+from collections.abc import Hashable
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
-from .cells import distinct, literal
+from .cells import literal
 from .table import Table
 
 
 class Twins:
     def __init__(self, table: Table) -> None:
-        # Floats tell most rows apart, and at the least cost.
-        self._columns = sorted((table.series[field] for field in table.content), key=lambda s: s.dtype.kind != "f")
-        self._rows, self._groups = np.arange(len(table)), dict[int, Ints]()
+        self._table = table
 
     def of(self, positions: Ints) -> dict[int, Ints]:
         """For each of these rows that has any, the other rows that equal it."""
-        if new := [position for position in positions.tolist() if position not in self._groups]:
-            self._groups |= self._find(np.array(new))
-        return {position: rows for position in positions.tolist() if len(rows := self._groups[position])}
+        if not len(positions):
+            return {}
+        groups, members, starts = self._groups
+        twinned = positions[groups[positions] >= 0].tolist()
+        alike = (members[starts[groups[position]] : starts[groups[position] + 1]] for position in twinned)
+        return {position: rows[rows != position] for position, rows in zip(twinned, alike, strict=True)}
 
-    def _find(self, asked: Ints) -> dict[int, Ints]:
-        rows, groups = self._rows, None
-        for series in self._columns:
-            if groups is None and series.dtype in (np.float64, np.int64):  # spares hashing a long column
-                values = series.to_numpy()
-                same = values == values[asked[0]] if len(asked) == 1 else np.isin(values, values[asked])
-                rows = np.flatnonzero(same | np.isnan(values) if np.isnan(values[asked]).any() else same)
-            codes, found = distinct(series.iloc[rows])
-            if series.dtype.kind == "O":
-                codes = pd.factorize(np.array([literal(value) for value in found], dtype=object))[0][codes]
-            groups = codes if groups is None else pd.factorize(groups * (len(found) + 1) + codes + 1)[0]
-            alike = np.isin(groups, groups[np.searchsorted(rows, asked)])
+    @cached_property
+    def _groups(self) -> tuple[Ints, Ints, Ints]:
+        """Each row's group or -1, the rows in order of their groups, and where each group starts among them."""
+        table = self._table
+        rows, groups = np.arange(len(table)), np.zeros(len(table), int)
+        # Floats tell most rows apart, and at the least cost. Only the rows still alike meet the next column.
+        for series in sorted((table.series[field] for field in table.content), key=lambda s: s.dtype.kind != "f"):
+            codes = _codes(series.iloc[rows])
+            groups = pd.factorize(groups * (len(rows) + 1) + codes + 1)[0]
+            alike = np.bincount(groups)[groups] > 1
             rows, groups = rows[alike], groups[alike]
-            if len(rows) == len(np.unique(groups)):
-                return dict.fromkeys(asked.tolist(), rows[:0])
-        members = pd.Series(rows).groupby(np.asarray(groups)).indices
-        own = zip(asked.tolist(), np.asarray(groups)[np.searchsorted(rows, asked)], strict=True)
-        return {position: np.setdiff1d(rows[members[group]], [position], assume_unique=True) for position, group in own}
+            if not len(rows):
+                break
+        groups, by_row = pd.factorize(groups)[0], np.full(len(table), -1, np.int32)
+        by_row[rows] = groups
+        return by_row, rows[np.argsort(groups, kind="stable")], np.append(0, np.cumsum(np.bincount(groups)))
+
+
+def _codes(series: pd.Series) -> Ints:
+    if series.dtype.kind not in "OU":
+        return np.asarray(pd.factorize(series)[0])
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(_content(value), len(numbers)) for value in series.tolist()], int)
+
+
+def _content(value: Any) -> Hashable:
+    if isinstance(value, str):
+        return value.strip() or None
+    return value.tobytes() if isinstance(value, np.ndarray) and value.dtype != object else literal(value)
