@@ -20,13 +20,14 @@ class Standing(NamedTuple):
     histories: Mapping[Who, RowHistory]
 
 
-def standings(histories: Histories, reader: Reader, amended: Amended | None = None) -> dict[str, Standing]:
-    found = {}
-    for row, people in histories.answered.items():
-        counted = [None] if settled(people) else [who for who in people if who is not None]
-        votes = {who: (amended or {}).get((who, row)) or reader.read(people[who]) for who in counted}
-        found[row] = Standing(combined(list(votes.values())), votes, people)
-    return found
+def standings(histories: Histories, reader: Reader) -> dict[str, Standing]:
+    return {row: standing_of(row, people, reader, {}) for row, people in histories.answered.items()}
+
+
+def standing_of(row: str, people: Mapping[Who, RowHistory], reader: Reader, amended: Amended) -> Standing:
+    counted = [None] if settled(people) else [who for who in people if who is not None]
+    votes = {who: amended.get((who, row)) or reader.read(people[who]) for who in counted}
+    return Standing(combined(list(votes.values())), votes, people)
 
 
 def settled(histories: Mapping[Who, RowHistory]) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from weakref import WeakKeyDictionary
 
 from ..table.combine import Combine
 from .answers import Answer, RowHistory
@@ -26,13 +25,10 @@ class Reader:
         self.names = {w: w if renamed.get(w) in (None, *self.wordings) else renamed[w] for w in self.wordings}
         """Each wording in the journal. A renamed question still answers to its old wording."""
         self._label, self._implied = cache(self.combine.label), cache(self.combine.implied)
-        self._read: WeakKeyDictionary[RowHistory, Answer] = WeakKeyDictionary()
 
     def read(self, history: RowHistory) -> Answer:
         """With an answer to each present question."""
-        if (answer := self._read.get(history)) is None:
-            answer = self._read[history] = self.present(history.answer or Answer({}))
-        return answer
+        return self.present(history.answer or Answer({}))
 
     def present(self, answer: Answer) -> Answer:
         answers = {wording: answer.answers.get(name) for wording, name in self.names.items()}

@@ -22,6 +22,7 @@ from ..table import limits
 from ..table.identity import Finder
 from ..table.questions import Questions
 from ..table.table import Table
+from .rows import Rows
 from .setup import Setup
 from .stage import Loaded, Stage
 from .tally import Tally
@@ -221,6 +222,7 @@ class Job:
         reader, classes = reader_for(saved, outline), saved.classes(setup.classes or ())
         if stage is not self._stage or reader.names != self.reader.names or classes != self.classes:
             self.reader: Reader = reader
+            self._rows = Rows(reader, stage.method, brief.setup.by)
             self.edition += 1
         self.brief, self._stage, self.classes = brief, stage, classes
         self._tally = None
@@ -237,7 +239,7 @@ class Job:
 
     def _tallied(self, histories: Any, positions: Mapping[str, int], asked: Any = None) -> Tally:
         asked, declared = asked or self.saved.asked, self.stage.setup.classes
-        return Tally(histories, positions, asked, self.reader, self.stage, self.by, self.budget, declared)
+        return Tally(histories, positions, asked, self.reader, self._rows, self.stage, self.by, self.budget, declared)
 
     def _introduction(self, lines: list[Line]) -> Iterator[Line]:
         """What the journal must know of this job before these lines."""
