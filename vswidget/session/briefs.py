@@ -5,6 +5,7 @@ from ..journal.reasons import NO_SET_UP, Outline
 from ..journal.saved_job import SavedJob
 from ..journal.state import State
 from ..table.questions import DEFAULT_WORDING
+from .classes import check_against_saved, continues
 from .job import Brief
 from .setup import Setup
 
@@ -25,21 +26,22 @@ def new_brief(state: State, setup: Setup, outline: Outline | None) -> Brief:
 
 
 def check_kind(state: State, brief: Brief) -> None:
+    if brief.target != "class":
+        return
     answered = [job for job in state.jobs.values() if job.histories.answered]
-    if brief.target == "class" and answered and not _class_jobs(state):
+    if answered and not _class_jobs(state):
         raise ValueError(
             f"This journal holds yes or no answers, to {answered[-1].grown_outline.visible[0]!r}, and not classes. "
             "They are untouched. Give the classes their own journal with name= or path=."
         )
+    if brief.id in state.jobs:
+        check_against_saved(brief.setup.classes or (), state.jobs[brief.id])
+    if brief.outline and len(brief.outline.columns) > 1:
+        raise ValueError("Classes have no questions. Give the columns to learn from as one list.")
 
 
 def _sorting(state: State, setup: Setup) -> SavedJob | None:
-    """Lists with no class in common are different jobs."""
-    for job in _class_jobs(state):
-        known = {*job.options.get("classes", ()), *job.classes(job.options.get("classes", ()))}
-        if not setup.classes or not known or known.intersection(setup.classes):
-            return job
-    return None
+    return next((job for job in _class_jobs(state) if continues(setup.classes, job)), None)
 
 
 def _matching(state: State, outline: Outline | None) -> SavedJob | None:

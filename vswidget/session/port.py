@@ -159,6 +159,10 @@ class Port:
             rows = dict.fromkeys(entry.row for step in saved.active[::-1] for entry in saved.steps[step].entries)
             return [positions[row] for row in rows if row in positions]
 
+    def saved_audit(self) -> Any:
+        """The job's latest, finished or not, or None."""
+        return self.target.saved_audit(self._job)
+
     def suggestions(self) -> list[tuple[Field, ...]]:
         """The columns of questions to offer. It waits for the fit."""
         snapshot, job = self.snapshot(), self._job

@@ -32,7 +32,7 @@ class Rows:
     """For one person, one set of questions and one method."""
 
     def __init__(self, reader: Reader, method: Method, by: str) -> None:
-        self._reader, self._joined, self._forgiving, self._by = reader, method.joined, bool(method.slip_rate), by
+        self._reader, self._method, self._joined, self._by = reader, method, method.joined, by
         self.width = 1 if method.joined else len(reader.wordings)
         self._known: dict[str, Row] = {}
 
@@ -59,7 +59,7 @@ class Rows:
         (answer, votes, histories), reader = standing, self._reader
         names = {"label"} if None in votes else {name for who in votes for name in histories[who].confirmed}
         each = [name in names or "label" in names for name in reader.names.values()]
-        blames = answer.label is False and self._forgiving and not self._joined
+        blames = answer.because and answer.label is False and self._method.slip_rate and not self._joined
         holders = set(map(reader.outline.holder, answer.because if blames else ()))
         own, disputed = histories.get(self._by), len({vote.label for vote in votes.values()} - {None}) > 1
         return Row(

@@ -228,11 +228,7 @@ class Session(Findings):
     @on_the_journal
     def merge_classes(self, *names: Any, into: Any) -> None:
         """The rows of these classes go to `into`, as one step."""
-        classes = classes_of(self._job)
-        merged = [name for name in map(classes.known, names) if name != classes.known(into)]
-        if not merged:
-            raise ValueError(f"Name at least one other class to merge into {into!r}.")
-        steps.change_classes(self._job, {"from": [*merged, classes.known(into)], "into": classes.known(into)})
+        steps.change_classes(self._job, classes_of(self._job).merging(names, into))
 
     @on_the_journal
     def start_over(self) -> Path | None:

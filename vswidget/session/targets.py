@@ -13,7 +13,7 @@ from ..results.progress import Progress, assess
 from ..results.suspects import suspects_frame
 from ..rules.rule import Rule
 from ..table.sources.source import Source
-from .audit import Audit, start_audit
+from .audit import Audit, last_audit, start_audit
 from .class_target import ClassTarget
 from .job import Job
 
@@ -30,6 +30,8 @@ class Target(Protocol):
     def suspects(self, snapshot: Any) -> pd.DataFrame: ...
 
     def audit(self, job: "Job", snapshot: Any, count: int) -> Any: ...
+
+    def saved_audit(self, job: Job) -> Any: ...
 
     def rule(self, snapshot: Any) -> Any: ...
 
@@ -58,6 +60,9 @@ class MatchTarget:
 
     def audit(self, job: "Job", snapshot: Snapshot, count: int) -> Audit:
         return start_audit(job, snapshot, count)
+
+    def saved_audit(self, job: Job) -> Audit | None:
+        return last_audit(job)
 
     def rule(self, snapshot: Snapshot) -> Rule:
         return Rule(snapshot)
