@@ -101,6 +101,21 @@ def test_a_failure_is_named_and_writes_nothing(simple, arguments, contents, code
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "\ufeffcolour,extra,price \r\nred,,12.5\r\n   \r\nred,,1200\r\n\r\n",
+        'price, colour,\r1.25e1, red,\r"1,200.00", red,',
+        '"price","colour"\n"$12.50","red"\n"$1,200","red"',
+    ],
+)
+def test_csv_as_people_save_it(simple, contents):
+    Path("in.csv").write_bytes(contents.encode())
+    clean = pd.DataFrame({"price": [12.5, 1200], "colour": "red"})
+    with pytest.warns(vs.DriftWarning, match="'price' is outside"):
+        assert simple.predict_proba("in.csv").equals(simple.predict_proba(clean))
+
+
 @pytest.mark.parametrize(("arguments", "code"), [("predict --help", 0), ("--version", 0), ("predict one", 2), ("", 2)])
 def test_usage(arguments, code):
     with pytest.raises(SystemExit) as stop:

@@ -35,7 +35,7 @@ def csv_batches(
     with path.expanduser().open(encoding=encoding, newline="") as file:
         reader = csv.reader(file, delimiter=separator, strict=True)
         try:
-            records = (record for record in reader if record)
+            records = filter(_is_row, reader)
             header, start = next(records, None), 0
             if header is None:
                 raise ValueError(f"{path} is empty.")
@@ -65,7 +65,14 @@ def _check_header(path: Path, header: list[str], fields: Sequence[Field], separa
             field.read(pd.DataFrame(columns=header))
         except ValueError as error:
             hint = f"The first line of {path} must name the columns, separated by {separator!r}."
+            if len(header) == 1:
+                hint += " For another separator, give the command --separator, or read the file with pandas."
             raise ValueError(f"{error} {hint}") from None
+
+
+def _is_row(record: list[str]) -> bool:
+    """Not a blank line. A lone "" is how a table of one column writes a missing cell."""
+    return len(record) > 1 or (bool(record) and not record[0].isspace())
 
 
 def _full(row: list[str], header: list[str]) -> list[str]:
