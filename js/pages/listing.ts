@@ -1,6 +1,5 @@
 /** A table of rows, paged from the kernel. */
 
-import { answerMark } from "../label/question";
 import { button, h } from "../ui/dom";
 import type { ListedCell, ListedRow, Page } from "./messages";
 
@@ -8,7 +7,6 @@ export type OpenRow = (position: number) => void;
 type Fetch = (page: number, fail: (error: string) => void) => Promise<Page | undefined>;
 
 const PROSE = 60; // characters, past which a cell wraps
-const MAX_MARKS = 8; // one for each question; the rest are in the tooltip
 
 export class Listing {
   private page = 0;
@@ -60,15 +58,13 @@ export class Listing {
     name.title = "Open this row to answer it";
     const status = row.status && h("span", "status", {}, row.status);
     if (status) status.dataset.status = row.status ?? "";
-    const marks = row.said.slice(0, MAX_MARKS).map(([, said]) => answerMark(said));
-    const title = row.said.map(([wording, said]) => `${answerMark(said)} ${wording}`).join("\n");
-    const answers = marks.length > 1 && h("span", "muted", { title }, marks.join(" "));
+    const answers = h("span", "muted", { title: row.saidInFull, hidden: !row.said }, row.said);
     return h(
       "tr",
       "",
       {},
       h("th", "", { scope: "row" }, name),
-      h("td", "", {}, h("div", "standing", {}, status, answers, ...this.actions(row))),
+      h("td", "", {}, h("div", "standing", {}, status, ...this.actions(row), answers)),
       ...row.notes.map((note, number) => h("td", "remark", {}, note, ...this.noteActions(row, number))),
       ...row.cells.map(listedCell),
     );

@@ -1,7 +1,5 @@
 /** The messages of listings.py, search.py, results.py, files.py and their neighbours in vswidget/ui. */
 
-import type { Answer } from "../transport/protocol";
-
 export interface ListedCell {
   text: string | null;
   picture: string | null;
@@ -11,7 +9,8 @@ export interface ListedRow {
   position: number;
   name: string;
   status: string | null;
-  said: [string, Answer][];
+  said: string;
+  saidInFull: string;
   notes: string[];
   cells: ListedCell[];
 }

@@ -17,7 +17,12 @@ export class Charts {
   private readonly controls = new Controls(() => this.refresh());
   private readonly caption = h("div", "muted caption");
   private readonly preview = h("div", "preview", { hidden: true });
-  private readonly blind = h("div", "empty", { hidden: true }, "The plots are hidden for this row, so that the model cannot sway your answer.");
+  private readonly blind = h(
+    "div",
+    "empty",
+    { hidden: true },
+    "The plots are hidden for this row, so that the model cannot sway your answer.",
+  );
   private readonly upper: Plot;
   private readonly lower: Plot;
   private readonly both: HTMLElement;

@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
 import vswidget as vs
@@ -36,13 +37,15 @@ def test_markup_stays_text(page, show):
 
 def test_a_whole_job_from_set_up_to_export(show):
     cars = vs.datasets.cars()
-    labeler = vs.label(cars, render=lambda row: f"<em>{row.gears} gears</em>")
+    labeler = vs.label(cars)
     widget = show(labeler, plots=True)
+    widget.tab("Set-up")
+    widget.button("Add a question").click()
     widget.root.get_by_placeholder("Word a yes/no question").fill("Thrifty?")
-    widget.root.get_by_role("checkbox", name="city_mpg").check()
+    widget.root.get_by_label("Add a column").select_option(label="city_mpg")
+    widget.root.get_by_label("How to answer").select_option("toggles")
     expect(widget.part("python")).to_contain_text("'Thrifty?': ['city_mpg']")
     widget.click("Apply and label")
-    expect(widget.root.locator("em")).to_have_text(f"{cars.gears[widget.position]} gears")
     for _ in range(10):
         widget.press("y" if cars.city_mpg[widget.position] >= 25 else "n")
 
@@ -67,9 +70,9 @@ def test_a_whole_job_from_set_up_to_export(show):
     widget.click(f"row {insight}")
     widget.press("n")
     widget.tab("History")
-    widget.root.get_by_role("combobox", name="Which rows to show").select_option("non-matches")
+    widget.root.get_by_role("combobox", name="Which rows to show").select_option("Non-matches")
     widget.click(f"row {insight}")
-    widget.press("1", "Enter")
+    widget.press("y")
     assert journal(labeler).label[insight]
 
     widget.tab("Results")
@@ -89,6 +92,58 @@ def test_a_whole_job_from_set_up_to_export(show):
     expect(widget.part("hypotheses")).to_be_hidden()
 
 
+def test_questions_are_merged_split_renamed_dropped_and_limited(show, shop):
+    labeler = vs.label(shop)
+    session = labeler.session
+    for row, column in enumerate(shop):
+        session.answer(row, False, because=[column])
+    widget = show(labeler)
+
+    def question(wording):
+        return widget.root.get_by_role("group", name=wording, exact=True)
+
+    widget.tab("Set-up")
+    question("price OK?").get_by_label("Merge with").select_option(label="weight OK?")
+    question("colour OK?").get_by_role("button", name="Remove").click()
+    widget.root.get_by_placeholder("Word a yes/no question").fill("Good value?")
+    widget.root.get_by_label("Add a limit").select_option(label="price")
+    widget.root.get_by_label("to", exact=True).fill("70")
+    expect(widget.root).to_contain_text(f"{(shop.price <= 70).sum()} of 600 rows are inside")
+    widget.click("Apply and label")
+    assert session.questions == {"Good value?": ["price", "weight"]}
+    assert session.predict_proba()[shop.price > 70].max() == 0
+
+    widget.tab("Set-up")
+    question("Good value?").get_by_label("Split off").select_option(label="weight")
+    widget.click("Apply and label")
+    assert session.questions == {"Good value?": ["price"], "weight OK?": ["weight"]}
+    assert session.labels.label.tolist() == [False] * 3
+
+
+def test_a_dispute_is_settled_and_the_threshold_reaches_the_saved_model(show, shop):
+    labeler, cheap = vs.label(shop, ["price"], who="first"), shop.price[:8] < 50
+    session = labeler.session
+    session.import_labels(cheap)
+    session.import_labels(cheap ^ (cheap.index == 4), who="second")
+    widget = show(labeler)
+    widget.tab("History")
+    widget.button("Settle 1 disagreement").click()
+    widget.click("Keep no match for row 4")
+    assert not session.labels.label[4]
+
+    widget.tab("Results")
+    expect(widget.part("setting")).to_contain_text("auto")
+    widget.root.get_by_label("Threshold").fill("10")
+    expect(widget.part("threshold")).to_contain_text(f"{session.predict(threshold=0.1).sum()} matches")
+    widget.button("Save").click()
+    expect(widget.root).to_contain_text("Wrote model.vsw")
+    assert vs.load("model.vsw").predict(shop)[8:].equals(session.predict(threshold=0.1)[8:])
+    widget.root.get_by_label("Form of the rule").select_option("SQL: PostgreSQL")
+    expect(widget.part("rule")).to_have_text(session.rule().to_sql("postgres"))
+    widget.root.get_by_role("button", name="Why?").first.click()
+    expect(widget.root.get_by_role("dialog")).to_contain_text("The smallest change that flips it")
+
+
 def test_a_double_click_on_export_overwrites_nothing(page, show, shop):
     Path("labeled.csv").write_text("mine")
     widget = show(vs.label(shop, ["price"]))
@@ -105,9 +160,12 @@ def test_a_double_click_on_export_overwrites_nothing(page, show, shop):
     assert Path(download.value.path()).read_text() == Path("labeled.csv").read_text()
 
 
-def test_an_old_plot_is_marked_until_the_next_is_ready(show, shop, monkeypatch):
-    widget, ready = show(vs.label(shop, ["price"]), plots=True), threading.Event()
+def test_the_map_shows_pictures_and_is_marked_while_it_is_out_of_date(show, monkeypatch):
+    photos = pd.Series([Image.new("RGB", (8, 8), (20 * n, 0, n * n)) for n in range(12)], dtype=object)
+    widget, ready = show(vs.label(photos.to_frame("photo")), plots=True), threading.Event()
     expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
+    widget.part("hypotheses").locator(".point").first.hover(force=True)
+    expect(widget.part("preview").locator("img")).to_be_visible()
     monkeypatch.setattr(charts, "progress_plot", lambda *arguments: ready.wait(30) and progress_plot(*arguments))
     widget.press("y")
     expect(widget.part("updating")).to_have_css("opacity", "1")

@@ -56,3 +56,10 @@ def test_classes_are_groups(shop):
     view.labeler.session.import_labels(pd.Series(["a", 1, 1]))
     ones = listed(view, "Class 1")
     assert (sorted(positions(ones)), ones["page"]["rows"][0]["status"]) == ([1, 2], "1")
+
+
+def test_a_row_is_listed_with_its_name_and_its_reason(shop):
+    view = View(vs.label(shop.assign(code=[f"x{number}" for number in range(600)]), path=None))
+    view.labeler.session.answer(5, False, because=["colour"])
+    page = listed(view)["page"]
+    assert (page["columns"][:2], page["rows"][0]["said"]) == (["code", "colour"], "✗ colour OK?")

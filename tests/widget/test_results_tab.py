@@ -78,3 +78,39 @@ def test_why_is_about_the_row_that_was_listed(shop, wanted):
     explanation = view.labeler.session.explain(int(row["name"].removeprefix("row ")))
     assert view.read("why", position=row["position"], threshold=None)["headline"] == explanation.headline
     assert "not a match" in view.read("why", position=row["position"], threshold=0.9999)["headline"]
+
+
+def finish_audit(view, truth):
+    """Not through the card, which would refit the model after each row."""
+    audit = view.labeler._controller.audit
+    while row := audit.ask():
+        audit.answer(row, truth.tolist()[row.position])
+    view.send("screen")
+    return view.read("audit report")
+
+
+def test_a_finished_audit_offers_rows_that_narrow_it(noisy, shop):
+    def finish():
+        report = finish_audit(noisy, shop.price < 40)
+        return report, report["intervals"][1]["high"] - report["intervals"][1]["low"]
+
+    noisy.send("screen")
+    noisy.send("audit", on=True)
+    report, before = finish()
+    assert (report["text"][:23], noisy.screen["pause"]["title"]) == ("Finished, with 40 rows.", "The audit is finished")
+    noisy.send("extend audit", rows=report["more"][0]["rows"])
+    assert noisy.screen["audit"]["remaining"] == report["more"][0]["rows"]
+    assert finish()[1] < before
+
+
+def test_an_audit_of_classes_reports_accuracy_and_can_grow(shop):
+    view, truth = View(vs.label(shop, ["price"], classes=[], path=None)), shop.price.lt(50).map({True: "a", False: "b"})
+    session = view.labeler.session
+    session.import_labels(truth[:6])
+    view.send("screen")
+    view.send("audit", on=True)
+    report = finish_audit(view, truth)
+    [bar] = report["intervals"]
+    assert (bar["name"], bar["value"]) == ("accuracy", view.labeler._controller.audit.accuracy.value)
+    view.send("extend audit", rows=report["more"][0]["rows"])
+    assert view.screen["audit"] == {"size": 80, "remaining": 40}

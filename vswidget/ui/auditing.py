@@ -1,12 +1,12 @@
 """The audit's report in Results. js/pages/messages.ts has the same names."""
 
-from math import isnan
+from math import isnan, sqrt
 from typing import TypedDict
 
 from ..results.strata import Estimate
-from ..session.audit import Audit
+from ..session.class_audit import ClassAudit
 from .controller import Controller
-from .routes import background
+from .routes import action, background
 
 WIDTHS = (0.5, 0.4, 0.3, 0.2, 0.1, 0.05)  # of the recall interval, that more rows are offered for
 GAIN = 0.8  # of the present width; a smaller step is not worth the rows
@@ -34,16 +34,30 @@ class Report(TypedDict):
 @background("audit report")
 def report(controller: Controller) -> Report:
     audit = controller.audit
-    if not isinstance(audit, Audit):
-        return {"text": "" if audit is None else str(audit), "intervals": [], "more": []}
-    recall, done = audit.recall, len(audit) - audit.remaining
-    width = recall.high - recall.low
+    if audit is None:
+        return {"text": "", "intervals": [], "more": []}
+    done = len(audit) - audit.remaining
     state = f"{done} of {len(audit)} rows so far." if audit.remaining else f"Finished, with {done} rows."
+    if isinstance(audit, ClassAudit):
+        accuracy, unseen = audit.accuracy, len(controller.port.table) - len(controller.port.status.situation.barred)
+        rows = 0 if audit.remaining else min(done, unseen)
+        more = [More(rows=rows, width=(accuracy.high - accuracy.low) * sqrt(done / (done + rows)))] if rows else []
+        return {"text": f"{state} {audit}", "intervals": [_interval("accuracy", accuracy)], "more": more}
+    recall = audit.recall
+    width = recall.high - recall.low
+    goals = [] if audit.remaining else [goal for goal in WIDTHS if goal < GAIN * width][:OFFERS]
     return {
         "text": f"{state} The bars are 90% intervals; that for recall is {100 * width:.0f} points wide.",
         "intervals": [_interval("precision", audit.precision), _interval("recall", recall)],
-        "more": [],
+        "more": [{"rows": needed, "width": goal} for goal in goals if (needed := audit.rows_for(goal))],
     }
+
+
+@action("extend audit")
+def extend(controller: Controller, rows: int) -> None:
+    if controller.audit is not None:
+        controller.audit.extend(rows)
+    controller.set_auditing(True)
 
 
 def _interval(name: str, estimate: Estimate) -> Interval:

@@ -1,6 +1,6 @@
 """The History tab: what was said, by whom, and what looks wrong. js/pages/messages.ts has the same names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from math import isnan
 from typing import TypedDict
@@ -12,14 +12,13 @@ from ..methods.classes.snapshot import ClassSnapshot
 from ..results.classes.suspects import find_class_suspects
 from ..results.suspects import find_suspects
 from ..session.colleagues import UNNAMED
-from ..session.port import Port
+from ..session.port import Port, Status
 from ..table.display import plural, shorten
 from .controller import Controller
-from .listings import Notes, Page, page_of, percent, status_of
+from .listings import Notes, Page, in_brief, page_of, percent, status_of
 from .routes import action, background
 from .search import containing
 
-MARKS = {True: "✓", False: "✗", None: "?"}
 FLAGGED = 0.2  # the chance of a slip from which it shows in every list; lower ones are answers near a boundary
 GRADES = ((0.8, "good"), (0.667, "tolerable"), (-np.inf, "poor"))  # the usual reading of Krippendorff's alpha
 
@@ -50,8 +49,7 @@ def history(controller: Controller, show: str, text: str, page: int) -> History:
     notes: Notes = {}
     hint = ""
     if show == "Disagreements":
-        classes = port.status.situation.classes
-        notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, classes, who) for who in people}
+        notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, port.status, who) for who in people}
         hint = "Settle a row by keeping one person's answer. Everyone's answers stay in the journal."
     elif show == "Possible slips":
         notes = {"A slip?": lambda position: percent(suspects[position])}
@@ -61,7 +59,7 @@ def history(controller: Controller, show: str, text: str, page: int) -> History:
     positions, holders = containing(port.table, text, np.array(groups[show], int))
     listed = page_of(controller, positions, page, notes, holders)
     for row in listed["rows"] if show == "Disagreements" else ():
-        row["status"], row["said"] = "disputed", []
+        row["status"], row["said"] = "disputed", ""
     return {
         "page": listed,
         "groups": [{"name": name, "rows": len(rows)} for name, rows in groups.items()],
@@ -102,11 +100,10 @@ def _differ(said: Mapping[str, Answer]) -> bool:
     return len({answer.label for answer in said.values()} - {None}) > 1
 
 
-def _opinion(opinions: Mapping[int, Mapping[str, Answer]], classes: Sequence[object], who: str, position: int) -> str:
+def _opinion(opinions: Mapping[int, Mapping[str, Answer]], status: Status, who: str, position: int) -> str:
     if (answer := opinions[position].get(who)) is None:
         return ""
-    marks = [MARKS[said] for said in answer.answers.values()] if len(answer.answers) > 1 else []
-    return " ".join([status_of(answer, classes), *marks])
+    return f"{status_of(answer, status.situation.classes)} {in_brief(answer, status)}".rstrip()
 
 
 def _team(controller: Controller, people: int, shared: int) -> str:

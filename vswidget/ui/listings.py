@@ -1,12 +1,14 @@
 """Pages of rows: for any tab, and searches of the table. js/pages/messages.ts has the same names."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import TypedDict
 
 import numpy as np
 
 from ..engine.arrays import Ints
 from ..journal.answers import Answer
+from ..session.port import Status
 from ..table.display import shorten
 from ..table.frames import Field
 from .cells import row_name, text_of
@@ -16,6 +18,8 @@ from .search import Filter, Offer, containing, in_order, offer, passing
 
 PAGE = 10  # rows that fit a laptop's window under the tabs
 THUMBNAIL = 96  # pixels: twice the height in a list, for sharp screens
+MARKS = {True: "✓", False: "✗", None: "?"}
+MAX_MARKS = 8  # one for each question; the rest are in the tooltip
 MAX_COLUMNS = 12  # about two screens wide
 
 Notes = Mapping[str, Callable[[int], str]]
@@ -31,7 +35,9 @@ class ListedRow(TypedDict):
     position: int
     name: str
     status: str | None
-    said: list[tuple[str, bool | None]]
+    said: str
+    """The answers behind the status, in brief."""
+    saidInFull: str
     notes: list[str]
     cells: list[ListedCell]
 
@@ -47,7 +53,10 @@ class Page(TypedDict):
 
 def listed_fields(controller: Controller, also: Sequence[Field] = ()) -> list[Field]:
     port = controller.port
-    fields = [*port.shown[:2], *also, *(column.field for column in port.status.questions.columns)]
+    names = (
+        field for field in port.table.fields if field.name in port.table.left_out and port.table.kind(field) == "id"
+    )
+    fields = [*(port.shown[:2] or islice(names, 1)), *also, *(column.field for column in port.status.questions.columns)]
     return list(dict.fromkeys(fields))[:MAX_COLUMNS]
 
 
@@ -57,29 +66,40 @@ def status_of(answer: Answer, classes: Sequence[object]) -> str:
     return shorten(str(answer.label), 40) if classes else "match" if answer.label else "no match"
 
 
+def in_brief(answer: Answer, status: Status) -> str:
+    """A mark for each question; or, of someone who points at reasons, those that ruled the row out."""
+    answers = _answers(answer, status)
+    if status.pointing:
+        return shorten(" ".join(f"{MARKS[False]} {wording}" for wording, said in answers.items() if said is False), 30)
+    return " ".join(MARKS[said] for said in list(answers.values())[:MAX_MARKS]) if len(answers) > 1 else ""
+
+
+def _answers(answer: Answer, status: Status) -> dict[str, bool | None]:
+    return {question.wording: answer.answers.get(question.wording) for question in status.toggles}
+
+
 def percent(chance: float) -> str:
     """A prediction never rounds to certainty."""
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
 
 
 def page_of(controller: Controller, positions: Ints, page: int, notes: Notes, also: Sequence[Field] = ()) -> Page:
-    table, situation, fields = controller.port.table, controller.port.status.situation, listed_fields(controller, also)
+    table, status, fields = controller.port.table, controller.port.status, listed_fields(controller, also)
     page = max(min(page, (len(positions) - 1) // PAGE), 0)
 
     def cell(field: Field, position: int) -> ListedCell:
         return {"text": text_of(table, field, position, 300), "picture": table.thumbnail(field, position, THUMBNAIL)}
 
     def listed(position: int) -> ListedRow:
-        answer = situation.said.get(position)
+        answer = status.situation.said.get(position)
+        unanswered = "skipped" if position in status.situation.skipped else None
+        answers = _answers(answer, status) if answer else {}
         return {
             "position": position,
             "name": row_name(table, position),
-            "status": status_of(answer, situation.classes)
-            if answer
-            else "skipped"
-            if position in situation.skipped
-            else None,
-            "said": [(shorten(wording, 80), said) for wording, said in answer.answers.items()] if answer else [],
+            "status": status_of(answer, status.situation.classes) if answer else unanswered,
+            "said": in_brief(answer, status) if answer else "",
+            "saidInFull": "\n".join(f"{MARKS[said]} {shorten(wording, 80)}" for wording, said in answers.items()),
             "notes": [note(position) for note in notes.values()],
             "cells": [cell(field, position) for field in fields],
         }
