@@ -1,13 +1,16 @@
 """No set-up: the session gets every column, and the user may point at the cells behind a no."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import vswidget as vs
 
 from .analyst import f_score, starting_rows
 from .page import means, table
+from .peers import peer_curve
 from .plan import Plan, gather
 from .tasks import Task
 
@@ -51,12 +54,27 @@ def pointed(task: Task, seed: int, **habits: float) -> dict[str, Any]:
     return {"f": scores}
 
 
+def groups(plan: Plan) -> tuple[list[Task], list[Task]]:
+    """The cars and mixed tasks, or else the built-in ones that have reasons to give; and the sky tasks."""
+    formulas = plan.where(lambda task: task.is_formula and task.combine == "all" and len(task.columns) > 1)
+    main = plan.where(lambda task: task.group in ("cars", "mixed")) or formulas
+    return main, plan.where(lambda task: task.group == "sky" and task.combine == "all")
+
+
 def report(plan: Plan) -> str:
-    near = plan.where(lambda task: task.is_formula and task.combine == "all" and task.group != "sky")
-    near, sky = [task for task in near if len(task.columns) > 1], plan.where(lambda task: task.group == "sky")
-    rows = []
+    (main, sky), rows = groups(plan), []
     for number, (name, habits) in enumerate(USERS.items()):
-        seeds = plan.seeds if number < 2 else plan.few_seeds
-        runs = gather(pointed, near, seeds, **habits), gather(pointed, sky, 1, **habits)
-        rows.append([name, *(means(group.get("f", []), digits=1) for group in runs)])
-    return table([f"F after {', '.join(map(str, MARKS))} answers", "cars and mixed", "sky"], rows)
+        seeds = plan.seeds if number < 2 else 1
+        runs = gather(pointed, main, seeds, **habits)
+        on_sky = gather(pointed, [] if habits.get("wrong") else sky, 1, **habits)
+        rows.append([name, seeds, *_cells(runs, on_sky, "f")])
+    whole = ([replace(t, columns=(tuple(t.table.columns),), marks=MARKS) for t in tasks] for tasks in (main, sky))
+    peer = [gather(peer_curve, tasks, 1, name="Logistic regression") for tasks in whole]
+    cut = max(("half", "expected"), key=lambda cut: np.mean(peer[0][cut].tolist()))
+    rows.append(["Logistic regression, plain yes or no", 1, *_cells(peer[0], peer[1], cut)])
+    marks = ", ".join(map(str, MARKS))
+    return table([f"F after {marks} answers", "Seeds", f"{len(main)} tasks", "Of these, mixed", "Sky, one seed"], rows)
+
+
+def _cells(main: pd.DataFrame, sky: pd.DataFrame, column: str) -> list[str]:
+    return [means(runs.get(column, []), digits=1) for runs in (main, main[main.group == "mixed"], sky)]
