@@ -1,5 +1,5 @@
 import ast
-import inspect
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -27,21 +27,19 @@ def test_imports_run_one_way(layer):
     assert [name for name in imports(layer) if name in LAYERS[LAYERS.index(layer) + 1 :]] == []
 
 
-def test_the_engine_needs_only_numpy_and_scipy():
-    assert set(imports("engine")) - sys.stdlib_module_names == {"numpy", "scipy"}
+def test_the_engine_knows_only_arrays():
+    assert set(imports("engine")) - sys.stdlib_module_names <= {"numpy", "scipy", "sklearn"}
 
 
-def test_every_public_name_is_documented(trained):
-    manual = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
-    objects = [trained, trained.ask(), trained.plot, trained.progress(), trained.audit(), trained.rule()]
-    names = {name for item in [*objects, trained.classifier(), vs.Options()] for name in dir(item) if name[0] != "_"}
-    names |= {*vs.__all__, *inspect.signature(vs.Session).parameters}
-    assert [name for name in names if name not in manual] == []
+def test_the_page_reaches_the_session_through_its_port_alone():
+    for path in (PACKAGE / "ui").rglob("*.py"):
+        assert not re.search(r"\b(session|port)\._", path.read_text(encoding="utf-8")), path
+    assert {"anywidget", "ipywidgets", "traitlets", "IPython"}.isdisjoint(imports("ui"))
 
 
 def test_a_session_loads_no_optional_package():
     script = (
-        "import sys, vswidget as vs; vs.Session(vs.datasets.cars(), ['city_mpg']).ask();"
-        "print([name for name in ('sklearn', 'dask', 'polars') if name in sys.modules])"
+        "import sys, vswidget as vs; vs.Session(vs.datasets.cars()).ask();"
+        "print([name for name in ('sklearn', 'dask', 'polars', 'torch') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

@@ -61,7 +61,7 @@ def test_any_sequence_of_steps_gives_the_labels_of_a_plain_model(seed):
         assert found == dict(filter(None, done))
 
 
-@pytest.mark.filterwarnings("ignore::vswidget.session.notices.JournalNotice")
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
 @pytest.mark.parametrize("seed", range(6))
 def test_two_people_on_two_jobs_agree_with_a_dictionary_of_who_said_what(seed):
     rng = np.random.default_rng(seed)

@@ -30,7 +30,7 @@ def shuffled(table):
     return table.sample(frac=1, random_state=0)
 
 
-@pytest.mark.filterwarnings("error::vswidget.session.notices.JournalNotice")
+@pytest.mark.filterwarnings("error::vswidget.JournalNotice")
 @pytest.mark.parametrize("held", ["column", "key", "index"])
 @pytest.mark.parametrize("kind", IDS)
 def test_ids_that_look_alike_keep_their_answers(kind, held):
@@ -77,7 +77,7 @@ def test_a_table_with_other_columns_is_offered_its_answers(floats, change):
     assert len(vs.Session(moved, path="auto").labels) == 12
 
 
-@pytest.mark.filterwarnings("ignore::vswidget.session.notices.JournalNotice")
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
 def test_another_table_with_the_same_columns_gets_no_answers(floats):
     answered(floats)
     assert vs.Session(floats + 1, SIZE, path="auto").labels.empty

@@ -19,7 +19,7 @@ def two(shop):
     return cheap, heavy
 
 
-@pytest.mark.filterwarnings("error::vswidget.session.notices.JournalNotice")
+@pytest.mark.filterwarnings("error::vswidget.JournalNotice")
 def test_answers_undo_and_starting_over_reach_only_their_own_job(two):
     cheap, heavy = two
     assert cheap.path == heavy.path
@@ -82,7 +82,7 @@ def judged(shop, questions):
     return session
 
 
-@pytest.mark.filterwarnings("ignore::vswidget.session.notices.JournalNotice")
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
 @pytest.mark.parametrize("reopened", [False, True])
 @pytest.mark.parametrize(
     ("edited", "in_doubt"),

@@ -49,6 +49,12 @@ def test_a_reason_for_a_yes_is_a_question_too(shop):
     assert session.labels.loc[0].to_dict() == {"weight OK?": True, "label": True}
 
 
+def test_a_new_reason_is_no_answer_to_a_question_that_was_set_up(shop):
+    session = vs.Session(shop, {"Cheap?": ["price"]})
+    session.answer(0, False, because=["colour"])
+    assert session.labels.loc[0].dropna().to_dict() == {"colour OK?": False, "label": False}
+
+
 def test_a_wrong_reason_is_outvoted(shop):
     session, wanted = vs.Session(shop), shop.price < 40
     session.answer(shop.price.idxmax(), False, because=["weight"])

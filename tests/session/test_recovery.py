@@ -115,3 +115,15 @@ def test_version_1_is_copied_before_the_first_write_and_not_before(monkeypatch):
     while session.undo():
         pass
     assert other.labels.empty
+
+
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
+def test_format_version_2_opens_whole():
+    shutil.copy(SAMPLES / "journal-v2.jsonl", PATH)
+    session, sorting = vs.Session(TREES, path=PATH, who="first"), vs.Session(TREES, classes=[], path=PATH)
+    assert session.questions == {"Tall enough?": ["height"], "name OK?": ["name"]}
+    assert session.labels.label.dropna().to_dict() == {0: False, 3: False}
+    assert session.disagreements().to_dict("index") == {1: {"first": True, "second": False}}
+    assert session.predict_proba()[4] == 0  # outside the saved limits
+    assert sorting.labels.label.dropna().to_dict() == {3: "tall", 4: "small"}
+    assert set(sorting.classes) == {"tall", "small", "middling"}

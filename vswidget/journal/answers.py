@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple, TypeAlias
 
 from .classes import Change, ClassNames, moved
@@ -13,6 +14,9 @@ Reason: TypeAlias = tuple[str, ...]
 """The names of the columns whose cells decide a label together."""
 Who: TypeAlias = str | None
 """A person's name, which may be empty. None is all of them, settling a row."""
+
+DEALT = 64
+"""People's rows are lined up from the end in blocks of this many, so that anyone's next comes near the end of all."""
 
 
 @dataclass(frozen=True)
@@ -133,9 +137,14 @@ class Histories:
     @cached_property
     def answered(self) -> dict[str, dict[Who, RowHistory]]:
         """By row and person. People's rows are dealt in turn, so the order does not depend on who came first."""
-        given = [(who, row, h) for who, rows in self.people.items() for row, h in rows.items() if h.answer]
+        given = [
+            (who is None, history.first - DEALT * ceil(len(rows) / DEALT), who or "", row, who, history)
+            for who, rows in self.people.items()
+            for row, history in rows.items()
+            if history.answer
+        ]
         by_row: dict[str, dict[Who, RowHistory]] = {}
-        for who, row, history in sorted(given, key=lambda item: (item[0] is None, item[2].first, item[0] or "")):
+        for *_, row, who, history in sorted(given):
             by_row.setdefault(row, {})[who] = history
         return by_row
 

@@ -1,5 +1,6 @@
 """One method's fits. The same answers give the same fit, however they came about."""
 
+from ..engine.answers import Answers
 from ..engine.learning import Fit
 from ..methods.method import Method
 from ..methods.situation import Situation
@@ -19,8 +20,7 @@ class Fits:
     def fit(self, situation: Situation) -> Fit:
         key, count = situation.answers_key, len(situation.answers)
         if key not in self._fits:
-            grown = situation.answers.grown_at  # a new question restarts every fit, so earlier ones would be made in vain
-            first = 0 if count == grown else max(_base(count), grown)
+            first = _first_rows(situation.answers)
             base = situation.first(first) if self.method.incremental and first else None
             fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
             self._fits[key] = fit, base.answers_key if base else None
@@ -46,8 +46,17 @@ class Fits:
             del self._fits[key]
 
 
-def _base(count: int) -> int:
-    step = 1
+def _first_rows(answers: Answers) -> int:
+    count, grown = len(answers), answers.grown_at
+    if count == grown:  # a new question restarts every fit, so earlier ones would be made in vain
+        return 0
+    # Colleagues' rows do not arrive in order, so short links would seldom be used again.
+    return max(_base(count, 1 if answers.ballots is None else STRIDE**2), grown)
+
+
+def _base(count: int, step: int) -> int:
+    if count % step:
+        return count - count % step
     while count % (step * STRIDE) == 0 and step * STRIDE < count:
         step *= STRIDE
     return max(count - step, 0)

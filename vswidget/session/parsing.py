@@ -71,7 +71,9 @@ def parse_answer(given: Any, reader: Reader, because: tuple[Reason, ...] = ()) -
     if because and label is None:
         raise ValueError("because= says why a row is or is not a match, so it needs a yes or a no.")
     reasons = _objections(answers, because, reader) if label is False else because
-    return reader.present(Answer(answers, label, outright and label is not None, reasons))
+    answer = Answer(answers, label, outright and label is not None, reasons)
+    # A no for a reason that no question holds yet implies nothing about those that there are.
+    return answer if label is False and not all(map(reader.outline.holder, reasons)) else reader.present(answer)
 
 
 def _objections(answers: Said, because: tuple[Reason, ...], reader: Reader) -> tuple[Reason, ...]:
