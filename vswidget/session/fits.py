@@ -18,7 +18,7 @@ class Fits:
         """Each with the key of the one that it was narrowed from. The latest used come last."""
 
     def fit(self, situation: Situation) -> Fit:
-        key, count = situation.answers_key, len(situation.answers)
+        key = situation.answers_key
         if key not in self._fits:
             first = _first_rows(situation.answers)
             base = situation.first(first) if self.method.incremental and first else None
