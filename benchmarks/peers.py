@@ -32,8 +32,7 @@ def random_forest(x: Floats, y: Bools, table: Floats, rng: Rng) -> Floats:
     """What `RandomForestClassifier` grows, without the set-up for each tree that is most of its time on so few rows."""
     # On labels of 0 and 1, squared error chooses the same splits as Gini impurity.
     tree = DecisionTreeRegressor(max_features="sqrt", random_state=np.random.RandomState(rng.integers(2**31)))
-    bags = rng.multinomial(len(y), np.full(len(y), 1 / len(y)), TREES).astype(float)
-    grown = (tree.fit(x, y, bag, check_input=False).tree_ for bag in bags)
+    grown = (tree.fit(x[bag], y[bag], check_input=False).tree_ for bag in rng.integers(len(y), size=(TREES, len(y))))
     return np.asarray(sum(nodes.value[:, 0, 0][nodes.apply(table)] for nodes in grown) / TREES)
 
 

@@ -77,7 +77,7 @@ form("smooth", SmoothSpace, "basis offset fuzz posterior", read=partial(SmoothSp
 form("posterior", Posterior, "mean root", read=partial(Posterior, sites=_UNUSED, log_volume=_UNUSED, beliefs=_UNUSED))
 form("monomials", Monomials, "terms scale lines")
 form("landmarks", Landmarks, "kernel points inverse")
-form("additive", AdditiveSpace, "basis offset fuzz posterior", read=partial(AdditiveSpace, _UNUSED))
+form("additive", AdditiveSpace, "basis offset fuzz posterior insisted", read=partial(AdditiveSpace, _UNUSED))
 form("additive landmarks", AdditiveBasis, "kernel points inverse")
 form("additive kernel", AdditiveKernel, "effects log_weights bias joint reach")
 form("curve", Curve, "knots table")

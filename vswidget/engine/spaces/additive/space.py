@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtr
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...data.kernels import squared_columns
 from ...data.points import Points
 from ...interruption import checkpoint
@@ -22,6 +22,7 @@ SPREAD = 1.5  # the prior deviation of the log of a weight or of the noise: a fe
 WEIGHT_RATE, NOISE_RATE = 0.7, 0.4  # about one over the curvature of the evidence in those logs
 LONGEST_STEP = 0.7  # a weight at most doubles
 MAX_STEPS = 5  # for many answers at once
+INSISTENT = 13.0  # log odds that only an answer given twice reaches
 STRIDE = 48  # answers; after each so many, one more passes between steps
 WEIGHED_ANSWERS = 256  # a step is cubic in them, so more are thinned to this
 
@@ -55,6 +56,12 @@ class Scores:
     _cross: Floats
     _shrunk: Floats
 
+    def coinciding(self, landmarks: Ints, embedded: Floats) -> tuple[Ints, Ints]:
+        """The pairs of one of these landmarks and a point with the same features."""
+        own, rows = np.nonzero(np.abs(self._cross[landmarks] - self._kernel.variances(embedded)[:, None]) < 1e-4)
+        same = (embedded[own] == self._embedded[rows]).all(axis=1)
+        return own[same], rows[same]
+
     def covariances(self, part: slice) -> Floats:
         """Of some of the points with all."""
         return self._kernel.between(self._embedded[part], self._embedded) - self._cross[:, part].T @ self._shrunk
@@ -65,6 +72,8 @@ class AdditiveSpace(SmoothSpace):
     """The weights and the noise climb their posterior a step for each answer. The volume pays for the distance."""
 
     basis: AdditiveBasis
+    insisted: Floats | None = None
+    """For each landmark, the answer if it was given twice, or NaN. It holds there, whatever the noise."""
 
     def narrow(self, evidence: Evidence) -> "AdditiveSpace":
         space = SmoothSpace.narrow(self, evidence)
@@ -74,13 +83,19 @@ class AdditiveSpace(SmoothSpace):
             checkpoint()
             space = SmoothSpace.narrow(space._climbed(evidence.merged[0].points), evidence)
         logs = np.append(space.basis.kernel.log_weights, np.log(space.fuzz / FUZZ))
-        return replace(space, log_volume=space.log_volume - float(logs @ logs) / (2 * SPREAD**2))
+        log_volume = space.log_volume - float(logs @ logs) / (2 * SPREAD**2)
+        return replace(space, log_volume=log_volume, insisted=space._insisted(evidence))
 
     def probability(self, points: Points) -> Floats:
         if self.posterior is None:
             return super().probability(points)
         scores = self.scores(points)
-        return np.asarray(ndtr(scores.means / np.sqrt(scores.variances + self.fuzz)))
+        probability: Floats = ndtr(scores.means / np.sqrt(scores.variances + self.fuzz))
+        if self.insisted is not None:
+            firm = np.flatnonzero(~np.isnan(self.insisted))
+            landmarks, rows = scores.coinciding(firm, self.basis.embedded[firm])
+            probability[rows] = self.insisted[firm[landmarks]]
+        return probability
 
     def scores(self, points: Points) -> "Scores":
         kernel, (weights, shrinkage) = self.basis.kernel, self._dual
@@ -96,6 +111,13 @@ class AdditiveSpace(SmoothSpace):
         assert self.posterior is not None
         inverse, spread = self.basis.inverse, self.posterior.root @ self.basis.inverse
         return self.posterior.mean @ inverse, inverse.T @ inverse - spread.T @ spread
+
+    def _insisted(self, evidence: Evidence) -> Floats | None:
+        firm = np.flatnonzero(np.abs(evidence.log_odds) > INSISTENT)
+        if not len(firm) or self.basis.points is None:
+            return None
+        said = {evidence.points.keys[answer]: evidence.log_odds[answer] > 0 for answer in firm}
+        return np.array([said.get(key, np.nan) for key in self.basis.points.keys], float)
 
     def _climbed(self, points: Points) -> "AdditiveSpace":
         assert self.posterior is not None
