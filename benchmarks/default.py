@@ -8,14 +8,13 @@ from vswidget.engine.arrays import Bools
 from vswidget.engine.factvs import take
 from vswidget.engine.scores import precision_recall_f
 from vswidget.methods.checking import record
-from vswidget.methods.snapshot import Snapshot
+from vswidget.methods.snapshot import EXACT_ROWS, Snapshot
 from vswidget.results.auditing import plan_audit
 from vswidget.results.progress import LEAST_CHECKS, assess
 
 from .analyst import Analyst, SampledScore, f_score
 from .peers import calibration_error
 from .tasks import Task
-from .trials import curve_points
 
 OVERTIME = 40  # answers past the last mark in which a formula may still be called exact
 AUDITED = 60
@@ -24,8 +23,8 @@ LEVELS = (95, 99.5)  # of F: good enough to be called exact, and exact but for a
 
 def default_run(task: Task, seed: int) -> dict[str, Any]:
     analyst, history = Analyst(task, seed), list[Snapshot]()
-    points = curve_points(task) if task.group in ("cars", "sky", "circle") else list(task.marks)
-    run: dict[str, Any] = {"points": points, "curve": [], "marks": [], "exact": None, "retractions": 0}
+    points = list(task.marks)
+    run: dict[str, Any] = {"points": points, "curve": [], "marks": [], "audits": [], "exact": None, "retractions": 0}
     last, exact = task.marks[-1], False
     while analyst.given < last or (task.is_formula and not run["exact"] and analyst.given < last + OVERTIME):
         analyst.step()
@@ -34,8 +33,8 @@ def default_run(task: Task, seed: int) -> dict[str, Any]:
             run["curve"].append(f_score(snapshot.predictions, task.labels))
         if analyst.given in task.marks:
             run["marks"].append(_at_mark(snapshot, task.labels))
-        if analyst.given == task.marks[0]:
-            run["audit"] = _audit(snapshot, task.labels, seed)
+        if analyst.given in task.marks[:2]:
+            run["audits"].append(_audit(snapshot, task.labels, seed))
         if not run["exact"] or analyst.given % 4 == 0:
             before, exact = exact, _says_exact(snapshot)
             run["retractions"] += before and not exact
@@ -61,15 +60,13 @@ def _first_exact(history: list[Snapshot], labels: Bools) -> dict[str, Any]:
 
 
 def _at_mark(snapshot: Snapshot, labels: Bools) -> dict[str, Any]:
-    progress = assess(snapshot)
+    progress, at_half = assess(snapshot), snapshot.model.predict(snapshot.rows)
+    at_half[snapshot.labeled] = labels[snapshot.labeled]
     found = {"state": progress.state, "expected_f": progress.expected_f, "range": progress.matches_range}
-    if "probabilities" in vars(snapshot):  # a large table's are not worked out just for this
+    if len(labels) <= EXACT_ROWS:
         chances, truth = (np.delete(values, snapshot.labeled) for values in (snapshot.probabilities, labels))
-        found |= {
-            "miscalibration": calibration_error(chances, truth),
-            "half": f_score(snapshot.predictions_at(0.5), labels),
-        }
-    return found | {"matches": int(labels.sum())}
+        found["miscalibration"] = calibration_error(chances, truth)
+    return found | {"matches": int(labels.sum()), "half": f_score(at_half, labels)}
 
 
 def _audit(snapshot: Snapshot, labels: Bools, seed: int) -> dict[str, Any]:

@@ -17,6 +17,7 @@ DRAWN_ROWS = 800  # joint draws grow faster than the rows
 DRAWS = 128  # leaves six draws beyond each end of a 90% range
 VOTES = 16  # all that a published method has
 STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
+NOISY_STRETCH = 1.9  # answers near the boundary say little about the noise far from it
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,8 @@ class Outlook:
         prospects, (missed, spurious) = self.snapshot.prospects, self._errors
         expected, drawn = self._labeled + prospects.weight * prospects.probabilities.sum(), missed - spurious
         ends = np.maximum(expected + np.quantile(drawn - drawn.mean(), [0.05, 0.95]), max(self._labeled, 0.5))
-        low, high = expected * (ends / max(expected, 0.5)) ** STRETCH
+        stretch = NOISY_STRETCH if any(space.fuzzy for space in self.snapshot.model.spaces) else STRETCH
+        low, high = expected * (ends / max(expected, 0.5)) ** stretch
         most = len(self.snapshot.table) - int(np.sum(self.snapshot.labeled_as == 0))
         return min(max(round(low), self._labeled), self.matches), max(min(round(high), most), self.matches)
 

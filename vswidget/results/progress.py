@@ -17,8 +17,8 @@ State = Literal["learning", "limited", "exact"]
 
 SETTLED_F = 0.96
 """Nine in ten sampled hypotheses must give the predictions this F. The model is overconfident, so it is above 0.95."""
-LEAST_CHECKS = 5  # passed in a row, where no ground is left that could hide many matches
-EXPLORED = 0.015  # hidden matches, as a share of the known, above which all the checks are needed
+LEAST_CHECKS = 6  # passed in a row, where no ground is left that could hide many matches
+HIDDEN_PER_CHECK = 0.005  # one more is needed for each such share of the known matches that it could hide
 LEAST_YESES = 3  # a boundary around fewer can be drawn through any columns
 LEAST_GAIN = 0.0004  # of expected F for each answer, which is a point for 25 answers
 PATIENCE = 30  # answers needed to tell a trend from a bad patch
@@ -88,7 +88,7 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
     if likely_slips(snapshot.fit, snapshot.settled).any():
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
     passed = record(snapshot.situation, snapshot.fit)
-    if passed < LEAST_CHECKS or (passed < MOST_CHECKS and outlook.unexplored > EXPLORED):
+    if passed < LEAST_CHECKS or passed < min(LEAST_CHECKS + outlook.unexplored / HIDDEN_PER_CHECK, MOST_CHECKS):
         return "learning", "Nearly there: a few spot checks will test the model where it feels sure."
     return "exact", "You can stop: one sharp boundary fits your answers, and it has passed its spot checks."
 

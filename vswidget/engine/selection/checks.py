@@ -35,13 +35,13 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
 
 
 def spot_check(survey: Survey, allowed: Bools, visited: Rows, matches: Rows, turn: int, rng: Rng) -> int:
-    """By turns a member from far unexplored ground, from the near misses, and from the predicted matches."""
+    """Every other one is from far unexplored ground, and the rest by turns near misses and predicted matches."""
     rejected = allowed & (survey.match < 0.5)
-    if turn % 3 == 2 and (allowed & ~rejected).any():
+    if turn % 4 == 3 and (allowed & ~rejected).any():
         return most_different(survey, allowed & ~rejected, visited, rng, within=True)
     if not rejected.any():
         return most_different(survey, allowed, visited, rng)
-    if turn % 3 == 0 and len(members := explorers_of(survey, rejected, rng)):
+    if turn % 2 == 0 and len(members := explorers_of(survey, rejected, rng)):
         worth = hidden_matches(survey, members, visited, rng).sum(axis=0)
         if worth.max() > 0:
             return int(members[worth.argmax()])

@@ -7,6 +7,9 @@ from ...arrays import Bools, Floats, Rng, choose_per_row
 from .boxes import LOG_EDGES, LOG_RATES, PARTICLES, RATES, REACH, Boxes, Offsets, style_weights
 
 HOPELESS = 25.0  # nats below a box's best gap; such a gap is never drawn
+FEW_GAPS = 64  # up to here, looking for those costs more than it saves
+LOG_NO_EDGE = LOG_EDGES[:, 0] - LOG_EDGES[:, 1]  # by style, and by whether the column has its other edge
+_TRIANGLE = np.tri(FEW_GAPS, dtype=np.float32)
 
 
 def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
@@ -27,7 +30,7 @@ def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
             beyond = beyond[np.argsort(distance[beyond])]
             steps = distance[beyond]
             others = failures[beyond] - (steps[:, None] >= boxes.reach[:, column, side])
-            heard = others.min(axis=1, initial=1) == 0
+            heard = others.min(axis=1) == 0 if len(steps) > FEW_GAPS else slice(None)
             reach = _redraw_edge(boxes, column, side, steps[heard], gains[beyond[heard]] * (others[heard] == 0), rng)
             boxes.reach[:, column, side] = reach
             failures[beyond] = others + (steps[:, None] >= reach)
@@ -46,23 +49,32 @@ def sweep(boxes: Boxes, offsets: Offsets, gains: Floats, rng: Rng) -> Bools:
 def _redraw_edge(boxes: Boxes, column: int, side: int, steps: Floats, gains: Floats, rng: Rng) -> Floats:
     """The likelihood is constant between answers, so pick a gap (or no edge), then a place in it."""
     totals = np.zeros((len(steps) + 1, PARTICLES), np.float32)
-    np.cumsum(gains, axis=0, out=totals[1:])
-    starts = np.append(0, steps)
-    widths = np.append(steps, np.inf) - starts
-    best = totals[widths > 0].max(axis=0)
-    gaps = np.flatnonzero((widths > 0) & (totals > best - HOPELESS).any(axis=1))
-    gap_shares = -np.expm1(-widths[gaps] / REACH[:, None])
-    log_gaps = np.log(gap_shares) - starts[gaps] / REACH[:, None]
-    absent, present = LOG_EDGES[boxes.style, :, np.isfinite(boxes.reach[:, column, 1 - side]).astype(int)].T
+    totals[1:] = _running_sums(gains)
+    bounds = np.concatenate([[0], steps, [np.inf]])
+    widths = bounds[1:] - bounds[:-1]
+    gaps = np.flatnonzero(widths > 0)
+    if len(gaps) > FEW_GAPS:
+        gaps = gaps[(totals[gaps] > totals[gaps].max(axis=0) - HOPELESS).any(axis=1)]
+    gap_shares = -np.expm1(-widths[gaps, None] / REACH)
+    log_gaps = (np.log(gap_shares) - bounds[gaps, None] / REACH).astype(np.float32)
 
-    log_weights = np.empty((PARTICLES, len(gaps) + 1), np.float32)
-    log_weights[:, :-1] = totals[gaps].T + log_gaps.astype(np.float32)[boxes.style]
-    log_weights[:, -1] = totals[-1] + absent - present
-    choice = choose_per_row(log_weights, rng)
+    weights = np.empty((len(gaps) + 1, PARTICLES), np.float32)
+    weights[:-1] = totals[gaps] + log_gaps.take(boxes.style, axis=1)
+    weights[-1] = totals[-1] + LOG_NO_EDGE[boxes.style, np.isfinite(boxes.reach[:, column, 1 - side]).view(np.int8)]
+    weights -= weights.max(axis=0)
+    # Lower logs would give subnormal numbers, which are many times slower to add.
+    edges = _running_sums(np.exp(weights.clip(-60, 0, out=weights), out=weights))
+    which, where = 1 - rng.random((2, PARTICLES))
+    choice = (edges[:-1] < (which * edges[-1]).astype(np.float32)).sum(axis=0)
 
     gap = np.minimum(choice, len(gaps) - 1)
-    within = -REACH[boxes.style] * np.log1p(-(1 - rng.random(PARTICLES)) * gap_shares[boxes.style, gap] * (1 - 1e-12))
-    return np.where(choice == len(gaps), np.inf, starts[gaps[gap]] + within)
+    within = -REACH[boxes.style] * np.log1p(-where * gap_shares[gap, boxes.style] * (1 - 1e-12))
+    return np.where(choice == len(gaps), np.inf, bounds[gaps[gap]] + within)
+
+
+def _running_sums(rows: Floats) -> Floats:
+    """Down each column. For a few rows, a product is several times faster than `cumsum`."""
+    return _TRIANGLE[: len(rows), : len(rows)] @ rows if len(rows) <= FEW_GAPS else np.cumsum(rows, axis=0)
 
 
 def _redraw_set(boxes: Boxes, column: int, gains: Floats, is_anchor: Bools, rng: Rng) -> None:
