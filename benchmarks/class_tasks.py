@@ -12,6 +12,7 @@ from .tasks import BUILTIN, Task, load_table
 
 ROWS = 5_000
 MARKS = (50, 100, 200)
+MAIN = ("multi", "text")  # the peers are slow, so the other groups get one seed and stop a mark earlier
 COMMON = 0.01  # the share of the rows from which a class must be met
 
 # By task: the table, the column of classes, and others to leave out.
@@ -57,4 +58,5 @@ def random_answers_to_meet(task: Task) -> float:
 
 def _task(name: str, folder: Path, rows: int | None, table: str, truth: str, *hidden: str) -> Task:
     columns = tuple(str(column) for column in load_table(folder, table, rows) if column not in (truth, *hidden))
-    return Task(name, folder, table, "all", MARKS, (columns,), (truth,), rows=rows)
+    marks = MARKS if name.startswith(MAIN) else MARKS[:-1]
+    return Task(name, folder, table, "all", marks, (columns,), (truth,), rows=rows)

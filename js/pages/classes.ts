@@ -28,6 +28,7 @@ declare module "../transport/protocol" {
 
 export class ClassResults {
   private counts: ClassCounts = { classes: [], confused: [] };
+  private counted = Promise.resolve();
   private edition: number | undefined;
   /** None, one class, or a confused pair. */
   private chosen: number[] = [];
@@ -44,7 +45,7 @@ export class ClassResults {
   ) {
     const why = new Why(store);
     this.listing = new Listing(
-      (page, fail) => store.read("class rows", { labels: this.chosen, page }, fail),
+      (page, fail) => this.rows(page, fail),
       open,
       (row) => [why.button(row), this.correction(row)],
     );
@@ -69,15 +70,30 @@ export class ClassResults {
     this.undo.disabled = !screen?.canUndo;
     if (screen?.edition !== this.edition) this.chosen = [];
     this.edition = screen?.edition;
+    this.counted = this.count();
+    await this.listing.load();
+  }
+
+  private async count(): Promise<void> {
     const counts = await this.store.read("class counts", {});
     if (!counts) return;
     this.counts = counts;
     this.draw();
-    await this.listing.load();
+  }
+
+  /** Both are asked for at once, or the rows would queue behind the rule. They need the classes' names. */
+  private async rows(page: number, fail: (error: string) => void): Promise<Page | undefined> {
+    const found = await this.store.read("class rows", { labels: this.chosen, page }, fail);
+    await this.counted;
+    return found;
   }
 
   private name(label: number): string {
     return this.counts.classes[label]?.name ?? "";
+  }
+
+  private nameTag(label: number): HTMLElement {
+    return h("span", "class-name", {}, this.name(label));
   }
 
   private draw(): void {
@@ -89,24 +105,29 @@ export class ClassResults {
       bar.style.setProperty("--sure", `${100 - (100 * found.doubt) / (found.rows || 1)}%`);
       bar.style.setProperty("--fill", found.colour ?? "var(--yes)");
       const title = `${found.name}: ${count(found.rows, "row")}, ${found.doubt} in doubt, ${count(found.answers, "answer")}`;
-      return this.line([label], title, swatch(found), found.name, bar, found.rows);
+      return this.line([label], title, [swatch(found), this.nameTag(label), bar], found.rows);
     });
     const pairs = confused.map(([first, second, rows]) => {
       const names = `${this.name(first)} ↔ ${this.name(second)}`;
-      return this.line([first, second], `${names}: about ${count(rows, "row")}`, null, names, null, rows);
+      return this.line(
+        [first, second],
+        `${names}: about ${count(rows, "row")}`,
+        [this.nameTag(first), "↔", this.nameTag(second)],
+        rows,
+      );
     });
     this.classes.replaceChildren(...(lines.length ? lines : [h("span", "muted", {}, "No classes yet")]));
     this.pairs.replaceChildren(...(pairs.length ? pairs : [h("span", "muted", {}, "None")]));
     this.mark();
   }
 
-  private line(labels: number[], title: string, dot: Node | null, name: string, bar: Node | null, rows: number) {
+  private line(labels: number[], title: string, start: (Node | string | null)[], rows: number) {
     const onclick = () => {
       this.chosen = String(this.chosen) === String(labels) ? [] : labels;
       this.mark();
       void this.listing.load(0);
     };
-    const parts = [dot, h("span", "class-name", {}, name), bar, h("span", "class-rows", {}, rows.toLocaleString("en"))];
+    const parts = [...start, h("span", "class-rows", {}, rows.toLocaleString("en"))];
     return h("button", "class-line", { type: "button", title, value: String(labels), onclick }, ...parts);
   }
 

@@ -108,6 +108,33 @@ def test_options_that_do_not_fit_classes_are_refused(parcels, tmp_path):
     assert path.read_bytes() == saved
 
 
+def test_the_cell_cannot_bring_a_second_spelling_into_a_journal(sorter):
+    sorter(20, classes=[], path="j.jsonl").rename_class("box", "Box")
+    assert "Box" in sorter(0, classes=["box", "crate"], path="j.jsonl").classes
+    for classes in (["letter", "CRATE"], ["Crate"]):
+        with pytest.raises(ValueError, match="case, spaces"):
+            sorter(0, classes=classes, path="j.jsonl")
+
+
+def test_classes_merge_into_a_new_name(sorter):
+    session = sorter(20)
+    session.merge_classes("box", "crate", into="parcel")
+    assert (set(session.classes), len(session.labels.dropna())) == ({"letter", "parcel", "fragile"}, 20)
+
+
+def test_a_journal_is_imported_with_the_classes_that_it_rules_out(sorter):
+    sorter(20, path="j.jsonl").answer(1300, {"box": False})
+    session = sorter(0, classes=[])
+    session.import_labels("j.jsonl")
+    assert session.predict_proba().loc[1300, "box"] == 0
+
+
+def test_a_batch_covers_every_border(sorter):
+    weights = sorter(40).batch(8).weight
+    assert weights.between(7, 13).sum() >= 2
+    assert weights.between(17, 23).sum() >= 2
+
+
 def test_rows_outside_the_limits_are_never_asked_and_have_no_class(parcels):
     table, truth = parcels
     session = vs.Session(table, classes=[], where={"weight": (5, None)})

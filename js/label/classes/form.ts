@@ -33,7 +33,7 @@ export class ClassForm implements Form {
   ) {
     this.sheet = new Sheet(layout);
     this.sure = new SureRows(host);
-    this.cells = h("div", "", {}, this.conflict, this.sheet.element);
+    this.cells = h("div", "", {}, this.sheet.element, this.conflict);
     const box = h("div", "line", {}, this.picker.input);
     this.foot = h("div", "class-foot", {}, this.picker.element, box, this.sure.element);
     this.page.title = "Confirm a page of rows that the model is sure of";

@@ -14,7 +14,8 @@ def class_doubt(snapshot: ClassSnapshot, position: int | None = None) -> Plot:
     traces = [
         {
             "type": "scatter",
-            "mode": "lines",
+            "mode": "lines" if len(curve) > 3 else "lines+markers",  # an import leaves a single point
+            "showlegend": position is None or len(scene.shown) == len(snapshot.classes),
             "name": scene.name(number),
             "x": [point.answers for point in curve],
             "y": [point.bits[number] or None for point in curve],
