@@ -10,41 +10,48 @@ import pandas as pd
 
 import vswidget as vs
 from vswidget.engine.classes.model import SURE
+from vswidget.methods.classes.round import OPENING
 from vswidget.session.class_simulation import accuracy_and_macro_f
 
 from .class_peers import PEERS, class_peer_curve
 from .class_tasks import MAIN, answers_to_meet, class_tasks, classes_of, random_answers_to_meet
 from .page import means, table
-from .plan import Plan, gather
+from .plan import Plan, Trial, gather
 from .tasks import Task
 
-OURS = "vswidget"
-GROUPS = {"multi": "The `multi` tables", "text": "The `text` tables", "other": "The `other` tables"}
-TIMED = ("multi-pendigits", "text-clinc", "bundled-digits")  # each has ten classes
+GROUPS = ("multi", "text", "other")
+TIMED = ("multi-pendigits", "bundled-digits")  # each has ten classes
 
 
-def class_curve(task: Task, seed: int, **options: Any) -> dict[str, Any]:
-    """From an empty list of classes."""
-    truth, session, asked = classes_of(task), _open(task, classes=[], seed=seed, **options), list[int]()
-    found: dict[str, list[float]] = {"f": [], "accuracy": [], "expected": [], "sure": [], "sure_right": []}
+def class_curve(task: Task, seed: int) -> dict[str, Any]:
+    """From an empty list of classes. The lists are in per cent, at each mark."""
+    truth, session, asked, found = classes_of(task), _open(task, classes=[], seed=seed), list[int](), []
     for mark in task.marks:
         while len(asked) < mark and (query := session.ask()):
             session.answer(query, truth.iloc[query.position])
             asked.append(query.position)
-        (accuracy, f), progress = accuracy_and_macro_f(session.predict(), truth), session.progress()
+        predicted, progress = session.predict().astype(object), session.progress()
         sure = (session.predict_proba().max(axis=1) >= SURE) & ~truth.index.isin(asked)
-        right = sure & (session.predict().astype(object) == truth)
-        for name, value in zip(found, (f, accuracy, progress.accuracy, sure.mean(), right.mean()), strict=True):
-            found[name].append(100 * value)
-    return found | {"met": answers_to_meet(task, np.array(asked))}
+        scores = accuracy_and_macro_f(predicted, truth)
+        found.append([*scores, progress.accuracy, progress.done, sure.mean(), (sure & (predicted == truth)).mean()])
+    curves = 100 * pd.DataFrame(found, columns=["accuracy", "f", "expected", "done", "sure", "right"], dtype=float)
+    opening = {"met": answers_to_meet(task, np.array(asked)), "opened": truth.iloc[asked[:OPENING]].nunique()}
+    return {str(name): curve.tolist() for name, curve in curves.items()} | opening
+
+
+def other_openings(task: Task, seed: int) -> dict[str, Any]:
+    """The classes among as many rows from DA², and those expected among as many random ones."""
+    truth, session = classes_of(task), _open(task, classes=[], method="da2", budget=OPENING)
+    missed = (1 - truth.value_counts(normalize=True)) ** OPENING
+    return {"da2": truth[session.batch(OPENING).index].nunique(), "random": float((1 - missed).sum())}
 
 
 def answer_times(task: Task, seed: int) -> dict[str, Any]:
-    """Milliseconds of CPU for answers 41 to 100, taken in turn with the same table as one class against the rest."""
+    """Milliseconds of CPU for answers 41 to 80, taken in turn with the same table as one class against the rest."""
     truth = classes_of(task)
     jobs = {"classes": (_open(task, classes=[], seed=seed), truth), "yes": (_open(task, seed=seed), truth == truth[0])}
     times: dict[str, list[float]] = {name: [] for name in jobs}
-    for _, (name, (session, labels)) in product(range(100), jobs.items()):
+    for _, (name, (session, labels)) in product(range(80), jobs.items()):
         start, query = time.process_time(), session.ask()
         assert query is not None
         session.answer(query, labels[query.position])
@@ -55,33 +62,52 @@ def answer_times(task: Task, seed: int) -> dict[str, Any]:
 def report(plan: Plan) -> str:
     tasks = class_tasks(plan)
     ours = _gather(class_curve, tasks, plan)
-    runs = {OURS: ours} | {name: _gather(class_peer_curve, tasks, plan, name=name) for name in PEERS}
-    by_task = [[task.name, *(means(run.f[run.task == task.name]) for run in runs.values())] for task in tasks]
-    by_group = [
-        [f"**{title}**", *(f"**{means(run.f[run.group == group], 1)}**" for run in runs.values())]
-        for group, title in GROUPS.items()
+    peers = {name: _gather(class_peer_curve, tasks, plan, name=name) for name in PEERS}
+    parts = [_accuracy({"vswidget": ours} | peers), _meeting(tasks, ours), _sureness(ours), _speed(tasks)]
+    return "\n\n".join(parts)
+
+
+def _accuracy(runs: dict[str, pd.DataFrame]) -> str:
+    ours = runs["vswidget"]
+    rows = [
+        [f"**All `{group}`**", *(f"**{means(run.f[run.group == group], 1)}**" for run in runs.values()), "", ""]
+        for group in GROUPS
         if (ours.group == group).any()
     ]
-    meeting = []
+    for task, own in ours.groupby("task", sort=False):
+        scores = (means(run.f[run.task == task]) for run in runs.values())
+        rows.append([str(task), *scores, means(own.accuracy), means(own.expected)])
+    return table(["Macro F after 50, 100, 200", *runs, "Our accuracy", "As the model expected it"], rows)
+
+
+def _meeting(tasks: list[Task], ours: pd.DataFrame) -> str:
+    rows, openings = [], gather(other_openings, tasks, 1).set_index("task")
     for task in tasks:
-        own, chance = ours[ours.task == task.name], random_answers_to_meet(task)
-        met = f"{'over ' * bool((own.met > task.marks[-1]).any())}{own.met.mean():.0f}"
-        meeting.append(
-            [task.name, classes_of(task).nunique(), met, f"{chance:.0f}", means(own.expected), means(own.accuracy)]
-        )
-    heads = ["Task", "Classes", "Answers to meet them", "With random rows", "Accuracy expected", "True accuracy"]
-    main = ours[ours.group.isin(MAIN)] if ours.group.isin(MAIN).any() else ours
-    share = np.sum(list(main.sure_right), axis=0) / np.sum(list(main.sure), axis=0)
-    sureness = (
-        f"Of the rows that were not answered, those with a probability of {SURE} or more are {means(main.sure)}% "
-        f"of the table, and {means([100 * share])}% of them are right."
+        own, others = ours[ours.task == task.name], openings.loc[task.name]
+        met = f"over {task.marks[-1]}" if (own.met > task.marks[-1]).any() else f"{own.met.mean():.0f}"
+        opened = f"{own.opened.mean():.1f}, {others['da2']}, {others['random']:.1f}"
+        rows.append([task.name, classes_of(task).nunique(), met, f"{random_answers_to_meet(task):.0f}", opened])
+    heads = ["Task", "Classes", "Answers to meet each class of 1%", "With random rows"]
+    return table([*heads, f"Classes in the first {OPENING} rows: ours, DA², random"], rows)
+
+
+def _sureness(ours: pd.DataFrame) -> str:
+    marks = ours[["accuracy", "done", "sure", "right"]].explode(["accuracy", "done", "sure", "right"])
+    stops = marks.accuracy[marks.done > 0]
+    return (
+        f"Over all marks, {marks.sure.mean():.0f}% of a table's rows are unanswered and have a probability of {SURE} "
+        f"or more, and {marks.right.sum() / marks.sure.sum():.1%} of those are right. The advice was to stop at "
+        f"{len(stops)} of {len(marks)} marks"
+        + (f", with a true accuracy of {stops.min():.1f}% or more." if len(stops) else ".")
     )
-    timed = gather(answer_times, [task for task in tasks if task.name in TIMED], 1)
-    times = [
-        [t.task, f"{t.classes:.0f} ms", f"{t.yes:.0f} ms", f"{t.classes / t.yes:.1f}×"] for t in timed.itertuples()
+
+
+def _speed(tasks: list[Task]) -> str:
+    timed = gather(answer_times, [task for task in tasks if task.name in TIMED], 1).to_dict("records")
+    rows = [
+        [t["task"], f"{t['classes']:.0f} ms", f"{t['yes']:.0f} ms", f"{t['classes'] / t['yes']:.1f}×"] for t in timed
     ]
-    parts = [table(["Macro F", *runs], by_group + by_task), table(heads, meeting), sureness]
-    return "\n\n".join([*parts, table(["Median answer", "Ten classes", "Yes or no", "Ratio"], times)])
+    return table(["Median answer", "Ten classes", "Yes or no", "Ratio"], rows)
 
 
 def _open(task: Task, **options: Any) -> vs.Session:
@@ -89,7 +115,7 @@ def _open(task: Task, **options: Any) -> vs.Session:
         return vs.Session(task.table[task.all_columns], **options)
 
 
-def _gather(trial: Any, tasks: list[Task], plan: Plan, **options: Any) -> pd.DataFrame:
+def _gather(trial: Trial, tasks: list[Task], plan: Plan, **options: Any) -> pd.DataFrame:
     main = gather(trial, [task for task in tasks if task.group in MAIN], plan.seeds, **options)
     rest = gather(trial, [task for task in tasks if task.group not in MAIN], 1, **options)
     return pd.concat([main, rest]) if len(main) else rest

@@ -19,12 +19,11 @@ from ..methods.classes.snapshot import ClassSnapshot
 from ..results.classes.sampling import ClassSample
 from ..results.strata import Estimate
 from ..table.names import whole_number
+from .audit import PLANNED
 from .job import Job
 from .parsing import parse
 from .query import Query, position_of
 from .steps import save_audit, saved_audit
-
-PLANNED = 1_000  # rows drawn at the start, so that the audit can grow after the model has moved on
 
 
 class ClassAudit:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from ..engine.arrays import sample_rows
 from ..engine.classes.model import SURE
 from ..journal.answers import Answer
 from ..methods.classes.snapshot import ClassSnapshot
@@ -108,8 +109,8 @@ def sure_rows(controller: Controller, start: int) -> SurePage:
     """Random unseen rows of one class, so that an exception stands out: the first from `start` on that has any."""
     snapshot = class_snapshot(controller)
     rng = np.random.default_rng(len(snapshot.situation.seen))
-    unseen = np.setdiff1d(np.arange(len(snapshot.table)), snapshot.situation.barred)
-    rows = rng.choice(unseen, min(PROBED_ROWS, len(unseen)), replace=False)
+    barred = snapshot.situation.barred
+    rows = rng.permutation(np.setdiff1d(sample_rows(len(snapshot.table), PROBED_ROWS + len(barred), rng), barred))
     labels, chances = snapshot.fit.model.likeliest(snapshot.points.take(rows))
     sure = (chances >= SURE) & (np.count_nonzero(snapshot.fit.answers.counts) > 1)
     offered: list[int] = np.unique(labels[sure]).tolist()

@@ -1,12 +1,10 @@
 """What has been found of each class. js/pages/classes.ts has the same names."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
 from ..results.classes.outlook import ClassOutlook
-from ..results.classes.progress import ClassProgress
-from ..table.display import plural
 from .class_card import ClassLabel, class_labels, class_snapshot
 from .controller import Controller
 from .listings import Page, page_of, percent
@@ -27,13 +25,6 @@ class ClassCounts(TypedDict):
     classes: list[ClassCount]
     confused: list[tuple[int, int, int]]
     """Two classes, and the rows expected to be taken for one while they are the other."""
-
-
-def class_summary(progress: ClassProgress) -> dict[str, Any]:
-    """For the header and the line of advice."""
-    parts = [] if progress.accuracy is None else [f"{percent(progress.accuracy)} expected right"]
-    parts += [f"{plural(progress.in_doubt, 'row')} in doubt"] * len(parts)
-    return {"outlook": " · ".join(parts), "done": progress.done, "advice": progress.advice}
 
 
 @background("class counts")

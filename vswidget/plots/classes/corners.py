@@ -47,7 +47,9 @@ def corners(scene: ClassScene, column: str | None) -> Plot:
             "showarrow": False,
             "font": {"color": scene.colour(number), "size": 11},
         }
-        for number, (x, y) in zip(shown, (anchors * [1.1, 1] + [0, 0.3] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True)
+        for number, (x, y) in zip(
+            shown, (anchors * [1.1, 1] + [0, 0.3] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True
+        )
     ]
     hidden = {"visible": False, "fixedrange": True}
     spec = figure(
