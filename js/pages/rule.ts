@@ -25,8 +25,13 @@ export class RuleBox {
 
   async refresh(): Promise<void> {
     this.text.ariaBusy = "true";
-    const rule = await this.store.read("rule", {}, (error) => this.text.replaceChildren(error));
-    if (!rule) return;
+    const rule = await this.store.read("rule", {}, (text) =>
+      this.receive({ forms: { Readable: { text, failed: true } }, agreement: "", faithful: true }),
+    );
+    if (rule) this.receive(rule);
+  }
+
+  private receive(rule: WrittenRule): void {
     this.rule = rule;
     const names = Object.keys(rule.forms).map((name): [string, string] => [name, name]);
     setOptions(this.form, names);

@@ -8,6 +8,8 @@ import type { Plots } from "./messages";
 import { type Click, Plot } from "./plot";
 import { loadPlotly, type Plotly } from "./plotly";
 
+const BLIND = "This plot is hidden, so that the model cannot sway your answer to this row.";
+
 export class Charts {
   private layout: Layout | null = null;
   private plots: Plots | undefined;
@@ -17,15 +19,10 @@ export class Charts {
   private readonly controls = new Controls(() => this.refresh());
   private readonly caption = h("div", "muted caption");
   private readonly preview = h("div", "preview", { hidden: true });
-  private readonly blind = h(
-    "div",
-    "empty",
-    { hidden: true },
-    "The plots are hidden for this row, so that the model cannot sway your answer.",
-  );
+  private readonly blind = h("div", "empty", { hidden: true }, BLIND);
+  private readonly hints: HTMLElement;
   private readonly upper: Plot;
   private readonly lower: Plot;
-  private readonly both: HTMLElement;
   readonly element: HTMLElement;
 
   constructor(
@@ -36,19 +33,29 @@ export class Charts {
     this.upper = new Plot("hypotheses", signal, (click) => this.openNearest(click));
     this.lower = new Plot("shrinkage", signal, ({ id }) => controls.rewind(id ?? null));
     this.upper.onhover = (position, onLeft) => this.showPreview(position, onLeft);
-    this.both = h(
+    this.hints = h(
+      "div",
+      "upper",
+      {},
+      controls.upper,
+      this.upper.legend,
+      this.upper.element,
+      this.caption,
+      this.preview,
+    );
+    this.element = h(
       "div",
       "plots",
       { ariaBusy: "true" },
-      h("div", "upper", {}, controls.upper, this.upper.legend, this.upper.element, this.caption, this.preview),
+      this.hints,
+      this.blind,
       h("div", "lower", {}, controls.lower, this.lower.legend, this.lower.element),
       h("div", "updating", {}, "Updating…"),
     );
-    this.element = h("div", "charts", {}, this.both, this.blind);
     store.onscreen.push((screen, layout) => {
-      this.both.ariaBusy = "true";
-      this.both.hidden = screen.row?.blind ?? false;
-      this.blind.hidden = !this.both.hidden;
+      this.element.ariaBusy = "true";
+      this.hints.hidden = screen.row?.blind ?? false;
+      this.blind.hidden = !this.hints.hidden;
       controls.choice.steps = null;
       if (layout !== this.layout) controls.forget();
       this.layout = layout;
@@ -56,10 +63,12 @@ export class Charts {
   }
 
   async refresh(): Promise<void> {
-    if (this.both.hidden) return;
-    this.both.ariaBusy = "true";
+    this.element.ariaBusy = "true";
     const screen = this.store.screen;
-    const parameters = { position: screen?.row?.position ?? null, ...this.controls.choice };
+    const parameters = {
+      position: screen?.row && !screen.row.blind ? screen.row.position : null,
+      ...this.controls.choice,
+    };
     const plots = await this.store.read("plots", parameters, (error) => this.caption.replaceChildren(error));
     if (!plots) return;
     this.plots = plots;
@@ -70,14 +79,14 @@ export class Charts {
     if (!plotly || !current()) return;
     const { upper, lower, axes } = plots;
     this.controls.show(plots);
-    this.both.classList.toggle("vsw-searching", plots.searching);
+    this.element.classList.toggle("vsw-searching", plots.searching);
     this.caption.textContent = this.caption.title = upper.caption;
     this.controls.lower.title = lower.caption;
     await this.upper.draw(plotly, upper.figure, `${upper.title} over ${axes.join(" and ")}. ${upper.caption}`);
     await pause(0); // lets a key press in
     if (!current()) return;
     await this.lower.draw(plotly, lower.figure, `${lower.title}. ${lower.caption}`);
-    if (current()) this.both.ariaBusy = "false";
+    if (current()) this.element.ariaBusy = "false";
   }
 
   redraw(): void {
@@ -86,7 +95,7 @@ export class Charts {
   }
 
   private openNearest({ shares, id }: Click): void {
-    if (this.both.ariaBusy === "true") return;
+    if (this.element.ariaBusy === "true") return;
     const point = (this.plots?.ranges ?? []).map(([low, high], axis) => ({
       name: this.plots?.axes[axis] ?? "",
       low,

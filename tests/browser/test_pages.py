@@ -42,24 +42,28 @@ def test_a_whole_job_from_set_up_to_export(show):
     widget.tab("Set-up")
     widget.button("Add a question").click()
     widget.root.get_by_placeholder("Word a yes/no question").fill("Thrifty?")
-    widget.root.get_by_label("Add a column").select_option(label="city_mpg")
+    widget.root.get_by_role("combobox", name="Add a column").select_option(label="city_mpg")
     widget.root.get_by_label("How to answer").select_option("toggles")
     expect(widget.part("python")).to_contain_text("'Thrifty?': ['city_mpg']")
     widget.click("Apply and label")
-    for _ in range(10):
-        widget.press("y" if cars.city_mpg[widget.position] >= 25 else "n")
 
+    def answer(count):
+        for _ in range(count):
+            widget.press("y" if cars.city_mpg[widget.position] >= 25 else "n")
+
+    answer(4)
     widget.wait_for_plots()
-    expect(widget.root.get_by_role("slider")).to_have_value("10")
+    expect(widget.root.get_by_role("slider")).to_have_value("4")
     widget.root.get_by_role("slider").fill("2")
     expect(widget.part("moment")).to_have_text("after 2 answers")
-    widget.root.get_by_role("slider").fill("10")
+    widget.root.get_by_role("slider").fill("4")
     expect(widget.part("moment")).to_have_text("now")
     expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
     with widget.acting():
         widget.part("hypotheses").locator(".nsewdrag").click(position={"x": 30, "y": 60}, force=True)
     assert cars.city_mpg[widget.position] < 25
     expect(widget.part("why")).to_have_text("A row that you chose")
+    answer(7)
 
     widget.tab("Find")
     widget.root.get_by_label("Search for words").fill("honda insight")
@@ -90,6 +94,7 @@ def test_a_whole_job_from_set_up_to_export(show):
     widget.click("Start an audit")
     expect(widget.part("why")).to_contain_text("1 of 40")
     expect(widget.part("hypotheses")).to_be_hidden()
+    expect(widget.part("shrinkage")).to_be_visible()
 
 
 def test_questions_are_merged_split_renamed_dropped_and_limited(show, shop):
@@ -162,7 +167,9 @@ def test_a_double_click_on_export_overwrites_nothing(page, show, shop):
 
 def test_the_map_shows_pictures_and_is_marked_while_it_is_out_of_date(show, monkeypatch):
     photos = pd.Series([Image.new("RGB", (8, 8), (20 * n, 0, n * n)) for n in range(12)], dtype=object)
-    widget, ready = show(vs.label(photos.to_frame("photo")), plots=True), threading.Event()
+    labeler, ready = vs.label(photos.to_frame("photo")), threading.Event()
+    labeler.session.answer(0, True)
+    widget = show(labeler, plots=True)
     expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
     widget.part("hypotheses").locator(".point").first.hover(force=True)
     expect(widget.part("preview").locator("img")).to_be_visible()
