@@ -60,3 +60,8 @@ def test_the_result_is_a_slice_of_the_same_kind(convert):
 def test_too_many_rows_are_refused():
     with pytest.raises(ValueError, match="only 3 rows"):
         vs.da2(np.eye(3), 4)
+
+
+def test_vectors_alone_are_split_by_their_clusters():
+    vectors = np.eye(8)[np.arange(120) % 4] + np.random.default_rng(0).normal(0, 0.05, (120, 8))
+    assert sorted(vs.da2(pd.DataFrame({"vector": list(vectors)}), 4).index % 4) == [0, 1, 2, 3]

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from scipy.optimize import brentq
 
 from ..arrays import Floats
 from ..data.kernels import squared_columns
@@ -89,6 +88,8 @@ def _outside_ball(ellipsoid: Ellipsoid, gamma: float) -> Floats | None:
     # ‖z + uA‖² ≤ ‖z‖² + 2‖Az‖ + ‖A‖² for every u in the unit ball, which mostly spares the eigenvalues.
     if ellipsoid.centre @ ellipsoid.centre + 2 * np.linalg.norm(axes @ ellipsoid.centre) + np.sum(axes**2) <= 1:
         return None
+    from scipy.optimize import brentq  # slow to import, and seldom needed
+
     squares, directions = np.linalg.eigh(axes.T @ axes)
     squares = np.maximum(squares, 0)
     centre = directions.T @ ellipsoid.centre

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.blas import dsymv
-from scipy.spatial.distance import pdist
 
 from ..arrays import Floats, Ints, Rng, choose_per_row, sample_rows
 from ..data.axes import NumberAxis
@@ -94,7 +93,7 @@ def split(x: Floats, count: int, rng: Rng) -> tuple[Floats, float]:
     centres = _k_means(x, count, rng)
     if count == 1:
         return centres, float(np.sqrt(_squared_distances(x, centres).max()))
-    radius, objective = pdist(centres).min() / 4, np.inf
+    radius, objective = _smallest_gap(centres) / 4, np.inf
     for _ in range(100):
         distances = np.sqrt(_squared_distances(centres, x))
         inside = distances <= radius
@@ -102,14 +101,14 @@ def split(x: Floats, count: int, rng: Rng) -> tuple[Floats, float]:
         centres = np.where(sizes > 0, inside @ x / np.maximum(sizes, 1), centres)
         terms = np.exp(2 * np.minimum(distances, radius) / SIGMA) * inside
         earlier, objective = objective, (terms.sum(axis=0) / (1 + inside.sum(axis=0))).sum()
-        if 2 * GROWTH * radius >= pdist(centres).min() or (sizes.all() and abs(objective - earlier) < 1e-9):
+        if 2 * GROWTH * radius >= _smallest_gap(centres) or (sizes.all() and abs(objective - earlier) < 1e-9):
             break
         radius *= GROWTH
     return centres, float(radius)
 
 
 def _embedding(points: Points, sample: Ints) -> Callable[[Ints], Floats]:
-    """Numbers scaled to [0, 1] and common categories one-hot, so that any column spans a distance of 1."""
+    """Numbers scaled to [0, 1], common categories one-hot, and dense vectors: any column spans a distance of about 1."""
     commonest = []
     for codes in points.take(sample).codes:
         values, counts = np.unique(codes, return_counts=True)
@@ -119,7 +118,8 @@ def _embedding(points: Points, sample: Ints) -> Callable[[Ints], Floats]:
         part = points.take(rows)
         columns = [_unit_range(axis, values) for axis, values in part.numbers] + part.missing
         hot = [np.sqrt(0.5) * (codes[:, None] == values) for codes, values in zip(part.codes, commonest, strict=True)]
-        return np.column_stack([*columns, *hot])
+        dense = [np.sqrt(0.5) * vectors.dense for _, vectors in part.vectors]
+        return np.column_stack([*columns, *hot, *dense]).astype(float, copy=False)
 
     return embed
 
@@ -140,6 +140,12 @@ def _squared_distances(left: Floats, right: Floats) -> Floats:
     distances += squared_columns(right.T)
     np.maximum(distances, 0, out=distances)
     return distances
+
+
+def _smallest_gap(points: Floats) -> float:
+    distances = _squared_distances(points, points)
+    np.fill_diagonal(distances, np.inf)
+    return float(np.sqrt(distances.min()))
 
 
 def _k_means(x: Floats, count: int, rng: Rng) -> Floats:
