@@ -1,14 +1,17 @@
 """How many matches can still be unread, judged only from the order in which matches have turned up."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import floor
 
 import numpy as np
 from scipy.special import gammaln
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, Ints
 
 ALPHA = 0.05
+WINDOWS = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024])
+"""The matches in each run of rows that is tested. Runs in between say nearly the same."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +27,10 @@ class Trail:
         """Against the hypothesis that so many matches are unread (Callaghan and Müller-Hansen, 2020)."""
         if missed > self.unread:
             return 0.0
-        matched, drawn = self.matched[::-1], self.drawn[::-1]
-        ends = np.append(np.flatnonzero(matched & drawn), len(matched))
-        draws, hits = np.append(0, np.cumsum(drawn))[ends], np.arange(len(ends))
-        rows, matches = (self.unread + ends)[:, None], (missed + hits)[:, None]
-        ways = _log_choose(matches, hits) + _log_choose(rows - matches, draws[:, None] - hits)
-        return float(np.exp(ways - _log_choose(rows, draws[:, None])).cumsum(axis=1).diagonal().min())
+        reach, draws, hits = self._windows
+        rows, matches, seen = self.unread + reach, missed + hits, np.arange(hits.max() + 1)
+        ways = self._log_choose(matches, seen) + self._log_choose(rows - matches, draws - seen)
+        return float(np.sum(np.exp(ways - self._log_choose(rows, draws)), axis=1, where=seen <= hits).min())
 
     def most_missed(self) -> int:
         """With 95% confidence, no more matches than this are unread."""
@@ -39,11 +40,26 @@ class Trail:
             low, high = (low, middle - 1) if self.p_value(middle) < ALPHA else (middle, high)
         return low
 
+    @cached_property
+    def _windows(self) -> tuple[Ints, Ints, Ints]:
+        """Columns with a line for each run of the latest rows: its length, its draws, and the matches among those."""
+        matched, drawn = self.matched[::-1], self.drawn[::-1]
+        reach = np.append(np.flatnonzero(matched & drawn), len(matched))
+        hits = np.unique(np.minimum(WINDOWS, len(reach) - 1))[:, None]
+        return reach[hits], np.append(0, np.cumsum(drawn))[reach[hits]], hits
+
+    @cached_property
+    def _log_factorials(self) -> Floats:
+        return np.asarray(gammaln(np.arange(len(self.matched) + self.unread + 1) + 1))
+
+    def _log_choose(self, n: Ints, k: Ints) -> Floats:
+        of = self._log_factorials
+        return np.where((k >= 0) & (k <= n), of[n] - of.take(k, mode="clip") - of.take(n - k, mode="clip"), -np.inf)
+
 
 def may_miss(found: int, recall: float) -> int:
     """The most matches that can be unread if the recall is met."""
     return floor(found / recall + 1e-9) - found
 
 
-def _log_choose(n: np.ndarray, k: np.ndarray) -> Floats:
-    return np.asarray(gammaln(n + 1) - gammaln(np.maximum(k + 1, 0)) - gammaln(np.maximum(n - k + 1, 0)))
+
