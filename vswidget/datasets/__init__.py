@@ -1,10 +1,13 @@
 """Tables to try vswidget on."""
 
+import inspect as _inspect
+import re as _re
+from importlib import import_module as _import_module
 from importlib import resources as _resources
 
 import pandas as _pd
 
-__all__ = ["cars"]
+__all__ = ["cars", "functions"]
 
 
 def cars() -> _pd.DataFrame:
@@ -15,3 +18,22 @@ def cars() -> _pd.DataFrame:
     """
     with _resources.files(__name__).joinpath("cars.csv").open(encoding="utf-8") as file:
         return _pd.read_csv(file, parse_dates=["released"])
+
+
+def functions() -> _pd.DataFrame:
+    """About a thousand functions of the installed SciPy, each with the opening of its documentation.
+
+    The columns are `name`, `text`, `lines` (the length of the whole documentation) and `module`, which can stand in
+    for a label. The texts are by the SciPy developers, under the BSD 3-Clause licence.
+    """
+    rows = []
+    for module in ("integrate", "interpolate", "linalg", "ndimage", "optimize", "signal", "special", "stats"):
+        package = _import_module(f"scipy.{module}")
+        for name in sorted(package.__all__):
+            function = getattr(package, name)
+            manual = _inspect.cleandoc(function.__doc__ or "") if callable(function) else ""
+            paragraphs = _re.split(r"\n\w[\w ]*\n-{3,}|\n\.\. ", manual)[0].split("\n\n")
+            prose = [" ".join(part.split()) for part in paragraphs if _re.match(r"(?!\w+\()\w.*", part)]
+            if prose:
+                rows.append((name, " ".join(prose[:2]), manual.count("\n") + 1, module))
+    return _pd.DataFrame(rows, columns=["name", "text", "lines", "module"]).drop_duplicates("text", ignore_index=True)

@@ -10,6 +10,12 @@ from scipy.special import gammaln
 from .arrays import Bools, Floats, Ints
 
 ALPHA = 0.05
+STRICT_ALPHA = 0.01
+"""The test is repeated after every row, so in random order `ALPHA` would stop too early in up to one run in six.
+
+A ranking that is twice as likely to draw a match as another row makes up for that. Until it shows, this applies.
+"""
+FEWEST = 8  # matches; fewer may come early by chance
 WINDOWS = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024])
 """The matches in each run of rows that is tested. Runs in between say nearly the same."""
 
@@ -32,13 +38,22 @@ class Trail:
         ways = self._log_choose(matches, seen) + self._log_choose(rows - matches, draws - seen)
         return float(np.sum(np.exp(ways - self._log_choose(rows, draws)), axis=1, where=seen <= hits).min())
 
+    def rules_out(self, missed: int) -> bool:
+        return self.p_value(missed) < (ALPHA if self._ranks_well else STRICT_ALPHA)
+
     def most_missed(self) -> int:
         """With 95% confidence, no more matches than this are unread."""
         low, high = 0, self.unread
         while low < high:
             middle = (low + high + 1) // 2
-            low, high = (low, middle - 1) if self.p_value(middle) < ALPHA else (middle, high)
+            low, high = (low, middle - 1) if self.rules_out(middle) else (middle, high)
         return low
+
+    @cached_property
+    def _ranks_well(self) -> bool:
+        """Half of the drawn matches came in the first quarter of the rows. In random order that takes half."""
+        places = np.flatnonzero(self.matched[self.drawn])
+        return len(places) >= FEWEST and bool(np.median(places) < (self.drawn.sum() + self.unread) / 4)
 
     @cached_property
     def _windows(self) -> tuple[Ints, Ints, Ints]:
@@ -60,6 +75,3 @@ class Trail:
 def may_miss(found: int, recall: float) -> int:
     """The most matches that can be unread if the recall is met."""
     return floor(found / recall + 1e-9) - found
-
-
-

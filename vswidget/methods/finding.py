@@ -7,10 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from ..engine.arrays import Ints, largest, sample_rows
+from ..engine.data.points import Points
 from ..engine.factvs import take
 from ..engine.learning import Fit
 from ..engine.recall import Trail
 from ..engine.selection.pool import KEPT, SLICE, Pool, in_doubt
+from ..engine.spaces.families import default_space
+from ..engine.spaces.linear.families import for_ranking
+from ..engine.spaces.protocol import VersionSpace
 from .auto import Auto
 from .choosing import Choice, Want
 from .situation import Situation
@@ -36,6 +40,9 @@ class Search(Snapshot):
 
 
 class Finding(Auto):
+    def space(self, points: Points, seed: int) -> VersionSpace:
+        return for_ranking(default_space(points, seed))
+
     def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Want | None) -> Choice:
         led = situation.has_match or any(points.has_lead for points in self.rows)
         if want == "different" or not led:

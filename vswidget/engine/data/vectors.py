@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, vstack
 from ..arrays import Bools, Floats, Ints
 
 ROWS_PER_COPY = 4  # copying a sparse row out of the store costs as much as multiplying this many in place
+DENSE_FROM = 0.01  # the share of pairs of rows that have a word in common, from which BLAS is quicker for that word
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Vectors:
     def dot(self, other: "Vectors") -> Floats:
         product = self.dense @ other.dense.T
         if self.sparse is not None and other.sparse is not None:
-            product += (self.sparse @ other.sparse.T).toarray()
+            product += _products(self.sparse, other.sparse)
         return product
 
     def squared_norms(self) -> Floats:
@@ -83,3 +84,14 @@ class Vectors:
         """Σ factorᵢ rowᵢ, with the dense part first."""
         factors = factors.astype(np.float32)
         return np.concatenate([factors @ self.dense, [] if self.sparse is None else factors @ self.sparse], dtype="f4")
+
+
+def _products(left: csr_array, right: csr_array) -> Floats:
+    """A few common words make nearly all the work of a sparse product, so they are multiplied as dense columns."""
+    mine, theirs = (np.bincount(side.indices, minlength=side.shape[1]) for side in (left, right))
+    shared = np.flatnonzero(np.minimum(mine, theirs))
+    common = mine[shared] * theirs[shared] > DENSE_FROM * left.shape[0] * right.shape[0]
+    dense, rare = shared[common], shared[~common]
+    return np.asarray(
+        left[:, dense].toarray() @ right[:, dense].toarray().T + (left[:, rare] @ right[:, rare].T).toarray()
+    )

@@ -11,6 +11,7 @@ from pandas.api.types import infer_dtype
 from ..frames import Field
 from .formats import BLANKS, MOSTLY, PROBE, TextFormat, detect
 
+GLANCE = 20  # cells: if none of so many passes a test, most do not
 _QUANTITIES = {
     **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "empty"), "number"),
     **dict.fromkeys(("datetime64", "datetime", "date", "period"), "date"),
@@ -34,7 +35,8 @@ class Contents:
         return [cell for cell in cells if not isinstance(cell, str) or cell.strip().lower() not in BLANKS]
 
     def mostly(self, test: Callable[[Any], bool]) -> bool:
-        return bool(self.probe) and sum(map(test, self.probe)) >= MOSTLY * len(self.probe)
+        glance = self.probe[:: max(1, len(self.probe) // GLANCE)]
+        return any(map(test, glance)) and sum(map(test, self.probe)) >= MOSTLY * len(self.probe)
 
     @cached_property
     def quantity(self) -> str | None:

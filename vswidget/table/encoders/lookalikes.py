@@ -30,6 +30,8 @@ def doubt_about(contents: Contents) -> str | None:
     """For a column whose kind the user did not give."""
     if isinstance(contents.series.dtype, pd.CategoricalDtype) or not contents.mostly(lambda c: isinstance(c, str)):
         return None
+    if not contents.mostly(lambda cell: any(map(str.isdigit, str(cell)))):
+        return None
     name, column = contents.field.name, f"table[{contents.field.label!r}]"
     if (text := contents.text_format) is not None:
         return _short_years(name, column, contents.texts, text) if "%y" in text.pattern else None

@@ -1,21 +1,24 @@
 """The prior for a question that has text, pictures or vectors among its columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...data.kernels import Radial
 from ...data.points import VECTOR_LENGTH, Points
+from ...data.vectors import Vectors
 from ..derived import DerivedSpace
 from ..protocol import VersionSpace
 from ..smooth.bases import Landmarks
 from ..smooth.space import SmoothSpace
+from ..union import UnionSpace
 from .design import Design, Weights
 from .space import LinearSpace
 
 OFFSET = -1.0  # matches are usually the smaller part
 BIAS = 1.0  # the variance of that offset
-FUZZ = 0.02
+FUZZ = 0.02  # the noise's variance, where a row has length 1
+RANKING_FUZZ = 0.5  # on systematic reviews, anything from this to 2 reads about a tenth less than FUZZ
 LEAD = 2.0  # what a text that is just the user's description gains over one that is unlike it
 PLAIN_ALONE = 0.3  # the prior weight of all that ignores the vectors
 CURVED_WIDTH = 32  # in more dimensions than this, a few dozen answers cannot show a curve
@@ -32,13 +35,13 @@ class PlainColumns:
 def with_vectors(table: Points, plain: Families) -> Families:
     """`plain` are the families for the table's other columns, which may turn out to be all that matters."""
     count = len(table.vectors)
-    even = (1 / count,) * count
+    shares = _shares([vectors for _, vectors in table.vectors])
     found: Families = {}
     if not plain:
-        found["linear"] = 1.0, linear_space(table, even)
+        found["linear"] = 1.0, linear_space(table, shares)
     else:
-        found["linear"] = 0.5, linear_space(table, (*even, 0.1))
-        found["linear mixed"] = 0.2, linear_space(table, (*even, 1.0))
+        found["linear"] = 0.5, linear_space(table, (*shares, 0.1))
+        found["linear mixed"] = 0.2, linear_space(table, (*shares, 1.0))
         total = sum(weight for weight, _ in plain.values()) / PLAIN_ALONE
         found |= {name: (w / total, DerivedSpace(s, PlainColumns(), s.shape)) for name, (w, s) in plain.items()}
     if all(axis.width <= CURVED_WIDTH and vectors.store.sparse is None for axis, vectors in table.vectors):
@@ -47,6 +50,27 @@ def with_vectors(table: Points, plain: Families) -> Families:
             kernel = Radial(sharpness / size, "even", bias=0.1)
             found[f"kernels of vectors {name}"] = 0.3, SmoothSpace("a smooth curve", Landmarks(kernel), OFFSET, fuzz)
     return found
+
+
+def for_ranking(space: UnionSpace) -> UnionSpace:
+    """A boundary that bends to every answer ranks the rows far from it badly, and a search reads those too."""
+    members = (
+        replace(member, space=replace(member.space, fuzz=RANKING_FUZZ))
+        if isinstance(member.space, LinearSpace)
+        else member
+        for member in space.members
+    )
+    return replace(space, members=tuple(members))
+
+
+def _shares(columns: list[Vectors]) -> tuple[float, ...]:
+    """Equal, but that a column of long texts counts for more than one of titles."""
+    words = [
+        0 if (matrix := column.store.sparse) is None else matrix.nnz / len(column.store.dense) for column in columns
+    ]
+    sizes = np.sqrt(words)
+    sizes[sizes == 0] = sizes[sizes > 0].mean() if sizes.any() else 1
+    return tuple((sizes / sizes.sum()).tolist())
 
 
 def linear_space(table: Points, shares: tuple[float, ...]) -> LinearSpace:

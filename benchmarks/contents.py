@@ -1,0 +1,50 @@
+"""Tasks on text and pictures, from the tables with real labels that lie beside the plan's task file."""
+
+from pathlib import Path
+
+from .plan import Plan
+from .tasks import BUILTIN, Task, load_table
+
+MARKS = (25, 50, 100)
+ROWS = 5_000
+PICTURES = 500  # a CPU embeds about three a second
+TEXTS = {
+    "text-sms-spam": ("text_sms_spam", "label"),
+    "text-alexa-reviews": ("mixed_alexa_reviews", "label"),
+    "text-trec-location": ("text_trec_questions", "label == 'location'"),
+    "text-clinc-travel": ("text_clinc_domains", "label == 'travel'"),
+    "text-banking-refund": ("text_banking77", "label == 'request_refund'"),
+}
+
+
+def text_tasks(plan: Plan) -> list[Task]:
+    return [
+        _task(name, folder, table, "text", truth, ROWS)
+        for name, (table, truth) in TEXTS.items()
+        for folder, _ in _files(plan, table)
+    ]
+
+
+def picture_tasks(plan: Plan) -> list[Task]:
+    """Each class against the rest."""
+    return [
+        _task(f"picture-{name}", folder, table, "image", f"label == {name!r}", PICTURES)
+        for folder, table in _files(plan, "image_clothing")
+        for name in sorted(load_table(folder, f"labeled/{table}", PICTURES)["label"].unique())
+    ]
+
+
+def review_tasks(plan: Plan) -> list[Task]:
+    return [
+        _task(table.removeprefix("text_").replace("_", "-"), folder, table, "title text", "label", None)
+        for folder, table in _files(plan, "text_review_*")
+    ]
+
+
+def _files(plan: Plan, pattern: str) -> list[tuple[Path, str]]:
+    folders = sorted({task.folder for task in plan.tasks} - {BUILTIN.resolve().parent})
+    return [(f, path.stem) for f in folders for path in sorted(f.parent.glob(f"data/labeled/{pattern}.parquet"))]
+
+
+def _task(name: str, folder: Path, table: str, columns: str, truth: str, rows: int | None) -> Task:
+    return Task(name, folder, f"labeled/{table}", "all", MARKS, (tuple(columns.split()),), (truth,), rows=rows)

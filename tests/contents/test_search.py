@@ -1,0 +1,101 @@
+import numpy as np
+import pandas as pd
+import pytest
+from prose import reviews
+from scipy.stats import hypergeom
+
+import vswidget as vs
+from vswidget.engine.recall import Trail, may_miss
+from vswidget.methods import finding
+
+pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
+TABLE, BROKE = reviews()
+
+
+def read_until_done(session, truth):
+    while not session.progress().done:
+        query = session.ask()
+        session.answer(query, bool(truth[query.index]))
+    return session.progress()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_p_value_is_the_least_hypergeometric_one(seed):
+    rng = np.random.default_rng(seed)
+    matched, unread, missed = rng.permutation(80) < 4, int(rng.integers(20, 200)), int(rng.integers(1, 9))
+    each = [hypergeom.cdf(matched[-n:].sum(), unread + n, missed + matched[-n:].sum(), n) for n in range(1, 81)]
+    assert Trail(matched, np.ones(80, bool), unread).p_value(missed) == pytest.approx(min(each))
+
+
+@pytest.mark.parametrize("matches", [15, 45, 100])
+def test_the_stop_keeps_its_confidence_even_if_rows_come_in_random_order(matches):
+    rng, early = np.random.default_rng(matches), 0
+    for _ in range(200):
+        matched = rng.permutation(1000) < matches
+        too_few = [found for found in range(matches - 9, matches) if found < 0.95 * matches]
+        trails = (Trail(matched[:end], np.ones(end, bool), 1000 - end) for end in np.flatnonzero(matched)[too_few])
+        early += any(trail.rules_out(may_miss(found, 0.95) + 1) for found, trail in zip(too_few, trails, strict=True))
+    assert early <= 0.05 * 200
+
+
+@pytest.mark.parametrize(("found", "recall", "allowed"), [(18, 0.95, 0), (19, 0.95, 1), (95, 0.95, 5), (9, 1, 0)])
+def test_the_matches_that_may_be_missed(found, recall, allowed):
+    assert may_miss(found, recall) == allowed
+
+
+def test_a_search_of_text_reads_the_matches_first_and_stops_early():
+    session = vs.Session(TABLE, ["text"], goal="find", recall=0.8, about="broke")
+    progress = read_until_done(session, BROKE)
+    assert progress.found == BROKE.sum() == progress.matches_range[0]
+    assert session.labels.label[: progress.found].mean() > 0.9
+    assert progress.unread > len(TABLE) / 2
+    assert progress.recall_at_least >= 0.8
+    assert "You can stop: with 95% confidence" in progress.advice
+
+
+def test_a_search_of_numbers_in_a_large_table_finds_its_matches(shop, questions, wanted, monkeypatch):
+    monkeypatch.setattr(finding, "SLICE", 50)
+    session = vs.Session(shop, questions, goal="find", examples=[wanted.idxmax()])
+    assert vs.simulate(session, wanted, 40, marks=[]).empty
+    assert session.labels.label.sum() > 25
+
+
+def test_the_row_asked_is_the_likeliest_and_results_keep_read_matches_apart():
+    session = vs.Session(TABLE, ["text"], goal="find", about="broke")
+    session.import_labels(BROKE[:60])
+    assert session.predict_proba()[session.ask().index] == pytest.approx(session.predict_proba()[60:].max())
+    matches = session.matches()
+    assert sorted(matches.index[matches.labeled_by == "user"]) == BROKE.index[:60][BROKE[:60]].tolist()
+    assert (matches.labeled_by == "model").sum() == session.progress().matches - session.progress().found > 0
+
+
+def test_rows_that_the_user_picked_are_no_evidence():
+    session = vs.Session(TABLE, ["text"], goal="find", recall=0.5)
+    session.import_labels(pd.concat([BROKE[BROKE][:5], BROKE[~BROKE][:240]]))
+    assert not session.progress().done
+
+
+def test_the_claim_leaves_out_skipped_rows():
+    session = vs.Session(TABLE[:12], ["text"], goal="find")
+    session.skip(session.ask())
+    assert "leaves out 1 row" in read_until_done(session, BROKE).advice
+
+
+def test_a_search_of_a_sample_says_so():
+    TABLE.to_parquet("table.parquet")
+    with pytest.warns(vs.ColumnNotice, match="only a sample of 100 rows"):
+        vs.Session("table.parquet", ["price"], goal="find", sample=100)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"goal": "find", "classes": ["a", "b"]}, "classes="),
+        ({"goal": "find", "method": "da2"}, 'use "auto"'),
+        ({"goal": "find", "recall": 95}, "at most 1"),
+        ({"recall": 0.9}, 'goal="find"'),
+    ],
+)
+def test_options_that_do_not_go_together_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        vs.Session(TABLE, **options)

@@ -1,0 +1,84 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from scipy import sparse
+from scipy.special import ndtr
+
+import vswidget as vs
+from vswidget.engine.data.axes import VectorAxis
+from vswidget.engine.data.points import Points
+from vswidget.engine.data.vectors import Vectors
+from vswidget.engine.spaces.linear import space as linear
+from vswidget.engine.spaces.linear.families import BIAS, OFFSET, linear_space
+from vswidget.engine.spaces.protocol import Evidence
+
+RNG = np.random.default_rng(0)
+TRUTH = pd.Series(RNG.random(200) < 0.3)
+MATRIX = (RNG.normal(size=(200, 40)) + 1.0 * TRUTH.to_numpy()[:, None]).astype(np.float32)
+COUNTS = sparse.csr_array(MATRIX * (MATRIX > 0.5))
+
+
+def chances(table):
+    session = vs.Session(table)
+    session.import_labels(TRUTH[:30])
+    return session.predict_proba().to_numpy()
+
+
+def test_arrays_lists_and_arrow_lists_are_read_alike():
+    expected = chances(pd.DataFrame({"v": list(MATRIX)}))
+    assert ((expected > 0.5) == TRUTH).mean() > 0.95
+    fixed = pa.FixedSizeListArray.from_arrays(MATRIX.ravel(), 40)
+    for table in pd.DataFrame({"v": MATRIX.tolist()}), pa.table({"v": MATRIX.tolist()}), pa.table({"v": fixed}):
+        assert chances(table) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("form", [sparse.csc_matrix, sparse.coo_array, sparse.lil_matrix, sparse.dok_array])
+def test_every_sparse_format_is_read_alike(form):
+    assert chances(form(COUNTS)) == pytest.approx(chances(COUNTS))
+
+
+def test_a_sparse_matrix_too_wide_to_be_dense_is_learned():
+    wide = sparse.csr_array((COUNTS.data, COUNTS.indices.astype(np.int64) * 10**9, COUNTS.indptr), (200, 10**11))
+    assert chances(wide) == pytest.approx(chances(COUNTS), abs=1e-3)
+
+
+def test_missing_vectors_are_allowed_and_uneven_ones_are_not():
+    assert np.isfinite(chances(pd.DataFrame({"v": [None, *MATRIX[1:]]}))).all()
+    with pytest.raises(ValueError, match="arrays of 3 and of 40 numbers"):
+        vs.Session(pd.DataFrame({"v": [np.ones(3), *MATRIX[1:]]}), ["v"])
+
+
+def test_the_rule_on_vectors_points_to_the_classifier():
+    session = vs.Session(pd.DataFrame({"v": list(MATRIX)}))
+    session.import_labels(TRUTH[:30])
+    assert not session.rule().faithful
+    assert "classifier" in str(session.rule())
+
+
+def fitted(points, labels, steps):
+    space = linear_space(points, (1.0,))
+    for count in steps:
+        space = space.narrow(Evidence(points.take(slice(count)), labels[:count] * 1.0, 1.0 - labels[:count]))
+    return space
+
+
+def test_the_posterior_mean_agrees_with_importance_sampling():
+    rng = np.random.default_rng(0)
+    x, labels = rng.normal(size=(8, 3)).astype(np.float32) / 2, np.arange(8) % 3 == 0
+    x[labels] += 0.5
+    space = fitted(Points([VectorAxis(3)], [Vectors.of(x)]), labels, [8])
+    draws = rng.normal(size=(400_000, 4)) * [1, 1, 1, BIAS**0.5] + [0, 0, 0, OFFSET]
+    margins = (draws[:, :3] @ x.T + draws[:, 3:]) / space.fuzz**0.5
+    weights = ndtr(np.where(labels, margins, -margins)).prod(axis=1)
+    assert [*space.weights.slopes[0], space.weights.intercept] == pytest.approx(
+        weights @ draws / weights.sum(), abs=0.1
+    )
+    assert space.log_volume == pytest.approx(np.log(weights.mean()), abs=0.15)
+
+
+def test_a_small_working_set_reaches_the_full_fit(monkeypatch):
+    points, labels = Points([VectorAxis(40)], [Vectors.of(MATRIX / 7)]), TRUTH.to_numpy()
+    full = fitted(points, labels, [100]).margin(points)
+    monkeypatch.setattr(linear, "WORKING", 32)
+    assert np.corrcoef(full, fitted(points, labels, range(4, 101, 4)).margin(points))[0, 1] > 0.99
