@@ -21,7 +21,7 @@ from .controller import Controller
 from .listings import PAGE, Page, page_of
 from .routes import action, background, read
 
-LIKELIEST = 3  # classes that are fitted ahead; the answer is seldom further down
+LIKELIEST = 10  # classes that are fitted ahead: about as many as can be while a row is read
 PROBED_ROWS = 3_000  # among which sure rows are sought; a class of 1% has three pages there
 
 

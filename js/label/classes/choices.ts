@@ -15,8 +15,8 @@ const ownKeys = (names: string[]) => names.every((name) => /^\d$/.test(name));
 /** There are too many for a fixed key each, so the likeliest come first and letters filter them. */
 export const isMany = (names: string[]) => names.length > KEYS && !ownKeys(names);
 
-export function likeliestFirst(names: string[], chances: number[]): number[] {
-  return [...names.keys()].sort((a, b) => (chances[b] ?? 0) - (chances[a] ?? 0));
+export function likeliestFirst(classes: unknown[], chances: number[]): number[] {
+  return [...classes.keys()].sort((a, b) => (chances[b] ?? 0) - (chances[a] ?? 0));
 }
 
 /** A class that is named by a digit has that digit for its key. Where names begin with digits, digits filter. */

@@ -70,7 +70,7 @@ export class ClassForm implements Form {
     this.sure.show(proposal.classes);
     afterPaint(() => {
       const { store } = this.host;
-      const labels = likeliestFirst(proposal.chances.map(String), proposal.chances);
+      const labels = likeliestFirst(proposal.classes, proposal.chances);
       if (this.row === row && !store.status.busy) void store.read("expect class", { position: row.position, labels });
     });
   }
