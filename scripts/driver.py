@@ -21,6 +21,9 @@ class Widget:
     def button(self, name: str) -> Locator:
         return self.root.get_by_role("button", name=name, exact=True)
 
+    def cell(self, column: str) -> Locator:
+        return self.part("cell").filter(has=self.page.get_by_title(column, exact=True))
+
     def tab(self, name: str) -> None:
         self.root.get_by_role("tab", name=name).click()
 

@@ -45,3 +45,11 @@ test("no two cells share a letter, and none takes a key of the card", () => {
   equal(new Set(letters).size, letters.length);
   equal(/[dlnrstuy]/.test(letters.join("")), false);
 });
+
+test("an earlier answer's reasons start out pointed at, and a change to them is noticed", () => {
+  const earlier = [[1, 2]];
+  const draft = new Draft(earlier);
+  deepEqual([draft.pointed, draft.repointed], [[1, 2], false]);
+  draft.point(3, true);
+  deepEqual([earlier, draft.repointed], [[[1, 2]], true]);
+});

@@ -52,6 +52,56 @@ def test_labeling_by_mouse_and_keyboard(page, show):
     assert journal(labeler).index[3] == seen
 
 
+def test_with_no_set_up_it_opens_on_a_row_and_cells_are_pointed_at_by_mouse_and_keyboard(page, show, shop):
+    widget = show(labeler := vs.label(shop))
+    widget.cell("colour").click()
+    expect(widget.part("verdict")).to_have_text("Because of colour")
+    widget.click("No")
+    widget.press("p", "Shift+E", "n")
+    assert labeler.session.questions == {"colour OK?": ["colour"], "price with weight OK?": ["price", "weight"]}
+    expect(widget.root.get_by_role("radiogroup")).to_have_count(2)
+
+    position = widget.position
+    widget.press("ArrowRight", "Space", "ArrowRight", "Space", "t", "n")
+    widget.press("n")
+    widget.press("y")
+    assert journal(labeler).label.tolist() == [False] * 4 + [True]
+    widget.tab("History")
+    widget.click(f"row {position}")
+    expect(widget.root.locator(".vsw-cell[aria-pressed=true] .vsw-name")).to_have_text(["price", "weight"])
+    widget.press("y")
+    assert labeler._controller.port.own(position).because == ()
+
+
+def test_a_suggested_question_is_accepted_with_a_key(show, shop):
+    labeler = vs.label(shop)
+    labeler.session.import_labels((shop.weight > 5).head(30))
+    widget = show(labeler)
+    expect(widget.part("suggestion")).to_contain_text("weight seems to matter")
+    widget.press("+")
+    expect(widget.root.get_by_role("radiogroup", name="weight OK?")).to_be_visible()
+
+
+def test_start_over_is_not_the_first_tab_stop_asks_first_and_is_taken_back(page, show, shop):
+    for wording, column in (("Cheap?", "price"), ("Heavy?", "weight")):
+        vs.Session(shop, {wording: [column]}, path="auto").answer(0, True)
+    widget = show(labeler := vs.label(shop))
+    widget.press("2")
+    expect(widget.part("wording")).to_have_text("Cheap?")
+    page.keyboard.press("Tab")
+    expect(widget.root.get_by_role("tab", name="Label")).to_be_focused()
+    widget.button("Start over").focus()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    widget.button("Start over").dblclick()
+    expect(widget.button("Cancel")).to_be_visible()
+    assert labeler.answers == 1
+    widget.click("Start over")
+    widget.expect_answers(0)
+    widget.click("Bring the answers back")
+    widget.expect_answers(1)
+
+
 def many_questions(count):
     table = pd.DataFrame(np.random.default_rng(0).random((200, 2 * count))).add_prefix("column ")
     questions = {f"Question {n}?": list(table.columns[2 * n : 2 * n + 2]) for n in range(count)}

@@ -41,7 +41,7 @@ def run(jupyter, tmp_path):
             return tmp_path, None
         if host == "voila":
             write_notebook(root / name, cells)
-            page.goto(f"{address}/voila/render/{name}?token={TOKEN}")
+            page.goto(f"{address}/voila/render/{name}?token={TOKEN}", wait_until="commit")
             return folder, None
         notebook = Notebook(page, address, root, name, cells, lab=host == "lab")
         notebook.command("notebook:run-all-cells")
