@@ -38,7 +38,7 @@ export class Card {
   private readonly why = h("span", "why");
   private readonly heading = h(
     "div",
-    "heading",
+    "card-heading",
     {},
     h("div", "", { ariaLive: "polite" }, this.title, this.name),
     h("div", "", {}, this.why, this.back, this.controls.d, this.controls.l),

@@ -3,6 +3,10 @@
 import type { Cell, ColumnLayout, ShownCell } from "../transport/protocol";
 import { h } from "../ui/dom";
 
+/** In letters: the width of a histogram, and the most that a column's name may claim. */
+const SPARK = 7;
+const NAME = 24;
+
 const percent = (share: number) => (share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`);
 
 export class CellView {
@@ -19,7 +23,9 @@ export class CellView {
     }
     if (column.histogram) this.context.append(this.mark);
     this.name = h("span", "name", { title: column.name }, column.name);
-    this.element = h("div", `cell ${column.size}`, {}, this.name, this.value, this.context);
+    this.element = h("div", column.letters === null ? "cell whole" : "cell", {}, this.name, this.value, this.context);
+    this.element.style.setProperty("--letters", String((column.letters ?? 0) + (column.histogram ? SPARK : 0)));
+    this.element.style.setProperty("--name", String(Math.min(column.name.length, NAME)));
   }
 
   show(cell: Cell): void {

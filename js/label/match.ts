@@ -74,7 +74,8 @@ export class MatchForm implements Form {
     const y = button(plain ? "Yes" : "All yes", () => this.say(true), plain ? "answering yes" : "answering", "Y");
     const n = button("No", () => this.say(false), plain ? "answering no" : "answering", "N");
     const Enter = button("Submit", () => this.submit(), plain ? "answering" : "answering primary", "↵");
-    this.keys = [...(pointing ? POINTING : PRESET), ...TOGGLES];
+    Enter.hidden = !questions.length;
+    this.keys = [...(pointing ? POINTING : PRESET), ...(questions.length ? TOGGLES : [])];
     this.controls = { y, n, Enter };
     this.buttons = plain ? [y, n, Enter] : [Enter, y, n];
   }

@@ -52,7 +52,7 @@ export interface Pause {
 
 export interface ColumnLayout {
   name: string;
-  size: "short" | "long" | "whole";
+  letters: number | null;
   histogram: number[] | null;
   modelled: boolean;
 }

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import vswidget as vs
 
 QUESTIONS = {"Thrifty?": ["city_mpg", "hwy_mpg"], "A body I like?": ["class"]}
-ROOM = 505  # pixels under a cell of two lines, in JupyterLab in a window 680 high
+ROOM = 493  # pixels under a cell of two lines, in JupyterLab in a window 680 high
 
 
 def journal(labeler):

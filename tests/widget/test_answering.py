@@ -66,7 +66,8 @@ def test_rows_that_test_the_model_give_no_hint_and_the_advice_ends_in_exact(shop
         checks += [row] * (row["reason"] == "check")
         view.answer(bool(shop.price[row["position"]] < 40))
         states.append((summary := view.read("summary"))["state"])
-    assert checks and all(row["blind"] and row["asked"]["answers"] == [None] for row in checks)
+    assert checks
+    assert all(row["blind"] and row["asked"]["answers"] == [None] for row in checks)
     assert (states[0], summary["caption"], summary["offers"][0]["tab"]) == ("learning", "Exact", "Results")
     assert abs(int(summary["outlook"].split()[0]) - (shop.price < 40).sum()) <= 5
 

@@ -23,7 +23,8 @@ def test_with_several_jobs_and_no_questions_the_user_chooses(shop):
     pause = view.screen["pause"]
     assert [offer["text"] for offer in pause["offers"][:2]] == ["Heavy? (1 answer)", "Cheap? (3 answers)"]
     take(view, [pause], "Cheap?")
-    assert view.screen["row"] and (list(labeler.session.questions), labeler.answers) == (["Cheap?"], 3)
+    assert view.screen["row"]
+    assert (list(labeler.session.questions), labeler.answers) == (["Cheap?"], 3)
     take(view, view.read("job"), "Open it")
     assert list(labeler.session.questions) == ["Heavy?"]
     take(view, view.read("job"), "Start another job")
@@ -59,3 +60,12 @@ def test_a_dismissed_notice_stays_dismissed(shop):
     for text in texts:
         view.send("dismiss", text=text)
     assert view.screen["notices"] == View(vs.label(shop.iloc[1:], ["price"])).screen["notices"] == []
+
+
+def test_how_the_columns_were_read_is_said_until_the_first_answer_and_then_in_the_menu(shop):
+    view = View(vs.label(shop.assign(sku=[f"item-{n}" for n in range(600)])))
+    (notice,) = view.screen["notices"]
+    assert "'sku'" in notice["text"]
+    view.send("mark", position=0, label=True)
+    assert view.screen["notices"] == []
+    assert notice in view.read("job")

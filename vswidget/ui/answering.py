@@ -116,12 +116,12 @@ def _parse(controller: Controller, answers: Toggles, label: bool | None, because
     """Yes, No and the cells pointed at have the last word over toggles that were set before them."""
     fields = list(columns(controller)) if because else []
     reasons = [[fields[place] for place in group] for group in because]
-    if label is not None and _verdict(controller, answers) is (not label):
-        answers = [None] * len(answers)
     answers = [
         None if any({column.field for column in question.columns}.issuperset(reason) for reason in reasons) else said
         for question, said in zip(controller.toggles, answers, strict=True)
     ]
+    if label is not None and _verdict(controller, answers) is (not label):
+        answers = [None] * len(answers)
     return controller.port.parse(answers, label, reasons)
 
 

@@ -69,7 +69,7 @@ def layout(controller: Controller) -> Layout:
     return {
         "form": _form(controller).name,
         "pointing": controller.pointing,
-        "columns": [column_layout(table, field, column) for field, column in cells.items()],
+        "columns": [column_layout(table, field, column, len(cells)) for field, column in cells.items()],
         "hidden": sum(column.field not in cells for column in status.questions.columns),
         "questions": questions,
         "path": place(controller),

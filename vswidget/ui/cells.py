@@ -14,7 +14,8 @@ from .messages import Cell, ColumnLayout, ShownCell
 
 BINS = 24  # two pixels each, at the narrowest
 SAMPLE = 20_000  # more rows would not move a bar by a pixel
-SHORT, LONG = 13, 48  # the letters that fit a cell of one width, and of two
+LONG = 60  # the letters that fit one line of the card
+MEASURED = 1_000  # cells, shared among the columns: a few milliseconds
 LARGEST_IMAGE = 2_000_000  # Jupyter drops output beyond a few megabytes a second
 _LINK = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 _IMAGE = re.compile(
@@ -41,14 +42,17 @@ def histogram(table: Table, column: Encoder) -> list[int] | None:
     return heights
 
 
-def column_layout(table: Table, field: Field, column: Encoder | None) -> ColumnLayout:
+def column_layout(table: Table, field: Field, column: Encoder | None, columns: int) -> ColumnLayout:
     """A column is as wide as nearly all its values need, so that the cells stay put from row to row."""
-    lengths = sorted(len(text_of(table, field, position, LONG + 1) or "") for position in table.sample(20).tolist())
-    usual = lengths[len(lengths) * 9 // 10] if lengths else 0
-    whole = usual > LONG or (column is not None and column.kind.startswith("picture"))
+    rows = table.sample(max(MEASURED // columns, 10)).tolist()
+    lengths = [len(text_of(table, field, position, LONG + 1) or "missing") for position in rows]
+    usual = int(np.quantile(lengths or [0], 0.97, method="higher"))
+    whole = np.median(lengths or [0]) > LONG or (
+        column is not None and column.kind in ("picture", "picture url", "text")
+    )
     return {
         "name": shorten(field.name, 200),
-        "size": "whole" if whole else "long" if max(usual, len(field.name)) > SHORT else "short",
+        "letters": None if whole else usual,
         "histogram": histogram(table, column) if column else None,
         "modelled": column is not None,
     }

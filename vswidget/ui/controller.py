@@ -18,6 +18,7 @@ from ..table.questions import REST_WORDING, Question
 from .background import Background
 from .call import Call
 
+Arrival = Literal["set up", "resumed", "started over"]
 BLIND = ("audit", "check", "sample", "overlap")  # rows that test the model or a person, which a hint would flatter
 
 
@@ -37,7 +38,7 @@ class Controller:
         self.opened: int | None = None
         self._changed, self._acting = changed, False
         self.answer_count = len(self.port.status.situation.said)
-        self.arrival: Literal["resumed", "started over"] | None = "resumed" if self.port.resumed else None
+        self.arrival: Arrival | None = "resumed" if self.port.resumed else "set up"
         """How the job came to stand as it does. It is announced until the next answer."""
         self.choosing = not self.port.job_was_named and len(self.port.jobs()) > 1
         """The cell does not say which saved job it means, and the user has not yet."""
@@ -124,9 +125,9 @@ class Controller:
         self.opened, self.auditing = None, on
 
     def questions_changed(self) -> None:
-        self.audit, self.auditing, self.choosing = None, False, False
+        self.audit, self.auditing, self.choosing, self.arrival = None, False, False, "set up"
 
-    def arrive(self, how: Literal["resumed", "started over"]) -> None:
+    def arrive(self, how: Arrival) -> None:
         """The answers are another set, so nothing that was on screen holds."""
         self.questions_changed()
         self.opened, self.arrival = None, how

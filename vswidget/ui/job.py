@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..session.port import JobSummary
 from ..table.display import plural, shorten
+from ..table.notices import ColumnNotice
 from ..table.questions import DEFAULT_WORDING
 from . import meaning
 from .conflicts import contradiction
@@ -21,7 +22,8 @@ def notices(controller: Controller) -> list[Notice]:
     for notice in controller.port.notices():
         carry_on: Offer = {"text": "Carry on with them", "kind": "adopt", "arguments": {"path": str(notice.adopt)}}
         offers = [carry_on] if notice.adopt else [meaning.OFFER] * notice.lacks_meaning
-        found.append({"text": notice.text, "offers": offers})
+        if offers or controller.arrival or notice.category is not ColumnNotice:  # those move to the menu
+            found.append({"text": notice.text, "offers": offers})
     if controller.arrival == "started over" and controller.port.status.can_take_back:
         found.insert(0, {"text": "Started over. The earlier answers are set aside.", "offers": [_TAKE_BACK]})
     elif controller.arrival == "resumed" and controller.answer_count and not controller.choosing:
@@ -56,7 +58,7 @@ def menu(controller: Controller) -> list[Notice]:
         if not job.current:
             text = f"Another job, with {plural(job.answers, 'answer')}: {_name(job)}"
             entries.append({"text": text, "offers": [_open(job, "Open it")]})
-    return entries
+    return entries + [{"text": n.text, "offers": []} for n in port.notices() if n.category is ColumnNotice]
 
 
 @action("dismiss")

@@ -46,7 +46,8 @@ class Pause(TypedDict):
 
 class ColumnLayout(TypedDict):
     name: str
-    size: Literal["short", "long", "whole"]
+    letters: int | None
+    """How many its values need. None for prose and pictures, which take the whole width."""
     histogram: list[int] | None
     modelled: bool
 
