@@ -7,13 +7,15 @@ from typing import Any
 
 from playwright.sync_api import Locator, Page, expect
 
-expect.set_options(timeout=30_000)
+PATIENCE = 90_000  # milliseconds: a busy machine may take a minute to start a kernel or load plotly.js
+expect.set_options(timeout=PATIENCE)
 
 
 class Widget:
     def __init__(self, page: Page, number: int = 0) -> None:
         self.page, self.root = page, page.locator(".vsw-root").nth(number)
-        expect(self.root).to_have_attribute("data-stamp", re.compile(r"\d+"), timeout=90_000)
+        page.set_default_timeout(PATIENCE)
+        expect(self.root).to_have_attribute("data-stamp", re.compile(r"\d+"))
 
     def part(self, name: str) -> Locator:
         return self.root.locator(f".vsw-{name}")

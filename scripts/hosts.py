@@ -98,7 +98,7 @@ class Notebook:
         self.page, self.folder = page, path.parent
         write_notebook(path, cells)
         route = f"lab/workspaces/{path.stem}/tree" if lab else "notebooks"
-        page.goto(f"{address}/{route}/{name}?token={TOKEN}")
+        page.goto(f"{address}/{route}/{name}?token={TOKEN}", wait_until="commit")
         self.wait_for_kernel()
 
     def wait_for_kernel(self) -> None:

@@ -51,5 +51,3 @@ export class QuestionView {
     this.element.classList.toggle("vsw-guessed", guessed);
   }
 }
-
-export const answerMark = (answer: Answer) => (answer === null ? "?" : answer ? "✓" : "✗");

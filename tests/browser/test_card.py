@@ -17,15 +17,12 @@ def journal(labeler):
 
 def test_labeling_by_mouse_and_keyboard(page, show):
     labeler = vs.label(vs.datasets.cars(), QUESTIONS, show=["make", "model"])
-    widget = show(labeler, plots=True)
-    widget.wait_for_plots()
-    before, first = {name: widget.drawn(name) for name in ("hypotheses", "shrinkage")}, widget.position
+    widget = show(labeler)
+    first = widget.position
     widget.root.get_by_role("radiogroup", name="Thrifty?").get_by_label("yes").click()
     widget.root.get_by_role("radiogroup", name="A body I like?").get_by_label("no").click()
     expect(widget.part("verdict")).to_contain_text("Not a match")
     widget.click("Submit")
-    for name, drawn in before.items():
-        widget.wait_for_change(name, drawn)
 
     second = widget.position
     widget.press("y")
@@ -163,15 +160,18 @@ def test_the_buttons_and_the_advice_are_in_view_and_stay_still(page, show, width
         assert frame["x"] <= box["x"] <= box["x"] + box["width"] <= frame["x"] + frame["width"]
 
 
-def test_the_keys_outlive_the_use_of_other_controls(page, show, shop, questions):
+def test_the_plots_follow_and_the_keys_outlive_the_use_of_other_controls(page, show, shop, questions):
     labeler = vs.label(shop, questions)
     labeler.session.answer(0, True)
     widget = show(labeler, plots=True)
     widget.wait_for_plots()
     widget.part("controls").locator("select").first.focus()
     widget.part("controls").locator("select").first.select_option(index=1)
+    before = {name: widget.drawn(name) for name in ("hypotheses", "shrinkage")}
     with widget.acting():
         page.keyboard.press("n")
+    for name, drawn in before.items():
+        widget.wait_for_change(name, drawn)
 
     widget.button("Keys").click()
     expect(widget.part("help")).to_be_visible()

@@ -37,7 +37,7 @@ def run(jupyter, tmp_path):
         page.set_viewport_size(TALL)
         if host == "marimo":
             write_marimo_app(tmp_path / "app.py", cells)
-            page.goto(servers.enter_context(serve("marimo", tmp_path)))
+            page.goto(servers.enter_context(serve("marimo", tmp_path)), wait_until="commit")
             return tmp_path, None
         if host == "voila":
             write_notebook(root / name, cells)
@@ -128,7 +128,7 @@ def test_jupyterlab_survives_a_reload_and_a_restart(page, run):
     refuses_answers(widget, 2)
     notebook.wait_for_kernel()
     notebook.run()
-    expect(widget.root).to_contain_text("Resumed with 2 saved answers", timeout=90_000)
+    expect(widget.root).to_contain_text("Resumed with 2 saved answers")
     assert widget.position == on_screen
     widget.press("y")
     assert len(saved(folder)) == 3

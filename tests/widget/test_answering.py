@@ -79,10 +79,12 @@ def test_a_colleagues_answer_is_not_shown_as_ones_own(shop, questions):
     assert view.screen["row"]["asked"]["guessed"]
 
 
-def test_the_end_of_an_audit_is_announced_with_what_to_do(shop):
+def test_an_audit_is_carried_on_after_a_re_run_and_its_end_says_what_to_do(shop):
     labeler = vs.label(shop, ["price"])
     labeler.session.import_labels((shop.price < 40).head(10))
-    view = View(labeler)
+    labeler.session.audit(4)
+    view = View(vs.label(shop, ["price"]))
+    assert view.screen["audit"] == {"size": 4, "remaining": 4}
     view.send("audit", on=True)
     while row := view.screen["row"]:
         view.send("mark", position=row["position"], label=bool(shop.price[row["position"]] < 40))

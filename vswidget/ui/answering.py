@@ -1,9 +1,11 @@
 """Answering yes or no, and working out the next row while the user reads this one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 from math import prod
+
+import numpy as np
 
 from ..journal.answers import Answer
 from ..session.query import Query
@@ -72,15 +74,9 @@ def consider(
     controller: Controller, position: int, answers: Toggles, guesses: list[float], because: Reasons = ()
 ) -> dict[str, bool | None]:
     """The verdict of the toggles as they stand. What the user is likely to send next is fitted meanwhile."""
-    if not controller.auditing:
-        blank, groups = (None,) * len(answers), tuple(map(tuple, because))
-        tries: list[tuple[Toggles, bool | None, Reasons]] = [(blank, False, groups), (blank, True, groups)]
-        if not because and answers:
-            bets = [(bet, None, ()) for bet in [(True,) * len(answers), *_likeliest(guesses)] if bet]
-            tries = [(tuple(answers), None, ()), *tries[: 1 + controller.pointing], *bets]
-        for number, given in enumerate(dict.fromkeys(tries)):
-            work = partial(_look_ahead, controller, position, *given)
-            controller.background.collect(controller.version, (position, given), RANK + number, work)
+    for rank, given in enumerate(dict.fromkeys(_expected(controller, tuple(answers), guesses, because)), RANK):
+        work = partial(_look_ahead, controller, position, *given)
+        controller.background.collect(controller.version, (position, given), rank, work)
     return {"label": _verdict(controller, answers)}
 
 
@@ -123,6 +119,27 @@ def _parse(controller: Controller, answers: Toggles, label: bool | None, because
     if label is not None and _verdict(controller, answers) is (not label):
         answers = [None] * len(answers)
     return controller.port.parse(answers, label, reasons)
+
+
+def _expected(
+    controller: Controller, answers: Toggles, guesses: list[float], because: Reasons
+) -> Iterator[tuple[Toggles, bool | None, Reasons]]:
+    """What the user may send next, the likeliest first."""
+    blank, status = (None,) * len(answers), controller.port.status
+    if controller.auditing:
+        return
+    if any(answer is not None for answer in answers) and not because:
+        yield answers, None, ()
+    yield blank, False, tuple(map(tuple, because))
+    if status.pointing:
+        yield blank, True, tuple(map(tuple, because))
+        places = {field: place for place, field in enumerate(columns(controller))}
+        for number in np.argsort(guesses or [0] * len(answers))[: 0 if because else LIKELIEST]:
+            fields = [column.field for column in status.toggles[number].columns]
+            yield blank, False, (tuple(places[field] for field in fields if field in places),)
+    else:
+        yield (True,) * len(answers), None, ()
+    yield from ((bet, None, ()) for bet in _likeliest(guesses) if bet and not because)
 
 
 def _look_ahead(controller: Controller, position: int, answers: Toggles, label: bool | None, because: Reasons) -> None:

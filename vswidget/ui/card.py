@@ -7,7 +7,7 @@ from ..session.query import Query
 from ..table.display import shorten
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
-from .cells import column_layout, modelled_cell, row_name, shown_cell, text_of
+from .cells import ColumnView, row_name, shown_cell
 from .controller import Controller
 from .job import place
 from .messages import Layout, QuestionLayout, Row
@@ -46,30 +46,34 @@ FORMS: list[Form] = []
 """The last one that suits is used."""
 
 
-def columns(controller: Controller) -> dict[Field, Encoder | None]:
-    """The card's cells in order, each with its encoder if the model reads it."""
-    port, questions = controller.port, controller.port.status.questions
-    if controller.pointing:
-        read = {column.field: column for column in questions.columns}
+def columns(controller: Controller) -> dict[Field, ColumnView]:
+    """The card's cells in order."""
+    port, status = controller.port, controller.port.status
+    encoders: dict[Field, Encoder | None]
+    if status.pointing:
+        read = {column.field: column for column in status.questions.columns}
         fields = [field for field in port.table.content if field in read or field not in port.shown]
-        return {field: read.get(field) for field in fields[:MAX_CELLS]}
-    most = MAX_CELLS // len(questions.items)
-    return {column.field: column for question in questions.items for column in question.columns[:most]}
+        encoders = {field: read.get(field) for field in fields[:MAX_CELLS]}
+    else:
+        most = MAX_CELLS // len(status.questions.items)
+        encoders = {column.field: column for question in status.questions.items for column in question.columns[:most]}
+    kept = {f: v for f, v in controller.columns.items() if v.table is port.table and v.encoder is encoders.get(f)}
+    controller.columns = {f: kept.get(f) or ColumnView(port.table, f, encoder) for f, encoder in encoders.items()}
+    return controller.columns
 
 
 def layout(controller: Controller) -> Layout:
-    status, table = controller.port.status, controller.port.table
-    cells = columns(controller)
+    status, cells = controller.port.status, columns(controller)
     places = {field: place for place, field in enumerate(cells)}
     questions: list[QuestionLayout] = []
-    for question in controller.toggles:
+    for question in status.toggles:
         shown = [places[column.field] for column in question.columns if column.field in places]
         hidden = len(question.columns) - len(shown)
         questions.append({"wording": shorten(question.wording, 300), "columns": shown, "hidden": hidden})
     return {
         "form": _form(controller).name,
-        "pointing": controller.pointing,
-        "columns": [column_layout(table, field, column, len(cells)) for field, column in cells.items()],
+        "pointing": status.pointing,
+        "columns": [view.layout(len(cells)) for view in cells.values()],
         "hidden": sum(column.field not in cells for column in status.questions.columns),
         "questions": questions,
         "path": place(controller),
@@ -93,10 +97,8 @@ def row(controller: Controller, query: Query) -> Row:
         "shown": [cell for cell in shown if cell not in titles],
         "html": _rendered(controller, query),
         "cells": [
-            rich_cell(snapshot, table, field, position) or modelled_cell(table, column, position, length)
-            if column
-            else {"text": text_of(table, field, position, length)}
-            for field, column in cells.items()
+            (view.encoder and rich_cell(snapshot, table, field, position)) or view.cell(position, length)
+            for field, view in cells.items()
         ],
         "asked": _form(controller).asked(controller, query),
     }

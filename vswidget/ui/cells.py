@@ -1,10 +1,12 @@
 """Values for the page. They are formatted here, because JSON would mangle most of them."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ..engine.arrays import Floats
 from ..engine.data.axes import CategoryAxis, NumberAxis
 from ..table.display import format_value, shorten
 from ..table.encoders.encoder import Encoder
@@ -32,42 +34,58 @@ def row_name(table: Table, position: int) -> str:
     return f"row {shorten(str(table.frame.index[position : position + 1].tolist()[0]), 40)}"
 
 
-def histogram(table: Table, column: Encoder) -> list[int] | None:
-    """Bar heights from 0 to 100, or None for categories."""
-    if not isinstance(column.axis, NumberAxis):
-        return None
-    values = table.values(column)[table.sample(SAMPLE)]
-    counts = np.histogram(_place(column.axis, values[~np.isnan(values)]), BINS, (0, 1))[0]
-    heights: list[int] = np.ceil(100 * np.sqrt(counts / max(counts.max(), 1))).astype(int).tolist()
-    return heights
+class ColumnView:
+    """A column on the card, with its encoder if the model reads it."""
 
+    def __init__(self, table: Table, field: Field, encoder: Encoder | None) -> None:
+        self.table, self.field, self.encoder = table, field, encoder
+        self._layout: ColumnLayout | None = None
 
-def column_layout(table: Table, field: Field, column: Encoder | None, columns: int) -> ColumnLayout:
-    """A column is as wide as nearly all its values need, so that the cells stay put from row to row."""
-    rows = table.sample(max(MEASURED // columns, 10)).tolist()
-    lengths = [len(text_of(table, field, position, LONG + 1) or "missing") for position in rows]
-    usual = int(np.quantile(lengths or [0], 0.97, method="higher"))
-    whole = np.median(lengths or [0]) > LONG or (
-        column is not None and column.kind in ("picture", "picture url", "text")
-    )
-    return {
-        "name": shorten(field.name, 200),
-        "letters": None if whole else usual,
-        "histogram": histogram(table, column) if column else None,
-        "modelled": column is not None,
-    }
+    def layout(self, columns: int) -> ColumnLayout:
+        self._layout = self._layout or {
+            "name": shorten(self.field.name, 200),
+            "letters": self._letters(max(MEASURED // columns, 10)),
+            "histogram": self._histogram(),
+            "modelled": self.encoder is not None,
+        }
+        return self._layout
 
+    def cell(self, position: int, length: int) -> Cell:
+        cell: Cell = {"text": text_of(self.table, self.field, position, length)}
+        if self.encoder is None:
+            return cell
+        value, axis = self.table.values(self.encoder)[position], self.encoder.axis
+        if np.isnan(value):
+            return {"text": None}
+        below, up_to = (int(self._sorted.searchsorted(value, side)) for side in ("left", "right"))
+        if isinstance(axis, CategoryAxis):
+            cell["share"] = round((up_to - below) / min(SAMPLE, len(self.table)), 3)
+        elif isinstance(axis, NumberAxis):
+            cell["at"] = round(float(_place(axis, value)), 3)
+            cell["share"] = round(below / max(len(self._sorted), 1), 3)
+        return cell
 
-def modelled_cell(table: Table, column: Encoder, position: int, length: int) -> Cell:
-    values = table.values(column)
-    value, sample = values[position], values[table.sample(SAMPLE // 5)]
-    cell: Cell = {"text": None if np.isnan(value) else text_of(table, column.field, position, length)}
-    if isinstance(column.axis, CategoryAxis):
-        cell["share"] = round(float(np.mean(sample == value)), 3)
-    elif isinstance(column.axis, NumberAxis) and not np.isnan(value):
-        cell["at"] = round(float(_place(column.axis, value)), 3)
-        cell["share"] = round(int(np.sum(sample < value)) / max(int(np.sum(~np.isnan(sample))), 1), 3)
-    return cell
+    @cached_property
+    def _sorted(self) -> Floats:
+        assert self.encoder is not None
+        values = self.table.values(self.encoder)[self.table.sample(SAMPLE)]
+        return np.sort(values[~np.isnan(values)])
+
+    def _letters(self, rows: int) -> int | None:
+        """What nearly all values need, so that the cells stay put from row to row."""
+        texts = (text_of(self.table, self.field, position, LONG + 1) for position in self.table.sample(rows).tolist())
+        lengths = [len(text or "missing") for text in texts] or [0]
+        if np.median(lengths) > LONG or (self.encoder and self.encoder.kind in ("picture", "picture url", "text")):
+            return None
+        return int(np.quantile(lengths, 0.97, method="higher"))
+
+    def _histogram(self) -> list[int] | None:
+        """Bar heights from 0 to 100."""
+        if self.encoder is None or not isinstance(self.encoder.axis, NumberAxis):
+            return None
+        counts = np.histogram(_place(self.encoder.axis, self._sorted), BINS, (0, 1))[0]
+        heights: list[int] = np.ceil(100 * np.sqrt(counts / max(counts.max(), 1))).astype(int).tolist()
+        return heights
 
 
 def shown_cell(table: Table, field: Field, position: int) -> ShownCell:

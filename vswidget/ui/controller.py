@@ -14,9 +14,11 @@ from ..session.audit import Audit
 from ..session.port import Port
 from ..session.query import Query
 from ..session.session import Session
+from ..table.frames import Field
 from ..table.questions import REST_WORDING, Question
 from .background import Background
 from .call import Call
+from .cells import ColumnView
 
 Arrival = Literal["set up", "resumed", "started over"]
 BLIND = ("audit", "check", "sample", "overlap")  # rows that test the model or a person, which a hint would flatter
@@ -33,7 +35,8 @@ class Controller:
         self.writing: dict[str, Future[Any]] = {}
         self.callbacks: list[Callable[[Query, dict[str, bool | None]], object]] = []
         self.call = Call()
-        self.audit: Audit | None = None
+        self.columns: dict[Field, ColumnView] = {}
+        self.audit: Audit | None = self.port.saved_audit()
         self.auditing = False
         self.opened: int | None = None
         self._changed, self._acting = changed, False
@@ -125,7 +128,8 @@ class Controller:
         self.opened, self.auditing = None, on
 
     def questions_changed(self) -> None:
-        self.audit, self.auditing, self.choosing, self.arrival = None, False, False, "set up"
+        self.audit, self.auditing = self.port.saved_audit(), False
+        self.choosing, self.arrival = False, "set up"
 
     def arrive(self, how: Arrival) -> None:
         """The answers are another set, so nothing that was on screen holds."""

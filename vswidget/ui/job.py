@@ -13,6 +13,7 @@ from .messages import Notice, Offer, Pause
 from .routes import action, read
 
 _NEW_JOB: Offer = {"text": "Start another job", "kind": "switch job", "arguments": {"id": None}}
+_CHANGE: Offer = {"text": "Change", "tab": "Set-up"}
 _TAKE_BACK: Offer = {"text": "Bring the answers back", "kind": "take back"}
 
 
@@ -22,8 +23,10 @@ def notices(controller: Controller) -> list[Notice]:
     for notice in controller.port.notices():
         carry_on: Offer = {"text": "Carry on with them", "kind": "adopt", "arguments": {"path": str(notice.adopt)}}
         offers = [carry_on] if notice.adopt else [meaning.OFFER] * notice.lacks_meaning
-        if offers or controller.arrival or notice.category is not ColumnNotice:  # those move to the menu
+        if offers or notice.category is not ColumnNotice:
             found.append({"text": notice.text, "offers": offers})
+        elif controller.arrival:  # after that, it is in the menu
+            found.append({"text": notice.text, "offers": [_CHANGE]})
     if controller.arrival == "started over" and controller.port.status.can_take_back:
         found.insert(0, {"text": "Started over. The earlier answers are set aside.", "offers": [_TAKE_BACK]})
     elif controller.arrival == "resumed" and controller.answer_count and not controller.choosing:
@@ -58,7 +61,7 @@ def menu(controller: Controller) -> list[Notice]:
         if not job.current:
             text = f"Another job, with {plural(job.answers, 'answer')}: {_name(job)}"
             entries.append({"text": text, "offers": [_open(job, "Open it")]})
-    return entries + [{"text": n.text, "offers": []} for n in port.notices() if n.category is ColumnNotice]
+    return entries + [{"text": n.text, "offers": [_CHANGE]} for n in port.notices() if n.category is ColumnNotice]
 
 
 @action("dismiss")
