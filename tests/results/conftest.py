@@ -4,6 +4,19 @@ import numpy as np
 import pytest
 from databases import DuckDB, PostgreSQL, SQLite, postgres_server
 
+import vswidget as vs
+
+_FINISHED = []
+
+
+@pytest.fixture
+def finished(shop, questions, truth):
+    """One trained session for all the tests that only read it."""
+    if not _FINISHED:
+        vs.simulate(session := vs.Session(shop, questions), truth, 35, marks=[])
+        _FINISHED.append(session)
+    return _FINISHED[0]
+
 
 @pytest.fixture(scope="session")
 def databases():

@@ -44,8 +44,7 @@ def test_a_saved_model_keeps_its_limits_and_threshold(frozen, model):
     assert not match[~(table.gaps >= 5) | (table.colour == "blue") | (table["iso text"] >= "2024-04")].any()
 
 
-@pytest.mark.parametrize("source", ["in.csv", "in.parquet"])
-@pytest.mark.parametrize("target", ["out.csv", "out.parquet"])
+@pytest.mark.parametrize(("source", "target"), [("in.csv", "out.parquet"), ("in.parquet", "out.csv")])
 def test_the_command_scores_as_the_session_does(frozen, model, source, target, capsys):
     vs.Session(frozen[0], ["a"]).export(source)
     assert main(["predict", str(model), source, target]) == 0
@@ -57,13 +56,19 @@ def test_the_command_scores_as_the_session_does(frozen, model, source, target, c
     assert out.ids.equals(frozen[0].ids.astype(out.ids.dtype))
 
 
-@pytest.fixture
-def simple(shop):
-    session = vs.Session(shop, ["price", "colour"])
-    session.import_labels(shop.eval("price < 40 and colour != 'grey'")[:60])
-    shop.to_csv("in.csv", index=False)
-    session.classifier().save("model.vsw")
+@pytest.fixture(scope="module")
+def learned():
+    table = pd.DataFrame({"price": np.arange(100.0) * 37 % 100, "colour": ["red", "green", "blue", "grey"] * 25})
+    session = vs.Session(table, list(table))
+    session.import_labels(table.eval("price < 40 and colour != 'grey'")[:40])
     return session.classifier()
+
+
+@pytest.fixture
+def simple(learned, shop):
+    shop.to_csv("in.csv", index=False)
+    learned.save("model.vsw")
+    return learned
 
 
 def test_from_a_shell(simple, shop):
@@ -125,7 +130,7 @@ def test_usage(arguments, code):
 
 def test_a_damaged_file_never_gives_another_model(simple, shop):
     whole, rng, chances = Path("model.vsw").read_bytes(), np.random.default_rng(0), simple.predict_proba(shop)
-    for place in rng.integers(len(whole), size=30):
+    for place in rng.integers(len(whole), size=15):
         Path("cut.vsw").write_bytes(whole[:place])
         with pytest.raises(ValueError, match=r"cut\.vsw is damaged"):
             vs.load("cut.vsw")

@@ -13,12 +13,13 @@ import polars.testing
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from awkward import some_quick
 
 import vswidget as vs
 
 ROWS = 300
 ADDED = ["match", "probability", "labeled_by"]
-SEEDS = range(4)
+SEEDS = some_quick(range(12), 12)
 
 
 def arrow_columns(rng):

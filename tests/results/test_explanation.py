@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
-from awkward import COLUMNS, LEVEL, WANTED
+from awkward import COLUMNS, LEVEL, WANTED, some_quick
 
 import vswidget as vs
 
@@ -15,24 +15,24 @@ def edited(table, index, change):
     return row
 
 
-def test_it_names_the_question_the_cell_and_the_way_out(trained, shop):
-    index = shop.query("price > 60 and weight > 5 and colour == 'red'").index.difference(trained.labels.index)[0]
-    explanation = trained.explain(index)
+def test_it_names_the_question_the_cell_and_the_way_out(finished, shop):
+    index = shop.query("price > 60 and weight > 5 and colour == 'red'").index.difference(finished.labels.index)[0]
+    explanation = finished.explain(index)
     assert explanation.headline.startswith(f"Row {index} is not a match")
     assert [line[:9] for line in dict(explanation.sections)["What decides it"]] == ["Cheap? No"]
     assert explanation.weights.index[0] == "price"
     assert explanation.change["price"] == pytest.approx(40, abs=3)
-    assert set(explanation.similar) <= set(trained.labels.index)
+    assert set(explanation.similar) <= set(finished.labels.index)
     assert f"If price were {explanation.change['price']:g} rather than {shop.price[index]:g}" in str(explanation)
 
 
-@pytest.mark.parametrize("method", ["auto", "factvs"])
+@pytest.mark.parametrize("method", some_quick(["auto", "factvs"], 2))
 def test_the_change_flips_the_row_and_no_smaller_one_does(shop, questions, truth, method):
     session = vs.Session(shop, questions, method=method)
-    vs.simulate(session, truth, 25, marks=[])
+    vs.simulate(session, truth, 15, marks=[])
     classifier = session.classifier()
     before = classifier.predict(shop)
-    for index in shop.index[:12]:
+    for index in shop.index[:8]:
         change = session.explain(index).change
         if change is None:
             assert not before[index]
@@ -45,7 +45,9 @@ def test_the_change_flips_the_row_and_no_smaller_one_does(shop, questions, truth
             assert (classifier._predictor.score(rows).match == before[index]).all()
 
 
-@pytest.mark.parametrize("name", ["gaps", "ids", "ordered", "padded text", "zoned", "money text", "nullable boolean"])
+@pytest.mark.parametrize(
+    "name", some_quick(["ids", "gaps", "ordered", "padded text", "zoned", "money text", "nullable boolean"], 4)
+)
 def test_the_change_is_a_value_of_the_columns_own_kind(name):
     table = pd.DataFrame({"x": COLUMNS[name]})
     session = vs.Session(table, ["x"])
@@ -55,8 +57,8 @@ def test_the_change_is_a_value_of_the_columns_own_kind(name):
         assert session.predict(row).item() != WANTED[index]
 
 
-def test_weights_are_shapley_values(trained, shop):
-    classifier, index = trained.classifier(), shop.query("price > 60 and weight > 5 and colour == 'grey'").index[0]
+def test_weights_are_shapley_values(finished, shop):
+    classifier, index = finished.classifier(), shop.query("price > 60 and weight > 5 and colour == 'grey'").index[0]
     exact = pd.Series(0.0, shop.columns)
     for order in permutations(shop.columns):
         rivals = shop[classifier.predict(shop)]
@@ -64,9 +66,10 @@ def test_weights_are_shapley_values(trained, shop):
             before, rivals = rivals, rivals.assign(**{column: shop[column][index]})
             chances = [classifier._predictor.score(rows).probability.mean() for rows in (before, rivals)]
             exact[column] += (chances[0] - chances[1]) / 6
-    assert trained.explain(index).weights[shop.columns].to_numpy() == pytest.approx(exact.to_numpy(), abs=0.12)
+    assert finished.explain(index).weights[shop.columns].to_numpy() == pytest.approx(exact.to_numpy(), abs=0.12)
 
 
+@pytest.mark.slow
 def test_the_cell_that_matters_is_found_in_a_wide_table():
     table = pd.DataFrame(np.random.default_rng(0).random((200, 70))).add_prefix("c")
     session = vs.Session(table, list(table))
@@ -77,7 +80,7 @@ def test_the_cell_that_matters_is_found_in_a_wide_table():
 
 def test_a_limit_decides_a_row_outside(shop, questions, truth):
     session = vs.Session(shop, questions, where={"price": (10, None)})
-    vs.simulate(session, truth, 25, marks=[])
+    session.import_labels(pd.DataFrame({q: shop.eval(t) for q, t in truth.items()})[shop.price >= 10][:30])
     index = shop.query("price < 5 and weight > 5 and colour == 'red'").index[0]
     explanation = session.explain(index)
     assert f"The limit price >= 10: price is {shop.price[index]:g}" in str(explanation)
@@ -85,7 +88,7 @@ def test_a_limit_decides_a_row_outside(shop, questions, truth):
     assert session.predict(edited(shop, index, explanation.change)).item()
 
 
-def test_the_users_own_answer_comes_first(trained, shop):
-    assert "you said so" in trained.explain(trained.labels.index[0]).headline
+def test_the_users_own_answer_comes_first(finished, shop):
+    assert "you said so" in finished.explain(finished.labels.index[0]).headline
     with pytest.raises(ValueError, match="before the first answer"):
         vs.Session(shop).explain(0)

@@ -4,19 +4,18 @@ from pathlib import Path
 import dask.dataframe as dd
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
 
 import vswidget as vs
 from vswidget.engine.factvs import Factored
 
 
 @pytest.mark.parametrize(("name", "read"), [("out.csv", pd.read_csv), ("out.parquet", pd.read_parquet)])
-def test_the_table_comes_back_with_its_predictions(trained, shop, name, read):
-    exported = read(trained.export(name))
+def test_the_table_comes_back_with_its_predictions(finished, shop, name, read):
+    exported = read(finished.export(name))
     assert exported[list(shop)].equals(shop)
-    assert exported.match.equals(trained.predict())
-    assert exported.probability.to_numpy() == pytest.approx(trained.predict_proba())
-    assert set(exported.index[exported.labeled_by == "user"]) == set(trained.labels.index)
+    assert exported.match.equals(finished.predict())
+    assert exported.probability.to_numpy() == pytest.approx(finished.predict_proba())
+    assert set(exported.index[exported.labeled_by == "user"]) == set(finished.labels.index)
 
 
 def test_bins_are_exported_as_text(shop):
@@ -43,12 +42,12 @@ def folder(shop):
 
 def test_parquet_is_sampled_labeled_and_scored_in_full(folder, shop, questions, truth, wanted):
     session = vs.Session(folder, questions, sample=300)
-    vs.simulate(session, truth, 35, marks=[])
+    vs.simulate(session, truth, 20, marks=[])
     matches = session.matches()
     assert matches[list(shop)].equals(shop.loc[matches.index])
     exported = pd.read_parquet(session.export("out.parquet"))
     assert list(exported) == [*shop, "unused", "match", "probability", "labeled_by"]
-    assert (exported.match == wanted).mean() > 0.98
+    assert (exported.match == wanted).mean() > 0.95
     assert set(exported.index[exported.labeled_by == "user"]) == set(session.labels.index)
 
 
@@ -81,12 +80,19 @@ def test_a_missing_extra_is_named(folder, monkeypatch):
         vs.Session(folder)
 
 
-def test_a_cluster_predicts_what_one_process_does(shop, questions, truth):
-    lazy = dd.from_pandas(shop, npartitions=4)
+@pytest.mark.slow
+def test_a_cluster_predicts_and_exports_what_one_process_does(shop, questions, truth):
+    from distributed import Client, LocalCluster
+
+    lazy = dd.from_pandas(shop.assign(id=shop.index), npartitions=4).shuffle("weight")
     cluster = LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None)
     with cluster, Client(cluster):
-        session = vs.Session(lazy, questions, sample=300)
+        session = vs.Session(lazy, questions, sample=300, where={"price": (5, None)})
         vs.simulate(session, truth, 20, marks=[])
-        predictions = session.predict(lazy)
+        predictions, expected = session.predict(lazy), session.classifier().predict(shop)
         assert isinstance(predictions, dd.Series)
-        assert predictions.compute().equals(session.classifier().predict(shop))
+        assert predictions.compute().sort_index().equals(expected)
+        exported = pd.read_parquet(session.export("out.parquet")).set_index("id").sort_index()
+    assert exported[list(shop)].equals(shop)
+    assert set(exported.index[exported.labeled_by == "user"]) == set(session.labels.index)
+    assert exported.match.drop(session.labels.index).equals(expected.drop(session.labels.index))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
-from awkward import COLUMNS, LEVEL, TIMES
+from awkward import COLUMNS, LEVEL, TIMES, some_quick
 
 from vswidget.rules.conditions import Among, Compare, Contains, Missing
 from vswidget.rules.measures import Measure
@@ -32,6 +32,7 @@ STORED = COLUMNS | {
     "seconds text": _HOURS.dt.strftime("%H:07:%d"),
     **{name: TIMES[name] for name in ("time objects", "clock text")},
 }
+HARDEST = ["gaps", "ISO with a T", "ISO with offsets", "ISO with some offsets", "time objects", "money text"]
 
 
 def rules(table, conditions):
@@ -45,7 +46,7 @@ def limits_rule(frame, where):
     return rule_of(table, ALWAYS, np.ones(len(table), bool)), inside(limits, frame)
 
 
-@pytest.mark.parametrize("name", STORED)
+@pytest.mark.parametrize("name", [*HARDEST, *some_quick([name for name in STORED if name not in HARDEST], 8)])
 def test_every_test_of_every_kind_of_column(name, assert_same_rows):
     table = Table(pd.DataFrame({"x": STORED[name]}))
     column = table.column(table.fields[0])
@@ -82,7 +83,7 @@ def test_arithmetic_with_zeros_gaps_and_infinities(dtype, assert_same_rows):
         ("ids", (2**60 + 3, 2**60 + 7)),
         ("money text", ("$1,005", "2,010")),
         ("hours", ("2024-03-02", "2024-03-03")),
-        ("zoned", "2024-02"),
+        ("zoned", ["2024-02"]),
         ("date objects", ("2024-02-01 12:00", None)),
         ("ISO with offsets", (None, "2024-03-02")),
         ("time objects", ("9:00", "25:00")),
@@ -90,7 +91,7 @@ def test_arithmetic_with_zeros_gaps_and_infinities(dtype, assert_same_rows):
         ("category", ["fair", "not in this table"]),
         ("padded text", ["best"]),
         ("arrow text", ["poor", None]),
-        ("boolean", True),
+        ("boolean", [True]),
     ],
 )
 def test_limits_are_in_the_rule(name, allowed, assert_same_rows):
@@ -127,7 +128,7 @@ def test_words_in_a_text(dtype, assert_same_rows):
 
 
 def test_booleans_are_bits_in_t_sql():
-    assert limits_rule(pd.DataFrame({"x": [True, False]}), {"x": True})[0].to_sql("tsql") == "[x] = 1"
+    assert limits_rule(pd.DataFrame({"x": [True, False]}), {"x": [True]})[0].to_sql("tsql") == "[x] = 1"
 
 
 @pytest.mark.parametrize(

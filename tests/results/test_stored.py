@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from awkward import some_quick
 from frozen import frozen_table
 
 import vswidget as vs
@@ -40,16 +41,21 @@ def assert_as_expected(model, expected):
         assert chances == pytest.approx(expected["probability"], abs=1e-6)
 
 
-@pytest.mark.parametrize(("version", "name"), [(version, name) for version in PICKLES for name in PICKLES[version]])
-def test_an_old_pickle_predicts_the_same_and_pickles_again_as_plain_data(version, name):
-    model = pickle.loads(PICKLES[version][name])
-    assert_as_expected(model, EXPECTED[name])
-    again = pickle.dumps(model)
+@pytest.mark.parametrize("name", PICKLES["0.1.0"])
+def test_a_released_pickle_predicts_the_same(name):
+    assert_as_expected(pickle.loads(PICKLES["0.1.0"][name]), EXPECTED[name])
+
+
+@pytest.mark.parametrize("name", some_quick(PICKLES["format-1"], 6))
+def test_it_pickles_again_as_plain_data(name):
+    assert_as_expected(pickle.loads(PICKLES["format-1"][name]), EXPECTED[name])
+    again = pickle.dumps(pickle.loads(PICKLES["0.1.0"][name]))
     names = {value for _, value, _ in pickletools.genops(again) if isinstance(value, str)}
     assert names <= {"vswidget", "Classifier", "Rule", "builtins", "getattr", "to_sklearn"}
     assert_as_expected(pickle.loads(again), EXPECTED[name])
 
 
+@pytest.mark.slow
 def test_a_released_pickle_opens_before_the_package_is_imported():
     script = "import pickle, sys; print(pickle.load(sys.stdin.buffer))"
     printed = subprocess.check_output([sys.executable, "-c", script], input=PICKLES["0.1.0"]["rule auto"])

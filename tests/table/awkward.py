@@ -5,6 +5,7 @@ from decimal import Decimal
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pytest
 
 LEVEL = pd.Series(np.random.default_rng(0).permutation(300) % 100)
 _GAPS = LEVEL.mask(LEVEL < 5)
@@ -46,3 +47,8 @@ TIMES = {
 }
 """The model reads these, but a query cannot."""
 WANTED = LEVEL >= 60
+
+
+def some_quick(cases, every):
+    """Parameters of which one in `every` runs on each change, and the rest in `make test-slow`."""
+    return [pytest.param(case, marks=[pytest.mark.slow] * bool(n % every)) for n, case in enumerate(cases)]

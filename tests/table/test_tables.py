@@ -3,7 +3,7 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
-from awkward import COLUMNS, LEVEL, TIMES, WANTED
+from awkward import COLUMNS, LEVEL, TIMES, WANTED, some_quick
 
 import vswidget as vs
 
@@ -13,7 +13,7 @@ def learned(table, truth, answers=25, questions=None, **options):
     return session, vs.simulate(session, np.asarray(truth), answers, marks=[answers]).f_score.item()
 
 
-@pytest.mark.parametrize("name", COLUMNS | TIMES)
+@pytest.mark.parametrize("name", some_quick(COLUMNS | TIMES, 14))
 def test_every_kind_of_column_is_learned_shown_and_resumed(name):
     table = pd.DataFrame({"x": (COLUMNS | TIMES)[name]})
     session, score = learned(table, WANTED)
@@ -29,10 +29,10 @@ def test_missing_is_something_to_care_about():
 
 @pytest.mark.parametrize(
     "convert",
-    [pl.from_pandas, pa.Table.from_pandas, pd.DataFrame.convert_dtypes, lambda frame: frame.astype(str)],
+    some_quick([pl.from_pandas, pa.Table.from_pandas, pd.DataFrame.convert_dtypes, lambda frame: frame.astype(str)], 3),
 )
 def test_other_containers_give_the_same_session(shop, questions, wanted, convert):
-    clean, other = (learned(table, wanted, 8, questions)[0] for table in (shop, convert(shop)))
+    clean, other = (learned(table, wanted, 5, questions)[0] for table in (shop, convert(shop)))
     assert other.labels.equals(clean.labels)
     assert other.predict_proba().equals(clean.predict_proba())
 
@@ -42,7 +42,7 @@ def test_an_array_has_numbered_columns(shop):
 
 
 @pytest.mark.parametrize(
-    "index", [[7] * 600, pd.MultiIndex.from_product([range(300), ["a", "b"]]), np.arange(600)[::-1]]
+    "index", some_quick([[7] * 600, pd.MultiIndex.from_product([range(300), ["a", "b"]]), np.arange(600)[::-1]], 3)
 )
 def test_results_align_with_any_index(shop, index):
     table = shop.set_axis(index)
@@ -51,6 +51,7 @@ def test_results_align_with_any_index(shop, index):
     assert session.matches().price.max() < 40
 
 
+@pytest.mark.slow
 def test_duplicate_and_odd_column_names(shop):
     table = shop.set_axis(["x", "x", ("a", 1)], axis=1)
     assert learned(table, shop.weight > 5, questions={"Heavy?": ["x"], "Any?": [("a", 1)]}, answers=40)[1] > 0.95
@@ -68,6 +69,7 @@ def test_the_session_and_the_callers_table_are_independent(shop, questions):
     assert session.row(3).row.price == original.price[3]
 
 
+@pytest.mark.slow
 def test_constant_empty_and_nearly_unique_columns_do_no_harm():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(
@@ -76,6 +78,7 @@ def test_constant_empty_and_nearly_unique_columns_do_no_harm():
     assert learned(table, table.x > 0.7, 30, list(table))[1] > 0.97
 
 
+@pytest.mark.slow
 def test_a_question_over_embeddings():
     rng = np.random.default_rng(0)
     topics = rng.integers(5, size=500)

@@ -18,6 +18,8 @@ def replacing(path: Path) -> Iterator[Path]:
         raise FileNotFoundError(f"There is no folder {path.parent} to write into.")
     if path.is_dir():
         raise IsADirectoryError(f"{path} is a folder. Name a file.")
+    if not os.access(path.parent, os.W_OK):
+        raise PermissionError(f"The folder {path.parent} cannot be written to. Name a file in another.")
     partial = path.with_name(f".{path.name}.{uuid4().hex[:8]}.partial")
     try:
         yield partial
