@@ -85,7 +85,7 @@ def _learn_from_several(prior: Factored, earlier: Fit, answers: Answers, ballots
     fit = _narrow(prior, earlier, answers.weighed(prior.logic, rates), rows)
     chances = np.vstack([fit.left_out, prior.logic.probability(fit.left_out)])
     if (likeliest := likeliest_rates(ballots, chances, rates)).tolist() != rates.tolist():
-        fit = _narrow(prior, Fit.start(prior, fit.slip_rate), answers.weighed(prior.logic, likeliest), rows)
+        fit = _narrow(prior, fit, answers.weighed(prior.logic, likeliest), rows)
     return replace(fit, rates=likeliest)
 
 
