@@ -13,7 +13,7 @@ test: .venv/dev-installed
 	cd js && npm test
 	$(BIN)/pytest -n 2
 
-test-slow: .venv/dev-installed
+test-slow: .venv/dev-installed .venv/embed-installed
 	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/dev-installed
