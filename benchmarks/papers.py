@@ -9,6 +9,7 @@ import pandas as pd
 
 from .analyst import SampledScore
 from .baselines import Aluma, QueryByDisagreement, RandomRows, SimpleMargin
+from .default import default_run
 from .page import means, table
 from .plan import Plan, gather
 from .rivals.charts import draw
@@ -17,7 +18,7 @@ from .rivals.kqbc import KQBC
 from .tasks import Task
 from .trials import curve_points, session_curve
 
-OURS: dict[str, dict[str, str]] = {"Default": {}, "FactVS": {"method": "factvs"}, "OptVS": {"method": "optvs"}}
+PUBLISHED = ("FactVS", "OptVS")
 RIVALS: dict[str, type[RandomRows]] = {
     "Factorized DSM": FactorizedDSM,
     "DSM": DSM,
@@ -26,7 +27,7 @@ RIVALS: dict[str, type[RandomRows]] = {
     "Query by Disagreement": QueryByDisagreement,
     "ALuMA": Aluma,
 }
-METHODS = [*OURS, *RIVALS]
+METHODS = ["Default", *PUBLISHED, *RIVALS]
 UNFACTORIZED = {"FactVS": "OptVS", "Factorized DSM": "DSM"}
 """What each method is when there is only one question."""
 PRINTED = Path(__file__).parent / "rivals" / "printed.csv"  # F at the three marks, from the paper's Tables 1 and 2
@@ -42,32 +43,34 @@ def rival_curve(task: Task, seed: int, name: str) -> dict[str, Any]:
     return {"curve": curve}
 
 
-def mean_curve(task: Task, method: str, seeds: int) -> list[float] | None:
-    """The mean F at each of the task's `curve_points`, or None where the method cannot be run."""
+def mean_curve(task: Task, method: str, seeds: int) -> pd.Series | None:
+    """F by the number of answers, or None where the method cannot be run."""
     if len(task.columns) == 1:
         method = UNFACTORIZED.get(method, method)
     elif method == "DSM":  # cones in five dimensions and more have too many facets, and the paper factorizes too
         return None
     if method == "ALuMA" and task.group != "circle":  # it embeds the whole table
         return None
-    seeds = 1 if task.group == "sky" else seeds
-    if method in OURS:
-        runs = gather(session_curve, [task], seeds, **OURS[method])
+    seeds = 1 if task.group == "sky" or method == "ALuMA" else seeds  # each such run takes up to a minute
+    if method == "Default":
+        runs, points = gather(default_run, [task], seeds), list(task.marks)
+    elif method in PUBLISHED:
+        runs, points = gather(session_curve, [task], seeds, method=method.lower()), curve_points(task)
     else:
-        runs = gather(rival_curve, [task], seeds, name=method)
-    return list(np.mean(runs.curve.tolist(), axis=0))
+        runs, points = gather(rival_curve, [task], seeds, name=method), curve_points(task)
+    return pd.Series(np.mean(runs.curve.tolist(), axis=0), points)
 
 
 def report(plan: Plan) -> str:
     tasks = plan.where(lambda task: task.group in ("cars", "sky", "circle"))
     if not tasks:
         return "The paper's tasks are not in the task file."
-    found = {(task, method): mean_curve(task, method, plan.seeds) for task in tasks for method in METHODS}
-    measured = {key: curve for key, curve in found.items() if curve}
+    found = {(task, method): mean_curve(task, method, plan.few_seeds) for task in tasks for method in METHODS}
+    measured = {key: curve for key, curve in found.items() if curve is not None}
     printed = pd.read_csv(PRINTED, index_col=["task", "method"])
 
     def cell(among: Sequence[Task], method: str) -> str:
-        here = [np.interp(t.marks, curve_points(t), measured[t, method]) for t in among if (t, method) in measured]
+        here = [measured[t, method].loc[list(t.marks)] for t in among if (t, method) in measured]
         there = [printed.loc[t.name, method] for t in among if (t.name, method) in printed.index]
         return means(here) + (f" ({means(there)})" if there else "")  # type: ignore[arg-type]
 
@@ -77,7 +80,7 @@ def report(plan: Plan) -> str:
         panels |= {task.name: [task] for task in tasks if task.group == "sky"}
         lines = {
             title: {
-                method: (curve_points(among[0]), np.mean([measured[task, method] for task in among], axis=0))
+                method: pd.concat([measured[task, method] for task in among], axis=1).mean(axis=1)
                 for method in METHODS
                 if (among[0], method) in measured and not (len(among[0].columns) == 1 and method in UNFACTORIZED)
             }

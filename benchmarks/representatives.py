@@ -126,9 +126,11 @@ def report(plan: Plan) -> str:
     sets = [task for task in sets if (task.folder.parent / "data" / f"{task.table_name}.parquet").exists()]
     if not sets:
         return "The paper's tables are not in the data folder of the task file."
-    found = {task.name: mean_curves(task, plan.seeds) for task in sets}
+    found = {task.name: mean_curves(task, plan.few_seeds) for task in sets}
     if plan.figures:
-        panels = {name: {m: (budgets, curves[m]) for m in METHODS[:7]} for name, (budgets, curves) in found.items()}
+        panels = {
+            name: {m: pd.Series(curves[m], budgets) for m in METHODS[:7]} for name, (budgets, curves) in found.items()
+        }
         draw(panels, METHODS, "error, %", plan.figures / "da2-paper.png", columns=3)
     errors = {method: [curves[method].mean() for _, curves in found.values()] for method in METHODS}
     rows = [[method, *(f"{error:.1f}" for error in (*row, np.mean(row)))] for method, row in errors.items()]

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from numpy.typing import ArrayLike
+import pandas as pd
 
-Curve = tuple[ArrayLike, ArrayLike]
 COLOURS = ("#1580c4", "#d55e00", "#e69f00", "#009e73", "#7fcdbb", "#cc79a7", "#555555", "#aaaaaa", "#882255", "#000000")
 
 
 def draw(
-    panels: Mapping[str, Mapping[str, Curve]], methods: Sequence[str], measure: str, path: Path, columns: int
+    panels: Mapping[str, Mapping[str, pd.Series]], methods: Sequence[str], measure: str, path: Path, columns: int
 ) -> None:
     """The first of the `methods` stands out."""
     from matplotlib.figure import Figure
@@ -24,7 +23,7 @@ def draw(
         for method, curve in curves.items():
             place = methods.index(method)
             style = {"linewidth": 1.2} if place else {"linewidth": 2.5, "zorder": 3}
-            lines[method] = axes.plot(*curve, color=COLOURS[place], **style)[0]  # type: ignore[arg-type]
+            lines[method] = axes.plot(curve, color=COLOURS[place], **style)[0]  # type: ignore[arg-type]
     shown = [method for method in methods if method in lines]
     figure.legend([lines[method] for method in shown], shown, loc="outside lower center", ncols=5, frameon=False)
     figure.savefig(path, dpi=90)

@@ -108,7 +108,7 @@ def split(x: Floats, count: int, rng: Rng) -> tuple[Floats, float]:
 
 
 def _embedding(points: Points, sample: Ints) -> Callable[[Ints], Floats]:
-    """Numbers scaled to [0, 1], common categories one-hot, and dense vectors: any column spans a distance of about 1."""
+    """Numbers scaled to [0, 1], common categories one-hot, and dense vectors: a column spans a distance of about 1."""
     commonest = []
     for codes in points.take(sample).codes:
         values, counts = np.unique(codes, return_counts=True)
