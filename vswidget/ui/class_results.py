@@ -5,13 +5,14 @@ from typing import TypedDict
 import numpy as np
 
 from ..results.classes.outlook import ClassOutlook
+from ..table.display import shorten
 from .class_card import ClassLabel, class_labels, class_snapshot
 from .controller import Controller
 from .listings import Page, page_of, percent
 from .routes import background
 
 MAX_PAIRS = 12  # the rest are seldom worth a look
-MAX_LISTED = 1_000  # of the least certain rows; nobody pages further
+GUESS_LETTERS = 16  # a longer name would push the row's own cells out of view
 PAIR_SEARCH = 20_000  # of two classes' least certain rows, among which those between them are sought
 
 
@@ -53,10 +54,8 @@ def class_rows(controller: Controller, labels: list[int], page: int) -> Page:
         rows = rows[:PAIR_SEARCH]
         rows = rows[np.argsort(-snapshot.chances(rows)[:, labels].min(axis=1), kind="stable")]
 
-    def guess(rank: int, position: int) -> str:
-        chances = snapshot.chances(np.array([position]))[0]
-        ranked = np.argsort(-chances, kind="stable")[rank : rank + 1]
-        return "".join(f"{snapshot.classes[number]} {percent(chances[number])}" for number in ranked)
+    def guess(position: int) -> str:
+        name = shorten(str(snapshot.classes[snapshot.predictions[position]]), GUESS_LETTERS)
+        return f"{name} {percent(snapshot.confidences[position])}"
 
-    notes = {"Guess": lambda position: guess(0, position), "Or": lambda position: guess(1, position)}
-    return page_of(controller, rows[:MAX_LISTED], page, notes)
+    return page_of(controller, rows, page, {"Guess": guess})
