@@ -86,17 +86,6 @@ class AdditiveSpace(SmoothSpace):
         log_volume = space.log_volume - float(logs @ logs) / (2 * SPREAD**2)
         return replace(space, log_volume=log_volume, insisted=space._insisted(evidence))
 
-    def probability(self, points: Points) -> Floats:
-        if self.posterior is None:
-            return super().probability(points)
-        scores = self.scores(points)
-        probability: Floats = ndtr(scores.means / np.sqrt(scores.variances + self.fuzz))
-        if self.insisted is not None:
-            firm = np.flatnonzero(~np.isnan(self.insisted))
-            landmarks, rows = scores.coinciding(firm, self.basis.embedded[firm])
-            probability[rows] = self.insisted[firm[landmarks]]
-        return probability
-
     def scores(self, points: Points) -> "Scores":
         kernel, (weights, shrinkage) = self.basis.kernel, self._dual
         embedded = kernel.embed(points)
@@ -104,6 +93,15 @@ class AdditiveSpace(SmoothSpace):
         shrunk = shrinkage @ cross
         variances = np.maximum(kernel.variances(embedded) - np.einsum("ij,ij->j", cross, shrunk), 0)
         return Scores(self.offset + weights @ cross, variances, kernel, embedded, cross, shrunk)
+
+    def _from_landmarks(self, points: Points) -> Floats:
+        scores = self.scores(points)
+        probability: Floats = ndtr(scores.means / np.sqrt(scores.variances + self.fuzz))
+        if self.insisted is not None:
+            firm = np.flatnonzero(~np.isnan(self.insisted))
+            landmarks, rows = scores.coinciding(firm, self.basis.embedded[firm])
+            probability[rows] = self.insisted[firm[landmarks]]
+        return probability
 
     @cached_property
     def _dual(self) -> tuple[Floats, Floats]:
