@@ -29,7 +29,7 @@ export class AuditBox {
     const offers = report.more.map(({ rows, width }) => {
       const extend = async () => (await this.store.act("extend audit", { rows })) && this.toLabel();
       return button(
-        `Add ${count(rows, "row")} to narrow it to about ${Math.round(100 * width)} points`,
+        `Add ${count(rows, "row")}: about ${Math.round(100 * width)} points`,
         extend,
         "small",
       );

@@ -29,6 +29,11 @@ def test_cut_points_lie_between_the_nearest_opposite_answers():
     assert cuts.nunique() > 8
 
 
+def test_evenly_spread_whole_numbers_have_a_flat_histogram():
+    bars = vs.Session(pd.DataFrame({"height": np.arange(100)})).plot.hypotheses(whole=True).data[0]
+    assert set(bars.y[:-3]) == {0.8}
+
+
 def test_the_view_follows_a_tiny_region_and_can_leave_it():
     table = pd.DataFrame(np.random.default_rng(0).uniform(0, 100, (100_000, 2)), columns=["a", "b"])
     wanted = table.eval("40 < a < 43 and 70 < b < 73")

@@ -24,9 +24,8 @@ def cut_points(scene: Scene, column: QuantityEncoder) -> Plot:
     grid = x.centres(LINE_POINTS)
     points = scene.slice({column: x.values(grid)})
     chances = scene.space.probability(points)
-    places, seen = scattered(scene.snapshot.table, x, np.random.default_rng(0))
-    counts = np.bincount(x.bins(places[seen], BARS), minlength=BARS)
-    heights = (0.8 * counts / max(counts.max(), 1)).round(3).tolist()
+    counts = _histogram(scene, x)
+    heights = (0.8 * counts / (counts.max() or 1)).round(3).tolist()
     traces = [{"type": "bar", "x": x.shown(x.centres(BARS)), "y": heights, "marker": {"color": CLOUD}, **QUIET}]
     if not scene.blank:
         shading = {"colorscale": ZONE_SHADES, "zmin": 0, "zmax": 100, "showscale": False, "hoverinfo": "skip"}
@@ -61,6 +60,18 @@ def boundaries(scene: Scene, across: QuantityEncoder, up: QuantityEncoder) -> Pl
         traces.append(_lines(len(drawn), plane.x.shown(x), plane.y.shown(y)))
     spec = figure([*traces, *marks(scene, scales)], **plane.layout())
     return Plot(spec, caption(scene, [across, up], chances, out_of_view(scene, scales)), (across, up), scales)
+
+
+def _histogram(scene: Scene, x: Scale) -> Floats:
+    """A whole number fills its unit evenly, or bars that hold two values would tower over those that hold one."""
+    places, seen = scattered(scene.snapshot.table, x, np.random.default_rng(0))
+    counts, values = np.bincount(x.bins(places[seen], BARS), minlength=BARS).astype(float), scene.values(x.column)
+    wholes, rows = np.unique(values[np.isfinite(values)], return_counts=True)
+    if not x.counts or not len(wholes):
+        return counts
+    ends, totals = (wholes[:, None] + [-0.5, 0.5]).ravel(), np.repeat(np.append(0, rows.cumsum()), 2)[1:-1]
+    even = np.diff(np.interp(np.linspace(x.start, x.high, BARS + 1), ends, totals))
+    return np.where(x.centres(BARS) < x.low, counts, even)
 
 
 def _wiggle(pieces: list[Floats]) -> int:
