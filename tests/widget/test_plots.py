@@ -14,7 +14,9 @@ def trace(figure, name):
     return next(item for item in figure.data if item.name == name)
 
 
-def test_shrinkage_follows_the_volume(trained):
+def test_shrinkage_follows_the_volume(shop, questions, truth):
+    trained = vs.Session(shop, questions)
+    vs.simulate(trained, truth, 6, marks=[])
     figure = trained.plot.shrinkage()
     ends = [trace(figure, wording).y[-1] for wording in trained.questions]
     assert sum(ends) == pytest.approx(trained.progress().log2_volume, abs=0.01)
@@ -34,6 +36,7 @@ def test_evenly_spread_whole_numbers_have_a_flat_histogram():
     assert set(bars.y[:-3]) == {0.8}
 
 
+@pytest.mark.slow
 def test_the_view_follows_a_tiny_region_and_can_leave_it():
     table = pd.DataFrame(np.random.default_rng(0).uniform(0, 100, (100_000, 2)), columns=["a", "b"])
     wanted = table.eval("40 < a < 43 and 70 < b < 73")
@@ -44,8 +47,8 @@ def test_the_view_follows_a_tiny_region_and_can_leave_it():
     assert np.ptp(session.plot.hypotheses(whole=True).layout.xaxis.range) > 100
 
 
-def test_categories_are_bars_of_the_chance_of_yes(trained):
-    bars = trained.plot.hypotheses("Bright?").data[0]
+def test_categories_are_bars_of_the_chance_of_yes(shop, truth):
+    bars = taught(shop[["colour"]], truth["Bright?"], 30).plot.hypotheses().data[0]
     assert dict(zip(bars.hovertext, np.round(bars.x), strict=True)) == {"red": 1, "green": 1, "blue": 0, "grey": 0}
 
 
@@ -112,7 +115,7 @@ def test_zones_are_shaded_and_named_under_a_few_hypotheses(trained):
     assert 4 <= trace(figure, "4 hypotheses").x.count(None) <= 12
 
 
-@pytest.mark.parametrize("extra", [0, 40])
+@pytest.mark.parametrize("extra", [0, pytest.param(40, marks=pytest.mark.slow)])
 def test_the_axes_are_the_columns_that_matter(five, extra):
     noise = pd.DataFrame(np.random.default_rng(1).normal(size=(2000, extra))).add_prefix("n")
     layout = taught(noise.join(five), "c > 40 and e < 50", 150).plot.hypotheses().layout
@@ -207,6 +210,10 @@ def test_text_has_its_words_and_pictures_their_map_and_thumbnails():
     view = View(vs.label(table, {"Good?": ["size", "review"], "Red?": ["photo"]}, path=None))
     assert view.read("plots", **PLOTS)["views"] == ["words", "map"]
     assert view.read("plots", **PLOTS | {"question": 1})["upper"]["title"] == "Map"
+    plot = view.labeler.session.plot
+    assert plot.hypotheses(view="map").layout.title.subtitle.text.startswith("Similar rows")
+    with pytest.raises(ValueError, match="does not suit 'size'"):
+        plot.hypotheses(x="size", view="map")
     assert view.read("preview", position=3)["picture"].startswith("data:image/")
     page = view.read("find", text="bad", filters=[], page=0)
     assert (page["total"], [bool(cell["picture"]) for cell in page["rows"][0]["cells"]]) == (30, [False, False, True])

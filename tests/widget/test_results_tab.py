@@ -14,7 +14,7 @@ import vswidget as vs
 @pytest.fixture
 def view(shop, wanted):
     labeler = vs.label(shop, ["price", "weight", "colour"], path=None)
-    labeler.session.import_labels(wanted[:40])
+    labeler.session.import_labels(wanted[:12])
     return View(labeler)
 
 

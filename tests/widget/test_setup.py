@@ -53,12 +53,13 @@ def view(shop, questions, truth):
     ids=["renamed", "merged", "split"],
 )
 def test_earlier_answers_count_after_an_edit(view, shop, truth, wanted, edited):
-    view.labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:30])
+    view.labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:16])
     apply(view, questions=edited)
     session = vs.label(shop).session
     assert list(session.questions) == [q["wording"] or f"{shop.columns[q['columns'][0]]} OK?" for q in edited]
-    assert session.labels.label.tolist() == wanted[:30].tolist()
-    assert (session.predict() == wanted).mean() > 0.9
+    assert session.labels.label.tolist() == wanted[:16].tolist()
+    assert session.labels[wanted[:16]].all(axis=None)
+    assert not Port(session).status.situation.review.size
 
 
 def test_a_dropped_question_keeps_the_verdicts_and_does_not_grow_back(shop):

@@ -9,7 +9,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
 from ..table.encoders.rich import RichEncoder
 from ..table.encoders.text import TextEncoder
-from ..table.names import unknown
+from ..table.names import one_of, unknown
 from .categorical import category_bars
 from .importance import importance
 from .numeric import boundaries, cut_points
@@ -59,10 +59,22 @@ def hypotheses(
     if not len(snapshot.table):
         return Plot(figure([]), "The table has no rows.")
     scene = Scene(snapshot, question, position, whole)
+    if view is not None:
+        return _in_view(scene, view, x)
     first, *second = choose_axes(scene, x, y)
     if second and is_numeric(first) and is_numeric(second[0]):
         return boundaries(scene, first, second[0])
-    return next((found for found in views(first) if found.name == view), views(first)[0]).draw(scene, first)
+    return views(first)[0].draw(scene, first)
+
+
+def _in_view(scene: Scene, name: str, x: str | None) -> Plot:
+    """Of the named column, or of the most important that can be drawn this way."""
+    by_name = {view.name: view for view in VIEWS}
+    one_of("view", name, tuple(by_name))
+    for column in importance(scene) if x is None else choose_axes(scene, x, None)[:1]:
+        if by_name[name] in views(column):
+            return by_name[name].draw(scene, column)
+    raise ValueError(f"view={name!r} does not suit {'any column of this question' if x is None else repr(x)}.")
 
 
 def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:

@@ -32,12 +32,15 @@ class Plotter:
             plot = progress_plot(self._learner.choose()[1])
             return as_figure(plot.figure, plot.title, plot.caption)
 
-    def hypotheses(self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False) -> "Figure":
+    def hypotheses(
+        self, question: str | None = None, *, x: Any = None, y: Any = None, whole: bool = False, view: str | None = None
+    ) -> "Figure":
         """Where the model says yes and no to a question, by default the first, under a few sampled hypotheses.
 
         `x` and `y` choose among its columns, by default those that matter most. The others are held at the values
         of the next row to be asked. The view follows the region in doubt, without outliers, unless `whole` is set.
-        With classes, it shows where each of them lies.
+        `view` draws one column as a "curve", "bars", "words" or a "map".
+        With classes, the plot shows where each of them lies.
         """
         job = self._job
         with ONE_BLAS_THREAD:
@@ -46,7 +49,7 @@ class Plotter:
                 raise ValueError(unknown("question", question, wordings))
             number = 0 if question is None or job.method.joined else wordings.index(question)
             names = [None if axis is None else find_fields(job.table.frame, [axis])[0].name for axis in (x, y)]
-            plot = model_plot(snapshot, number, choice.position, names[0], names[1], whole)
+            plot = model_plot(snapshot, number, choice.position, names[0], names[1], whole, view)
             return as_figure(
                 plot.figure, plot.title if job.reader.sorts else snapshot.questions.wordings[number], plot.caption
             )
