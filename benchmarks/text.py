@@ -54,7 +54,7 @@ def report(plan: Plan) -> str:
     for title, tasks, embed, count in (
         ("Words", texts, False, seeds),
         ("Text, `embed=True`", texts, True, seeds),
-        ("Pictures, `embed=True`", photos, True, plan.few_seeds),
+        ("Pictures, `embed=True`", photos, True, seeds),
     ):
         ours, peer = (gather(trial, tasks, count, embed=embed) for trial in (content_curve, regression_curve))
         rows.append([f"**{title}**", count, means(ours.f, 1), means(peer.f, 1), means(peer.expected, 1)])

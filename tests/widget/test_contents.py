@@ -1,0 +1,101 @@
+"""Text and pictures in the widget."""
+
+import threading
+
+import pandas as pd
+import pytest
+from prose import drawings, png, reviews
+from test_messages import View
+
+import vswidget as vs
+from vswidget.table.embedding import models
+from vswidget.ui import meaning
+
+TABLE, BROKE = reviews()
+
+
+def test_the_card_has_the_whole_text_with_the_heaviest_words_marked():
+    table = TABLE.assign(text=TABLE.text + " And so on, and so forth." * 200)
+    labeler = vs.label(table, ["text"], goal="find")
+    labeler.session.import_labels(BROKE[:60])
+    row = View(labeler).screen["row"]
+    pieces = row["cells"][0]["pieces"]
+    assert "".join(text for text, _ in pieces) == table.text[row["position"]]
+    assert max(pieces, key=lambda piece: piece[1])[0] in ("broke", "down")
+
+
+def test_the_plots_show_the_words_and_a_map_of_the_rows():
+    session = vs.Session(TABLE, ["text"], kinds={"text": "text"})
+    session.import_labels(BROKE[:60])
+    against, in_favour = session.plot.hypotheses().data
+    assert set(in_favour.text[:2]) == {"broke", "down"}
+    assert max(against.x) < 0 < min(in_favour.x)
+    dots = {trace.name: list(trace.customdata) for trace in session.plot.hypotheses(view="map").data}
+    assert dots["yes"] == BROKE.index[:60][BROKE[:60]].tolist()
+
+
+def test_the_card_has_the_picture_and_names_one_that_is_broken():
+    view = View(vs.label(pd.DataFrame({"photo": [*map(png, drawings(20)[0]), b"\x89PNG and no more"]})))
+    assert view.screen["row"]["cells"][0]["picture"].startswith("data:image/jpeg;base64,")
+    view.send("open", position=20)
+    assert view.screen["row"]["cells"][0]["text"].startswith("Cannot be shown")
+
+
+@pytest.fixture
+def model(monkeypatch, tmp_path):
+    """In place of the pretrained one. It embeds a batch each time that the test lets it."""
+    asked, allowed = threading.Semaphore(0), threading.Semaphore(0)
+
+    def embed(texts):
+        asked.release()
+        assert allowed.acquire(timeout=30)
+        return [[len(text), text.count("o")] for text in texts]
+
+    monkeypatch.setenv("VSWIDGET_CACHE", str(tmp_path))
+    monkeypatch.setattr(models, "load", lambda *_: embed)
+    return asked, allowed
+
+
+def offers(view):
+    view.send("screen")
+    return {offer["kind"]: notice["text"] for notice in view.screen["notices"] for offer in notice["offers"]}
+
+
+def test_meaning_is_offered_shows_its_progress_and_can_be_stopped_and_resumed(model):
+    (asked, allowed), view = model, View(vs.label(TABLE, ["text"]))
+    controller = view.labeler._controller
+    controller._changed = lambda: None  # the thread's messages would come between a request and its reply
+    assert "embed" in offers(view)
+    view.send("embed")
+    allowed.release()
+    assert asked.acquire(timeout=30)
+    assert asked.acquire(timeout=30)
+    assert "128 of" in offers(view)["stop embedding"]
+    assert "error" not in view.answer(True)
+
+    view.send("stop embedding")
+    allowed.release()
+    meaning.RUNS[controller].thread.join()
+    assert not controller.port.options()["embed"]
+
+    view.send("embed")
+    allowed.release()
+    meaning.RUNS[controller].thread.join()
+    assert controller.port.options()["embed"] is True
+    assert offers(view).keys().isdisjoint({"embed", "stop embedding"})
+    assert len(view.labeler.session.labels) == 1
+
+
+def test_a_model_that_cannot_be_loaded_leaves_the_session_as_it_was(monkeypatch, tmp_path):
+    def missing(*_):
+        raise ImportError("run `pip install sentence-transformers`")
+
+    monkeypatch.setenv("VSWIDGET_CACHE", str(tmp_path))
+    monkeypatch.setattr(models, "load", missing)
+    view = View(vs.label(TABLE, ["text"]))
+    view.labeler._controller._changed = lambda: None
+    view.send("embed")
+    meaning.RUNS[view.labeler._controller].thread.join()
+    view.send("screen")
+    assert "pip install" in view.screen["notices"][0]["text"]
+    assert "error" not in view.answer(True)
