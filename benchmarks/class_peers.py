@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -25,14 +24,17 @@ TREES = 50
 
 def logistic_regression(x: Any, y: Ints, table: Any, rng: Rng) -> Floats:
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model = LogisticRegression(C=10, class_weight="balanced" if issparse(x) else None).fit(x, y)
+        model = LogisticRegression(C=10, class_weight=None if isinstance(x, np.ndarray) else "balanced").fit(x, y)
     return np.asarray(model.predict_proba(table))
 
 
 def random_forest(x: Any, y: Ints, table: Any, rng: Rng) -> Floats:
     """What `RandomForestClassifier` grows, in a quarter of the time: on indicators, squared error is Gini impurity."""
     tree = DecisionTreeRegressor(max_features="sqrt", random_state=np.random.RandomState(rng.integers(2**31)))
-    x, table = (x.toarray(), table) if issparse(x) else (np.ascontiguousarray(part, np.float32) for part in (x, table))
+    if isinstance(x, np.ndarray):
+        x, table = np.ascontiguousarray(x, np.float32), np.ascontiguousarray(table, np.float32)
+    else:
+        x = x.toarray()
     bags, indicators = (
         rng.multinomial(len(y), np.full(len(y), 1 / len(y)), TREES).astype(float),
         y[:, None] == np.unique(y),

@@ -31,7 +31,7 @@ def class_curve(task: Task, seed: int) -> dict[str, Any]:
             session.answer(query, truth.iloc[query.position])
             asked.append(query.position)
         predicted, progress = session.predict().astype(object), session.progress()
-        sure = (session.predict_proba().max(axis=1) >= SURE) & ~truth.index.isin(asked)
+        sure = (np.max(session.predict_proba().to_numpy(), axis=1) >= SURE) & ~truth.index.isin(asked)
         scores = accuracy_and_macro_f(predicted, truth)
         found.append([*scores, progress.accuracy, progress.done, sure.mean(), (sure & (predicted == truth)).mean()])
     curves = 100 * pd.DataFrame(found, columns=["accuracy", "f", "expected", "done", "sure", "right"], dtype=float)

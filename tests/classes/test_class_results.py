@@ -1,5 +1,6 @@
 import pickle
 import sqlite3
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -95,3 +96,10 @@ def test_the_classifier_and_the_export_carry_the_classes(parcels, sorter, tmp_pa
     exported = pd.read_parquet(session.export(tmp_path / "sorted.parquet"))
     assert exported["class"].tolist() == session.predict().tolist()
     assert (exported["labeled_by"] == "user").sum() == 60
+
+
+def test_a_model_saved_by_an_earlier_release_scores_as_it_did():
+    model = vs.load(Path(__file__).parents[1] / "samples" / "classes.vsw")
+    chances = model.predict_proba(pd.DataFrame({"weight": [8.0, 20.0], "colour": ["r", "w"]}))
+    assert list(chances) == ["letter", 2, pd.Interval(20, 30)]
+    assert chances.to_numpy() == pytest.approx(np.array([[0.414, 0.501, 0.085], [0.087, 0.282, 0.632]]), abs=0.001)

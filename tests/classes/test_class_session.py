@@ -53,6 +53,24 @@ def test_renaming_and_merging_lose_no_answer_and_can_be_undone(sorter):
     assert session.predict_proba().equals(chances)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_of_answers_changes_and_undos_matches_a_plain_record(parcels, seed):
+    rng, table = np.random.default_rng(seed), parcels[0][:12]
+    session, past = vs.Session(table, classes=[], path="j.jsonl"), [{}]
+    for act in rng.choice(["answer", "move", "undo"], 30, p=[0.5, 0.3, 0.2]):
+        row, (old, new) = int(rng.choice(table.index)), rng.choice(list("abcd"), 2, replace=False).tolist()
+        if act == "answer":
+            session.answer(row, new)
+            past.append(past[-1] | {row: new})
+        elif act == "undo" and session.undo():
+            past.pop()
+        elif act == "move" and old in session.classes:
+            session.merge_classes(old, into=new) if new in session.classes else session.rename_class(old, new)
+            past.append({row: new if name == old else name for row, name in past[-1].items()})
+        assert session.labels["label"].to_dict() == past[-1]
+    assert vs.Session(table, classes=[], path="j.jsonl").labels.equals(session.labels)
+
+
 def test_skip_unsure_and_not_this_class(sorter):
     session = sorter(20)
     before, rows = session.predict_proba(), []

@@ -47,7 +47,7 @@ class ClassAudit:
         for measure in ("precision", "recall"):
             values = scores[measure].map(lambda estimate: estimate.value)
             if values.min() < 1:
-                worst = values.argmin()
+                worst = int(values.argmin())
                 text += f' The lowest {measure} is that of "{scores.index[worst]}": {scores[measure].iloc[worst]}.'
         return text
 

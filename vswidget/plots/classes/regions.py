@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from ...engine.arrays import Floats, Ints
+from ...engine.data.points import Points
 from ...methods.classes.snapshot import ClassSnapshot
 from ...table.encoders.quantities import QuantityEncoder
 from ...table.names import unknown
@@ -70,7 +71,9 @@ def _axes(scene: ClassScene, x: str | None, y: str | None) -> list[QuantityEncod
 
 def _separation(scene: ClassScene, columns: Sequence[QuantityEncoder]) -> float:
     """Pillai's trace: the share of these columns' variance that lies between the classes."""
-    values = np.nan_to_num([c.axis.even(scene.snapshot.table.values(c)[scene.probed]) for c in columns])
+    table = scene.snapshot.table
+    values = Points([c.axis for c in columns], [table.values(c)[scene.probed] for c in columns]).scaled("even")
+    values = values[: len(columns)]  # without the flags for missing values
     values -= values.mean(axis=1, keepdims=True)
     sums = values @ scene.chances / np.sqrt(scene.chances.sum(axis=0) + 1e-9)
     total = values @ values.T + 1e-3 * len(scene.probed) * np.eye(len(columns))
