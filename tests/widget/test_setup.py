@@ -6,6 +6,7 @@ from test_messages import View
 
 import vswidget as vs
 from vswidget.session.port import Port
+from vswidget.ui import meaning
 
 PRICE, WEIGHT, COLOUR = range(3)
 
@@ -101,7 +102,7 @@ def test_the_labels_put_in_doubt_are_counted_before_the_edit(shop, questions, ed
     assert session.labels.label.tolist() == [True, True, False, False]
 
 
-def test_text_is_offered_a_model_and_a_kind_can_be_overruled():
+def test_text_is_offered_a_model_and_a_kind_can_be_overruled(monkeypatch):
     table = pd.DataFrame({"zip": [501, 502, 10001] * 20, "note": [f"parcel {n} came late and wet" for n in range(60)]})
     view = View(vs.label(table))
     assert [found["kind"] for found in view.read("kinds", text="")["columns"]] == ["number", "text"]
@@ -111,7 +112,10 @@ def test_text_is_offered_a_model_and_a_kind_can_be_overruled():
     )
     for model, source in (("", "embed=True"), ("my/model", "embed='my/model'")):
         assert source in view.read("outlook", draft=draft(view, embed=True, model=model))["python"]
-    apply(view, kinds={"0": "category"}, about="late")
+    started = []
+    monkeypatch.setattr(meaning, "start", lambda controller, embed: started.append(embed))
+    apply(view, kinds={"0": "category"}, about="late", embed=True)
+    assert (started, draft(view)["embed"]) == ([True], False)  # left to the thread, so that Apply does not wait
     again = View(vs.label(table))
     assert (again.read("kinds", text="ZI")["columns"][0]["kind"], draft(again)["about"]) == ("category", "late")
 
