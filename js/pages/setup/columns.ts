@@ -9,12 +9,13 @@ export function columnKinds(store: Store, draft: Draft, names: string[], onchang
   const list = h("div", "kinds", {}, "Working…");
   const line = ({ column, kind, choices, note }: ColumnKind) => {
     const name = names[column] ?? "";
-    const options = choices.map((choice): [string, string] => [choice, choice]);
+    const options = [...new Set([kind, ...choices])].map((choice): [string, string] => [choice, choice]);
     const picker = chosen(`Kind of ${name}`, options, draft.kinds[column] ?? kind, (value) => {
-      draft.kinds[column] = value;
+      if (value === kind) delete draft.kinds[column];
+      else draft.kinds[column] = value;
       onchange();
     });
-    picker.disabled = choices.length < 2;
+    picker.disabled = options.length < 2;
     const shown = checkbox("only show", draft.show.includes(column), (checked) => {
       draft.show = checked ? [...draft.show, column] : draft.show.filter((other) => other !== column);
       onchange();

@@ -112,7 +112,10 @@ def kinds(controller: Controller, text: str) -> Kinds:
     fitting = [(n, field) for n, field in enumerate(table.fields) if text.strip().casefold() in field.name.casefold()]
     columns = [
         ColumnKind(
-            column=number, kind=table.kind(field), choices=table.choices(field), note=table.left_out.get(field.name, "")
+            column=number,
+            kind=table.kind(field) or "unreadable",
+            choices=table.choices(field),
+            note=table.left_out.get(field.name, ""),
         )
         for number, field in fitting[:LISTED_COLUMNS]
     ]
