@@ -34,7 +34,7 @@ HEADS = ["Rows", "Model", "Copy", "Export", "Ratio", "Ratio in CPU time", "Peak 
 
 def write(path: Path, millions: int) -> None:
     rng, names = np.random.default_rng(0), ["a", "b", "price", "noise"]
-    with pq.ParquetWriter(path, pa.schema([(name, pa.float64()) for name in names])) as writer:
+    with pq.ParquetWriter(path, pa.schema([(name, pa.float64()) for name in names]), use_dictionary=False) as writer:
         for _ in range(millions):
             a, b, price, noise = rng.standard_normal((4, BLOCK))
             writer.write_table(pa.table([a, b, np.exp(price), noise], names=names))

@@ -1,10 +1,12 @@
 """A session of each kind, on a table that the stored samples also use. It must never change."""
 
 import io
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 from PIL import Image
+from scipy import sparse
 
 import vswidget as vs
 
@@ -29,6 +31,18 @@ def goods(rows=120):
         "photo": [picture(int(255 * level), int(80 * tilt)) for level, tilt in zip(d, c, strict=True)],
     }
     return pd.DataFrame(columns)
+
+
+def oddities():
+    """With the kinds of column that Parquet does not hold, and enough others to make a table wide."""
+    table = goods()
+    columns = {
+        "code": [f"c{n}x" for n in range(len(table))],
+        "sparse": [sparse.csr_array(vector[None]) for vector in table.vector],
+        "rate": pd.Categorical(table.stars.map(lambda stars: Decimal(stars) / 2)),
+    }
+    wide = pd.DataFrame(np.add.outer(table.price.to_numpy() > 50, np.zeros(300))).add_prefix("w")
+    return pd.concat([table.assign(**columns), wide], axis=1)
 
 
 def _taught(columns, truth, **options):

@@ -6,27 +6,34 @@ import pickletools
 import subprocess
 import sys
 import tarfile
+import warnings
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
 from awkward import some_quick
 from frozen import frozen_table
+from kinds import oddities
 
 import vswidget as vs
+from vswidget.stored.forms import BY_NAME
 from vswidget.stored.released import CLASSES
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
-TABLE = frozen_table()[:60]
+SAVED = json.loads((SAMPLES / "models-1.json").read_text())
+TABLE, ODDITIES = frozen_table()[:60], oddities()[:60]
 
 
-def samples(version):
-    with tarfile.open(SAMPLES / f"pickles-{version}.tar.xz") as archive:
+def samples(name):
+    with tarfile.open(SAMPLES / f"{name}.tar.xz") as archive:
         return {member.name: archive.extractfile(member).read() for member in archive}
 
 
-PICKLES = {version: samples(version) for version in ("0.1.0", "format-1")}
+PICKLES = {version: samples(f"pickles-{version}") for version in ("0.1.0", "format-1")}
+MODELS = samples("models-1")
 
 
 def assert_as_expected(model, expected):
@@ -74,3 +81,23 @@ def test_a_time_without_a_zone_stays_in_the_columns_own(zone):
     session = vs.Session(naive.assign(x=naive.x.dt.tz_localize(zone)))
     session.import_labels(pd.Series(naive.index >= 20))
     assert pickle.loads(pickle.dumps(session.classifier())).predict(naive).tolist() == [False] * 20 + [True] * 20
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_saved_model_predicts_as_it_did(name):
+    Path("model.vsw").write_bytes(MODELS[f"{name}.vsw"])
+    model, table = vs.load("model.vsw"), TABLE if name.startswith("columns") else ODDITIES
+    with warnings.catch_warnings(action="ignore", category=vs.DriftWarning):
+        assert model.predict(table).astype(object).map(str).tolist() == SAVED[name]["labels"]
+        assert model.predict_proba(table).to_numpy().ravel() == pytest.approx(SAVED[name]["probabilities"], abs=1e-4)
+
+
+def test_a_pickled_rule_of_words_selects_as_it_did():
+    rule = pickle.loads(MODELS["rule of words.pickle"])
+    assert rule.predict(ODDITIES).tolist() == (ODDITIES.review.str.contains("broke") & (ODDITIES.price < 80)).tolist()
+
+
+def test_every_form_is_in_some_sample():
+    """A new form needs a new sample. A zip file is found also inside a pickle."""
+    files = [ZipFile(BytesIO(data)) for data in [*MODELS.values(), *PICKLES["format-1"].values()]]
+    assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == set(BY_NAME)
