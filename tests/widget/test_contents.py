@@ -36,6 +36,7 @@ def test_the_plots_show_the_words_and_a_map_of_the_rows():
 
 def test_the_card_has_the_picture_and_names_one_that_is_broken():
     view = View(vs.label(pd.DataFrame({"photo": [*map(png, drawings(20)[0]), b"\x89PNG and no more"]})))
+    view.send("open", position=0)
     assert view.screen["row"]["cells"][0]["picture"].startswith("data:image/jpeg;base64,")
     view.send("open", position=20)
     assert view.screen["row"]["cells"][0]["text"].startswith("Cannot be shown")

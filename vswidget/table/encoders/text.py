@@ -24,7 +24,7 @@ from .rich import Meaning, RichEncoder, as_vectors, in_order
 
 MAX_CHARACTERS = 1_000_000  # a long novel; the card shows a text whole
 MANY_VALUES = 200  # a list of long names to choose from, such as diagnoses, is seldom longer in one table
-SHARES = {False: (0.5, 0.5, 0.0), True: (0.25, 0.15, 0.6)}
+SHARES = {False: (0.5, 0.5, 0.0), True: (0.1, 0.1, 0.8)}
 """The shares of words, topics and meaning in the likeness of two texts, without and with a model."""
 _GLANCE = 300  # characters of a cell that are enough to tell prose
 
