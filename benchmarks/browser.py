@@ -1,131 +1,164 @@
-"""The widget in real JupyterLab, beside the same widget with an engine that does nothing."""
+"""From a key press to the next row in real JupyterLab, beside a widget that only replays the same replies."""
 
+import json
+import os
 import pickle
-import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
+import anywidget
 import numpy as np
-import psutil
-from playwright.sync_api import Page, sync_playwright
-from tqdm import trange
+import pandas as pd
+from playwright.sync_api import Page
 
 import vswidget as vs
 from scripts.driver import Widget
-from scripts.hosts import CHROMIUM_FLAGS, Notebook, find_chromium, serve
-from vswidget.engine.spaces.union import UnionSpace
-from vswidget.methods.choosing import Choice
-from vswidget.methods.method import Method
+from scripts.hosts import Notebook, lab
+from vswidget.ui.controller import Controller
+from vswidget.ui.messages import Reply, Request
+from vswidget.ui.routes import respond
 
 from .page import table
 from .plan import Plan
 from .speed import large_task
-from .tasks import Task
+from .tasks import BUILTIN, Task, load_table
 
-ANSWERS = 60
-CELL = """import sys, pickle, pathlib, os
-sys.path.insert(0, {root!r})
-from benchmarks.browser import labeler
-pathlib.Path("pid").write_text(str(os.getpid()))
-labeler(pickle.loads(pathlib.Path("task").read_bytes()), {name!r})"""
+BLOCKS, BLOCK = 4, 10  # the widget and its floor take turns, a block of answers each
+READING, POINTING = 550, 200  # milliseconds; with the driver's own waits, a second and 0.4 s
+CELLS = [
+    f"""import sys, pickle, pathlib
+sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+from benchmarks.browser import Replay
+floor = Replay()
+floor.record(**pickle.loads(pathlib.Path({{name!r}}).read_bytes()))""",
+    "floor",
+]
 STOPWATCH = """root => {
-  window.times = [];
+  root.times = [];
   let pressed;
   root.addEventListener("keydown", (event) => { pressed = event.timeStamp; }, true);
-  const painted = () => requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - pressed)));
+  const painted = () => requestAnimationFrame(() => setTimeout(() => root.times.push(performance.now() - pressed)));
   new MutationObserver(painted).observe(root, { attributeFilter: ["data-stamp"] });
 }"""
 
 
-def labeler(task: Task, name: str) -> vs.Labeler:
-    """Runs in the notebook. The floor shows the rows in order and learns nothing, but still saves and plots."""
-    if name == "floor":
-        patch.object(Method, "choose", lambda _, situation, *__: Choice(len(situation.seen), "informative")).start()
-        patch.object(UnionSpace, "narrow", _unmoved).start()
-        patch("vswidget.ui.answering.look_ahead").start()
-        patch("vswidget.ui.results.assess", lambda _: _NO_PROGRESS).start()
-    return vs.label(task.table, task.questions, name=name)
+class Replay(anywidget.AnyWidget):
+    """The floor: the same page, on a kernel that flushes each answer to disk and sends a reply that it has ready."""
+
+    _esm, _css = str(vs.Labeler._esm), str(vs.Labeler._css)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._replies: dict[tuple[int, str], Reply] = {}
+        self._stamp = 0
+        self.on_msg(Replay._receive)
+
+    def record(self, **arguments: Any) -> vs.Labeler:
+        patch("vswidget.hosts.labeler.respond", self._respond).start()
+        return vs.label(**arguments)
+
+    def _respond(self, controller: Controller, request: Request) -> Reply:
+        stamp, reply = controller.stamp, respond(controller, request)
+        if reply.get("result", True) is not None:
+            self._replies.setdefault((stamp, request["kind"]), reply)
+        return reply
+
+    def _receive(self, request: Request, buffers: object) -> None:
+        reply = self._replies.get((self._stamp, request["kind"]), {})
+        if "stamp" in request:
+            self._stamp += 1
+            with Path("floor.jsonl").open("a") as file:
+                print(json.dumps(request), file=file, flush=True)
+                os.fsync(file)
+        self.send({**reply, "id": request["id"]})
 
 
-def _unmoved(space: UnionSpace, evidence: Any) -> UnionSpace:
-    simplest = UnionSpace(tuple(member for member in space.members if member.space.shape == "a straight boundary"))
-    vars(simplest)["beliefs"] = evidence.if_yes
-    return simplest
-
-
-_NO_PROGRESS = SimpleNamespace(matches=0, matches_range=(0, 0), in_doubt=0, done=False, advice="")
+@dataclass
+class Job:
+    title: str
+    arguments: dict[str, Any]
+    answer: Callable[[Widget], None]
 
 
 def report(plan: Plan) -> str:
-    task = large_task(plan)
-    with (
-        tempfile.TemporaryDirectory() as name,
-        serve("lab", folder := Path(name)) as address,
-        sync_playwright() as tool,
-    ):
-        (folder / "task").write_bytes(pickle.dumps(task))
-        browser, times = tool.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS), {}
-        for kind in ("floor", "real"):
-            for old in browser.contexts:
-                old.close()
-            page, frames = browser.new_page(viewport={"width": 1400, "height": 1200}), list[int]()
-            page.on("websocket", partial(_count_bytes, frames))
-            cell = CELL.format(root=str(Path(__file__).parents[1]), name=kind)
-            Notebook(page, address, folder, f"{kind}.ipynb", [cell]).run()
-            widget = Widget(page)
-            widget.wait_for_plots()
-            widget.root.evaluate(STOPWATCH)
-            times[kind], sizes = _label(widget, task, ANSWERS, 1.0, frames)
-        hurried, _ = _label(widget, task, 100 - ANSWERS, 0.3, frames)
-        before = _holdings(page, folder)
-        _label(widget, task, 400, 0.3, frames)
-        after = _holdings(page, folder)
+    rows = []
+    with lab() as (browser, address, folder):
+        for number, job in enumerate(_jobs(plan)):
+            (folder / (name := f"job{number}")).write_bytes(pickle.dumps(job.arguments | {"name": name}))
+            with browser.new_page(viewport={"width": 1366, "height": 1700}) as page:
+                frames: list[int] = []
+                page.on("websocket", partial(_count_bytes, frames))
+                notebook = Notebook(page, address, folder, f"{name}.ipynb", [CELLS[0].format(name=name), CELLS[1]])
+                rows.append(_measure(page, notebook, job, frames))
+                notebook.shut_down()
+    heads = ["Key press to next row painted", "Median", "The floor's", "95th percentile", "The floor's", "Most sent"]
+    return table(heads, rows)
 
-    floor = np.median(times["floor"])
-    timings = [
-        [title, *(f"{value:.0f} ms ({value / floor:.1f}×)" for value in np.quantile(values, [0.5, 0.95]))]
-        for title, values in (
-            ("The floor: no engine", times["floor"]),
-            ("After a pause of a second (targets 1.5× and 2.5×)", times["real"]),
-            ("After a pause of 0.3 seconds", hurried),
-        )
+
+def _jobs(plan: Plan) -> list[Job]:
+    cars, digits, large = vs.datasets.cars(), load_table(BUILTIN.parent, "digits", None), large_task(plan)
+    passes = pd.DataFrame({"city_mpg": cars.city_mpg >= 24, "class": cars["class"].str.contains("Cars")})
+    jobs = [
+        Job("No set-up, a reason for each no: 1,108 cars", {"table": cars}, partial(_point, passes)),
+        Job(
+            "Ten classes: 1,797 digits of 64 columns",
+            {"table": digits.drop(columns="target"), "classes": list(range(10))},
+            lambda widget: widget.press(str(digits.target[widget.position])),
+        ),
+        Job(
+            f"Preset questions: {len(large.table):,} rows",
+            {"table": large.table, "questions": large.questions},
+            partial(_toggle, large),
+        ),
     ]
-    held = [[name, f"{before[name]:,.0f}", f"{after[name]:,.0f}"] for name in before]
-    return "\n\n".join(
-        [
-            table(["Key press to next row painted", "Median", "95th percentile"], timings),
-            f"The most that one answer sent to the page, plots included, was {max(sizes) / 1e3:.0f} kB (target 100).",
-            table(["Held", "After 100 answers", "After 500"], held),
-        ]
-    )
+    for path in {task.folder.parent / "data/labeled/text_sms_spam.parquet" for task in plan.tasks}:
+        if path.exists():
+            texts = pd.read_parquet(path)
+            answer = partial(_say, texts.label)
+            jobs.insert(1, Job(f"Text: {len(texts):,} SMS messages", {"table": texts[["text"]]}, answer))
+    return jobs
+
+
+def _point(passes: pd.DataFrame, widget: Widget) -> None:
+    row = passes.iloc[widget.position]
+    if not row.all():
+        widget.cell(str(row.idxmin())).click()
+        widget.page.wait_for_timeout(POINTING)
+    widget.press("y" if row.all() else "n")
+
+
+def _say(labels: pd.Series, widget: Widget) -> None:
+    widget.press("y" if labels[widget.position] else "n")
+
+
+def _toggle(task: Task, widget: Widget) -> None:
+    widget.answer(*task.answers[:, widget.position])
+
+
+def _measure(page: Page, notebook: Notebook, job: Job, frames: list[int]) -> list[str]:
+    widgets, sizes = [], []
+    for block, number in np.ndindex(BLOCKS, 2):
+        if not block:
+            notebook.run(number)
+            widgets.append(Widget(page, number))
+            widgets[number].root.evaluate(STOPWATCH)
+            widgets[0].wait_for_plots()
+        for _ in range(BLOCK):
+            frames.clear()
+            job.answer(widgets[number])
+            page.wait_for_timeout(READING)
+            notebook.wait_until_idle()
+            sizes.append(sum(frames))
+    real, floor = (np.quantile(widget.root.evaluate("root => root.times"), [0.5, 0.95]) for widget in widgets)
+    pairs = [
+        (f"{ours:.0f} ms ({ours / least:.1f}×)", f"{least:.0f} ms") for ours, least in zip(real, floor, strict=True)
+    ]
+    return [job.title, *pairs[0], *pairs[1], f"{max(sizes) / 1e3:.0f} kB"]
 
 
 def _count_bytes(frames: list[int], socket: Any) -> None:
     socket.on("framereceived", lambda frame: frames.append(len(frame)))
-
-
-def _label(widget: Widget, task: Task, count: int, pause: float, frames: list[int]) -> tuple[list[float], list[int]]:
-    sizes = []
-    for _ in trange(count, desc="answers", mininterval=10):
-        frames.clear()
-        widget.page.wait_for_timeout(1000 * pause - 200)  # `answer` waits the rest
-        widget.answer(*task.answers[:, widget.position])
-        sizes.append(sum(frames))
-    widget.page.wait_for_timeout(1000)
-    return widget.page.evaluate("times.splice(0)"), sizes
-
-
-def _holdings(page: Page, folder: Path) -> dict[str, float]:
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Performance.enable")
-    devtools.send("HeapProfiler.collectGarbage")
-    metrics = {metric["name"]: metric["value"] for metric in devtools.send("Performance.getMetrics")["metrics"]}
-    return {
-        "Event listeners in the page": metrics["JSEventListeners"],
-        "DOM nodes": metrics["Nodes"],
-        "JavaScript heap, MB": metrics["JSHeapUsedSize"] / 1e6,
-        "Kernel, MB": psutil.Process(int((folder / "pid").read_text())).memory_info().rss / 1e6,
-    }

@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 import urllib.request
@@ -15,14 +16,10 @@ from typing import Any
 
 import nbformat
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page, sync_playwright
 
 TOKEN = "vswidget-tests"
 _JUPYTER = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--IdentityProvider.token={TOKEN}"]
-CARS = """import vswidget as vs
-questions = {"Thrifty?": ["city_mpg", "hwy_mpg"], "A body I like?": ["class"]}
-labeler = vs.label(vs.datasets.cars(), questions, show=["make", "model"])
-labeler"""
 COMMANDS = {
     # JupyterLab's server also serves Notebook, at /notebooks, and Voilà, at /voila.
     "lab": ["jupyterlab", *_JUPYTER, "--expose-app-in-browser", "--JupyterNotebookApp.expose_app_in_browser=True"],
@@ -70,6 +67,13 @@ def serve(host: str, folder: Path) -> Iterator[str]:
         server.wait()
 
 
+@contextmanager
+def lab() -> Iterator[tuple[Browser, str, Path]]:
+    """Chromium, and the address and folder of a JupyterLab of its own."""
+    with tempfile.TemporaryDirectory() as name, serve("lab", Path(name)) as address, sync_playwright() as tool:
+        yield tool.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS), address, Path(name)
+
+
 def write_notebook(path: Path, cells: Sequence[str]) -> None:
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -105,6 +109,25 @@ class Notebook:
         idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
         self.page.wait_for_function(f"() => {idle}", timeout=90_000)
 
+    def kernel(self) -> psutil.Process:
+        id = self.evaluate("return panel.sessionContext.session.kernel.id")
+        return next(child for child in psutil.Process().children(recursive=True) if id in " ".join(_command(child)))
+
+    def wait_until_idle(self) -> None:
+        """Until the kernel has also finished its work in the background, which its status does not show."""
+        kernel = self.kernel()
+        spent = -1.0
+        while spent != (spent := sum(kernel.cpu_times()[:2])):
+            self.page.wait_for_timeout(250)
+
+    def restart(self) -> None:
+        self.command("notebook:clear-all-cell-outputs")
+        self.evaluate("await panel.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def shut_down(self) -> None:
+        self.evaluate("await panel.sessionContext.shutdown()")
+
     def evaluate(self, script: str) -> Any:
         """`panel` is the notebook."""
         return self.page.evaluate(f"async () => {{ const panel = jupyterapp.shell.currentWidget; {script} }}")
@@ -120,3 +143,9 @@ class Notebook:
 
     def cells(self) -> Any:
         return self.evaluate("return panel.model.toJSON().cells.map(cell => [cell.cell_type, cell.source])")
+
+
+def _command(process: psutil.Process) -> list[str]:
+    with suppress(psutil.NoSuchProcess):
+        return list(process.cmdline())
+    return []

@@ -1,46 +1,55 @@
 """Records the README's animation and the guide's screenshots from the widget in real JupyterLab."""
 
 import io
-import tempfile
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 from PIL import Image
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
 import vswidget as vs
 from scripts.driver import Widget
-from scripts.hosts import CARS, CHROMIUM_FLAGS, Notebook, find_chromium, serve
+from scripts.hosts import Notebook, lab
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-TRUTH = ("city_mpg >= 24 and hwy_mpg >= 32", "`class` in ['Compact Cars', 'Midsize Cars', 'Small SUV 4WD']")
+CELL = "import vswidget as vs\nvs.label(vs.datasets.cars())"
+ANSWERS = 22
 
 
-def picture(widget: Widget, wait: int = 900) -> Image.Image:
-    widget.page.wait_for_timeout(wait)
+def picture(notebook: Notebook, widget: Widget) -> Image.Image:
+    notebook.wait_until_idle()
+    expect(widget.root.locator("[aria-busy=true]:visible")).to_have_count(0)
+    widget.page.wait_for_timeout(400)
     return Image.open(io.BytesIO(widget.root.screenshot())).convert("RGB")
 
 
 def main() -> None:
-    answers = [np.asarray(vs.datasets.cars().eval(expression)) for expression in TRUTH]
-    with tempfile.TemporaryDirectory() as folder, serve("lab", Path(folder)) as address, sync_playwright() as tool:
-        browser = tool.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
-        page = browser.new_page(viewport={"width": 1400, "height": 1200})
-        notebook = Notebook(page, address, Path(folder), "cars.ipynb", [CARS])
+    cars = vs.datasets.cars()
+    passes = pd.DataFrame(
+        {"city_mpg": cars.city_mpg >= 24, "class": cars["class"].isin(["Compact Cars", "Midsize Cars"])}
+    )
+    with lab() as (browser, address, folder):
+        page = browser.new_page(viewport={"width": 1400, "height": 790})
+        notebook = Notebook(page, address, folder, "cars.ipynb", [CELL])
         notebook.run()
-        widget = Widget(page)
+        widget, frames = Widget(page), []
         widget.wait_for_plots()
-        frames = []
-        for _ in range(22):
-            widget.answer(*(column[widget.position] for column in answers))
-            frames.append(picture(widget))
-        frames[13].save(IMAGES / "widget.png")
+        for _ in range(ANSWERS):
+            if not (row := passes.iloc[widget.position]).all():
+                widget.cell(str(row.idxmin())).click()
+            frames.append(picture(notebook, widget))
+            if not row.all() and widget.part("why").get_attribute("data-reason") == "informative":
+                still = frames[-1]
+            widget.press("y" if row.all() else "n")
+        still.save(IMAGES / "widget.png")
         widget.tab("Results")
         notebook.command("apputils:change-theme", theme="JupyterLab Dark")
-        picture(widget, 4000).save(IMAGES / "results.png")
-    palette = frames[13].quantize(255, Image.Quantize.MAXCOVERAGE)
+        expect(widget.part("rule")).to_contain_text("city_mpg")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        picture(notebook, widget).save(IMAGES / "results.png")
+    palette = still.quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(IMAGES / "widget.gif", save_all=True, append_images=rest, duration=[800] * len(rest) + [3000], loop=0)
+    first.save(IMAGES / "widget.gif", save_all=True, append_images=rest, duration=[900] * len(rest) + [3000], loop=0)
 
 
 if __name__ == "__main__":
