@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -24,10 +25,9 @@ from vswidget.ui.routes import respond
 
 from .page import table
 from .plan import Plan
-from .speed import large_task
-from .tasks import BUILTIN, Task, load_table
+from .tasks import BUILTIN, load_table
 
-BLOCKS, BLOCK = 4, 10  # the widget and its floor take turns, a block of answers each
+BLOCKS, BLOCK = 2, 20  # the widget and its floor take turns, a block of answers each
 READING, POINTING = 550, 200  # milliseconds; with the driver's own waits, a second and 0.4 s
 CELLS = [
     f"""import sys, pickle, pathlib
@@ -62,7 +62,10 @@ class Replay(anywidget.AnyWidget):
         return vs.label(**arguments)
 
     def _respond(self, controller: Controller, request: Request) -> Reply:
-        stamp, reply = controller.stamp, respond(controller, request)
+        stamp, start, reply = controller.stamp, time.thread_time(), respond(controller, request)
+        if "stamp" in request:
+            with Path("cpu").open("a") as file:
+                print(1000 * (time.thread_time() - start), file=file)
         if reply.get("result", True) is not None:
             self._replies.setdefault((stamp, request["kind"]), reply)
         return reply
@@ -95,12 +98,20 @@ def report(plan: Plan) -> str:
                 notebook = Notebook(page, address, folder, f"{name}.ipynb", [CELLS[0].format(name=name), CELLS[1]])
                 rows.append(_measure(page, notebook, job, frames))
                 notebook.shut_down()
-    heads = ["Key press to next row painted", "Median", "The floor's", "95th percentile", "The floor's", "Most sent"]
+    heads = [
+        "Key press to next row painted",
+        "Median",
+        "The floor's",
+        "95th percentile",
+        "The floor's",
+        "Kernel CPU",
+        "Most sent",
+    ]
     return table(heads, rows)
 
 
 def _jobs(plan: Plan) -> list[Job]:
-    cars, digits, large = vs.datasets.cars(), load_table(BUILTIN.parent, "digits", None), large_task(plan)
+    cars, digits = vs.datasets.cars(), load_table(BUILTIN.parent, "digits", None)
     passes = pd.DataFrame({"city_mpg": cars.city_mpg >= 24, "class": cars["class"].str.contains("Cars")})
     jobs = [
         Job("No set-up, a reason for each no: 1,108 cars", {"table": cars}, partial(_point, passes)),
@@ -108,11 +119,6 @@ def _jobs(plan: Plan) -> list[Job]:
             "Ten classes: 1,797 digits of 64 columns",
             {"table": digits.drop(columns="target"), "classes": list(range(10))},
             lambda widget: widget.press(str(digits.target[widget.position])),
-        ),
-        Job(
-            f"Preset questions: {len(large.table):,} rows",
-            {"table": large.table, "questions": large.questions},
-            partial(_toggle, large),
         ),
     ]
     for path in {task.folder.parent / "data/labeled/text_sms_spam.parquet" for task in plan.tasks}:
@@ -135,10 +141,6 @@ def _say(labels: pd.Series, widget: Widget) -> None:
     widget.press("y" if labels[widget.position] else "n")
 
 
-def _toggle(task: Task, widget: Widget) -> None:
-    widget.answer(*task.answers[:, widget.position])
-
-
 def _measure(page: Page, notebook: Notebook, job: Job, frames: list[int]) -> list[str]:
     widgets, sizes = [], []
     for block, number in np.ndindex(BLOCKS, 2):
@@ -154,10 +156,12 @@ def _measure(page: Page, notebook: Notebook, job: Job, frames: list[int]) -> lis
             notebook.wait_until_idle()
             sizes.append(sum(frames))
     real, floor = (np.quantile(widget.root.evaluate("root => root.times"), [0.5, 0.95]) for widget in widgets)
+    cpu = np.quantile(np.loadtxt(notebook.folder / "cpu"), [0.5, 0.95])
+    (notebook.folder / "cpu").unlink()
     pairs = [
         (f"{ours:.0f} ms ({ours / least:.1f}×)", f"{least:.0f} ms") for ours, least in zip(real, floor, strict=True)
     ]
-    return [job.title, *pairs[0], *pairs[1], f"{max(sizes) / 1e3:.0f} kB"]
+    return [job.title, *pairs[0], *pairs[1], "{:.0f}, {:.0f} ms".format(*cpu), f"{max(sizes) / 1e3:.0f} kB"]
 
 
 def _count_bytes(frames: list[int], socket: Any) -> None:

@@ -107,7 +107,7 @@ class Notebook:
 
     def wait_for_kernel(self) -> None:
         idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        self.page.wait_for_function(f"() => {idle}", timeout=90_000)
+        self.page.wait_for_function(f"() => {idle}", timeout=180_000)
 
     def kernel(self) -> psutil.Process:
         id = self.evaluate("return panel.sessionContext.session.kernel.id")

@@ -57,7 +57,8 @@ def firefox(playwright):
     if find_firefox() is None:
         pytest.skip("Firefox was not found. Set FIREFOX to the path of a current release.")
     with playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox()) as browser:
-        yield browser.new_page()
+        # "null" turns off emulation, for which Firefox lacks a command.
+        yield browser.new_page(color_scheme="null", reduced_motion="null", forced_colors="null", contrast="null")
 
 
 def saved(folder):

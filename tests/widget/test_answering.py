@@ -105,3 +105,9 @@ def test_the_header_counts_what_a_search_has_found_and_how_right_the_classes_are
 
 def test_a_table_with_no_rows_says_so(shop):
     assert View(vs.label(shop.head(0), ["price"])).screen["pause"]["title"] == "No rows are left"
+
+
+def test_a_long_text_that_is_only_shown_is_shown_whole(shop):
+    shop["story"] = [f"Item {n} " + "is a thing that people have bought and liked. " * 100 for n in range(600)]
+    row = View(vs.label(shop, ["price"], show="story")).screen["row"]
+    assert row["shown"][0]["text"].strip() == shop.story[row["position"]].strip()

@@ -49,6 +49,8 @@ class Labeler(anywidget.AnyWidget):
         outputs().note(self)
 
     def __repr__(self) -> str:
+        if self._controller.port.status.target == "class":
+            return f"Labeler(classes={self.session.classes})"
         return f"Labeler(questions={list(self.session.questions)})"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:

@@ -13,6 +13,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.table import Table
 from .messages import Cell, ColumnLayout, ShownCell
+from .rich import rich_cell
 
 BINS = 24  # two pixels each, at the narrowest
 SAMPLE = 20_000  # more rows would not move a bar by a pixel
@@ -92,6 +93,8 @@ def shown_cell(table: Table, field: Field, position: int) -> ShownCell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
     value = table.series[field].array[position]
     cell: ShownCell = {"name": shorten(field.name, 80), "text": format_value(value)}
+    if table.kind(field) in ("text", "picture") and (rich := rich_cell(None, table, field, position)):
+        return {"name": cell["name"], **rich}
     if isinstance(value, str) and len(value) < LARGEST_IMAGE and _IMAGE.fullmatch(value):
         cell["picture"] = shorten(value, LARGEST_IMAGE)
     elif isinstance(value, str) and _LINK.fullmatch(value):
