@@ -129,7 +129,7 @@ EXACT, NOISY = {"exact answers": partial(measure, exact)}, {"noisy labels": part
 
 def report(plan: Plan) -> str:
     return table(
-        HEADS, rows_for(50, EXACT | NOISY) + rows_for(CLUSTER_MILLIONS, {"exact answers, on Dask": on_cluster})
+        HEADS, rows_for(50, {**EXACT, **NOISY}) + rows_for(CLUSTER_MILLIONS, {"exact answers, on Dask": on_cluster})
     )
 
 

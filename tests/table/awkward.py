@@ -45,7 +45,6 @@ TIMES = {
     "clock text": _TIMES.dt.strftime("%H:%M").str.removeprefix("0").mask(LEVEL < 5, "N/A"),
     "duration text": pd.to_timedelta(_GAPS, "h").astype(str),
 }
-"""The model reads these, but a query cannot."""
 WANTED = LEVEL >= 60
 
 

@@ -92,7 +92,7 @@ def _similar(case: Case) -> list[int]:
 def _similar_line(case: Case, other: int, columns: list[Encoder]) -> str:
     cells = [case.cell(column, other) for column in columns if case.differs(column, other)]
     more = f", and {plural(len(cells) - SHOWN, 'other difference')}" if len(cells) > SHOWN else ""
-    difference = f"there {', '.join(cells[:SHOWN])}{more}" if cells else "the same in every modelled column"
+    difference = f"there {', '.join(cells[:SHOWN])}{more}" if cells else "the model sees no difference"
     return f"Row {case.row_name(other)} is {case.judge.name(case.judge.said[other])}; {difference}"
 
 

@@ -55,7 +55,8 @@ def _score(case: Case) -> Score:
 def _rival_words(case: Case, column: TextEncoder, rivals: Ints) -> list[str]:
     """Those that speak most against the verdict."""
     weighted = case.table.values(column)[rivals].sparse
-    totals = np.bincount(weighted.indices, weighted.data, 1)
+    assert weighted is not None
+    totals = np.bincount(weighted.indices, weighted.data, 1).astype(float)
     words = [column.lexicon.words[number] for number in largest(totals, CANDIDATES) if totals[number] > 0]
     if not words:
         return []
