@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import SVC
 
@@ -78,25 +77,6 @@ class QueryByDisagreement(SimpleMargin):
         return rows[0]
 
 
-class RandomForest(RandomRows):
-    """Uncertainty sampling from scikit-activeml, with 50 trees."""
-
-    candidates = 20_000
-
-    def fit(self) -> Any:
-        from skactiveml.classifier import SklearnClassifier
-
-        forest = SklearnClassifier(RandomForestClassifier(50, random_state=0), classes=[0, 1], random_state=0)
-        return forest.fit(self.x[self.labeled], self.y[self.labeled].astype(float))
-
-    def choose(self, rows: Ints) -> Any:
-        from skactiveml.pool import UncertaintySampling
-
-        strategy = UncertaintySampling(random_state=int(self.rng.integers(2**31)))
-        x, y = self.x[self.labeled], self.y[self.labeled].astype(float)
-        return rows[strategy.query(x, y, self.model, fit_clf=False, candidates=self.x[rows])[0]]
-
-
 class Aluma(SimpleMargin):
     """Gonen, Sabato and Shalev-Shwartz: bisect the half-spaces of a 300-column embedding of the kernel.
 
@@ -124,12 +104,3 @@ class Aluma(SimpleMargin):
 
     def _votes(self, rows: Ints) -> Floats:
         return np.asarray((self.embedded[rows] @ self.model.T > 0).mean(axis=1))
-
-
-BASELINES: dict[str, type[RandomRows]] = {
-    "Random rows": RandomRows,
-    "Simple Margin": SimpleMargin,
-    "Query by Disagreement": QueryByDisagreement,
-    "Random forest": RandomForest,
-    "ALuMA": Aluma,
-}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .analyst import Analyst, SampledScore, f_score
-from .baselines import BASELINES
+from .baselines import SimpleMargin
 from .tasks import Task
 
 
@@ -23,8 +23,8 @@ def session_curve(task: Task, seed: int, **options: Any) -> dict[str, Any]:
     return result
 
 
-def baseline_curve(task: Task, seed: int, name: str) -> dict[str, Any]:
-    learner, score, scores = BASELINES[name](task, seed), SampledScore(task.labels), []
+def margin_curve(task: Task, seed: int) -> dict[str, Any]:
+    learner, score, scores = SimpleMargin(task, seed), SampledScore(task.labels), []
     for answers in curve_points(task):
         while len(learner.labeled) < answers + 2:
             learner.step()

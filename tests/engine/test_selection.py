@@ -7,6 +7,7 @@ from cases import categorical, evidence
 from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.bisection import split_scores
+from vswidget.engine.selection.checks import checks_passed
 from vswidget.engine.selection.pool import Pool
 from vswidget.engine.spaces.categories import CategorySpace
 from vswidget.table.combine import Combine
@@ -46,3 +47,10 @@ def test_labels_without_reasons_agree_with_enumeration():
         np.arange(4), np.where([said, said], 1, np.nan), np.where(said, np.nan, 0), np.zeros((2, 4), bool)
     )
     assert learn(prior, Fit.start(prior, 0.0), answers, rows).model.chances(rows) == pytest.approx(exact, abs=0.02)
+
+
+def test_a_failed_check_or_a_shock_starts_the_count_again():
+    checks = np.array([True, True, False, True, False])
+    assert checks_passed(np.array([1, 1, 1, 1, 0.6]), checks) == 3.25
+    assert checks_passed(np.array([1, 0.3, 1, 1, 0.6]), checks) == 1.25
+    assert checks_passed(np.array([1, 1, 1, 1, 0.001]), checks) == 0

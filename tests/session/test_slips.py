@@ -58,3 +58,22 @@ def test_answers_that_the_columns_cannot_explain_end_in_advice_to_stop(shop):
         assert not progress.done
         assert progress.answers < 150
         vs.simulate(session, coins, 5, marks=[])
+    assert progress.state == "limited"
+    assert f"{progress.expected_f:.0%}" in progress.advice
+
+
+def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):
+    truth = pd.Series(np.random.default_rng(0).random(600) < 0.02)
+    session = vs.Session(shop, ["price", "weight"], examples=truth.index[truth][:1])
+    for _ in range(8):
+        vs.simulate(session, truth, 5, marks=[])
+        assert not session.progress().done
+
+
+def test_old_labels_have_their_slips_ranked_and_looked_at_between_new_rows(shop):
+    truth, flipped = shop.price < 40, shop.index % 20 == 0
+    session = vs.Session(shop, ["price", "weight"])
+    session.import_labels((truth ^ flipped)[:300])
+    assert np.mean(session.suspects().index[:15] % 20 == 0) > 0.85
+    old = vs.simulate(session, truth, 6).position < 300
+    assert 2 <= old.sum() <= 4

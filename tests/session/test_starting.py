@@ -47,3 +47,8 @@ def test_any_row_of_a_large_table_can_be_chosen():
     table = pd.DataFrame({"x": np.random.default_rng(0).permutation(400_000).astype(float)})
     session = vs.Session(table, examples=table.index[table.x == 20])
     assert vs.simulate(session, "x < 40", 120, marks=[120]).f_score.item() > 0.95
+
+
+def test_among_many_columns_the_hunt_finds_matches_that_are_no_extremes():
+    table = pd.DataFrame(np.random.default_rng(0).standard_normal((1_000, 10)))
+    assert vs.simulate(vs.Session(table), (table**2).sum(axis=1).between(7, 10), 16).label.any()

@@ -13,7 +13,7 @@ from .choosing import Pick, Round
 from .method import Method
 
 NEARLY_SETTLED = 0.975  # the expected F from which every other row is a check
-SETTLED = 0.99  # and from which every row is
+SETTLED = 0.985  # and from which every row is
 
 
 class Auto(Method):

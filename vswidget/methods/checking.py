@@ -6,7 +6,7 @@ from ..engine.learning import Fit
 from ..engine.selection.checks import checks_passed
 from .situation import Situation
 
-MOST_CHECKS = 16
+MOST_CHECKS = 11  # more would outlast the answers that most formulas take to learn
 
 
 def record(situation: Situation, fit: Fit) -> float:

@@ -107,8 +107,12 @@ class Snapshot:
 
     @cached_property
     def threshold(self) -> float:
-        """The one with the best expected F. Until there is a match the probabilities are mostly the prior's."""
-        return self._tradeoff.best if self.has_match and not self.model.by_vote else 0.5
+        """Under noise, the one with the best expected F.
+
+        That takes rows to be independent. Those in doubt about a sharp boundary stand or fall together, and do better
+        cut at a half. So do all until there is a match, when the probabilities are mostly the prior's.
+        """
+        return self._tradeoff.best if self.has_match and any(space.fuzzy for space in self.model.spaces) else 0.5
 
     def expected(self, threshold: float | None = None) -> Expected:
         return self._tradeoff.at(self.threshold if threshold is None else threshold)

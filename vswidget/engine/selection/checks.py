@@ -28,8 +28,8 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
     for question, (points, known) in enumerate(zip(rows, matches, strict=True)):
         nearness: Floats | float = 1.0
         if len(known):
-            known = known.take(np.unique(np.linspace(0, len(known) - 1, NEIGHBOURS).astype(int)))
-            nearness = 1 / (1 + 4 * points.squared_distances(known, "even").min(axis=1) / len(points.axes))
+            spread = known.take(np.unique(np.linspace(0, len(known) - 1, NEIGHBOURS).astype(int)))
+            nearness = 1 / (1 + 4 * points.squared_distances(spread, "even").min(axis=1) / len(points.axes))
         softened[question] += BENEFIT * nearness * (needed.get(question, True) - chances[question])
     return model.logic.probability(softened)
 
