@@ -10,7 +10,7 @@ from ..engine.slips import chances, wrong_chances
 from ..methods.snapshot import Snapshot
 
 SUSPICIOUS = 0.1  # the chance, given the other answers, below which an answer is worth a warning
-DOUBTFUL = 0.5  # and below which it is listed: the others point the other way
+DOUBTFUL = 0.3  # and below which it is listed; nearer a half, it was merely asked because it was in doubt
 LEAST_RATE = 0.02  # whoever asks for suspects expects some slips
 
 
@@ -38,6 +38,9 @@ def find_suspects(snapshot: Snapshot, most: int | None = None) -> list[Suspect]:
         open_rows = rows[~snapshot.fit.answers.confirmed[question, rows]]
         chance[question, open_rows] = np.minimum(chance[question, open_rows], SUSPICIOUS / 2)
     wrong = wrong_chances(snapshot.fit, chance, LEAST_RATE)
+    said = np.vstack([snapshot.fit.answers.values, snapshot.labels])
+    # With no opposite answer, only the prior speaks against one.
+    chance[~((said == 0).any(axis=1) & (said == 1).any(axis=1))] = 1
     questions, rows = np.nonzero(chance < (DOUBTFUL if most is None else SUSPICIOUS))
     order = np.lexsort((-rows, chance[questions, rows]))[:most]
     cells = zip(questions[order].tolist(), rows[order].tolist(), strict=True)

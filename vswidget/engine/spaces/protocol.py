@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Floats, Ints, Rng
 from ..data.points import Points
 
+INSISTENT = 13.0  # log odds that only an answer given twice reaches
+
 
 @dataclass(frozen=True, eq=False)
 class Evidence:

@@ -10,7 +10,7 @@ from ...arrays import Floats, Ints
 from ...data.kernels import squared_columns
 from ...data.points import Points
 from ...interruption import checkpoint
-from ..protocol import Evidence
+from ..protocol import INSISTENT, Evidence
 from ..smooth.bases import Landmarks
 from ..smooth.space import SmoothSpace
 from .kernel import AdditiveKernel
@@ -22,7 +22,6 @@ SPREAD = 1.5  # the prior deviation of the log of a weight or of the noise: a fe
 WEIGHT_RATE, NOISE_RATE = 0.7, 0.4  # about one over the curvature of the evidence in those logs
 LONGEST_STEP = 0.7  # a weight at most doubles
 MAX_STEPS = 5  # for many answers at once
-INSISTENT = 13.0  # log odds that only an answer given twice reaches
 STRIDE = 48  # answers; after each so many, one more passes between steps
 WEIGHED_ANSWERS = 256  # a step is cubic in them, so more are thinned to this
 

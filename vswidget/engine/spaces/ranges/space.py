@@ -7,13 +7,16 @@ import numpy as np
 from ...arrays import Bools, Floats, Rng, log_sum_exp, resample
 from ...data.points import Points
 from ...interruption import checkpoint
-from ..protocol import Evidence
+from ..protocol import INSISTENT, Evidence
 from .boxes import PARTICLES, Boxes, Offsets
 from .gibbs import sweep
 
 FIRM = np.log(9)
 """The log odds from which an answer can anchor a box."""
 MAX_REGIONS = 4  # each has a population of its own to sweep
+HASTY, LOG_HASTE_PRICE = 0.05, np.log(0.1)  # the slip rate of a hasty user, and the odds of one
+HASTE_SHOWS = 110  # answers; among fewer, slips cannot be told from noise
+LAST_REGION = 256  # answers; a new box starts all afresh, which later would take seconds
 MANY_COLUMNS = 8  # in more, a box fits around any stray yes: there is one more at most, and it takes two yeses
 LOG_REGION_PRICE = np.log(0.003)  # about the price of one slip, its rival explanation
 RESTING = 0.1  # nats; an answer that parts the particles by less leaves them as good a sample as they were
@@ -49,6 +52,17 @@ class RangeSpace:
         return "everything outside some ranges" if self.inverted else "ranges or sets of values"
 
     def narrow(self, evidence: Evidence) -> "RangeSpace":
+        softer = _with_slips(evidence) if self._sees_slips else evidence
+        space = self._narrowed(softer)
+        return space if softer is evidence else replace(space, log_volume=space.log_volume + LOG_HASTE_PRICE)
+
+    @property
+    def _sees_slips(self) -> bool:
+        """A noisy family would absorb a hasty user's slips, so that their rate is never raised and it always wins."""
+        misfits = (self.beliefs > 0.5) != ((self.log_odds > 0) != self.inverted)
+        return len(misfits) > HASTE_SHOWS and np.mean(misfits & (np.abs(self.log_odds) > FIRM)) > HASTY / 3
+
+    def _narrowed(self, evidence: Evidence) -> "RangeSpace":
         rng = np.random.default_rng([self.seed, len(evidence)])
         odds = -evidence.log_odds if self.inverted else evidence.log_odds
         log_all_outside = float(evidence.logs[0 if self.inverted else 1].sum())
@@ -61,7 +75,7 @@ class RangeSpace:
         valid = self.anchors[:1] == (firm[0],) and all(odds[anchor] > FIRM for anchor in self.anchors)
         start = self if valid else self._anchored((int(firm[0]),), evidence, rng)
         space = start._tempered(evidence, odds, rng)
-        if self.several:
+        if self.several and len(evidence) <= LAST_REGION:
             space = space._with_more_regions(evidence, len(self.log_odds) if valid else 0, rng)
         log_first = -np.log(2) - np.log1p(np.sum(odds[: firm[0]] < -FIRM))
         beliefs = 1 - space.beliefs if self.inverted else space.beliefs
@@ -132,6 +146,16 @@ class RangeSpace:
                 inside[number] = sweep(boxes, seen, _uncovered(gains, inside[:number] + inside[number + 1 :]), rng)
         beliefs = np.any(inside, axis=0).mean(axis=0)
         return replace(self, regions=tuple(regions), log_odds=odds, log_gain=log_gain, beliefs=beliefs)
+
+
+def _with_slips(evidence: Evidence) -> Evidence:
+    """No answer is surer than a hasty user's, unless it was given twice."""
+    sureness = np.abs(evidence.log_odds)
+    doubted = (sureness > np.log(1 / HASTY)) & (sureness < INSISTENT)
+    if not doubted.any():
+        return evidence
+    if_yes, if_no = (np.where(doubted, part.clip(HASTY, 1 - HASTY), part) for part in (evidence.if_yes, evidence.if_no))
+    return Evidence(evidence.points, if_yes, if_no)
 
 
 def _uncovered(gains: Floats, others: list[Bools]) -> Floats:
