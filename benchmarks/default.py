@@ -60,8 +60,8 @@ def _first_exact(history: list[Snapshot], labels: Bools) -> dict[str, Any]:
 
 
 def _at_mark(snapshot: Snapshot, labels: Bools) -> dict[str, Any]:
-    progress, at_half = assess(snapshot), snapshot.model.predict(snapshot.rows)
-    at_half[snapshot.labeled] = labels[snapshot.labeled]
+    progress = assess(snapshot)
+    at_half = snapshot.predictions if snapshot.threshold == 0.5 else snapshot.predictions_at(0.5)
     found = {"state": progress.state, "expected_f": progress.expected_f, "range": progress.matches_range}
     if len(labels) <= EXACT_ROWS:
         chances, truth = (np.delete(values, snapshot.labeled) for values in (snapshot.probabilities, labels))

@@ -17,6 +17,7 @@ DRAWN_ROWS = 800  # joint draws grow faster than the rows
 DRAWS = 128  # leaves six draws beyond each end of a 90% range
 VOTES = 16  # all that a published method has
 STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
+SAMPLING = 1.645  # deviations on each side of a 90% range
 NOISY_STRETCH = 1.9  # answers near the boundary say little about the noise far from it
 
 
@@ -36,6 +37,11 @@ class Outlook:
         ends = np.maximum(expected + np.quantile(drawn - drawn.mean(), [0.05, 0.95]), max(self._labeled, 0.5))
         stretch = NOISY_STRETCH if any(space.fuzzy for space in self.snapshot.model.spaces) else STRETCH
         low, high = expected * (ends / max(expected, 0.5)) ** stretch
+        if prospects.weight > 1:  # the sample's own error
+            slack = SAMPLING * np.sqrt(
+                prospects.weight * (prospects.weight - 1) * prospects.probabilities @ prospects.probabilities
+            )
+            low, high = expected - np.hypot(expected - low, slack), expected + np.hypot(high - expected, slack)
         most = len(self.snapshot.table) - int(np.sum(self.snapshot.labeled_as == 0))
         return min(max(round(low), self._labeled), self.matches), max(min(round(high), most), self.matches)
 
