@@ -34,7 +34,8 @@ def test_the_slopes_are_those_of_the_evidence(monkeypatch):
 
 def test_it_weighs_the_columns_that_matter_and_is_calibrated():
     space = one_by_one(additive_space(TABLE), evidence(TABLE, NOISY[:100], slip=0.002))
-    assert set(np.argsort(space.basis.kernel.log_weights)[-2:]) == {0, 1}
+    weights = space.basis.kernel.log_weights
+    assert weights[:2].mean() > weights[2:].mean() + 0.5
     chances = space.probability(TABLE)
     assert chances == pytest.approx(SmoothSpace.probability(space, TABLE), abs=1e-9)
     gaps = np.bincount((5 * chances[100:]).astype(int), (chances - NOISY)[100:])

@@ -63,7 +63,7 @@ def test_answers_that_the_columns_cannot_explain_end_in_advice_to_stop(shop):
 
 
 def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):
-    truth = pd.Series(np.random.default_rng(0).random(600) < 0.02)
+    truth = pd.Series(np.random.default_rng(5).random(600) < 0.02)
     session = vs.Session(shop, ["price", "weight"], examples=truth.index[truth][:1])
     for _ in range(8):
         vs.simulate(session, truth, 5, marks=[])

@@ -25,7 +25,7 @@ class Auto(Method):
 
     def pick(self, round: Round) -> Pick:
         situation = round.situation
-        asked = int(np.sum(~np.isnan(situation.foreseen)))
+        asked = sum(reason not in ("", "second look") for reason in situation.reasons)
         row = worth_a_second_look(round.fit, situation.settled, situation.revisits, asked)
         if row is not None:
             return situation.answers.positions[row], "second look"

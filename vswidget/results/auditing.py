@@ -9,7 +9,7 @@ from ..engine.arrays import Floats, Ints, Rng, sample_rows
 from ..engine.factvs import take
 from ..engine.missed import draw_shares
 from ..engine.selection.checks import suspicion
-from ..methods.snapshot import Snapshot
+from ..methods.snapshot import FAINT, Snapshot
 from .strata import TAIL, Estimate, Stratum
 
 RANKED = 150_000  # rejected rows; of more, a random sample stands for them all
@@ -101,6 +101,7 @@ def design_audit(
     labeled: int, predicted: Ints, ranked: Ints, chances: Floats, weight: float, count: int, rng: Rng
 ) -> tuple[Ints, Design]:
     """Each of the `ranked` rejected rows has a chance of being a match, and stands for `weight` rows."""
+    chances = chances * (chances > FAINT)
     matches = max(labeled + len(predicted) + weight * chances.sum(), 1)
     ends = np.cumsum(np.ceil(max(FIRST_BAND * matches / weight, GROWTH) * GROWTH ** np.arange(20.0))).astype(int)
     ends = ends[ends < len(ranked) * 0.75]
