@@ -65,3 +65,8 @@ def test_too_many_rows_are_refused():
 def test_vectors_alone_are_split_by_their_clusters():
     vectors = np.eye(8)[np.arange(120) % 4] + np.random.default_rng(0).normal(0, 0.05, (120, 8))
     assert sorted(vs.da2(pd.DataFrame({"vector": list(vectors)}), 4).index % 4) == [0, 1, 2, 3]
+
+
+def test_a_missing_vector_is_not_the_most_typical_row():
+    vectors = np.random.default_rng(0).standard_normal((60, 16))
+    assert vs.da2(pd.DataFrame({"vector": [None, *vectors]}), 1).index[0] != 0

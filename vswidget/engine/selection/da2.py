@@ -118,7 +118,8 @@ def _embedding(points: Points, sample: Ints) -> Callable[[Ints], Floats]:
         part = points.take(rows)
         columns = [_unit_range(axis, values) for axis, values in part.numbers] + part.missing
         hot = [np.sqrt(0.5) * (codes[:, None] == values) for codes, values in zip(part.codes, commonest, strict=True)]
-        dense = [np.sqrt(0.5) * vectors.dense for _, vectors in part.vectors]
+        # A missing value is all zeros, which without a flag would be the most typical of all.
+        dense = [np.sqrt(0.5) * np.column_stack([cells.dense, 2.0 * ~cells.present]) for _, cells in part.vectors]
         return np.column_stack([*columns, *hot, *dense]).astype(float, copy=False)
 
     return embed
