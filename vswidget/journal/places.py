@@ -13,6 +13,8 @@ class Places:
         self.positions: dict[str, int] = {}
         self._ids: dict[int, str] = {}
         self._sought: set[str] = set()
+        self._recorded: dict[str, int] = {}
+        """The rows that were recorded from this very table, and so need no search."""
 
     def is_behind(self, state: State) -> bool:
         return len(self._sought) < len(state.rows)
@@ -24,12 +26,16 @@ class Places:
         """Find the rows that are new in the journal. Those only shown come last, to take no place from an answer."""
         if self.is_behind(state):
             new = {row: mark for row, mark in state.rows.items() if row not in self._sought}
+            self._place({row: self._recorded[row] for row in new if row in self._recorded})
             for first in (True, False):
-                group = {row: mark for row, mark in new.items() if (row in state.answered) == first}
-                found = self.finder.locate(group, self._ids.keys(), used)
-                self.positions = self.positions | found
-                self._ids |= {position: row for row, position in found.items()}
+                due = (row for row in new if row not in self.positions and (row in state.answered) == first)
+                if group := {row: new[row] for row in due}:
+                    self._place(self.finder.locate(group, self._ids.keys(), used))
             self._sought.update(new)
+
+    def _place(self, found: dict[str, int]) -> None:
+        self.positions = self.positions | found
+        self._ids |= {position: row for row, position in found.items()}
 
     def ids(self, positions: Collection[int], state: State, lines: list[Line]) -> dict[int, str]:
         """The journal's ids of these rows. Those that it lacks are recorded in `lines`."""
@@ -40,7 +46,7 @@ class Places:
                 mark = self.finder.fingerprint(position)
                 cells = list(mark.cells.values())
                 lines.append(new_line("row", columns=columns, position=position, index=mark.index, cells=cells))
-                ids[position] = lines[-1]["id"]
+                ids[position], self._recorded[lines[-1]["id"]] = lines[-1]["id"], position
         return ids
 
     def columns(self, state: State, lines: list[Line]) -> str:

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
+from math import isfinite
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias, cast
 
@@ -31,6 +32,8 @@ def cell(value: Any) -> Cell:
     """The form that a value has under every dtype."""
     if isinstance(value, str):
         return _parsed(value.strip())
+    if isinstance(value, float) and isfinite(value) and not value.is_integer():  # most cells of a wide table
+        return float(value)
     if digest := content_digest(value):
         return digest
     if pd.api.types.is_list_like(value):

@@ -19,17 +19,19 @@ FEW = 16  # quicker to compare one by one than to index the column
 class Lookup:
     def __init__(self, series: pd.Series) -> None:
         self._series, self.storage = series, storage_of(series)
+        # Indexing pandas' wrapper of plain numbers is slow.
+        self._values: Any = series.to_numpy() if series.dtype in (np.float64, np.int64) else series.array
         self._indexes: dict[Callable[[Any], Cell], tuple[Ints, dict[Cell, int]]] = {}
 
     def at(self, row: int) -> Cell:
-        return literal(self._series.array[row])
+        return literal(self._values[row])
 
     def holding(self, wanted: Cell, stored: Storage, rows: Ints | None = None) -> Ints:
         """Those of `rows`, or of all. Rows that hold the very value go before those that hold it rounded."""
         form = literal if stored == self.storage == "text" else cell
         wanted = form(wanted)
         if rows is not None and len(rows) <= FEW:
-            exact = rows[np.array([form(self._series.array[row]) == wanted for row in rows], bool)]
+            exact = rows[np.array([form(self._values[row]) == wanted for row in rows], bool)]
         elif self._series.dtype.kind == "f" and isinstance(wanted, int | float):
             exact = self._within(wanted, 0, rows) if wanted == float(wanted) else np.zeros(0, int)
         else:
