@@ -23,7 +23,6 @@ def label(path: Path, first: int, pipe: int) -> NoReturn:
     """Sends a byte for each answer that has returned."""
     try:
         session = vs.Session(TABLE, ["size"], path=path)
-        os.write(pipe, b"!")
         for row in range(first, len(TABLE)):
             session.answer(row, row % 3 == 0)
             os.write(pipe, b".")
@@ -39,19 +38,20 @@ def killed(path: Path, first: int, delay: float) -> range:
     os.close(writing)
     with os.fdopen(reading, "rb", buffering=0) as pipe:
         if not pipe.read(1):
-            raise RuntimeError(f"{path} did not open after a kill.")
+            raise RuntimeError(f"{path} took no answer after a kill.")
         time.sleep(delay)
         os.kill(process, signal.SIGKILL)
         os.waitpid(process, 0)
-        return range(first, first + len(pipe.read()))
+        return range(first, first + 1 + len(pipe.read()))
 
 
 def report(plan: Plan) -> str:
+    vs.Session(TABLE, ["size"]).answer(0, True)  # what a first session imports is then there for every fork
     rng, given, lost, wrong, in_flight = np.random.default_rng(0), 0, 0, 0, 0
     for _ in range(JOURNALS):
         with TemporaryDirectory() as folder:
             path = Path(folder, "labels.jsonl")
-            confirmed = {row for kill in range(KILLS) for row in killed(path, 500 * kill, rng.uniform(0, 0.04))}
+            confirmed = {row for kill in range(KILLS) for row in killed(path, 500 * kill, rng.uniform(0, 0.02))}
             labels = vs.Session(TABLE, ["size"], path=path).labels.label
         given, lost = given + len(confirmed), lost + len(confirmed.difference(labels.index))
         wrong += int((labels != (labels.index.to_numpy() % 3 == 0)).sum())
