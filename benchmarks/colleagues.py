@@ -15,20 +15,19 @@ from .tasks import Task
 
 MARKS = (30, 60)
 TEAMS = {"One faultless person": (0.0,), "Three people, one wrong a quarter of the time": (0.0, 0.0, 0.25)}
-EVERY = 3  # of the tasks on small tables
+EVERY = 4  # of the tasks: a team is slow to simulate, as each of its sessions fits the model
 
 
-def team(task: Task, seed: int, rates: tuple[float, ...], named: bool = True) -> dict[str, Any]:
-    """Someone who is wrong about a row flips the answers that decide it. Unless `named`, all share one session."""
+def team(task: Task, seed: int, rates: tuple[float, ...]) -> dict[str, Any]:
+    """Someone who is wrong about a row flips the answers that decide it."""
     rng, scores, truth = np.random.default_rng([seed, 3]), [], task.labels
     with TemporaryDirectory() as folder:
         options: dict[str, Any] = {"combine": task.combine, "seed": seed, "path": Path(folder, "labels.jsonl")}
-        names = "abc"[: len(rates) if named else 1]
-        people = [vs.Session(task.table, task.questions, who=name, **options) for name in names]
+        people = [vs.Session(task.table, task.questions, who=name, **options) for name in "abc"[: len(rates)]]
         for position in starting_rows(task, seed):
             people[0].answer(people[0].row(position=position), _reply(task, position, False, rng))
         for turn in range(MARKS[-1]):
-            session = people[turn % len(people)]
+            session = people[turn % len(rates)]
             if query := session.ask():
                 session.answer(query, _reply(task, query.position, rng.random() < rates[turn % len(rates)], rng))
             if turn + 1 in MARKS:
@@ -47,7 +46,6 @@ def _reply(task: Task, position: int, wrong: bool, rng: np.random.Generator) -> 
 
 def report(plan: Plan) -> str:
     tasks = plan.where(lambda task: task.is_formula and task.group != "sky")[::EVERY]
-    runs = {name: gather(team, tasks, plan.few_seeds, rates=rates) for name, rates in TEAMS.items()}
-    runs["The same three under one name"] = gather(team, tasks, plan.few_seeds, rates=(0.0, 0.0, 0.25), named=False)
-    heads = [f"{len(tasks)} tasks, {plan.few_seeds} seeds", f"F after {', '.join(map(str, MARKS))} answers"]
+    runs = {name: gather(team, tasks, 1, rates=rates) for name, rates in TEAMS.items()}
+    heads = [f"{len(tasks)} tasks, one seed", f"F after {', '.join(map(str, MARKS))} answers"]
     return table(heads, [[name, means(trials["f"], digits=1)] for name, trials in runs.items()])
