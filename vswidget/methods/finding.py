@@ -30,6 +30,11 @@ class Search(Snapshot):
     """The share of the matches that the user wants to have read."""
 
     @cached_property
+    def threshold(self) -> float:
+        """A search sees few non-matches at first, so its low probabilities are too high to choose a cut from."""
+        return 0.5
+
+    @cached_property
     def trail(self) -> Trail:
         """A row that was skipped or left unsure is neither read nor unread. A twin follows the row that it equals."""
         situation, known = self.situation, ~np.isnan(self.labels)

@@ -14,6 +14,7 @@ from ..table.table import Table
 
 SHORTLIST = 300  # words that do best alone, among which the rest is chosen
 WORDS = 16  # for the matches, and as many against: each is then looked for in every text
+LEAST = 4  # comparisons' worth that a word must put right: among thousands of words, some do a little by chance
 SHORTEST = 3  # letters; fewer are found inside too many other words
 
 
@@ -46,7 +47,7 @@ def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:
 def _cover(present: sparse.csc_array, gains: Floats) -> tuple[list[int], Floats]:
     shortlist = largest(gains @ present, SHORTLIST)
     present, covered, chosen = present[:, shortlist], np.zeros(len(gains)), list[int]()
-    while len(shortlist) and len(chosen) < WORDS and (earned := (gains * (1 - covered)) @ present).max() > 0:
+    while len(shortlist) and len(chosen) < WORDS and (earned := (gains * (1 - covered)) @ present).max() > LEAST:
         chosen.append(int(shortlist[best := int(earned.argmax())]))
         covered[present[:, [best]].indices] = 1
     return chosen, covered

@@ -19,6 +19,7 @@ OFFSET = -1.0  # matches are usually the smaller part
 BIAS = 1.0  # the variance of that offset
 FUZZ = 0.02  # the noise's variance, where a row has length 1
 RANKING_FUZZ = 0.5  # on systematic reviews, anything from this to 2 reads about a tenth less than FUZZ
+RANKING_OFFSET, RANKING_BIAS = -1.5, 0.1  # a search opens on a run of matches, which must not make every row seem one
 LEAD = 2.0  # what a text that is just the user's description gains over one that is unlike it
 PLAIN_ALONE = 0.3  # the prior weight of all that ignores the vectors
 CURVED_WIDTH = 32  # in more dimensions than this, a few dozen answers cannot show a curve
@@ -54,13 +55,14 @@ def with_vectors(table: Points, plain: Families) -> Families:
 
 def for_ranking(space: UnionSpace) -> UnionSpace:
     """A boundary that bends to every answer ranks the rows far from it badly, and a search reads those too."""
-    members = (
-        replace(member, space=replace(member.space, fuzz=RANKING_FUZZ))
-        if isinstance(member.space, LinearSpace)
-        else member
-        for member in space.members
-    )
-    return replace(space, members=tuple(members))
+
+    def softened(family: VersionSpace) -> VersionSpace:
+        if not isinstance(family, LinearSpace):
+            return family
+        design, weights = replace(family.design, bias=RANKING_BIAS), replace(family.weights, intercept=RANKING_OFFSET)
+        return replace(family, design=design, weights=weights, fuzz=RANKING_FUZZ)
+
+    return replace(space, members=tuple(replace(member, space=softened(member.space)) for member in space.members))
 
 
 def _shares(columns: list[Vectors]) -> tuple[float, ...]:
