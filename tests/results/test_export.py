@@ -93,6 +93,6 @@ def test_a_cluster_predicts_and_exports_what_one_process_does(shop, questions, t
         assert isinstance(predictions, dd.Series)
         assert predictions.compute().sort_index().equals(expected)
         exported = pd.read_parquet(session.export("out.parquet")).set_index("id").sort_index()
-    assert exported[list(shop)].equals(shop)
+    assert exported[list(shop)].equals(shop.astype(lazy.dtypes[list(shop)]))  # Dask has its own dtype for text
     assert set(exported.index[exported.labeled_by == "user"]) == set(session.labels.index)
     assert exported.match.drop(session.labels.index).equals(expected.drop(session.labels.index))
