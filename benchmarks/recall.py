@@ -7,7 +7,7 @@ from vswidget.engine.recall import ALPHA, Trail, may_miss
 from .page import table
 from .plan import Plan
 
-ROWS, RUNS, RECALL = 2_000, 300, 0.95
+ROWS, RUNS, RECALL = 2_000, 200, 0.95
 MATCHES = (15, 45, 100)
 LAST = 8  # matches short of the recall; a stop before those is too rare to count
 RANKINGS = {

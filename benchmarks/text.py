@@ -61,7 +61,6 @@ def report(plan: Plan) -> str:
         for name in [task.name for task in tasks if tasks is texts]:
             own, other = ours[ours.task == name], peer[peer.task == name]
             rows.append([name.removeprefix("text-"), "", means(own.f), means(other.f), means(other.expected)])
-    rows.append(["**Pictures, by pixels**", 1, means(gather(content_curve, photos, 1, embed=False).f, 1), "", ""])
     heads = [f"F at {', '.join(map(str, MARKS))} answers", "Seeds", "vswidget", "Logistic regression"]
     return table([*heads, "The same, cut at the best expected F"], rows)
 
