@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -23,7 +22,7 @@ TREES = 50
 
 
 def logistic_regression(x: Any, y: Ints, table: Any, rng: Rng) -> Floats:
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # of convergence, and of so many classes
         model = LogisticRegression(C=10, class_weight=None if isinstance(x, np.ndarray) else "balanced").fit(x, y)
     return np.asarray(model.predict_proba(table))
 
