@@ -120,3 +120,10 @@ def test_the_telling_row_is_near_a_border_and_another_once_that_is_passed_over()
     second = most_telling(points, scores, fit, points.take([first] * 20))
     assert points.columns[0][[first, second]].round().tolist() in ([1, 2], [2, 1])
     assert points.columns[0][[first, second]] == pytest.approx(points.columns[0][[first, second]].round(), abs=0.15)
+
+
+def test_a_few_right_guesses_among_many_new_classes_do_not_make_the_model_sure():
+    labels, scores = np.array([*np.arange(20) // 2, *range(10, 90)]), np.zeros((100, 90))
+    scores[np.arange(20), labels[:20]] = 0.2
+    assert fitting._sharpness(scores, labels, np.bincount(labels)) < 1.5 * fitting.SHARPNESS
+    assert fitting._sharpness(scores[:20], labels[:20], np.bincount(labels[:20])) > 2 * fitting.SHARPNESS

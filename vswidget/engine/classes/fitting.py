@@ -158,4 +158,6 @@ def _sharpness(scores: Floats, labels: Ints, counts: Ints) -> float:
         return float(2 * log**2 - np.log((1 - SLIP_RATE) * chances + SLIP_RATE / len(counts)).sum())
 
     best = scipy.optimize.minimize_scalar(surprise, bounds=(-3, 2), options={"xatol": 0.02})
-    return float(SHARPNESS * np.exp(best.x))
+    # A class's only row was a surprise that cannot be scored, so the others alone would flatter the model.
+    checked = 1 - np.sum(counts == 1) / counts.sum()
+    return float(SHARPNESS * np.exp(min(best.x, checked * best.x)))

@@ -15,7 +15,7 @@ from .outlook import ClassOutlook
 
 State = Literal["learning", "limited", "exact"]
 
-SETTLED_ACCURACY = 0.98  # as the model expects it; docs/benchmarks/classes.md has the true accuracy at that point
+SETTLED_ACCURACY = 0.98  # as the model expects it; lower down, its opinion is often several points too high
 SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 LEAST_EXAMPLES = 3  # of a class; with fewer, no answer has been checked against two others
