@@ -33,11 +33,6 @@ def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def find_firefox() -> str | None:
-    """Not firefox-esr, which lacks commands that Playwright sends."""
-    return shutil.which(os.environ.get("FIREFOX", "firefox"))
-
-
 @contextmanager
 def serve(host: str, folder: Path) -> Iterator[str]:
     """Yields the address of a server whose files and settings are all in `folder`."""

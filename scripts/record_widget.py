@@ -13,7 +13,7 @@ from scripts.hosts import Notebook, lab
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 CELL = "import vswidget as vs\nvs.label(vs.datasets.cars())"
-ANSWERS = 22
+ANSWERS = 18
 
 
 def picture(notebook: Notebook, widget: Widget) -> Image.Image:

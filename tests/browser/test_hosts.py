@@ -1,5 +1,7 @@
 """What only a real notebook host can show. Everything else is tested on a plain server."""
 
+import shutil
+import time
 from contextlib import ExitStack
 
 import psutil
@@ -8,7 +10,7 @@ from playwright.sync_api import expect
 
 import vswidget as vs
 from scripts.driver import Widget
-from scripts.hosts import TOKEN, Notebook, find_firefox, serve, write_marimo_app, write_notebook
+from scripts.hosts import TOKEN, Notebook, serve, write_marimo_app, write_notebook
 
 FIRST = """import os, vswidget as vs
 open("pid", "w").write(str(os.getpid()))
@@ -52,13 +54,19 @@ def run(jupyter, tmp_path):
 
 
 @pytest.fixture
-def firefox(playwright):
-    """Playwright drives an ordinary Firefox over WebDriver BiDi."""
-    if find_firefox() is None:
-        pytest.skip("Firefox was not found. Set FIREFOX to the path of a current release.")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox()) as browser:
-        # "null" turns off emulation, for which Firefox lacks a command.
-        yield browser.new_page(color_scheme="null", reduced_motion="null", forced_colors="null", contrast="null")
+def firefox():
+    """Through Selenium, since Playwright drives only a Firefox of its own."""
+    webdriver = pytest.importorskip("selenium.webdriver")
+    program, driver = shutil.which("firefox") or shutil.which("firefox-esr"), shutil.which("geckodriver")
+    if not program or not driver:
+        pytest.skip("Firefox and geckodriver must be on the PATH. conda-forge has both.")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    for argument in ("--headless", "--width=1400", "--height=1200"):
+        options.add_argument(argument)
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        browser.implicitly_wait(110)
+        yield browser
 
 
 def saved(folder):
@@ -82,9 +90,8 @@ def test_a_row_is_answered_and_no_key_reaches_the_host(page, run, host):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("host", "window"), [*((host, "page") for host in HOSTS), ("lab", "firefox")])
-def test_every_tab_two_views_two_widgets_and_a_dead_kernel(request, run, host, window):
-    page = request.getfixturevalue(window)
+@pytest.mark.parametrize("host", HOSTS)
+def test_every_tab_two_views_two_widgets_and_a_dead_kernel(page, run, host):
     folder, _ = run(page, host, CELLS)
     widget, twin, other = (Widget(page, number) for number in range(3))
     widget.press("y")
@@ -145,3 +152,29 @@ def test_jupyterlab_frees_the_table_of_a_cell_that_is_run_again(page, run):
         widget.press("y")
         notebook.command("notebook:run-all-cells")
     expect(page.locator(".jp-OutputArea-output").last).to_have_text("Tables: 1")
+
+
+@pytest.mark.slow
+def test_every_tab_in_firefox(firefox, jupyter):
+    def find(selector):
+        return firefox.find_element("css selector", selector)
+
+    def wait_for(text):
+        firefox.find_element("xpath", f"//*[@role='tabpanel' and not(@hidden) and contains(., '{text}')]")
+
+    address, root = jupyter
+    write_notebook(root / "firefox/job.ipynb", ["import vswidget as vs\nvs.label(vs.datasets.cars(), name='first')"])
+    firefox.get(f"{address}/lab/workspaces/firefox/tree/firefox/job.ipynb?token={TOKEN}")
+    find(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    firefox.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
+    find(".vsw-hypotheses .main-svg")
+    find(".vsw-cell:has([title=gears])").click()
+    find(".vsw-root").send_keys("n")
+    wait_for("gears OK?")
+    time.sleep(0.2)  # a quicker press is ignored
+    find(".vsw-root").send_keys("y")
+    find(".vsw-root[data-stamp='2']")
+    for tab, text in {"History": "of 2", "Find": "of 1,108", "Results": "Audit", "Set-up": "vs.label("}.items():
+        firefox.find_element("xpath", f"//button[@role='tab' and .='{tab}']").click()
+        wait_for(text)
+    assert saved(root / "firefox").label.tolist() == [False, True]
