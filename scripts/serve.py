@@ -36,7 +36,7 @@ class Server(ThreadingHTTPServer):
         self.labeler, self.plots = labeler, plots
         self.views: list[SimpleQueue[str]] = []
         self.turn = threading.Lock()
-        labeler.send = self.broadcast  # type: ignore[method-assign, assignment]
+        labeler.send = self.broadcast
 
     def broadcast(self, reply: object, buffers: Sequence[bytes] = ()) -> None:
         message = json.dumps([reply, [base64.b64encode(buffer).decode() for buffer in buffers]], allow_nan=False)
