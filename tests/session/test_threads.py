@@ -53,6 +53,12 @@ def test_a_fit_holds_up_neither_an_answer_nor_another_session(shop, questions, m
     assert slow.ask().position not in (0, 1)
 
 
+def test_a_slow_prediction_holds_up_no_other_session(shop, monkeypatch):
+    slow, other = vs.Session(shop), vs.Session(shop)
+    with held(monkeypatch, Factored, "probability", slow.predict_proba):
+        assert len(other.predict_proba()) == len(shop)
+
+
 def test_background_work_gives_way_to_its_own_session_alone(trained, shop, questions):
     port, started, asked, passed = Port(trained), threading.Event(), threading.Event(), []
 

@@ -1,12 +1,12 @@
 """What people have said, as arrays."""
 
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
 
 from .arrays import Bools, Floats, Ints
+from .caching import cached_property
 from .factvs import Logic
 from .reliability import margins
 

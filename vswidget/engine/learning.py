@@ -1,12 +1,12 @@
 """From a user's answers to evidence, and from evidence to narrowed spaces."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from .answers import Answers, labels_of
 from .arrays import Floats
+from .caching import cached_property
 from .factvs import Factored, Rows, given
 from .reliability import UNRELIABLE, likeliest_rates, starting_rates
 from .spaces.protocol import Evidence

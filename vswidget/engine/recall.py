@@ -1,13 +1,13 @@
 """How many matches can still be unread, judged only from the order in which matches have turned up."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import floor
 
 import numpy as np
 from scipy.special import gammaln
 
 from .arrays import Bools, Floats, Ints
+from .caching import cached_property
 
 ALPHA = 0.05
 STRICT_ALPHA = 0.01

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import ceil
 from typing import Any, NamedTuple, TypeAlias
 
+from ..engine.caching import cached_property
 from .classes import Change, ClassNames, moved
 from .format import Line
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..engine.arrays import Ints, largest, sample_rows
+from ..engine.caching import cached_property
 from ..engine.data.points import Points
 from ..engine.factvs import take
 from ..engine.learning import Fit

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
+from ..engine.caching import cached_property
 from ..journal.answers import Answer
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.arrays import Bools, Floats, Ints
+from ..engine.caching import cached_property
 from ..engine.factvs import Factored, Rows, take
 from ..engine.learning import Fit
 from ..engine.threshold import Expected, Tradeoff

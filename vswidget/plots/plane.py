@@ -1,13 +1,13 @@
 """Two numeric columns as a surface to draw on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 from contourpy import contour_generator
 
 from ..engine.arrays import Bools, Floats, Ints
+from ..engine.caching import cached_property
 from ..table.encoders.encoder import Encoder
 from ..table.table import Table
 from .scale import STRIP, Scale

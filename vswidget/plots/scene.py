@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..engine.arrays import Floats, Ints
+from ..engine.caching import cached_property
 from ..engine.data.points import Points
 from ..engine.selection.pool import in_doubt
 from ..engine.spaces.protocol import VersionSpace

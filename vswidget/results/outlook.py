@@ -1,11 +1,11 @@
 """What the model believes about its own predictions, from joint draws on a sample of the table."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..engine.arrays import Bools, Floats, Ints, Rng
+from ..engine.caching import cached_property
 from ..engine.factvs import Factored, Rows, hinges, take
 from ..engine.selection.doubt import unexplored_share
 from ..engine.selection.pool import Pool, Survey, in_doubt

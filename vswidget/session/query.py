@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import pandas as pd
 
+from ..engine.caching import cached_property
 from ..methods.snapshot import Snapshot
 from ..table.identity import Finder
 from ..table.questions import REST_WORDING

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from ..engine.caching import cached_property
 from ..journal.reasons import NO_SET_UP, Outline
 from ..methods import method_for
 from ..methods.method import Method

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..engine.answers import Answers
 from ..engine.arrays import Floats, Ints
+from ..engine.caching import cached_property
 from ..engine.reliability import weigh_classes
 from ..journal.answers import Answer, Histories, Who
 from ..journal.people import Standing

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, cast
 
 import pandas as pd
 
+from ..engine.caching import cached_property
 from . import notices, pictures
 from .encoders import learn, recognise
 from .encoders.contents import Contents

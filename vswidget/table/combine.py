@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from reprlib import repr as brief
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..engine.arrays import Floats
+from ..engine.caching import cached_property
 from ..engine.factvs import given
 from . import limits
 from .names import one_of, unknown

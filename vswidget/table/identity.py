@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
+from ..engine.caching import cached_property
 from .cells import Cell, Storage, index_label
 from .frames import Field
 from .lookup import Lookup

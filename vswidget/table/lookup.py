@@ -1,13 +1,13 @@
 """The rows of one column that hold a recorded cell."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Floats, Ints
+from ..engine.caching import cached_property
 from .cells import Cell, Storage, cell, distinct, literal, storage_of
 
 TEXT_ROUNDING = 1e-14  # read_csv's fast parser may miss a float's last digits

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from ..engine.arrays import Floats
+from ..engine.caching import cached_property
 from ..engine.data.axes import Axis
 from ..engine.data.points import Points
 from ..engine.factvs import Rows

@@ -1,13 +1,13 @@
 """A private copy of the user's table, with its columns encoded on demand."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints, sample_rows
+from ..engine.caching import cached_property
 from ..engine.data.points import Points
 from . import limits, notices
 from .columns import Columns

@@ -1,13 +1,13 @@
 """Rows that are identical in every column."""
 
 from collections.abc import Hashable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
+from ..engine.caching import cached_property
 from .cells import literal
 from .table import Table
 

@@ -1,12 +1,12 @@
 """Values for the page. They are formatted here, because JSON would mangle most of them."""
 
 import re
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..engine.arrays import Floats
+from ..engine.caching import cached_property
 from ..engine.data.axes import CategoryAxis, NumberAxis
 from ..table.display import format_value, shorten
 from ..table.encoders.encoder import Encoder

@@ -1,13 +1,13 @@
 """From answers to a model. The same answers always give the same one."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import scipy
 from scipy.linalg import cho_factor, lapack
 
 from ..arrays import Bools, Floats, Ints
+from ..caching import cached_property
 from ..data.points import Points
 from ..interruption import checkpoint
 from .forest import Forest

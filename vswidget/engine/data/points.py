@@ -3,13 +3,13 @@
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from hashlib import sha256
 from typing import Any, Literal
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
+from ..caching import cached_property
 from .axes import Axis, CategoryAxis, NumberAxis, VectorAxis
 from .vectors import Vectors
 

@@ -1,13 +1,13 @@
 """The values of a column that has many numbers for each row: text, pictures, or the user's own vectors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from ..arrays import Bools, Floats, Ints
+from ..caching import cached_property
 
 ROWS_PER_COPY = 4  # copying a sparse row out of the store costs as much as multiplying this many in place
 DENSE_FROM = 0.01  # the share of pairs of rows that have a word in common, from which BLAS is quicker for that word

@@ -1,13 +1,13 @@
 """The kernel version space of Di Palma, Diao and Liu (2020), sampled by hit-and-run."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.blas import dtrmm
 
 from ..arrays import Floats, Ints, Rng
+from ..caching import cached_property
 from ..data.kernels import Kernel, draw_unexplained, invert_lower, squared_columns
 from ..data.points import Points
 from ..spaces.protocol import Evidence

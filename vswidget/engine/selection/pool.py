@@ -1,11 +1,11 @@
 """A weighted sample of the rows that matter, renewed from the whole table a slice at a time."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
+from ..caching import cached_property
 from ..factvs import Factored, Loss, Rows, hinges, take
 
 SLICE = 12_000  # fresh rows scored each round, which bounds its time on any table

@@ -1,12 +1,12 @@
 """The one interface that every set of hypotheses implements."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Rng
+from ..caching import cached_property
 from ..data.points import Points
 
 INSISTENT = 13.0  # log odds that only an answer given twice reaches

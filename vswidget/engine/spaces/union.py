@@ -1,11 +1,11 @@
 """One version space made of several families, each weighted by the volume that it has left."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Rng, log_sum_exp, resample
+from ..caching import cached_property
 from ..data.points import Points
 from ..interruption import checkpoint
 from .protocol import Evidence, VersionSpace

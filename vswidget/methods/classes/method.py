@@ -1,12 +1,12 @@
 """Fit the answers, choose the next row, and predict one of several classes."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ...engine.arrays import Ints
+from ...engine.caching import cached_property
 from ...engine.classes.choosing import outskirts
 from ...engine.classes.fitting import ClassAnswers, ClassFit, fit_classes
 from ...engine.classes.model import UNKNOWN

@@ -1,10 +1,9 @@
 """One choice of a row: when to look for a new class, and when to settle a border between known ones."""
 
-from functools import cached_property
-
 import numpy as np
 
 from ...engine.arrays import Floats, Ints, Rng, sample_rows
+from ...engine.caching import cached_property
 from ...engine.classes.choosing import most_remote, most_telling, most_typical
 from ...engine.classes.fitting import ClassFit
 from ...engine.classes.model import SURE, chances_of

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy.special import entr
 
 from ...engine.arrays import Floats, Ints
+from ...engine.caching import cached_property
 from ...engine.classes.fitting import ClassFit
 from ...engine.data.points import Points
 from ...table.questions import Questions

@@ -1,11 +1,11 @@
 """What the plots of several classes share: a sample of the table, and the classes that get a colour."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
+from ...engine.caching import cached_property
 from ...methods.classes.snapshot import ClassSnapshot
 from ..style import MARKS, SERIES, Spec, plain
 

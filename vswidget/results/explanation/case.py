@@ -1,12 +1,12 @@
 """One row before a model, and variants of it with cells from other rows."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...engine.arrays import Floats, Ints
+from ...engine.caching import cached_property
 from ...engine.data.points import Points
 from ...engine.data.vectors import Vectors
 from ...engine.factvs import Rows

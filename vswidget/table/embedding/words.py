@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from ...engine.arrays import Floats, sample_rows
+from ...engine.caching import cached_property
 from .scaling import unit_rows
 from .topics import SAMPLE, common_features, find_topics
 

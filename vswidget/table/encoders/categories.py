@@ -1,13 +1,13 @@
 """Categories, as their codes."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from ...engine.arrays import Bools, Floats
+from ...engine.caching import cached_property
 from ...engine.data.axes import CategoryAxis, NumberAxis
 from .contents import Contents, as_texts
 from .encoder import Encoder

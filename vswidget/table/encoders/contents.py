@@ -1,13 +1,13 @@
 """What a column holds, whatever its dtype."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+from ...engine.caching import cached_property
 from ..frames import Field
 from .formats import BLANKS, MOSTLY, PROBE, TextFormat, detect
 

@@ -1,12 +1,12 @@
 """What one column can add to a row's score, as features whose inner product is that column's kernel."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
 from ...arrays import Floats
+from ...caching import cached_property
 from ...data.axes import NumberAxis
 
 # Prior variances. Accuracy on real labels is level from half to twice each of them.

@@ -1,11 +1,11 @@
 """A kernel that sums over columns, and the slope of the evidence in each column's weight."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats, Ints, sample_rows
+from ...caching import cached_property
 from ...data.kernels import invert_lower
 from ...data.points import Points
 from .effects import Curve, Effect, Levels, Line

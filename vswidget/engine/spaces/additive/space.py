@@ -1,12 +1,12 @@
 """A noisy Gaussian process on the additive kernel, which learns the columns' weights and its own noise."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtr
 
 from ...arrays import Floats, Ints
+from ...caching import cached_property
 from ...data.kernels import squared_columns
 from ...data.points import Points
 from ...interruption import checkpoint

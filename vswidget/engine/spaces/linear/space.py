@@ -1,13 +1,13 @@
 """A linear Gaussian process, fitted by expectation propagation on a bounded working set of answers."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import ndtr
 
 from ...arrays import Floats, Ints, Rng, largest
+from ...caching import cached_property
 from ...data.points import Points
 from ...data.vectors import Vectors
 from ...interruption import checkpoint

@@ -1,11 +1,11 @@
 """A population of boxes around one anchor: a range on each numeric column and a set on each categorical one."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, Rng, choose_per_row
+from ...caching import cached_property
 from ...data.points import Points
 
 PARTICLES = 256  # four 64-bit words, with a bit for each box

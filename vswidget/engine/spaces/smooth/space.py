@@ -1,13 +1,13 @@
 """Smooth boundaries: the sign of a Gaussian process, fitted by expectation propagation."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.special import ndtr
 
 from ...arrays import Floats, Rng
+from ...caching import cached_property
 from ...data.kernels import squared_columns
 from ...data.points import Points
 from ..protocol import Evidence
