@@ -17,6 +17,6 @@ def report(plan: Plan) -> str:
             [f"{group} ({len(tasks)})", ", ".join(map(str, marks)), means(own.f, 1), means(own.half, 1), *peers]
         )
     groups = table(["Group (tasks)", "Answers", "Default", "Cut at 0.5", "Simple Margin", "Authors' code"], rows)
-    rows = [[t.name, means(runs.f[runs.task == t.name]), means([t.authors_f] * bool(t.authors_f))] for t in plan.tasks]
+    rows = [[t.name, means(runs.f[runs.task == t.name]), means(filter(None, [t.authors_f]))] for t in plan.tasks]
     by_task = table(["Task", "Default", "Authors' code"], rows)
     return f"Seeds: {plan.seeds}.\n\n{groups}\n\n<details><summary>Task by task</summary>\n\n{by_task}\n\n</details>"

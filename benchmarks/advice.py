@@ -24,7 +24,8 @@ def report(plan: Plan) -> str:
 
 def _measures(runs: pd.DataFrame) -> dict[str, str]:
     exact = list(runs.exact.dropna())
-    marks = [mark | {"f": f} for run in runs.itertuples() for mark, f in zip(run.marks, run.f, strict=True)]  # type: ignore[arg-type]
+    pairs = (pair for run in runs.to_dict("records") for pair in zip(run["marks"], run["f"], strict=True))
+    marks = [mark | {"f": f} for mark, f in pairs]
     limited = [mark for mark in marks if mark["state"] == "limited"]
     found = {
         "Runs told that they are exact": f"{len(exact)} of {len(runs)}",

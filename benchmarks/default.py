@@ -64,7 +64,7 @@ def _at_mark(snapshot: Snapshot, labels: Bools) -> dict[str, Any]:
     at_half = snapshot.predictions if snapshot.threshold == 0.5 else snapshot.predictions_at(0.5)
     found = {"state": progress.state, "expected_f": progress.expected_f, "range": progress.matches_range}
     if len(labels) <= EXACT_ROWS:
-        chances, truth = (np.delete(values, snapshot.labeled) for values in (snapshot.probabilities, labels))
+        chances, truth = np.delete(snapshot.probabilities, snapshot.labeled), np.delete(labels, snapshot.labeled)
         found["miscalibration"] = calibration_error(chances, truth)
     return found | {"matches": int(labels.sum()), "half": f_score(at_half, labels)}
 

@@ -41,7 +41,7 @@ class Pointer:
         gives, wrong, partial = self._rng.random(3) < self.habits
         columns = self.task.columns[self._rng.choice(np.flatnonzero(~self.task.answers[:, position]))]
         if wrong or partial:
-            columns = (self._rng.choice(self.task.table.columns.difference(columns) if wrong else columns),)
+            columns = (self._rng.choice(self.task.table.columns.difference(list(columns)) if wrong else columns),)
         return [columns] if gives else []
 
 
@@ -70,7 +70,7 @@ def report(plan: Plan) -> str:
         rows.append([name, seeds, *_cells(runs, on_sky, "f")])
     whole = ([replace(t, columns=(tuple(t.table.columns),), marks=MARKS) for t in tasks] for tasks in (main, sky))
     peer = [gather(peer_curve, tasks, 1, name="Logistic regression") for tasks in whole]
-    cut = max(("half", "expected"), key=lambda cut: np.mean(peer[0][cut].tolist()))
+    cut = max(("half", "expected"), key=lambda cut: np.mean(list(peer[0].loc[:, cut])))
     rows.append(["Logistic regression, plain yes or no", 1, *_cells(peer[0], peer[1], cut)])
     marks = ", ".join(map(str, MARKS))
     return table([f"F after {marks} answers", "Seeds", f"{len(main)} tasks", "Of these, mixed", "Sky, one seed"], rows)

@@ -26,7 +26,7 @@ class Subspace:
             columns
         )
         if self.by_value:
-            self.x = task.table.groupby(columns, dropna=False, observed=True).ngroup().to_numpy()
+            self.x: np.ndarray = task.table.groupby(columns, dropna=False, observed=True).ngroup().to_numpy()
         else:
             self.x = features(replace(task, columns=(task.columns[question],)))
         self.convex = None if self.by_value else self._convex_side(rng)

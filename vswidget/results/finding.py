@@ -33,7 +33,7 @@ class SearchOutcome(Outcome):
         read_first = self.scored.assign(probability=self.scored["probability"] + read)
         rows = Outcome.matches(replace(self, scored=read_first), all_rows).copy()
         by = pd.Categorical.from_codes((np.arange(len(rows)) < read.sum()).astype(int), pd.Index(["model", "user"]))
-        rows.insert(rows.shape[1], "labeled_by", by, allow_duplicates=True)
+        rows.insert(rows.shape[1], "labeled_by", pd.Series(by, rows.index), allow_duplicates=True)
         return rows
 
 

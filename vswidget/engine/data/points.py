@@ -52,7 +52,7 @@ class Points:
         size, columns = len(self), self.columns
         if isinstance(rows, slice) and rows.indices(size) == (0, size, 1):
             return self
-        numbers = np.arange(*rows.indices(size)) if isinstance(rows, slice) else np.asarray(rows)
+        numbers: Any = np.arange(*rows.indices(size)) if isinstance(rows, slice) else np.asarray(rows)
         numbers = np.flatnonzero(numbers) if numbers.dtype == bool else numbers
         if isinstance(columns, Taken):
             columns = Taken(columns.columns, columns.rows[numbers])

@@ -1,5 +1,7 @@
 """Text that may be a date or a quantity, but is not surely one. It gets a notice with a line of pandas to fix it."""
 
+from typing import Any
+
 import pandas as pd
 
 from .contents import Contents
@@ -75,6 +77,6 @@ def _short_years(name: str, column: str, texts: pd.Series, text: TextFormat) -> 
             f"If none is in the future: {column} = pd.to_datetime({column}, format={text.pattern!r})"
             ".pipe(lambda d: d.mask(d > pd.Timestamp.now(), d - pd.DateOffset(years=100)))"
         )
-    latest = dates.idxmax()
+    latest: Any = dates.idxmax()
     read = f"{name!r} has years of two digits, so {texts[latest]!r} is read as {dates[latest]:%d %B %Y}."
     return "\n".join([read, *fixes])
