@@ -193,8 +193,11 @@ def test_the_plots_follow_and_the_keys_outlive_the_use_of_other_controls(page, s
     toggle.get_by_label("unsure").click()
     page.keyboard.press("ArrowLeft")  # as the help says
     expect(widget.part("plots")).to_have_attribute("aria-busy", "false")
-    with widget.acting():
-        widget.part("hypotheses").click(position={"x": 100, "y": 30})
+    area = widget.part("hypotheses").locator(".nsewdrag").first.bounding_box()
+    for share in (0.9, 0.1):  # the row on screen may be the nearest to one of them
+        if widget.position == position:
+            with widget.acting():
+                page.mouse.click(area["x"] + share * area["width"], area["y"] + share * area["height"])
     assert widget.position != position
     widget.click("Back to the next row")
     expect(toggle.get_by_label("no")).to_be_checked()

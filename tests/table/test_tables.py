@@ -20,7 +20,7 @@ def test_every_kind_of_column_is_learned_shown_and_resumed(name):
     assert score == 1
     assert session.plot.hypotheses().data
     vs.Session(table, path="journal").import_labels(session.labels)
-    assert len(vs.Session(table[::-1].reset_index(drop=True), path="journal").labels) == 25
+    assert len(vs.Session(table[::-1].reset_index(drop=True), path="journal").labels) == len(session.labels)
 
 
 def test_missing_is_something_to_care_about():

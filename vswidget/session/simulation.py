@@ -19,6 +19,7 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     `truth` maps each question to its answers (or is a DataFrame of them), or is the labels alone. Answers are a
     boolean Series or array over the table, a function of the table, or an expression for `DataFrame.eval`.
     The curve has a row for every answer, or for those counted in `marks`; each costs a prediction of the table.
+    If the rows run out before a mark, as where many are identical, the last answer stands in for it.
     """
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
@@ -39,15 +40,16 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     else:
         labels = _booleans(truth, frame)
 
-    curve = []
-    for count in range(1, whole_number("n", n, 0) + 1):
-        if (query := session.ask()) is None:
+    curve, query = [], session.ask() if n else None
+    for count in range(1, n + 1):
+        if query is None:
             break
         row = query.position
         session.answer(
             query, labels[row] if by_question is None else dict(zip(wordings, by_question[:, row], strict=True))
         )
-        if count in scored:
+        query = session.ask() if count < n else None
+        if count in scored or (query is None and any(count < mark <= n for mark in scored)):
             curve.append([count, row, labels[row], *precision_recall_f(session.predict().to_numpy(), labels)])
     return pd.DataFrame(curve, columns=["answers", "position", "label", "precision", "recall", "f_score"])
 
