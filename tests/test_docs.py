@@ -47,7 +47,8 @@ def test_links_lead_somewhere():
 
 def test_every_public_name_is_documented():
     classes = [item for name in vs.__all__ if inspect.isclass(item := getattr(vs, name)) and item is not vs.Labeler]
-    classes = [item for item in classes if not issubclass(item, Exception)] + [type(vs.Session(vs.datasets.cars(), ["city_mpg"]).plot)]
+    classes = [item for item in classes if not issubclass(item, Exception)]
+    classes.append(type(vs.Session(vs.datasets.cars(), ["city_mpg"]).plot))
     names = {name for item in classes for name in (*vars(item), *vars(item).get("__annotations__", ()))}
     names |= {*vs.__all__, *dir(vs.Session), *inspect.signature(vs.Session).parameters}
     manual = set(re.findall(r"\w+", read(ROOT / "docs" / "api.md")))
