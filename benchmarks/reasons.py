@@ -66,7 +66,7 @@ def report(plan: Plan) -> str:
     for number, (name, habits) in enumerate(USERS.items()):
         seeds = plan.seeds if number < 2 else 1
         runs = gather(pointed, main, seeds, **habits)
-        on_sky = gather(pointed, [] if habits.get("wrong") else sky, 1, **habits)
+        on_sky = gather(pointed, [] if habits else sky, 1, **habits)
         rows.append([name, seeds, *_cells(runs, on_sky, "f")])
     whole = ([replace(t, columns=(tuple(t.table.columns),), marks=MARKS) for t in tasks] for tasks in (main, sky))
     peer = [gather(peer_curve, tasks, 1, name="Logistic regression") for tasks in whole]
