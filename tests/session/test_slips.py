@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
+from vswidget.methods.method import Method
 
 
 @pytest.fixture
@@ -77,3 +78,18 @@ def test_old_labels_have_their_slips_ranked_and_looked_at_between_new_rows(shop)
     assert np.mean(session.suspects().index[:15] % 20 == 0) > 0.85
     old = vs.simulate(session, truth, 6).position < 300
     assert 2 <= old.sum() <= 4
+
+
+def test_second_looks_at_many_old_labels_are_fitted_last_and_reopen_the_same(shop, tmp_path, monkeypatch):
+    truth, path = shop.price < 40, tmp_path / "labels.jsonl"
+    session = vs.Session(shop, ["price"], path=path)
+    session.import_labels((truth ^ (shop.index % 8 == 0))[:136])
+    before, fitted, fit = session.predict_proba(), [], Method.fit
+    monkeypatch.setattr(Method, "fit", lambda *given: fitted.append(len(given[1].answers)) or fit(*given))
+    session.answer(session.row(position=0), bool(truth[0]))
+    assert not session.predict_proba().equals(before)
+    assert fitted == [136]
+    for row in range(8, 136, 8):  # past one batch
+        session.answer(session.row(position=row), bool(truth[row]))
+    assert session.suspects().empty
+    assert session.predict_proba().equals(vs.Session(shop, ["price"], path=path).predict_proba())

@@ -10,6 +10,11 @@ from .caching import cached_property
 from .factvs import Logic
 from .reliability import margins
 
+BLOCK = 64
+"""People's rows are lined up from the end in blocks of this many, so that anyone's next comes near the end of all."""
+MANY, FEW = 128, 16
+"""Among many answered rows, a fit can take in changes to a few without starting again."""
+
 
 @dataclass(frozen=True, eq=False)
 class Answers:
@@ -62,16 +67,14 @@ class Answers:
         return int((pointed.argmax(axis=1) + 1)[pointed.any(axis=1)].max(initial=0))
 
     def continues(self, earlier: "Answers") -> Bools:
-        """For each question, whether these answers only add to the earlier ones."""
-        count = len(earlier)
-        if not np.array_equal(self.positions[:count], earlier.positions) or not np.array_equal(
-            self.verdicts[:count], earlier.verdicts, equal_nan=True
-        ):
+        """For each question, whether these answers only add to the earlier ones, or change few among many."""
+        same = self.first(len(earlier))
+        if not np.array_equal(same.positions, earlier.positions):
             return np.zeros(len(self.values), bool)
-        if not np.array_equal(self.blamed[:, :count], earlier.blamed):
-            return np.zeros(len(self.values), bool)
-        same = np.nan_to_num(self.values[:, :count], nan=-1) == np.nan_to_num(earlier.values, nan=-1)
-        return np.asarray((same & (self.confirmed[:, :count] >= earlier.confirmed)).all(axis=1))
+        changed = _differ(same.values, earlier.values) | (same.confirmed < earlier.confirmed)
+        changed |= _differ(same.verdicts, earlier.verdicts) | (same.blamed != earlier.blamed).any(axis=0)
+        few = changed.sum(axis=1) <= (FEW if len(earlier) >= MANY else 0)
+        return np.asarray(few & (same.informative == earlier.informative).all(axis=1))
 
     def first(self, count: int) -> "Answers":
         return replace(self, **{name: array[..., :count] for name, array in self._arrays.items()})
@@ -106,6 +109,10 @@ class Answers:
     @property
     def _arrays(self) -> dict[str, np.ndarray]:
         return {part.name: array for part in fields(self) if (array := getattr(self, part.name)) is not None}
+
+
+def _differ(left: Floats, right: Floats) -> Bools:
+    return np.asarray(np.nan_to_num(left, nan=-1) != np.nan_to_num(right, nan=-1))
 
 
 def labels_of(values: Floats, verdicts: Floats, logic: Logic) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Any, NamedTuple, TypeAlias
 
+from ..engine.answers import BLOCK
 from ..engine.caching import cached_property
 from .classes import Change, ClassNames, moved
 from .format import Line
@@ -14,9 +15,6 @@ Reason: TypeAlias = tuple[str, ...]
 """The names of the columns whose cells decide a label together."""
 Who: TypeAlias = str | None
 """A person's name, which may be empty. None is all of them, settling a row."""
-
-DEALT = 64
-"""People's rows are lined up from the end in blocks of this many, so that anyone's next comes near the end of all."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +80,8 @@ class RowHistory:
     skipped: bool = False
     before: Mapping[str, "RowHistory"] = field(default_factory=dict)
     """By question, the history when that question was last revisited."""
+    opening: "RowHistory | None" = None
+    """The history after the first answer, once there is a second."""
 
     def after(self, answer: Answer | None, number: int) -> "RowHistory":
         if answer is None:
@@ -95,7 +95,8 @@ class RowHistory:
         twice = [name for name, value in new.items() if value is not None and old.get(name) is not None]
         same = {name for name in twice if old[name] == new[name]}
         confirmed, corrections = (self.confirmed - new.keys()) | same, self.corrections + (len(same) < len(twice))
-        return RowHistory(self.first, number, merged, confirmed, corrections, self.visits + 1, before=self.before)
+        visits, opening = self.visits + 1, self.opening or self
+        return RowHistory(self.first, number, merged, confirmed, corrections, visits, False, self.before, opening)
 
     def revisited(self, question: str, outdated: Iterable[str]) -> "RowHistory":
         """`outdated` are the questions whose answer an earlier change of mind had set aside, now for good."""
@@ -138,7 +139,7 @@ class Histories:
     def answered(self) -> dict[str, dict[Who, RowHistory]]:
         """By row and person. People's rows are dealt in turn, so the order does not depend on who came first."""
         given = [
-            (who is None, history.first - DEALT * ceil(len(rows) / DEALT), who or "", row, who, history)
+            (who is None, history.first - BLOCK * ceil(len(rows) / BLOCK), who or "", row, who, history)
             for who, rows in self.people.items()
             for row, history in rows.items()
             if history.answer

@@ -37,6 +37,8 @@ class Situation:
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
     twins: Mapping[int, Ints] = field(default_factory=dict)
     """For a row that was seen, the rows that equal it and were not."""
+    unrevised: Answers | None = None
+    """The answers before the latest second looks, where fitting them all again would be slow."""
 
     @cached_property
     def seen(self) -> Ints:
@@ -86,7 +88,8 @@ class Situation:
     def answers_key(self) -> bytes:
         """Equal for equal fits."""
         by_class = (self.labels, self.excluded, self.trust) if self.classes else ()
-        return b"|".join([self.answers.key, b"%d" % len(self.classes), *(array.tobytes() for array in by_class)])
+        keys = (answers.key for answers in (self.answers, self.unrevised) if answers is not None)
+        return b"|".join([*keys, b"%d" % len(self.classes), *(array.tobytes() for array in by_class)])
 
     @cached_property
     def key(self) -> bytes:

@@ -1,6 +1,8 @@
-"""One method's fits. The same answers give the same fit, however they came about."""
+"""One method's fits. The same journal gives the same fit, whether it was answered just now or reopened."""
 
-from ..engine.answers import Answers
+from dataclasses import replace
+
+from ..engine.answers import BLOCK, Answers
 from ..engine.learning import Fit
 from ..methods.method import Method
 from ..methods.situation import Situation
@@ -20,8 +22,7 @@ class Fits:
     def fit(self, situation: Situation) -> Fit:
         key = situation.answers_key
         if key not in self._fits:
-            first = _first_rows(situation.answers)
-            base = situation.first(first) if self.method.incremental and first else None
+            base = _narrowed_from(situation) if self.method.incremental else None
             fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
             self._fits[key] = fit, base.answers_key if base else None
         self._fits[key] = self._fits.pop(key)
@@ -46,12 +47,18 @@ class Fits:
             del self._fits[key]
 
 
+def _narrowed_from(situation: Situation) -> Situation | None:
+    if situation.unrevised is not None:
+        return replace(situation, answers=situation.unrevised, unrevised=None)
+    return situation.first(first) if (first := _first_rows(situation.answers)) else None
+
+
 def _first_rows(answers: Answers) -> int:
     count, grown = len(answers), answers.grown_at
     if count == grown:  # a new question restarts every fit, so earlier ones would be made in vain
         return 0
     # Colleagues' rows do not arrive in order, so short links would seldom be used again.
-    return max(_base(count, 1 if answers.ballots is None else STRIDE**2), grown)
+    return max(_base(count, 1 if answers.ballots is None else BLOCK), grown)
 
 
 def _base(count: int, step: int) -> int:

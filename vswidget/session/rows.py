@@ -26,6 +26,8 @@ class Row(NamedTuple):
     """A second look by this person would be wasted."""
     doubted: bool
     """The present questions do not explain this person's label."""
+    opening: "Row | None" = None
+    """What it came to before anyone answered it again."""
 
 
 class Rows:
@@ -41,6 +43,9 @@ class Rows:
         for id, histories in answered.items():
             if (row := known.get(id)) is None or row.standing.histories != histories or id in changed:
                 row = self._row(standing_of(id, histories, self._reader, amended))
+                if not (id in changed or self._reader.sorts) and any(h.opening for h in histories.values()):
+                    openings = {who: history.opening or history for who, history in histories.items()}
+                    row = row._replace(opening=self._row(standing_of(id, openings, self._reader, amended)))
                 known |= {} if id in changed else {id: row}
             rows[id] = row
         return rows

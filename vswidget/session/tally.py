@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.answers import Answers
+from ..engine.answers import FEW, MANY, Answers
 from ..engine.arrays import Floats, Ints
 from ..engine.caching import cached_property
 from ..engine.reliability import weigh_classes
@@ -70,6 +70,7 @@ class Tally:
         rows, names = self.inside, self.histories.names.with_declared(self.declared or ()) if self.reader.sorts else ()
         each, people, skipped = [self._by_id[row] for row in self._ids], _people(self.histories), self._skipped()
         answers = _as_answers(list(rows), each, self.rows, [] if self.reader.sorts else people)
+        unrevised = _unrevised(each)
         shown = [list(self.asked.get(row, {}).values()) for row in self._ids]
         first = [times[0] if times else None for times in shown]
         looks = sum(row.looks for row in each) + sum(s.why == "second look" for times in shown for s in times[1:])
@@ -78,6 +79,7 @@ class Tally:
         return Situation(
             said={row: self.as_given(standing.answer) for row, standing in rows.items()},
             answers=answers,
+            unrevised=_as_answers(list(rows), unrevised, self.rows, people) if unrevised else None,
             labels=labels,
             skipped=skipped,
             revisits=looks,
@@ -152,6 +154,17 @@ def _as_answers(positions: list[int], each: list[Row], rows: Rows, people: list[
         pointed=by_question([row.pointed for row in each], bool),
         ballots=np.array(ballots) if ballots else None,
     )
+
+
+def _unrevised(each: list[Row]) -> list[Row] | None:
+    """The rows without their latest second looks, which reach the earlier fits only in batches."""
+    revised = sorted(
+        (max(history.latest for history in row.standing.histories.values()), place, row.opening)
+        for place, row in enumerate(each if len(each) >= MANY else ())
+        if row.opening
+    )
+    latest = {place: opening for _, place, opening in revised[len(revised) // FEW * FEW :]}
+    return [latest.get(place, row) for place, row in enumerate(each)] if latest else None
 
 
 def _people(histories: Histories) -> list[Who]:
