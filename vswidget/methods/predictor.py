@@ -34,8 +34,22 @@ class Predictor(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MatchPredictor:
+class LearnedColumns:
+    """The part of a `Predictor` that reads only what its questions are about."""
+
     questions: Questions
+
+    @property
+    def encoders(self) -> Sequence[Encoder]:
+        return self.questions.columns
+
+    @property
+    def columns(self) -> list[Field]:
+        return [encoder.field for encoder in self.encoders]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MatchPredictor(LearnedColumns):
     model: Factored
     floor: float = NEGLIGIBLE
     """`score` drops a row as soon as some questions put it at or below this, and gives it a probability of zero."""
@@ -47,14 +61,6 @@ class MatchPredictor:
 
     def __repr__(self) -> str:
         return f"questions={self.questions.wordings}"
-
-    @property
-    def encoders(self) -> Sequence[Encoder]:
-        return self.questions.columns
-
-    @property
-    def columns(self) -> list[Field]:
-        return [encoder.field for encoder in self.encoders]
 
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
         rows = self.questions.encode(frame)

@@ -1,7 +1,7 @@
 """Answering a session from known truth."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,18 @@ import pandas as pd
 from ..engine.arrays import Bools
 from ..engine.scores import precision_recall_f
 from ..table.names import unknown, whole_number
-from .class_simulation import simulate_classes
+from .classes import name_of
+from .job import Job
 from .session import Session
+
+
+class Oracle(NamedTuple):
+    """Its functions take a position, but for `score`, which takes the predictions."""
+
+    label: Callable[[int], Any]
+    reply: Callable[[int], Any]
+    score: Callable[[pd.Series], Sequence[float]]
+    measures: Sequence[str]
 
 
 def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | None = None) -> pd.DataFrame:
@@ -23,11 +33,44 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     """
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
-    job = session._job
-    frame, wordings = job.table.whole.frame, job.reader.visible
-    scored, by_question = set(range(1, whole_number("n", n, 0) + 1) if marks is None else marks), None
-    if job.reader.sorts:
-        return simulate_classes(session, _aligned(truth, frame), n, scored)
+    scored = set(range(1, whole_number("n", n, 0) + 1) if marks is None else marks)
+    oracle = (_sorting if session._job.reader.sorts else _matching)(session._job, truth)
+    curve, query = [], session.ask() if n else None
+    for count in range(1, n + 1):
+        if query is None:
+            break
+        row = query.position
+        session.answer(query, oracle.reply(row))
+        query = session.ask() if count < n else None
+        if count in scored or (query is None and any(count < mark <= n for mark in scored)):
+            curve.append([count, row, oracle.label(row), *oracle.score(session.predict())])
+    return pd.DataFrame(curve, columns=["answers", "position", "label", *oracle.measures])
+
+
+def accuracy_and_macro_f(predicted: Any, truth: pd.Series) -> tuple[float, float]:
+    """Over the rows that have both. A class that is never predicted has an F of 0."""
+    both = np.asarray(pd.notna(predicted)) & truth.notna().to_numpy()
+    if not both.any():
+        return 0.0, 0.0
+    codes, names = pd.factorize(np.concatenate([np.asarray(side, object)[both] for side in (predicted, truth)]))
+    codes = pd.factorize(np.array([name_of(name) for name in names], object))[0][codes]  # a name may be kept as text
+    guessed, true = np.split(codes, 2)
+    right = np.bincount(true[guessed == true], minlength=codes.max() + 1)
+    return float(np.mean(guessed == true)), float(np.mean(2 * right / np.bincount(codes)))
+
+
+def _sorting(job: Job, truth: Any) -> Oracle:
+    """A row whose class is missing is answered as unsure."""
+    classes = _aligned(truth, job.table.whole.frame)
+
+    def label(row: int) -> Any:
+        return None if pd.isna(classes.iloc[row]) else classes.iloc[[row]].tolist()[0]
+
+    return Oracle(label, label, lambda predicted: accuracy_and_macro_f(predicted, classes), ["accuracy", "macro_f"])
+
+
+def _matching(job: Job, truth: Any) -> Oracle:
+    frame, wordings, by_question = job.table.whole.frame, job.reader.visible, None
     if isinstance(truth, Mapping | pd.DataFrame):
         for wording in [*truth, *wordings]:
             if wording not in truth:
@@ -39,19 +82,12 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
         labels = job.questions.combine.probability(np.vstack([by_question, hidden], dtype=np.float32)) > 0.5
     else:
         labels = _booleans(truth, frame)
-
-    curve, query = [], session.ask() if n else None
-    for count in range(1, n + 1):
-        if query is None:
-            break
-        row = query.position
-        session.answer(
-            query, labels[row] if by_question is None else dict(zip(wordings, by_question[:, row], strict=True))
-        )
-        query = session.ask() if count < n else None
-        if count in scored or (query is None and any(count < mark <= n for mark in scored)):
-            curve.append([count, row, labels[row], *precision_recall_f(session.predict().to_numpy(), labels)])
-    return pd.DataFrame(curve, columns=["answers", "position", "label", "precision", "recall", "f_score"])
+    return Oracle(
+        labels.__getitem__,
+        lambda row: labels[row] if by_question is None else dict(zip(wordings, by_question[:, row], strict=True)),
+        lambda predicted: precision_recall_f(predicted.to_numpy(), labels),
+        ["precision", "recall", "f_score"],
+    )
 
 
 def _booleans(truth: Any, frame: pd.DataFrame) -> Bools:

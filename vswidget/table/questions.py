@@ -1,7 +1,7 @@
 """The questions of a session, and what it takes to put them to another table."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -47,12 +47,6 @@ class Questions:
         if self.combine.spec(self.wordings) in ("all", "any") and len(self.items) == 1:
             return self
         return Questions((Question(DEFAULT_WORDING, tuple(self.columns)),), Combine(0, 1))
-
-    def renamed(self, old: str, new: str) -> "Questions":
-        check_wordings([new])
-        if new != old and new in self.wordings:
-            raise ValueError(f"There is already a question {new!r}.")
-        return replace(self, items=tuple(replace(q, wording=new) if q.wording == old else q for q in self.items))
 
     def rows(self, read: Callable[[Encoder], Floats]) -> Rows:
         values = {column: read(column) for column in self.columns}

@@ -8,29 +8,18 @@ import pandas as pd
 
 from ...engine.arrays import Floats, Ints
 from ...engine.classes.model import ClassModel
-from ...table.encoders.encoder import Encoder
-from ...table.frames import Field
-from ...table.questions import Questions
+from ..predictor import LearnedColumns
 
 NO_QUESTIONS = "Classes have no questions, so by_question= does not apply. predict_proba() has a column for each class."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClassPredictor:
-    questions: Questions
+class ClassPredictor(LearnedColumns):
     classes: list[Any]
     model: ClassModel
 
     def __repr__(self) -> str:
         return f"classes={self.classes}"
-
-    @property
-    def encoders(self) -> Sequence[Encoder]:
-        return self.questions.columns
-
-    @property
-    def columns(self) -> list[Field]:
-        return [encoder.field for encoder in self.encoders]
 
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
         return scored(self.classes, *self.model.likeliest(self.questions.encode(frame)[0]), frame.index)
