@@ -7,7 +7,6 @@ from .tasks import BUILTIN, Task, load_table
 
 MARKS = (25, 50, 100)
 ROWS = 5_000
-PICTURES = 500  # a CPU embeds about three a second
 TEXTS = {
     "text-sms-spam": ("text_sms_spam", "label"),
     "text-alexa-reviews": ("mixed_alexa_reviews", "label"),
@@ -28,9 +27,9 @@ def text_tasks(plan: Plan) -> list[Task]:
 def picture_tasks(plan: Plan) -> list[Task]:
     """Each class against the rest."""
     return [
-        _task(f"picture-{name}", folder, table, "image", f"label == {name!r}", PICTURES)
+        _task(f"picture-{name}", folder, table, "image", f"label == {name!r}", ROWS)
         for folder, table in _files(plan, "image_clothing")
-        for name in sorted(load_table(folder, f"labeled/{table}", PICTURES)["label"].unique())
+        for name in sorted(load_table(folder, f"labeled/{table}", ROWS)["label"].unique())
     ]
 
 

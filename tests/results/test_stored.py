@@ -92,6 +92,12 @@ def test_a_saved_model_predicts_as_it_did(name):
         assert model.predict_proba(table).to_numpy().ravel() == pytest.approx(SAVED[name]["probabilities"], abs=1e-4)
 
 
+def test_a_saved_model_that_draws_texts_towards_their_neighbours_predicts_as_it_did():
+    texts = ["The mixer broke down on Sunday.", "The lamp works well at the office.", "It broke, but looks lovely."]
+    chances = vs.load(SAMPLES / "neighbours.vsw").predict_proba(pd.DataFrame({"text": texts}))
+    assert chances.tolist() == pytest.approx([1.0, 0.0009, 0.9998], abs=1e-4)
+
+
 def test_a_pickled_rule_of_words_selects_as_it_did():
     rule = pickle.loads(MODELS["rule of words.pickle"])
     assert rule.predict(ODDITIES).tolist() == (ODDITIES.review.str.contains("broke") & (ODDITIES.price < 80)).tolist()

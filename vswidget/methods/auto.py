@@ -4,7 +4,7 @@ import numpy as np
 
 from ..engine.data.points import Points
 from ..engine.learning import SLIP_RATES
-from ..engine.selection.margin import goes_by_margin, nearest_boundary
+from ..engine.selection.margin import goes_by_margin, near_boundary
 from ..engine.selection.pool import SURE
 from ..engine.slips import worth_a_second_look
 from ..engine.spaces.families import default_space
@@ -30,7 +30,7 @@ class Auto(Method):
         if row is not None:
             return situation.answers.positions[row], "second look"
         if situation.has_match and goes_by_margin(round.fit.model, len(situation.seen)):
-            return nearest_boundary(round.fit.model, round.rows, situation.barred, round.rng), "informative"
+            return near_boundary(round.fit.model, round.rows, situation.barred, round.rng), "informative"
         return round.spot_check() if _due_a_check(round) else round.by_doubt()
 
 

@@ -50,7 +50,7 @@ form("sparse vector", SparseEncoder, f"{_COLUMN} width scaling used common topic
 form("picture", PictureEncoder, f"{_COLUMN} meaning")
 form("picture url", FetchingEncoder, f"{_COLUMN} meaning")
 form("lexicon", Lexicon, "words rarity pieces topics")
-form("scaling", Scaling, "mean length")
+form("scaling", Scaling, "mean length anchors")
 form("meaning", Meaning, "embedder scaling")
 form("embedder", Embedder, "model medium", write=_embedder, read=_read_embedder)
 form("vector axis", VectorAxis, "width")

@@ -174,7 +174,8 @@ def _doubt_removed(
             draws = (space.draw(points, DRAWS, rng) > 0).astype(np.float32)
             all_draws.append(draws[:, : len(members)])
         if family is not None:
-            explained = variance_explained(family, points, weights * survey.stakes[question, targets], len(unsure))
+            stakes = weights * survey.stakes[question, targets]
+            explained = variance_explained(family.scores(points), family.fuzz, stakes, len(unsure))
             worth += (1 - habits.bare_share) * explained[: len(members)]
         elif habits.bare_share < 1:
             hinge = survey.hinges[question, targets]

@@ -1,25 +1,42 @@
 """Choosing among texts, pictures and vectors.
 
-With far more directions than answers, the model is nearly sure of a no for every row, so none seems worth asking by the
-doubt that it would remove. The row nearest the boundary is then the likeliest to be a new kind of match.
+With far more directions than answers, the model is nearly sure of a no for every row, so a sample of the table holds
+too little doubt to steer by. Only the rows nearest the boundary are therefore compared.
 """
 
 import numpy as np
 
 from ..arrays import Ints, Rng, sample_rows
-from ..factvs import Factored, Rows, take
+from ..factvs import Factored, Rows, hinges, take
 from ..spaces.linear.space import LinearSpace
+from ..spaces.protocol import VersionSpace
 from ..spaces.union import UnionSpace
+from .noisy import variance_explained
 from .pool import SLICE
+
+NEAR, CANDIDATES = 300, 100  # rows; three times as many gain nothing
 
 
 def goes_by_margin(model: Factored, turn: int) -> bool:
     """Always if every question weighs content, and on every other turn if only some do."""
-    linear = [isinstance(space, UnionSpace) and isinstance(space.shares[0][1], LinearSpace) for space in model.spaces]
+    linear = [_linear(space) is not None for space in model.spaces]
     return all(linear) or (any(linear) and turn % 2 == 0)
 
 
-def nearest_boundary(model: Factored, table: Rows, barred: Ints, rng: Rng) -> int | None:
+def near_boundary(model: Factored, table: Rows, barred: Ints, rng: Rng) -> int | None:
+    """Of the rows nearest the boundary, the one whose answer says most about the others."""
     rows = rng.permutation(np.setdiff1d(sample_rows(len(table[0]), SLICE + len(barred), rng), barred))
+    if not len(rows):
+        return None
     match = model.probability(take(table, rows), floor=0)
-    return int(rows[np.minimum(match, 1 - match).argmax()]) if len(rows) else None
+    rows = rows[np.argsort(-np.minimum(match, 1 - match), kind="stable")[:NEAR]]
+    near, worth = take(table, rows), np.zeros(len(rows))
+    for space, points, hinge in zip(model.spaces, near, hinges(model.logic, model.chances(near)), strict=True):
+        if linear := _linear(space):
+            worth += variance_explained(linear.scores(points), linear.fuzz, np.abs(hinge), 0)
+    return int(rows[worth[:CANDIDATES].argmax()])
+
+
+def _linear(space: VersionSpace) -> LinearSpace | None:
+    leader = space.shares[0][1] if isinstance(space, UnionSpace) else None
+    return leader if isinstance(leader, LinearSpace) else None

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from ..arrays import Floats, Rng
-from ..data.points import Points
 from ..spaces.additive.space import AdditiveSpace
-from ..spaces.protocol import VersionSpace
+from ..spaces.protocol import JointScores, VersionSpace
 from ..spaces.union import UnionSpace
 
 
@@ -18,15 +17,14 @@ def noisy_family(space: VersionSpace, rng: Rng) -> AdditiveSpace | None:
     return None
 
 
-def variance_explained(space: AdditiveSpace, points: Points, weights: Floats, avoided: int) -> Floats:
+def variance_explained(scores: JointScores, fuzz: float, weights: Floats, avoided: int) -> Floats:
     """Σⱼ wⱼ cov(answer, targetⱼ)² / var(answer), to first order in the covariance of the scores.
 
     The targets are the first points. The last `avoided` are those that the user could not judge: a point that moves
     with one of them is worth less.
     """
-    scores = space.scores(points)
     variances, covariances = scores.variances + 1e-9, scores.covariances
-    deviations = np.sqrt(variances + space.fuzz)
+    deviations = np.sqrt(variances + fuzz)
     z = scores.means / deviations
     slopes = np.exp(-z * z) / (2 * np.pi * deviations**2)  # of the probability in the score, squared
     targets = slice(len(weights))

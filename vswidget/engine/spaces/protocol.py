@@ -1,7 +1,8 @@
 """The one interface that every set of hypotheses implements."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -45,6 +46,15 @@ class Evidence:
         yes, no = (np.bincount(group, log, len(first)) for log in self.logs)
         top = np.maximum(yes, no)
         return Evidence(self.points.take(first), np.exp(yes - top), np.exp(no - top)), float(top.sum())
+
+
+class JointScores(NamedTuple):
+    """A Gaussian process's posterior at some points, before the noise."""
+
+    means: Floats
+    variances: Floats
+    covariances: Callable[[slice], Floats]
+    """Of some of the points with all."""
 
 
 class VersionSpace(Protocol):

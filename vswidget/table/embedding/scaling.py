@@ -1,11 +1,14 @@
 """Vectors around the origin with a length of about 1, so that one prior suits them all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
+from .neighbours import choose_anchors, nearest_sum
+
+PULL = 0.7  # of the neighbours, against the row itself; accuracy is level from 0.4 to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,12 +16,15 @@ class Scaling:
     mean: Floats
     length: float | None
     """The usual distance from the mean. None keeps only each vector's direction, which is where meaning lies."""
+    anchors: Ints | None = None
+    """Directions of the table's rows, towards the nearest of which each vector is drawn."""
 
     @classmethod
     def of_directions(cls, vectors: Floats) -> "Scaling":
         present = unit(vectors)[vectors.any(axis=1)]
         # The extra row at the origin keeps a table of one text from being centred to nothing.
-        return cls(present.sum(axis=0, dtype=float).astype(np.float32) / (len(present) + 1), None)
+        centred = cls(present.sum(axis=0, dtype=float).astype(np.float32) / (len(present) + 1), None)
+        return replace(centred, anchors=choose_anchors(present, centred))
 
     @classmethod
     def of_places(cls, vectors: Floats) -> "Scaling":
@@ -30,7 +36,10 @@ class Scaling:
 
     def __call__(self, vectors: Floats) -> Floats:
         if self.length is None:
-            return unit((unit(vectors) - self.mean) * vectors.any(axis=1, keepdims=True))
+            directions = unit((unit(vectors) - self.mean) * (present := vectors.any(axis=1, keepdims=True)))
+            if self.anchors is None:
+                return directions
+            return unit(directions + PULL * present * unit(nearest_sum(directions, self.anchors)))
         scaled = (vectors - self.mean.astype(vectors.dtype)) / self.length
         # The clip keeps the squares of sentinels such as 1e30 finite.
         return np.nan_to_num(scaled, copy=False, posinf=0, neginf=0).clip(-1e3, 1e3).astype(np.float32, copy=False)

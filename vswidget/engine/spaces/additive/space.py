@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtr
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats
 from ...caching import cached_property
 from ...data.kernels import squared_columns
 from ...data.points import Points
 from ...interruption import checkpoint
-from ..protocol import INSISTENT, Evidence
+from ..protocol import INSISTENT, Evidence, JointScores
 from ..smooth.bases import Landmarks
 from ..smooth.space import SmoothSpace
 from .kernel import AdditiveKernel
@@ -45,28 +45,6 @@ class AdditiveBasis(Landmarks):
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
-    """The posterior at some points, before the noise."""
-
-    means: Floats
-    variances: Floats
-    _kernel: AdditiveKernel
-    _embedded: Floats
-    _cross: Floats
-    _shrunk: Floats
-
-    def coinciding(self, landmarks: Ints, embedded: Floats) -> tuple[Ints, Ints]:
-        """The pairs of one of these landmarks and a point with the same features."""
-        own, rows = np.nonzero(np.abs(self._cross[landmarks] - self._kernel.variances(embedded)[:, None]) < 1e-4)
-        same = (embedded[own] == self._embedded[rows]).all(axis=1)
-        return own[same], rows[same]
-
-    def covariances(self, part: slice) -> Floats:
-        """Of some of the points with all."""
-        return self._kernel.between(self._embedded[part], self._embedded) - self._cross[:, part].T @ self._shrunk
-
-
-@dataclass(frozen=True, eq=False)
 class AdditiveSpace(SmoothSpace):
     """The weights and the noise climb their posterior a step for each answer. The volume pays for the distance."""
 
@@ -85,21 +63,29 @@ class AdditiveSpace(SmoothSpace):
         log_volume = space.log_volume - float(logs @ logs) / (2 * SPREAD**2)
         return replace(space, log_volume=log_volume, insisted=space._insisted(evidence))
 
-    def scores(self, points: Points) -> "Scores":
+    def scores(self, points: Points) -> JointScores:
+        embedded = self.basis.kernel.embed(points)
+        return self._scores(embedded, self.basis.kernel.between(self.basis.embedded, embedded))
+
+    def _scores(self, embedded: Floats, cross: Floats) -> JointScores:
         kernel, (weights, shrinkage) = self.basis.kernel, self._dual
-        embedded = kernel.embed(points)
-        cross = kernel.between(self.basis.embedded, embedded)
         shrunk = shrinkage @ cross
-        variances = np.maximum(kernel.variances(embedded) - np.einsum("ij,ij->j", cross, shrunk), 0)
-        return Scores(self.offset + weights @ cross, variances, kernel, embedded, cross, shrunk)
+        return JointScores(
+            self.offset + weights @ cross,
+            np.maximum(kernel.variances(embedded) - np.einsum("ij,ij->j", cross, shrunk), 0),
+            lambda part: kernel.between(embedded[part], embedded) - cross[:, part].T @ shrunk,
+        )
 
     def _from_landmarks(self, points: Points) -> Floats:
-        scores = self.scores(points)
-        probability: Floats = ndtr(scores.means / np.sqrt(scores.variances + self.fuzz))
+        kernel, landmarks = self.basis.kernel, self.basis.embedded
+        cross = kernel.between(landmarks, embedded := kernel.embed(points))
+        means, variances, _ = self._scores(embedded, cross)
+        probability: Floats = ndtr(means / np.sqrt(variances + self.fuzz))
         if self.insisted is not None:
             firm = np.flatnonzero(~np.isnan(self.insisted))
-            landmarks, rows = scores.coinciding(firm, self.basis.embedded[firm])
-            probability[rows] = self.insisted[firm[landmarks]]
+            own, rows = np.nonzero(np.abs(cross[firm] - kernel.variances(landmarks[firm])[:, None]) < 1e-4)
+            same = (landmarks[firm[own]] == embedded[rows]).all(axis=1)
+            probability[rows[same]] = self.insisted[firm[own[same]]]
         return probability
 
     @cached_property

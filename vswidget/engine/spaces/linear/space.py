@@ -11,7 +11,7 @@ from ...caching import cached_property
 from ...data.points import Points
 from ...data.vectors import Vectors
 from ...interruption import checkpoint
-from ..protocol import Evidence
+from ..protocol import Evidence, JointScores
 from ..smooth.propagation import propagate
 from .design import Design, Weights
 
@@ -74,13 +74,17 @@ class LinearSpace:
         probability: Floats = ndtr(self.margin(points))
         return probability
 
-    def draw(self, points: Points, count: int, rng: Rng) -> Floats:
+    def scores(self, points: Points) -> JointScores:
         blocks = self.design.blocks(points)
         covariance = self.design.kernel(blocks, blocks)
         if self.answered is not None:
             held, factor = self._holding
             cross = self.design.kernel(held, blocks)
             covariance -= cross.T @ cho_solve(factor, cross, check_finite=False)
+        return JointScores(self.weights.at(blocks), covariance.diagonal().clip(0), covariance.__getitem__)
+
+    def draw(self, points: Points, count: int, rng: Rng) -> Floats:
+        covariance = self.scores(points).covariances(slice(None))
         covariance += 10 * JITTER * max(1, covariance.diagonal().max(initial=0)) * np.eye(len(points))
         root = np.linalg.cholesky(covariance)
         root /= np.linalg.norm(root, axis=1, keepdims=True)  # so that the draws agree with `probability`
