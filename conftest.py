@@ -1,6 +1,13 @@
 """This is at the root because, with several workers, the process that reports reads no deeper conftest."""
 
+import gc
+
 import pytest
+
+
+def pytest_collection_finish():
+    """The libraries that the tests import hold a million objects, which every full collection would walk again."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

@@ -51,3 +51,9 @@ def test_plain_categories_get_no_notice(values):
 
 def test_the_users_word_ends_the_doubt():
     assert notices(pd.DataFrame({"x": MONTHS.strftime("%b %Y")}), kinds={"x": "category"}) == []
+
+
+def test_a_column_that_is_given_as_an_id_is_left_out_without_a_notice():
+    table = pd.DataFrame({"module": ["core", "ui"] * 10, "y": range(20)})
+    assert notices(table, kinds={"module": "id"}) == []
+    assert list(vs.Session(table, kinds={"module": "id"}).classifier().to_sklearn().feature_names_in_) == ["y"]

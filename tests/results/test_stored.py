@@ -93,9 +93,13 @@ def test_a_saved_model_predicts_as_it_did(name):
 
 
 def test_a_saved_model_that_draws_texts_towards_their_neighbours_predicts_as_it_did():
-    texts = ["The mixer broke down on Sunday.", "The lamp works well at the office.", "It broke, but looks lovely."]
+    texts = [
+        "The fan is down in the kitchen.",
+        "Down at the office the clock works well.",
+        "The kettle feels solid, but the lamp is down.",
+    ]
     chances = vs.load(SAMPLES / "neighbours.vsw").predict_proba(pd.DataFrame({"text": texts}))
-    assert chances.tolist() == pytest.approx([1.0, 0.0009, 0.9998], abs=1e-4)
+    assert chances.tolist() == pytest.approx([0.5152, 0.0451, 0.2536], abs=1e-4)
 
 
 def test_a_pickled_rule_of_words_selects_as_it_did():

@@ -87,14 +87,20 @@ class Columns:
             return None
         return pictures.thumbnail(self._series[field].array[position], pixels, unfitted.fetches)
 
+    def why_useless(self, column: Encoder) -> str:
+        return (
+            notices.GIVEN_AS_ID if column.kind == "id" and column.field in self._kinds else notices.why_useless(column)
+        )
+
     def notices(self, used: Sequence[Encoder], unused: Mapping[Field, str]) -> Iterator[notices.Told]:
         guessed = [column for column in used if column.field not in self._kinds and not self._models.get(column.field)]
-        ids = [field for field, reason in unused.items() if reason == notices.IDS and field not in self._kinds]
+        unasked = {field: reason for field, reason in unused.items() if reason != notices.GIVEN_AS_ID}
+        ids = [field for field, reason in unused.items() if reason == notices.IDS]
         doubts = {field: doubt for field in [*(c.field for c in guessed), *ids] if (doubt := self._doubt(field))}
         yield from map(notices.Told, [*notices.troubles(used), *doubts.values()])
         yield from map(notices.Told, notices.option_notices(used, self._reading))
         yield from notices.guess_notices(guessed, used)
-        yield from map(notices.Told, notices.left_out_notices(unused))
+        yield from map(notices.Told, notices.left_out_notices(unasked))
 
     def _doubt(self, field: Field) -> str | None:
         if field not in self._doubts:

@@ -177,5 +177,5 @@ class Table:
             else:
                 columns.append(self.column(field))
         if useful := [column for column in columns if column.informative(self.values(column))]:
-            unused |= {column.field: notices.why_useless(column) for column in columns if column not in useful}
+            unused |= {column.field: self._columns.why_useless(column) for column in columns if column not in useful}
         return useful or columns
