@@ -1,6 +1,7 @@
 """What every version space must do."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -158,3 +159,15 @@ def test_a_union_that_skips_families_has_the_volume_of_all_of_them():
     lazy = one_by_one(union, given)
     assert any(member.seen < 40 for member in lazy.members)
     assert lazy.log_volume == pytest.approx(np.logaddexp.reduce(every), abs=0.5)
+
+
+@pytest.mark.parametrize("name", ["one", "three", "tails"])
+def test_the_shortcuts_past_the_boxes_agree_with_asking_each_box(name):
+    table = TABLES[name]
+    space = RangeSpace(0).narrow(evidence(table, table.columns[0][:40] > np.median(table.columns[0])))
+    [boxes] = space.regions
+    odd = replace(table.take(slice(3)), columns=[np.array([np.nan, np.inf, -np.inf])] * len(table.axes))
+    points = table.join(odd)
+    assert boxes.must_contain(points).any()
+    assert not boxes.may_contain(points).all()
+    assert space.probability(points) == pytest.approx(boxes.contain(Offsets(points, boxes.anchor), _rng).mean(axis=0))

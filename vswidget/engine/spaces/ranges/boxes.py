@@ -119,6 +119,13 @@ class Boxes:
             beyond |= (points.numbers[column][1] < low) | (points.numbers[column][1] > high)
         return ~beyond
 
+    def must_contain(self, points: Points) -> Bools:
+        """True for points inside every box, where comparisons alone can tell."""
+        within = np.full(len(points), not self.values)
+        for column, low, high in () if self.values else self._core:
+            within &= (points.numbers[column][1] > low) & (points.numbers[column][1] < high)
+        return within
+
     def contain_bits(self, offsets: Offsets) -> np.ndarray:
         """Points by words, with a bit for each box: one lookup and one AND per column."""
         bits = np.full((len(offsets.points), PARTICLES // 64), np.iinfo(np.uint64).max)
@@ -144,15 +151,21 @@ class Boxes:
 
     @cached_property
     def _hull(self) -> list[tuple[int, float, float]]:
-        """The numeric columns that bound every box, each with its farthest edges in its own units."""
-        hull = []
+        return self._in_own_units(self.reach.max(axis=0) + 1e-9)
+
+    @cached_property
+    def _core(self) -> list[tuple[int, float, float]]:
+        return self._in_own_units(self.reach.min(axis=0) - 1e-9)
+
+    def _in_own_units(self, reach: Floats) -> list[tuple[int, float, float]]:
+        """The numeric columns that one box bounds, each with its edges."""
+        bounds = []
         for column, (axis, origin) in enumerate(self.anchor.numbers):
             centre = 0.5 if np.isnan(origin[0]) else axis.unit(origin)[0]
-            edges = centre + (self.reach[:, column].max(axis=0) + 1e-9) * [-1, 1]
-            low, high = np.interp(edges, axis.heights, axis.knots, -np.inf, np.inf)
+            low, high = np.interp(centre + reach[column] * [-1, 1], axis.heights, axis.knots, -np.inf, np.inf)
             if np.isfinite([low, high]).any():
-                hull.append((column, low, high))
-        return hull
+                bounds.append((column, low, high))
+        return bounds
 
     @cached_property
     def _range_masks(self) -> list[tuple[Floats, np.ndarray]]:

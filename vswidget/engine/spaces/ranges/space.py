@@ -83,8 +83,9 @@ class RangeSpace:
 
     def probability(self, points: Points) -> Floats:
         if self.regions:
-            near = np.flatnonzero(np.any([boxes.may_contain(points) for boxes in self.regions], axis=0))
-            inside, points = np.zeros(len(points)), points.take(near) if len(near) < len(points) else points
+            sure = np.any([boxes.must_contain(points) for boxes in self.regions], axis=0)
+            near = np.flatnonzero(np.any([boxes.may_contain(points) for boxes in self.regions], axis=0) & ~sure)
+            inside, points = sure.astype(float), points.take(near) if len(near) < len(points) else points
             bits = np.bitwise_or.reduce([boxes.contain_bits(Offsets(points, boxes.anchor)) for boxes in self.regions])
             inside[near] = sum(np.bitwise_count(word).astype(np.int16) for word in bits.T) / PARTICLES
         else:
