@@ -1,4 +1,4 @@
-"""One run of the default method, with all that the suites ask of it: F, the advice, and an audit."""
+"""One run of the default method, with all that the suites ask of it: F, the advice, an audit and the rule."""
 
 from typing import Any
 
@@ -35,6 +35,10 @@ def default_run(task: Task, seed: int) -> dict[str, Any]:
             run["marks"].append(_at_mark(snapshot, task.labels))
         if analyst.given in task.marks[:2]:
             run["audits"].append(_audit(snapshot, task.labels, seed))
+        if analyst.given == last and task.is_formula:
+            rule = analyst.session.rule()
+            selected = task.table.eval(rule.to_pandas(), engine="python")
+            run |= {"rule_f": f_score(selected, task.labels), "comparisons": rule.comparisons}
         if not run["exact"] or analyst.given % 4 == 0:
             before, exact = exact, _says_exact(snapshot)
             run["retractions"] += before and not exact

@@ -2,10 +2,10 @@
 
 import ast
 
+from .default import default_run
 from .page import table
 from .plan import Plan, gather
 from .tasks import Task
-from .trials import session_curve
 
 
 def true_comparisons(task: Task) -> int:
@@ -16,7 +16,7 @@ def true_comparisons(task: Task) -> int:
 
 def report(plan: Plan) -> str:
     tasks = plan.where(lambda task: task.is_formula)
-    runs = gather(session_curve, tasks, plan.seeds)
+    runs = gather(default_run, tasks, plan.seeds)
     runs["ratio"] = runs.comparisons / runs.task.map({task.name: true_comparisons(task) for task in tasks})
     rows = [
         [name, f"{group.rule_f.mean():.1f}", f"{group.ratio.mean():.2f}", f"{sum(group.ratio > 2)} of {len(group)}"]

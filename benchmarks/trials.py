@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .analyst import Analyst, SampledScore, f_score
+from .analyst import Analyst, SampledScore
 from .baselines import SimpleMargin
 from .tasks import Task
 
@@ -13,14 +13,8 @@ def curve_points(task: Task) -> list[int]:
 
 
 def session_curve(task: Task, seed: int, **options: Any) -> dict[str, Any]:
-    """For the default method on a formula, also its rule at the last mark."""
     analyst = Analyst(task, seed, **options)
-    result = _curve(task, [analyst.f_after(answers) for answers in curve_points(task)])
-    if not options and task.is_formula and task.group != "joined":
-        rule = analyst.session.rule()
-        selected = task.table.eval(rule.to_pandas(), engine="python")
-        result |= {"rule": str(rule), "rule_f": f_score(selected, task.labels), "comparisons": rule.comparisons}
-    return result
+    return _curve(task, [analyst.f_after(answers) for answers in curve_points(task)])
 
 
 def margin_curve(task: Task, seed: int) -> dict[str, Any]:

@@ -3,13 +3,16 @@ from itertools import product
 import numpy as np
 import pytest
 from cases import categorical, evidence
+from scipy.special import ndtr
 
 from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.bisection import split_scores
 from vswidget.engine.selection.checks import checks_passed
+from vswidget.engine.selection.noisy import expected_gain, variance_explained
 from vswidget.engine.selection.pool import Pool
 from vswidget.engine.spaces.categories import CategorySpace
+from vswidget.engine.spaces.protocol import JointScores
 from vswidget.table.combine import Combine
 
 BOTH = Combine.parse("all", ["A", "B"])
@@ -23,6 +26,20 @@ def test_the_losses_have_their_closed_forms():
     assert split_scores(model, rows, "squared") == pytest.approx([0, 0.5, 0.5, 1], abs=1e-9)
     assert split_scores(model, rows, "greedy") == pytest.approx([0, 0.5, 0.5, 0.75], abs=1e-9)
     assert model.predict(rows).tolist() == [True, False, False, False]
+
+
+def test_what_an_answer_teaches_a_noisy_process_agrees_with_rejection_sampling():
+    rng, fuzz, threshold = np.random.default_rng(0), 1.0, 0.35
+    features, means = rng.normal(size=(60, 4)) * rng.uniform(0.1, 0.4, (60, 1)), rng.normal(-0.4, 0.5, 60)
+    covariance = features @ features.T
+    scores = JointScores(means, covariance.diagonal(), covariance.__getitem__, fuzz)
+    chances = ndtr(means + rng.normal(size=(20_000, 4)) @ features.T)
+    now, sides = chances.mean(axis=0), (chances, 1 - chances)
+    after = [(side.mean(axis=0), side.T @ chances / side.sum(axis=0)[:, None]) for side in sides]
+    explained = sum(share * ((then - now) ** 2).sum(axis=1) for share, then in after)
+    gained = sum(share * (then - threshold).clip(0).sum(axis=1) for share, then in after)
+    assert variance_explained(scores, np.ones(60)) == pytest.approx(explained, rel=0.15)
+    assert np.corrcoef(expected_gain(scores, np.ones(60), threshold), gained)[0, 1] > 0.95
 
 
 def test_thinning_keeps_sums_unbiased():

@@ -8,8 +8,9 @@ from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
 from ..data.points import Points
 from ..factvs import Rows
 from ..spaces.additive.space import AdditiveSpace
+from ..threshold import Tradeoff
 from .coverage import ground_covered
-from .noisy import noisy_family, variance_explained
+from .noisy import expected_gain, noisy_family, unlike_last, variance_explained
 from .pool import MATURE, Survey
 
 DRAWS = 128  # this and the next four are sample sizes that trade noise in a choice for time
@@ -24,6 +25,7 @@ HIDING_ROOM = 2.0  # a gap can hide a region of up to this many times its own ro
 LARGE_REGION = 6.0  # the weight of a region that fills a gap, against one like the known matches
 GOOD_SPLIT = 0.15  # p(1 - p) at about 18% against 82%
 COVERABLE = 6  # columns; in more, all rows are far apart, and covering the ground only picks the most ordinary
+THRESHOLD_KNOWN = 30  # answers; before that, aiming at a noisy question's threshold gains nothing
 RECENT_UNSURE = 8  # each costs a column in every draw
 
 
@@ -174,9 +176,12 @@ def _doubt_removed(
             draws = (space.draw(points, DRAWS, rng) > 0).astype(np.float32)
             all_draws.append(draws[:, : len(members)])
         if family is not None:
-            stakes = weights * survey.stakes[question, targets]
-            explained = variance_explained(family.scores(points), family.fuzz, stakes, len(unsure))
-            worth += (1 - habits.bare_share) * explained[: len(members)]
+            scores = family.scores(points)
+            if len(noisy) == 1 and len(family.beliefs) > THRESHOLD_KNOWN:
+                taught = expected_gain(scores, weights, Tradeoff.of(survey.match, survey.pool.weights, 0).best)
+            else:
+                taught = variance_explained(scores, weights * survey.stakes[question, targets])
+            worth += (1 - habits.bare_share) * (taught * unlike_last(scores, len(unsure)))[: len(members)]
         elif habits.bare_share < 1:
             hinge = survey.hinges[question, targets]
             helps = np.abs(draws[:, : len(targets)] - (hinge < 0))

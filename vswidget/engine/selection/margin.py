@@ -33,7 +33,7 @@ def near_boundary(model: Factored, table: Rows, barred: Ints, rng: Rng) -> int |
     near, worth = take(table, rows), np.zeros(len(rows))
     for space, points, hinge in zip(model.spaces, near, hinges(model.logic, model.chances(near)), strict=True):
         if linear := _linear(space):
-            worth += variance_explained(linear.scores(points), linear.fuzz, np.abs(hinge), 0)
+            worth += variance_explained(linear.scores(points), np.abs(hinge))
     return int(rows[worth[:CANDIDATES].argmax()])
 
 

@@ -1,7 +1,10 @@
-"""What an answer teaches a noisy Gaussian process. Its correlations are too weak to see in a hundred draws."""
+"""What an answer teaches a noisy Gaussian process. Its correlations are too weak to see in a hundred draws.
+
+The targets are the first points, one for each weight. Both measures are to first order in the scores' covariance.
+"""
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from ..arrays import Floats, Rng
 from ..spaces.additive.space import AdditiveSpace
@@ -17,19 +20,42 @@ def noisy_family(space: VersionSpace, rng: Rng) -> AdditiveSpace | None:
     return None
 
 
-def variance_explained(scores: JointScores, fuzz: float, weights: Floats, avoided: int) -> Floats:
-    """Σⱼ wⱼ cov(answer, targetⱼ)² / var(answer), to first order in the covariance of the scores.
-
-    The targets are the first points. The last `avoided` are those that the user could not judge: a point that moves
-    with one of them is worth less.
-    """
-    variances, covariances = scores.variances + 1e-9, scores.covariances
-    deviations = np.sqrt(variances + fuzz)
-    z = scores.means / deviations
-    slopes = np.exp(-z * z) / (2 * np.pi * deviations**2)  # of the probability in the score, squared
+def variance_explained(scores: JointScores, weights: Floats) -> Floats:
+    """For each point, Σⱼ wⱼ cov(its answer, targetⱼ)² / var(its answer)."""
     targets = slice(len(weights))
-    worth = (weights * slopes[targets]) @ covariances(targets) ** 2 * slopes / (ndtr(z) * ndtr(-z) + 1e-3)
-    if avoided:
-        last = slice(-avoided, None)
-        worth *= 1 - (covariances(last) ** 2 / np.outer(variances[last], variances)).max(axis=0)
-    return np.asarray(worth)
+    return np.asarray((weights * _slopes(scores)[targets] ** 2) @ scores.covariances(targets) ** 2 * _heard(scores))
+
+
+def expected_gain(scores: JointScores, weights: Floats, threshold: float) -> Floats:
+    """For each point, the rise in Σⱼ wⱼ max(pⱼ - threshold, 0) that its answer would bring, but for a constant factor.
+
+    At the best threshold the expected F rises in proportion. Only a target that crosses the threshold adds to it.
+    """
+    targets = slice(len(weights))
+    deviations = scores.deviations[targets]
+    moves = np.abs(scores.covariances(targets)) * np.sqrt(_heard(scores)) + 1e-9
+    gaps = np.abs(scores.means[targets] - ndtri(threshold) * deviations)[:, None] / moves
+    return np.asarray((weights / deviations) @ (moves * (_density(gaps) - gaps * ndtr(-gaps))))
+
+
+def unlike_last(scores: JointScores, count: int) -> Floats | float:
+    """How little each point moves with the last `count`, which the user could not judge."""
+    if not count:
+        return 1.0
+    last, variances = slice(-count, None), scores.variances + 1e-9
+    return np.asarray(1 - (scores.covariances(last) ** 2 / np.outer(variances[last], variances)).max(axis=0))
+
+
+def _slopes(scores: JointScores) -> Floats:
+    """Of the probability in the score."""
+    return _density(scores.means / scores.deviations) / scores.deviations
+
+
+def _heard(scores: JointScores) -> Floats:
+    """A point's answer moves another's mean with a variance of this times their squared covariance."""
+    chances = ndtr(scores.means / scores.deviations)
+    return np.asarray(_slopes(scores) ** 2 / (chances * (1 - chances) + 1e-3))
+
+
+def _density(z: Floats) -> Floats:
+    return np.asarray(np.exp(-np.minimum(z * z, 160) / 2) / np.sqrt(2 * np.pi))

@@ -49,12 +49,17 @@ class Evidence:
 
 
 class JointScores(NamedTuple):
-    """A Gaussian process's posterior at some points, before the noise."""
+    """A Gaussian process's posterior at some points. The variances are without the noise, which is `fuzz`."""
 
     means: Floats
     variances: Floats
     covariances: Callable[[slice], Floats]
     """Of some of the points with all."""
+    fuzz: float
+
+    @property
+    def deviations(self) -> Floats:
+        return np.sqrt(self.variances + self.fuzz)
 
 
 class VersionSpace(Protocol):

@@ -74,13 +74,14 @@ class AdditiveSpace(SmoothSpace):
             self.offset + weights @ cross,
             np.maximum(kernel.variances(embedded) - np.einsum("ij,ij->j", cross, shrunk), 0),
             lambda part: kernel.between(embedded[part], embedded) - cross[:, part].T @ shrunk,
+            self.fuzz,
         )
 
     def _from_landmarks(self, points: Points) -> Floats:
         kernel, landmarks = self.basis.kernel, self.basis.embedded
         cross = kernel.between(landmarks, embedded := kernel.embed(points))
-        means, variances, _ = self._scores(embedded, cross)
-        probability: Floats = ndtr(means / np.sqrt(variances + self.fuzz))
+        scores = self._scores(embedded, cross)
+        probability: Floats = ndtr(scores.means / scores.deviations)
         if self.insisted is not None:
             firm = np.flatnonzero(~np.isnan(self.insisted))
             own, rows = np.nonzero(np.abs(cross[firm] - kernel.variances(landmarks[firm])[:, None]) < 1e-4)

@@ -81,7 +81,7 @@ class LinearSpace:
             held, factor = self._holding
             cross = self.design.kernel(held, blocks)
             covariance -= cross.T @ cho_solve(factor, cross, check_finite=False)
-        return JointScores(self.weights.at(blocks), covariance.diagonal().clip(0), covariance.__getitem__)
+        return JointScores(self.weights.at(blocks), covariance.diagonal().clip(0), covariance.__getitem__, self.fuzz)
 
     def draw(self, points: Points, count: int, rng: Rng) -> Floats:
         covariance = self.scores(points).covariances(slice(None))
