@@ -86,6 +86,15 @@ def test_the_recall_interval_covers_when_the_model_misjudges_its_misses():
     assert np.mean(covered) >= 0.85
 
 
+def test_a_few_near_misses_are_not_taken_to_mean_many_far_ones():
+    rng, covered = np.random.default_rng(0), []
+    truth = np.append(np.arange(50_000) < 7, np.ones(1_000, bool))
+    for _ in range(60):
+        rows, design = design_audit(0, np.arange(50_000, 51_000), np.arange(50_000), np.zeros(50_000), 1, 60, rng)
+        covered.append(design.recall(dict(enumerate(truth[rows].tolist()))).high >= 1_000 / 1_007)
+    assert np.mean(covered) >= 0.85
+
+
 def test_it_outlives_the_session(shop, questions, wanted):
     def reopened():
         return vs.Session(shop, questions, path="labels.jsonl")

@@ -81,10 +81,14 @@ class Design:
     def _recall(self, yes: Ints, no: Ints) -> Estimate:
         rng = np.random.default_rng(0)
         matches = yes + rng.binomial(self.sizes - yes - no, self._shares(yes, no, rng))
-        found, wanted = self.labeled_matches + matches[:, 0], self.labeled_matches + matches.sum(axis=1)
-        recalls = np.where(wanted > 0, found / np.maximum(wanted, 1), 1)
-        value, low, high = np.quantile(recalls, [0.5, TAIL, 1 - TAIL]).tolist()
-        return Estimate(value, low, high if yes[1:].any() else 1.0)
+        found, missed = self.labeled_matches + matches[:, 0], matches[:, 1:]
+
+        def recalls(missed: Ints) -> Floats:
+            return np.where(found + missed > 0, found / np.maximum(found + missed, 1), 1)
+
+        value, low = np.quantile(recalls(missed.sum(axis=1)), [0.5, TAIL]).tolist()
+        # A band where no miss was found may well hold none, which the prior does not allow for.
+        return Estimate(value, low, float(np.quantile(recalls(missed @ (yes[1:] > 0)), 1 - TAIL)))
 
 
 def plan_audit(snapshot: Snapshot, count: int, rng: Rng) -> tuple[Ints, Design]:
