@@ -15,7 +15,7 @@ from .plan import Plan, gather
 from .tasks import Task
 
 MEANT_FOR = {
-    "additive": "bundled-digit-8",
+    "additive": "bundled-breast-cancer",
     "ranges": "further-irrelevant-box",
     "outside": "joined-further-any",
     "derived": "further-product",
@@ -42,9 +42,10 @@ def without(task: Task, seed: int, group: str) -> dict[str, Any]:
 
 def report(plan: Plan) -> str:
     named = {task.name: task for plain in [*plan.tasks, *labeled_tasks(plan)] for task in (plain, plain.joined())}
-    rows = []
+    rows, seeds = [], 3 * plan.seeds  # the gains are small beside the spread between seeds
     for group, name in MEANT_FOR.items():
         if name in named:
-            runs = (gather(without, [named[name]], plan.seeds, group=removed) for removed in ("", group))
-            rows.append([group, f"`{name}`", *(f"{found.f.mean():.0f}" for found in runs)])
-    return f"Seeds: {plan.seeds}.\n\n{table(['Families', 'Task', 'F with them', 'Without'], rows)}"
+            whole, rest = (gather(without, [named[name]], seeds, group=removed).f for removed in ("", group))
+            gain = f"{(whole - rest).mean():+.1f} ± {(whole - rest).sem():.1f}"
+            rows.append([group, f"`{name}`", f"{whole.mean():.0f}", gain])
+    return f"Seeds: {seeds}.\n\n{table(['Families', 'Task', 'F', 'Of which they add'], rows)}"

@@ -1,16 +1,17 @@
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from cases import categorical, evidence
+from cases import categorical, evidence, numeric
 from scipy.special import ndtr
 
 from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.bisection import split_scores
-from vswidget.engine.selection.checks import checks_passed
+from vswidget.engine.selection.checks import Known, checks_passed, spot_check
 from vswidget.engine.selection.noisy import expected_gain, variance_explained
-from vswidget.engine.selection.pool import Pool
+from vswidget.engine.selection.pool import Pool, Survey
 from vswidget.engine.spaces.categories import CategorySpace
 from vswidget.engine.spaces.protocol import JointScores
 from vswidget.table.combine import Combine
@@ -68,6 +69,29 @@ def test_labels_without_reasons_agree_with_enumeration():
 
 def test_a_failed_check_or_a_shock_starts_the_count_again():
     checks = np.array([True, True, False, True, False])
-    assert checks_passed(np.array([1, 1, 1, 1, 0.6]), checks) == 3.25
-    assert checks_passed(np.array([1, 0.3, 1, 1, 0.6]), checks) == 1.25
-    assert checks_passed(np.array([1, 1, 1, 1, 0.001]), checks) == 0
+    assert checks_passed(np.array([1, 1, 1, 1, 0.6]), checks, ~checks) == 3.25
+    assert checks_passed(np.array([1, 0.3, 1, 1, 0.6]), checks, ~checks) == 1.25
+    assert checks_passed(np.array([1, 1, 1, 1, 0.001]), checks, ~checks) == 0
+
+
+def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
+    rng, turns = np.random.default_rng(0), np.arange(16) * np.pi / 8
+    radii = np.where(np.arange(16) % 4 == 2, 1.45, np.where(np.arange(16) % 4 == 0, 1.05, 0.95))
+    told = np.append(radii * np.exp(1j * turns), 0.9 * np.exp(1j * turns[::4]))
+    places = np.append(told, rng.uniform(-5, 5, 5_000) + 1j * rng.uniform(-5, 5, 5_000))
+    points, in_disc = numeric(places.real, places.imag), np.abs(places) < 1
+    box = SimpleNamespace(probability=lambda p: 1.0 * (np.abs(p.columns[:]).max(axis=0) < 1), fuzzy=False, beliefs=told)
+    survey = Survey.of(Factored((box,), Combine.parse("all", ["A"]), False), [points], None, "product", rng, False)
+    answered = points.take(slice(len(told)))
+    assert (box.probability(answered) == in_disc[: len(told)]).all()
+    known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)], [answered.take(in_disc[: len(told)])])
+    wrong = survey.match != in_disc[survey.pool.positions]
+    checks = [spot_check(survey, survey.pool.positions >= len(told), known, 0, rng) for _ in range(30)]
+    assert wrong.mean() < 0.01
+    assert wrong[checks].mean() > 0.3
+
+
+def test_rows_that_the_model_chose_cannot_stand_in_for_checks():
+    checks = np.arange(41) == 40
+    assert checks_passed(np.ones(41), checks, steered=~checks) == 2
+    assert checks_passed(np.ones(41), checks, steered=np.zeros(41, bool)) == 11

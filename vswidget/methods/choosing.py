@@ -10,7 +10,7 @@ from ..engine.data.points import Points
 from ..engine.factvs import Loss, Rows, take
 from ..engine.learning import Fit
 from ..engine.selection import doubt
-from ..engine.selection.checks import spot_check
+from ..engine.selection.checks import Known, spot_check
 from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
 from .situation import Situation
@@ -109,9 +109,10 @@ class Round:
         return rows[sample_rows(len(rows), count, self.rng)]
 
     def spot_check(self) -> Pick:
-        rows, situation = self.rows, self.situation
-        visited, matches = take(rows, situation.seen), take(rows, situation.answers.positions[situation.labels == 1])
-        member = spot_check(self.survey, self.allowed, visited, matches, int(situation.checked.sum()), self.rng)
+        situation, answered = self.situation, take(self.rows, self.fit.answers.positions)
+        matches = take(self.rows, situation.answers.positions[situation.labels == 1])
+        known = Known(take(self.rows, situation.seen), answered, self.fit.beliefs, matches)
+        member = spot_check(self.survey, self.allowed, known, int(situation.checked.sum()), self.rng)
         return self.survey.pool.positions[member], "check"
 
     def _chance(self, position: int) -> float:

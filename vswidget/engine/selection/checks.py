@@ -1,5 +1,7 @@
 """Spot checks: rows that the model is sure about, chosen where it would be wrong if it is wrong anywhere."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..arrays import Bools, Floats, Rng, largest
@@ -12,14 +14,30 @@ SHOCK = 0.02  # an answer given less than this voids the checks before it, as a 
 CHANCE_CHECK = 0.25  # a sure row that was asked for another reason counts as this much of a check
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
+DISPUTED = 0.1  # of the matches: so many of the most disputed rows are drawn from, as fewer could not matter
 HALO = 2.0  # rejected rows that count as near misses, for each match
 
 
-def checks_passed(chances: Floats, checked: Bools) -> float:
-    """Since the model was last caught out. `chances` are what it gave each row's label before it was told."""
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The rows that the user has seen, those that they answered, and the matches among them."""
+
+    visited: Rows
+    answered: Rows
+    beliefs: Floats
+    """Questions by answered rows: the probability of yes."""
+    matches: Rows
+
+
+def checks_passed(chances: Floats, checked: Bools, steered: Bools) -> float:
+    """Since the model was last caught out. `chances` are what it gave each row's label before it was told.
+
+    Rows that it `steered` to for their doubt share its blind spots, so they count for no more than the checks do.
+    """
     failed = np.flatnonzero(chances < np.where(checked, 0.5, SHOCK))
-    recent = slice(failed[-1] + 1 if len(failed) else 0, None)
-    return float(np.where(checked, chances >= 0.5, CHANCE_CHECK * (chances > SURE))[recent].sum())
+    recent = np.arange(len(chances)) > failed.max(initial=-1)
+    checks, by_chance = np.sum(recent & checked), CHANCE_CHECK * (recent & ~checked & (chances > SURE))
+    return float(checks + by_chance[~steered].sum() + min(by_chance[steered].sum(), checks))
 
 
 def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Floats:
@@ -34,9 +52,38 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
     return model.logic.probability(softened)
 
 
-def spot_check(survey: Survey, allowed: Bools, visited: Rows, matches: Rows, turn: int, rng: Rng) -> int:
+def spot_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
+    """Every other one is a disputed row, while there are any."""
+    member = None if turn % 2 else _disputed(survey, allowed, known, rng)
+    return _elsewhere(survey, allowed, known, turn // 2, rng) if member is None else member
+
+
+def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """A row that the model puts on one side, though it lies nearer to an answer on the other.
+
+    A shape of the wrong family gives itself away there, as a box does at its corners when the truth is a disc.
+    """
+    disputes = np.zeros(len(allowed))
+    for question, (points, answered) in enumerate(zip(survey.rows, known.answered, strict=True)):
+        sides = known.beliefs[question] > 0.5, known.beliefs[question] < 0.5
+        deciding = np.flatnonzero(allowed & (np.abs(survey.hinges[question]) > 0.5))
+        if points.numbers and len(deciding) and all(side.any() for side in sides):
+            distances = np.sqrt(points.take(deciding).squared_distances(answered, "even"))
+            to_yes, to_no = (distances[:, side].min(axis=1) for side in sides)
+            to_own = np.where(survey.chances[question, deciding] > 0.5, to_yes, to_no)
+            disputes[deciding] = np.maximum(disputes[deciding], to_own / (to_yes + to_no + 1e-9))
+    members = np.flatnonzero(disputes > 0.5)
+    if not len(members):
+        return None
+    members = members[np.argsort(-disputes[members], kind="stable")]
+    rows = np.cumsum(survey.pool.weights[members])
+    matches = survey.pool.weights @ (survey.match > 0.5)
+    return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
+
+
+def _elsewhere(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
     """Every other one is from far unexplored ground, and the rest by turns near misses and predicted matches."""
-    rejected = allowed & (survey.match < 0.5)
+    visited, rejected = known.visited, allowed & (survey.match < 0.5)
     if turn % 4 == 3 and (allowed & ~rejected).any():
         return most_different(survey, allowed & ~rejected, visited, rng, within=True)
     if not rejected.any():
@@ -45,7 +92,7 @@ def spot_check(survey: Survey, allowed: Bools, visited: Rows, matches: Rows, tur
         worth = hidden_matches(survey, members, visited, rng).sum(axis=0)
         if worth.max() > 0:
             return int(members[worth.argmax()])
-    scores = np.where(rejected, suspicion(survey.model, survey.rows, survey.chances, matches), -1)
+    scores = np.where(rejected, suspicion(survey.model, survey.rows, survey.chances, known.matches), -1)
     count = max(HALO * (survey.match[survey.fresh] > 0.5).sum(), EXPLORERS / 10)
     near = np.isin(np.arange(len(scores)), largest(scores, int(count)))
     return most_different(survey, rejected & near, visited, rng, within=True)

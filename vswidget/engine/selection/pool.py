@@ -129,7 +129,14 @@ class Survey:
         return np.asarray((self.splits * self.stakes).sum(axis=0) + 0.02 * self.match * (self.match > SURE))
 
     def kept(self, rng: Rng) -> Pool:
-        """What to carry into the next round. No row's chance is zero, so a region found later is still counted."""
-        size = min(KEPT, len(self.fresh) // 4)
-        members, weights = self.pool.thinned(self.importance + 1e-3 * self.importance.mean() + 1e-12, size, rng)
+        """What to carry into the next round. No row's chance is zero, so a region found later is still counted.
+
+        Half is the rows that one of several questions decides alone: only there can its errors change a label.
+        """
+        size, importance = min(KEPT, len(self.fresh) // 4), self.importance + 1e-3 * self.importance.mean() + 1e-12
+        if len(self.rows) > 1:
+            deciding = np.abs(self.hinges)
+            shares = deciding / np.maximum(deciding @ self.pool.weights, 1)[:, None]
+            importance += shares.mean(axis=0) * (importance @ self.pool.weights)
+        members, weights = self.pool.thinned(importance, size, rng)
         return Pool(self.pool.positions[members], weights)
