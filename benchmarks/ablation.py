@@ -19,10 +19,10 @@ MEANT_FOR = {
     "ranges": "further-irrelevant-box",
     "outside": "joined-further-any",
     "derived": "further-product",
-    "flat": "further-irrelevant-slope",
+    "flat": "further-diagonal-band",
     "conics": "further-ring",
-    "log": "sky-q4",
-    "pairs": "further-irrelevant-slope",
+    "log": "further-power",
+    "pairs": "further-irrelevant-bend",
     "kernels": "further-two-discs",
 }
 """A task of the kind that each group is there for."""
