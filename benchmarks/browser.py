@@ -4,7 +4,8 @@ import json
 import os
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -80,6 +81,16 @@ class Replay(anywidget.AnyWidget):
         self.send({**reply, "id": request["id"]})
 
 
+class Unwatched(Widget):
+    """The driver's polling runs on the page's thread, where it would hold up the reply that is being timed."""
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        with super().acting():
+            yield
+            self.page.wait_for_timeout(READING)
+
+
 @dataclass
 class Job:
     title: str
@@ -146,13 +157,12 @@ def _measure(page: Page, notebook: Notebook, job: Job, frames: list[int]) -> lis
     for block, number in np.ndindex(BLOCKS, 2):
         if not block:
             notebook.run(number)
-            widgets.append(Widget(page, number))
+            widgets.append(Unwatched(page, number))
             widgets[number].root.evaluate(STOPWATCH)
             widgets[0].wait_for_plots()
         for _ in range(BLOCK):
             frames.clear()
             job.answer(widgets[number])
-            page.wait_for_timeout(READING)
             notebook.wait_until_idle()
             sizes.append(sum(frames))
     real, floor = (np.quantile(widget.root.evaluate("root => root.times"), [0.5, 0.95]) for widget in widgets)
