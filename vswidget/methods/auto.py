@@ -9,7 +9,7 @@ from ..engine.selection.pool import SURE
 from ..engine.slips import worth_a_second_look
 from ..engine.spaces.families import default_space
 from ..engine.spaces.protocol import VersionSpace
-from .checking import MOST_CHECKS, record
+from .checking import MOST_CHECKS, makes_checks, record
 from .choosing import Pick, Round
 from .method import Method
 
@@ -36,7 +36,7 @@ class Auto(Method):
 
 def _due_a_check(round: Round) -> bool:
     situation, survey = round.situation, round.survey
-    if not situation.has_match or not round.allowed.any() or any(space.fuzzy for space in survey.model.spaces):
+    if not situation.has_match or not round.allowed.any() or not makes_checks(survey.model):
         return False
     if record(situation, round.fit) >= MOST_CHECKS:
         return False

@@ -14,7 +14,7 @@ SHOCK = 0.02  # an answer given less than this voids the checks before it, as a 
 CHANCE_CHECK = 0.25  # a sure row that was asked for another reason counts as this much of a check
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
-DISPUTED = 0.1  # of the matches: so many of the most disputed rows are drawn from, as fewer could not matter
+DISPUTED = 0.1  # for each match, the most disputed rows that a check is drawn from; fewer could not spoil F
 HALO = 2.0  # rejected rows that count as near misses, for each match
 
 
