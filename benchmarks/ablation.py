@@ -46,6 +46,7 @@ def report(plan: Plan) -> str:
     for group, name in MEANT_FOR.items():
         if name in named:
             whole, rest = (gather(without, [named[name]], seeds, group=removed).f for removed in ("", group))
-            gain = f"{(whole - rest).mean():+.1f} ± {(whole - rest).sem():.1f}"
+            gains = (whole - rest).to_numpy(float)
+            gain = f"{gains.mean():+.1f} ± {gains.std(ddof=1) / np.sqrt(seeds):.1f}"
             rows.append([group, f"`{name}`", f"{whole.mean():.0f}", gain])
     return f"Seeds: {seeds}.\n\n{table(['Families', 'Task', 'F', 'Of which they add'], rows)}"

@@ -27,6 +27,7 @@ def _measures(runs: pd.DataFrame) -> dict[str, str]:
     pairs = (pair for run in runs.to_dict("records") for pair in zip(run["marks"], run["f"], strict=True))
     marks = [mark | {"f": f} for mark, f in pairs]
     limited = [mark for mark in marks if mark["state"] == "limited"]
+    gaps = [100 * mark["expected_f"] - mark["f"] for mark in marks]
     found = {
         "Runs told that they are exact": f"{len(exact)} of {len(runs)}",
         f"Of those, with F below {LEVELS[0]}": str(sum(run["f"] < LEVELS[0] for run in exact)),
@@ -42,7 +43,8 @@ def _measures(runs: pd.DataFrame) -> dict[str, str]:
         "Expected F less the true F when limited, mean": _of(
             [100 * m["expected_f"] - m["f"] for m in limited], np.mean, "+.1f"
         ),
-        "The same at every mark": _of([100 * m["expected_f"] - m["f"] for m in marks], np.mean, "+.1f"),
+        "The same at every mark": _of(gaps, np.mean, "+.1f"),
+        "Its size: median, 95th percentile": "{:.0f}, {:.0f}".format(*np.quantile(np.abs(gaps), [0.5, 0.95])),
         "The 90% range holds the number of matches": _of(
             [m["range"][0] <= m["matches"] <= m["range"][1] for m in marks], np.mean, ".0%"
         ),

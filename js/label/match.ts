@@ -192,6 +192,7 @@ export class MatchForm implements Form {
       guessing: proposal.guessed && proposal.answers.some((answer, n) => answer !== null && !draft.own.has(n)),
       unseen: this.questions.filter(({ parts }) => !parts.every((part) => this.seen.has(part))).length,
       pointing: layout.pointing,
+      cells: layout.columns.length,
       repointed: draft.repointed,
       because: draft.because.map((group) => group.map((column) => layout.columns[column]?.name ?? "")),
     });

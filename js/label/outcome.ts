@@ -11,12 +11,13 @@ export interface Standing {
   /** Questions that have not been in view. */
   unseen: number;
   pointing: boolean;
+  cells: number;
   repointed: boolean;
   because: string[][];
 }
 
 export function describe(standing: Standing): [string, string] {
-  const { label, earlier, guessing, unseen, pointing, repointed, because } = standing;
+  const { label, earlier, guessing, unseen, pointing, cells, repointed, because } = standing;
   const reasons = because.map((group) => group.join(" with ")).join(", ");
   if (repointed) return [reasons && `Because of ${reasons}`, "Now press Yes or No"];
   const verdict = label === undefined ? "" : label === null ? "Undecided" : label ? "✓ A match" : "✗ Not a match";
@@ -24,7 +25,10 @@ export function describe(standing: Standing): [string, string] {
   if (earlier) return [verdict, "Your earlier answer"];
   if (!pointing) return [verdict, guessing ? "Dashed answers are guesses: flip any that are wrong" : ""];
   if (guessing) return [`${verdict}?`, "A guess: Enter accepts it. For another reason, click its cell."];
-  return [verdict, verdict ? "" : "To say why, first click the cells that decide it. It learns much faster."];
+  return [
+    verdict,
+    verdict || cells < 2 ? "" : "To say why, first click the cells that decide it. It learns much faster.",
+  ];
 }
 
 export class Outcome {

@@ -99,3 +99,21 @@ def test_a_search_of_a_sample_says_so():
 def test_options_that_do_not_go_together_are_refused(options, message):
     with pytest.raises(ValueError, match=message):
         vs.Session(TABLE, **options)
+
+
+def test_early_advice_suggests_only_what_would_help(shop):
+    def advice(table, **options):
+        return vs.Session(table, goal="find", **options).progress().advice
+
+    assert "about=" in advice(TABLE)
+    assert "about=" not in advice(TABLE, about="it broke") + advice(shop)
+    session = vs.Session(TABLE, goal="find", examples=[BROKE.idxmax()])
+    session.answer(session.ask(), False)
+    assert "too early" in session.progress().advice
+
+
+def test_a_rule_does_not_list_two_matches_by_their_rare_words():
+    texts = [f"{text} serial{number % 200}x" for number, text in enumerate(TABLE.text[:400])]
+    session = vs.Session(pd.DataFrame({"text": texts}), goal="find")
+    session.import_labels(pd.Series(np.arange(400) % 200 == 0))
+    assert not session.rule().faithful

@@ -110,3 +110,9 @@ def test_it_outlives_the_session(shop, questions, wanted):
     assert last_audit(reopened()._job).remaining == 4
     with pytest.warns(vs.JournalNotice):
         assert last_audit(vs.Session(shop.drop(query.index), questions, path="labels.jsonl")._job) is None
+
+
+def test_there_is_no_recall_without_a_match(shop):
+    audit = finish(vs.Session(shop).audit(10), shop.price < 0)
+    assert np.isnan(audit.recall.value)
+    assert audit.rows_for(0.3) is None

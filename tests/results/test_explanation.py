@@ -92,3 +92,11 @@ def test_the_users_own_answer_comes_first(finished, shop):
     assert "you said so" in finished.explain(finished.labels.index[0]).headline
     with pytest.raises(ValueError, match="before the first answer"):
         vs.Session(shop).explain(0)
+
+
+def test_a_match_by_a_low_threshold_is_not_said_to_be_a_no(shop):
+    session = vs.Session(shop, ["price"])
+    session.import_labels((shop.price + np.random.default_rng(0).normal(0, 30, len(shop)) < 30)[:80])
+    index = (session.predict_proba() - 0.3).abs().idxmin()
+    [line] = dict(session.explain(index, threshold=0.1).sections)["What decides it"]
+    assert line.endswith("which is above the threshold of 10%")

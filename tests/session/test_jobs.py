@@ -174,3 +174,21 @@ def test_reopening_gives_the_same_results(shop, questions, truth):
     again = vs.Session(shop, questions, path="journal")
     assert again.predict_proba().equals(session.predict_proba())
     assert str(again.rule()) == str(session.rule())
+
+
+def test_an_unrelated_table_neither_takes_nor_changes_the_aim_of_a_job(shop):
+    first, second = shop[:500], shop[500:]
+    vs.Session(first, path="auto").answer(0, True)
+    vs.Session(second, path="auto", goal="find", recall=0.8).answer(500, False)
+    learning, searching = vs.Session(first, path="auto"), vs.Session(second, path="auto")
+    assert (labels(learning), type(learning.progress())) == ({0: True}, vs.Progress)
+    assert (labels(searching), type(searching.progress())) == ({500: False}, vs.FindProgress)
+    assert vs.Session(shop[600:], path="auto", goal="find")._job.settings.recall == 0.95
+
+
+def test_an_export_or_the_path_of_a_table_is_not_taken_for_labels(trained):
+    path = trained.export("out.csv")
+    with pytest.raises(ValueError, match="This is an export"):
+        trained.import_labels(pd.read_csv(path))
+    with pytest.raises(vs.JournalError, match="read it with pandas"):
+        trained.import_labels(path)

@@ -55,7 +55,7 @@ def test_done_comes_when_the_predictions_are_right(shop, questions, truth):
 
 def test_answers_that_the_columns_cannot_explain_end_in_advice_to_stop(shop):
     session, coins = vs.Session(shop, ["price", "weight"]), np.random.default_rng(7).random(600) < 0.4
-    while "stopped helping" not in (progress := session.progress()).advice:
+    while "help little" not in (progress := session.progress()).advice:
         assert not progress.done
         assert progress.answers < 150
         vs.simulate(session, coins, 5, marks=[])

@@ -2,6 +2,7 @@
 
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 from prose import drawings, png, reviews
@@ -100,3 +101,18 @@ def test_a_model_that_cannot_be_loaded_leaves_the_session_as_it_was(monkeypatch,
     view.send("screen")
     assert "pip install" in view.screen["notices"][0]["text"]
     assert "error" not in view.answer(True)
+
+
+def test_a_search_does_not_preselect_an_answer_to_its_one_question():
+    labeler = vs.label(TABLE, ["text"], goal="find")
+    labeler.session.import_labels(BROKE[:60])
+    assert View(labeler).screen["row"]["asked"]["answers"] == [None]
+
+
+def test_results_say_that_a_rule_cannot_read_vectors():
+    values = np.random.default_rng(0).normal(size=(200, 40))
+    labeler = vs.label(pd.DataFrame({"vector": list(values)}))
+    labeler.session.import_labels(pd.Series(values[:60, 0] > 0.5))
+    rule = View(labeler).read("rule")
+    assert rule["agreement"].startswith("A rule cannot read pictures or vectors")
+    assert "#" not in rule["forms"]["Readable"]["text"]

@@ -1,6 +1,6 @@
 """What a journal's lines add up to: rows, and jobs."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ..table.identity import Fingerprint, Layout
@@ -46,9 +46,10 @@ class State:
                 self.last_step = line["id"] if "after" in line else self.last_step
         self.lines[line["id"]] = line
 
-    def job_for(self, outline: Outline | None) -> SavedJob | None:
+    def job_for(self, outline: Outline | None, but: Collection[str] = ()) -> SavedJob | None:
         """The job that has most in common with these questions. With none, the latest that began with none."""
         jobs = [job for job in reversed(self.jobs.values()) if job.outlines and job.target == "match"]
+        jobs = [job for job in jobs if job.id not in but]
         if outline is None:
             return max(jobs, key=lambda job: (bool(job.active), job.outlines[0] == NO_SET_UP), default=None)
         best = max(jobs, key=lambda job: job.likeness(outline), default=None)

@@ -48,7 +48,7 @@ class Design:
     def recall(self, labels: Labels) -> Estimate:
         """An unsure label counts against each end in turn."""
         yes, no, unsure = (self._counts(labels, said) for said in (True, False, None))
-        if not (yes + no).any() and any(self.sizes):
+        if (self._has_no_match(yes) or not (yes + no).any()) and any(self.sizes):
             return Estimate(np.nan, 0.0, 1.0)
         estimate = self._recall(yes, no)
         if not unsure.any():
@@ -60,6 +60,8 @@ class Design:
     def rows_for(self, labels: Labels, width: float) -> int | None:
         """The rows in all that make the recall interval this narrow, if the rest come out as now seems likeliest."""
         yes, no = (self._counts(labels, said) for said in (True, False))
+        if self._has_no_match(yes):
+            return None
         shares, count = np.median(self._shares(yes, no, np.random.default_rng(0)), axis=0), len(labels)
         while count < len(self.bands):
             count = min(count + max(BLOCK // 2, count // 5), len(self.bands))
@@ -69,6 +71,9 @@ class Design:
             if high - low <= width:
                 return count
         return None
+
+    def _has_no_match(self, yes: Ints) -> bool:
+        return not (self.labeled_matches or self.sizes[0] or yes.any())
 
     def _counts(self, labels: Labels, said: bool | None) -> Ints:
         bands = [self.bands[place] for place, label in labels.items() if label is said]

@@ -10,6 +10,7 @@ from ..engine.recall import may_miss
 from ..engine.selection.pool import in_doubt
 from ..methods.finding import Search
 from ..table.display import plural
+from ..table.encoders.text import TextEncoder
 from .outcome import Outcome
 from .outlook import Outlook
 from .progress import Progress
@@ -64,10 +65,15 @@ def _advice(search: Search, found: int, recall: float, done: bool) -> str:
     if not trail.unread:
         return f"No row is left to read, so every match is found.{apart}"
     if not found:
-        return "Still looking for a first match: give an example, or describe one with about=."
-    claim = f"with 95% confidence, you have found at least {floor(100 * recall + 1e-9)}% of the matches"
+        has_text = any(isinstance(column, TextEncoder) for column in search.questions.columns)
+        describe = has_text and not any(points.has_lead for points in search.rows)
+        return f"Still looking for a first match: give an example{', or describe one with about=' * describe}."
+    least = floor(100 * recall + 1e-9)
+    claim = f"with 95% confidence, you have found at least {least}% of the matches"
     if done:
         return f"You can stop: {claim}.{apart}"
     if not trail.drawn.any():
         return "Keep reading: only the rows that you are asked for show how many matches are left."
+    if not least:
+        return "Keep reading: it is too early to say how many matches are left."
     return f"Keep reading: {claim}, and you want {100 * search.recall:g}%."

@@ -97,8 +97,8 @@ def _limited(snapshot: Snapshot, question: str | None) -> str:
     about = f' for "{shorten(question, 30)}"' if question else ""
     estimate = min(round(100 * snapshot.expected().f), 99)
     return (
-        f"More answers have stopped helping: F is about {estimate}% by the model's own estimate. "
-        f"Audit to measure it, or add a column{about}.{_unread(snapshot)}"
+        f"More answers now help little; another column{about} may. The model puts F at about {estimate}%, "
+        f"which only an audit can check.{_unread(snapshot)}"
     )
 
 

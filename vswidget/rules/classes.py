@@ -16,11 +16,10 @@ from .cases import Cases
 from .conditions import Condition
 from .covering import as_condition, cover
 from .fitting import PRICE
-from .rule import ALWAYS, FAITHFUL, Rule, rule_of
+from .rule import ALWAYS, FAITHFUL, Rule, readable, rule_of
 from .sql_dialect import Dialect
 from .tidying import tidy
 from .words import rule_values
-from .writing import Writer
 
 FITTED_ROWS = 20_000  # every class is tidied on these; a class of 1% has 200 among them
 LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
@@ -68,10 +67,7 @@ class ClassRules(Mapping[Any, Rule]):
         return len(self._rules)
 
     def __str__(self) -> str:
-        lines = [
-            f"{name}: {Writer(rule._storage).write(rule._condition)}  # F = {rule.agreement:.2f}"
-            for name, rule in self._cases
-        ]
+        lines = [f"{name}: {readable(rule)}  # F = {rule.agreement:.2f}" for name, rule in self._cases]
         verdict = "Together they agree" if self.faithful else "No short rules are faithful to the model: these agree"
         return "\n".join([*lines, f"otherwise: {self.otherwise}", f"# {verdict} on {self.agreement:.0%} of the rows."])
 

@@ -54,14 +54,14 @@ class Rule:
         return join("and", [self._limits, self._learned])
 
     def __str__(self) -> str:
-        text = Writer(self._storage).write(self._condition)
+        text = readable(self)
         if self.faithful:
             return text
         warning = f"No short rule is faithful to the model: this one agrees at F = {self.agreement:.2f}."
         return f"{text}  # {warning} Use session.classifier()."
 
     def __repr__(self) -> str:
-        text, warning = Writer(self._storage).write(self._condition), "" if self.faithful else ", not faithful"
+        text, warning = readable(self), "" if self.faithful else ", not faithful"
         return f"Rule({text}, agreement={self.agreement:.2f}{warning})"
 
     def __getstate__(self) -> bytes:
@@ -91,6 +91,10 @@ class Rule:
     def to_sql(self, dialect: str | None = None) -> str:
         """The condition of a WHERE clause, in standard SQL or a dialect: "duckdb", "postgres" or "sqlite"."""
         return SqlWriter(self._storage, dialect).write(self._condition)
+
+
+def readable(rule: Rule) -> str:
+    return Writer(rule._storage).write(rule._condition)
 
 
 def rule_of(table: Table, condition: Condition, predictions: Bools) -> Rule:

@@ -15,6 +15,7 @@ from ..table.table import Table
 SHORTLIST = 300  # words that do best alone, among which the rest is chosen
 WORDS = 16  # for the matches, and as many against: each is then looked for in every text
 LEAST = 4  # comparisons' worth that a word must put right: among thousands of words, some do a little by chance
+LEAST_ROWS = 3  # that a word must put right; a word for each of a few matches would only list them
 SHORTEST = 3  # letters; fewer are found inside too many other words
 
 
@@ -25,9 +26,13 @@ def rule_values(table: Table, columns: Sequence[Encoder], gains: Floats) -> dict
         if isinstance(column, TextEncoder):
             words = (WordEncoder(column.field, word=word) for word in _telling(table, column, gains))
             values |= {word: table.values(word) for word in words}
-        elif not isinstance(column, RichEncoder):
+        elif not is_opaque(column):
             values[column] = table.values(column)
     return values
+
+
+def is_opaque(column: Encoder) -> bool:
+    return isinstance(column, RichEncoder) and not isinstance(column, TextEncoder)
 
 
 def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:
@@ -45,7 +50,8 @@ def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:
 
 
 def _cover(present: sparse.csc_array, gains: Floats) -> tuple[list[int], Floats]:
-    shortlist = largest(gains @ present, SHORTLIST)
+    common = np.flatnonzero((gains > 0).astype(np.float32) @ present >= LEAST_ROWS)
+    shortlist = common[largest((gains @ present)[common], SHORTLIST)]
     present, covered, chosen = present[:, shortlist], np.zeros(len(gains)), list[int]()
     while len(shortlist) and len(chosen) < WORDS and (earned := (gains * (1 - covered)) @ present).max() > LEAST:
         chosen.append(int(shortlist[best := int(earned.argmax())]))

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..journal.answers import Answer, Who
+from ..journal.format import JournalError
 from ..journal.labels import read_state
 from ..journal.people import standings
 from ..journal.reading import reader_for
@@ -50,7 +51,11 @@ class ImportReport:
 def import_labels(job: Job, labels: Any, who: str | None) -> ImportReport:
     """One step. What is already known is left out, so that importing twice confirms nothing."""
     if isinstance(labels, str | PathLike):
-        given, unplaced = _from_journal(job, read_state(labels), who)
+        try:
+            state = read_state(labels)
+        except JournalError as error:
+            raise JournalError(f"{error} If it is a table of labels, read it with pandas and import that.") from None
+        given, unplaced = _from_journal(job, state, who)
     else:
         answers, unplaced = _from_table(job, labels)
         given = {job.by if who is None else who: answers}
@@ -112,6 +117,11 @@ def _from_table(job: Job, labels: Any) -> tuple[dict[int, Answer], list[Hashable
     own -= {"label", *job.reader.wordings}
     is_cell = np.array([field.name in own for field in fields(frame)], bool)
     said = frame.loc[:, ~is_cell]
+    if "labeled_by" in said.columns:
+        raise ValueError(
+            "This is an export, most of whose labels are the model's. Import its journal, or keep the rows whose "
+            'labeled_by is "user", with their labels in a column "label" and no other of the added columns.'
+        )
     if said.columns.empty:
         raise ValueError('These rows have no labels. Add them as a column "label", or one for each question.')
     filled = np.flatnonzero((said.notna() & ~said.isin([""])).any(axis=1))

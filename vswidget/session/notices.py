@@ -90,8 +90,9 @@ def _about_the_job(job: Job) -> list[Notice]:
     if not job.journal.state.answered:
         return _answers_elsewhere(job)
     if answered and not job.tally.standings:
-        lost = f"None of the {plural(len(answered), 'answered row')} in {job.journal.path} is in this table."
-        return [Notice(f"{lost} They are kept. If this is another table, give it its own journal with name= or path=.")]
+        lost = f"None of the {plural(len(answered), 'answered row')} is in this table."
+        remedy = "If it is another table, give it its own journal with name= or path=."
+        return [Notice(f"{lost} {remedy} They are kept in {job.journal.path}.")]
     return list(map(Notice, [*_changed_rows(job), *_changed_questions(job), *_outside(job)]))
 
 

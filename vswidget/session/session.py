@@ -20,7 +20,7 @@ from ..table import limits
 from ..table.names import names_misspelt_options, one_of, whole_number
 from ..table.sources import DEFAULT_SAMPLE, open_source
 from . import colleagues, editing, steps
-from .briefs import brief_for, check_kind
+from .briefs import brief_for, check_kind, unrelated_jobs
 from .calls import foreground, on_the_journal
 from .classes import new_name
 from .findings import Findings
@@ -70,7 +70,8 @@ class Session(Findings):
         loaded = Loaded(open_source(table), questions, setup)
         outline = loaded.outline(questions, combine)
         journal = Journal(find_journal(path, name, loaded.source.columns))
-        brief = brief_for(journal.state, setup, None if questions is None and combine in ("all", "any") else outline)
+        asked = None if questions is None and combine in ("all", "any") else outline
+        brief = brief_for(journal.state, setup, asked, but=unrelated_jobs(journal.state, setup, loaded))
         check_kind(journal.state, brief)
         self._job = job = Job(loaded, journal, brief)
         job.check_count(len(job.tally.standings))

@@ -42,7 +42,9 @@ def propose(controller: Controller, query: Query) -> Proposal:
     if earlier:
         answers, label = [earlier.answers.get(wording) for wording in wordings], earlier.label
     else:
-        answers = [guess >= 0.5 for guess in guesses] or [None] * len(wordings)
+        # The likeliest row is often still less likely than not, and Enter must not lose a match that is sought.
+        offered = guesses if len(wordings) > 1 or query.reason != "likely" else []
+        answers = [guess >= 0.5 for guess in offered] or [None] * len(wordings)
         label = _verdict(controller, answers)
     reasons = earlier.because if earlier and status.pointing else ()
     places = {field.name: place for place, field in enumerate(columns(controller))} if reasons else {}

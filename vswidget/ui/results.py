@@ -10,8 +10,9 @@ from ..engine.arrays import Ints
 from ..engine.selection.pool import in_doubt
 from ..methods.finding import Search
 from ..results.explanation import explain
-from ..rules.rule import Rule
+from ..rules.rule import Rule, readable
 from ..rules.to_sql import DIALECTS
+from ..rules.words import is_opaque
 from .controller import Controller
 from .listings import Page, page_of, percent
 from .routes import background
@@ -91,17 +92,21 @@ def rows(
 
 @background("rule", rank=3)
 def rule(controller: Controller) -> WrittenRule:
-    found = controller.port.target.rule(controller.port.snapshot())
+    found = controller.port.target.rule(snapshot := controller.port.snapshot())
     single = isinstance(found, Rule)
-    writers = {"Readable": found.__str__} | ({"pandas": found.to_pandas} if single else {})
+    writers = (
+        {"Readable": partial(readable, found), "pandas": found.to_pandas} if single else {"Readable": found.__str__}
+    )
     dialects = DIALECTS | {name: f"{title} (not tested)" for name, title in UNTESTED.items()}
     writers["SQL: standard"] = found.to_sql
     writers |= {f"SQL: {title}": partial(found.to_sql, dialect) for dialect, title in dialects.items()}
     forms = {name: _written(write) for name, write in writers.items()}
     score = f"F = {found.agreement:.2f}" if single else f"{found.agreement:.0%} of rows"
-    verdict = (
-        "It agrees with the model ({})." if found.faithful else "No short rule is faithful ({}). Prefer the model."
-    )
+    verdict = "It agrees with the model ({})."
+    if not found.faithful:
+        blind = any(map(is_opaque, snapshot.questions.columns))
+        why = "A rule cannot read pictures or vectors" if blind else "No short rule is faithful"
+        verdict = why + " ({}). Prefer the model."
     return {"forms": forms, "agreement": verdict.format(score), "faithful": found.faithful}
 
 

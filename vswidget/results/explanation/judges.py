@@ -77,6 +77,9 @@ class MatchJudge:
         if not deciding and len(order) > 1:
             doubtful = [number for number in order if support[number] > 0.1] or order[:1]
             return ["No one question does, but their doubts add up.", *(self._line(n, chances) for n in doubtful)]
+        if not deciding and not self._model.by_vote:
+            cut = f"{'above' if match else 'not above'} the threshold of {self._model.threshold:.0%}"
+            return [f"{_title(self.questions.items[0])} The chance of yes is {percent(chances[0, 0])}, which is {cut}"]
         return [self._line(number, chances) for number in deciding or order]
 
     def _line(self, number: int, chances: Floats) -> str:
