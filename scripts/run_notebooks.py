@@ -1,5 +1,6 @@
 """Runs the tutorials and stores their outputs, with figures as pictures so that they read without running."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from scripts.hosts import CHROMIUM_FLAGS, find_chromium
 
 FIGURE = "application/vnd.plotly.v1+json"
 WIDGET = "application/vnd.jupyter.widget-view+json"
+CELL_FILE = re.compile(r"^\S*ipykernel_\S+ ", re.MULTILINE)  # the temporary path that a warning starts with
 DRAW = "({data, layout}) => Plotly.toImage({data, layout}, {width: 760, height: layout.height ?? 420})"
 
 
@@ -21,6 +23,8 @@ def refresh(path: Path, page: Page) -> None:
         NotebookClient(notebook, record_timing=False, store_widget_state=False).execute(cwd=folder)
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
+            if "text" in output:
+                output.text = CELL_FILE.sub("", output.text)
             data = output.get("data", {})
             data.pop(WIDGET, None)
             if FIGURE in data:

@@ -98,7 +98,7 @@ def _limited(snapshot: Snapshot, question: str | None) -> str:
     estimate = min(round(100 * snapshot.expected().f), 99)
     return (
         f"More answers now help little; another column{about} may. The model puts F at about {estimate}%, "
-        f"which only an audit can check.{_unread(snapshot)}"
+        f"but can be 20 points off: an audit measures it.{_unread(snapshot)}"
     )
 
 
