@@ -53,9 +53,24 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
 
 
 def spot_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
-    """Every other one is a disputed row, while there are any."""
-    member = None if turn % 2 else _disputed(survey, allowed, known, rng)
-    return _elsewhere(survey, allowed, known, turn // 2, rng) if member is None else member
+    """By turns from far unexplored ground and a disputed row; failing those, a near miss or a predicted match."""
+    visited, rejected = known.visited, allowed & (survey.match < 0.5)
+    member = _disputed(survey, allowed, known, rng) if turn % 2 else _unexplored(survey, rejected, visited, rng)
+    if member is not None:
+        return member
+    if not rejected.any() or (turn % 4 == 3 and (allowed & ~rejected).any()):
+        return most_different(survey, allowed & ~rejected, visited, rng, within=True)
+    scores = np.where(rejected, suspicion(survey.model, survey.rows, survey.chances, known.matches), -1)
+    count = max(HALO * (survey.match[survey.fresh] > 0.5).sum(), EXPLORERS / 10)
+    near = np.isin(np.arange(len(scores)), largest(scores, int(count)))
+    return most_different(survey, rejected & near, visited, rng, within=True)
+
+
+def _unexplored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> int | None:
+    if not len(members := explorers_of(survey, rejected, rng)):
+        return None
+    worth = hidden_matches(survey, members, visited, rng).sum(axis=0)
+    return int(members[worth.argmax()]) if worth.max() > 0 else None
 
 
 def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
@@ -79,20 +94,3 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     rows = np.cumsum(survey.pool.weights[members])
     matches = survey.pool.weights @ (survey.match > 0.5)
     return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
-
-
-def _elsewhere(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
-    """Every other one is from far unexplored ground, and the rest by turns near misses and predicted matches."""
-    visited, rejected = known.visited, allowed & (survey.match < 0.5)
-    if turn % 4 == 3 and (allowed & ~rejected).any():
-        return most_different(survey, allowed & ~rejected, visited, rng, within=True)
-    if not rejected.any():
-        return most_different(survey, allowed, visited, rng)
-    if turn % 2 == 0 and len(members := explorers_of(survey, rejected, rng)):
-        worth = hidden_matches(survey, members, visited, rng).sum(axis=0)
-        if worth.max() > 0:
-            return int(members[worth.argmax()])
-    scores = np.where(rejected, suspicion(survey.model, survey.rows, survey.chances, known.matches), -1)
-    count = max(HALO * (survey.match[survey.fresh] > 0.5).sum(), EXPLORERS / 10)
-    near = np.isin(np.arange(len(scores)), largest(scores, int(count)))
-    return most_different(survey, rejected & near, visited, rng, within=True)
