@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import hypergeom
 
 import vswidget as vs
-from vswidget.results.auditing import Design, design_audit
+from vswidget.results.auditing import Design, design_audit, plan_audit
 from vswidget.results.strata import Stratum
 from vswidget.session.audit import last_audit
 
@@ -52,8 +52,10 @@ def test_it_says_what_it_cannot_rule_out_and_can_be_undone(trained, wanted):
 def test_it_finds_matches_where_the_model_expects_none(trained, shop, wanted):
     truth, predicted = wanted | (shop.price > 75), trained.predict()
     truth[trained.labels.index] = trained.labels.label.astype(bool)
-    recall = finish(trained.audit(n=60), truth).recall
-    assert recall.low <= predicted[truth].mean() <= recall.high < 0.8
+    plans = [plan_audit(trained._learner.snapshot(), 60, np.random.default_rng(seed)) for seed in range(30)]
+    recalls = [design.recall(dict(enumerate(truth[rows].tolist()))) for rows, design in plans]
+    assert np.mean([low <= predicted[truth].mean() <= high for _, low, high in recalls]) >= 0.7
+    assert finish(trained.audit(n=60), truth).recall.high < 0.8
 
 
 def test_the_rows_for_a_width_reach_it(trained, wanted):
