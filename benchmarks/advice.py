@@ -25,9 +25,8 @@ def report(plan: Plan) -> str:
 def _measures(runs: pd.DataFrame) -> dict[str, str]:
     exact = list(runs.exact.dropna())
     pairs = (pair for run in runs.to_dict("records") for pair in zip(run["marks"], run["f"], strict=True))
-    marks = [mark | {"f": f} for mark, f in pairs]
-    limited = [mark for mark in marks if mark["state"] == "limited"]
-    gaps = [100 * mark["expected_f"] - mark["f"] for mark in marks]
+    marks = [mark | {"gap": 100 * mark["expected_f"] - f} for mark, f in pairs]
+    gaps, limited = [mark["gap"] for mark in marks], [mark["gap"] for mark in marks if mark["state"] == "limited"]
     found = {
         "Runs told that they are exact": f"{len(exact)} of {len(runs)}",
         f"Of those, with F below {LEVELS[0]}": str(sum(run["f"] < LEVELS[0] for run in exact)),
@@ -40,9 +39,7 @@ def _measures(runs: pd.DataFrame) -> dict[str, str]:
         "Runs told at the last mark that the columns limit them": str(
             sum(m[-1]["state"] == "limited" for m in runs.marks)
         ),
-        "Expected F less the true F when limited, mean": _of(
-            [100 * m["expected_f"] - m["f"] for m in limited], np.mean, "+.1f"
-        ),
+        "Expected F less the true F when limited, mean": _of(limited, np.mean, "+.1f"),
         "The same at every mark": _of(gaps, np.mean, "+.1f"),
         "Its size: median, 95th percentile": "{:.0f}, {:.0f}".format(*np.quantile(np.abs(gaps), [0.5, 0.95])),
         "The 90% range holds the number of matches": _of(

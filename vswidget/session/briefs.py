@@ -24,13 +24,14 @@ def brief_for(state: State, setup: Setup, outline: Outline | None, but: Collecti
 
 def unrelated_jobs(state: State, setup: Setup, loaded: Loaded) -> list[str]:
     """Those with another aim and none of this table's rows. Tables share a journal merely by their column names."""
+    if loaded.source.streamed:  # a sample may lack them by chance
+        return []
     given = LIFTED | setup.kept()
     return [
         job.id
         for job in state.jobs.values()
-        if (rows := {row: state.rows[row] for row in job.histories.answered})
-        and any((LIFTED | job.options)[aim] != given[aim] for aim in AIMS)
-        and not loaded.source.streamed  # a sample may lack them by chance
+        if any((LIFTED | job.options)[aim] != given[aim] for aim in AIMS)
+        and (rows := {row: state.rows[row] for row in job.histories.answered})
         and not Finder(loaded.table, loaded.find(setup.key)).locate(rows)
     ]
 

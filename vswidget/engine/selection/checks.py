@@ -83,8 +83,8 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
         sides = known.beliefs[question] > 0.5, known.beliefs[question] < 0.5
         deciding = np.flatnonzero(allowed & (np.abs(survey.hinges[question]) > 0.5))
         if points.numbers and len(deciding) and all(side.any() for side in sides):
-            distances = np.sqrt(points.take(deciding).squared_distances(answered, "even"))
-            to_yes, to_no = (distances[:, side].min(axis=1) for side in sides)
+            distances = points.take(deciding).squared_distances(answered, "even")
+            to_yes, to_no = (np.sqrt(distances[:, side].min(axis=1)) for side in sides)
             to_own = np.where(survey.chances[question, deciding] > 0.5, to_yes, to_no)
             disputes[deciding] = np.maximum(disputes[deciding], to_own / (to_yes + to_no + 1e-9))
     members = np.flatnonzero(disputes > 0.5)
