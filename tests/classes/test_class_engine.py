@@ -5,7 +5,7 @@ from scipy.stats import multivariate_normal
 from vswidget.engine.classes import fitting, kernel
 from vswidget.engine.classes.choosing import most_telling, most_typical
 from vswidget.engine.classes.fitting import ClassAnswers, fit_classes
-from vswidget.engine.classes.forest import Forest
+from vswidget.engine.classes.forest import Forest, held_out_votes
 from vswidget.engine.classes.kernel import NOISE, ClassKernel
 from vswidget.engine.classes.model import UNKNOWN
 from vswidget.engine.data.axes import NumberAxis
@@ -46,7 +46,8 @@ def test_the_column_that_matters_gets_the_weight():
     assert weights[0] > 5 * weights[1:].max()
 
 
-def test_held_out_chances_are_those_of_a_fit_without_the_row():
+def test_held_out_chances_are_those_of_a_fit_without_the_row(monkeypatch):
+    monkeypatch.setattr(fitting, "blended", lambda scores, votes, kernel: scores)
     points, labels = stripes()
     fit = fit_classes(points, answers(labels[:20]), 0)
     gram = fit.model.kernel(fit.model.anchors, fit.model.anchors).astype(float)
@@ -72,6 +73,23 @@ def test_the_forest_agrees_with_walking_each_tree_and_recalls_its_rows(seed):
             node = forest.left[node] + (others[row, forest.feature[node]] > forest.cut[node])
         expected[row, forest.label[node]] += 1 / forest.trees
     assert forest.votes(others, 5) == pytest.approx(expected)
+
+
+def test_a_held_out_vote_owes_nothing_to_the_rows_own_label():
+    rng = np.random.default_rng(0)
+    x = rng.random((400, 3), np.float32)
+    noise, bands = rng.integers(0, 2, 400), (3 * x[:, 0]).astype(int)
+    assert held_out_votes(x, noise, 2, np.ones(3), rng)[np.arange(400), noise].mean() == pytest.approx(0.5, abs=0.05)
+    assert held_out_votes(x, bands, 3, np.ones(3), rng)[np.arange(400), bands].mean() > 0.95
+
+
+def test_answers_close_to_a_sharp_cut_do_not_put_the_other_rows_in_doubt():
+    points, labels = stripes(3000)
+    gaps = np.abs(points.columns[0][:, None] - [1, 2]).min(axis=1)
+    rows = np.union1d(np.arange(15), np.argsort(gaps)[:60])
+    fit = fit_classes(points.take(rows), answers(labels[rows]), 0)
+    predicted, chances = fit.model.likeliest(points)
+    assert chances.mean() == pytest.approx(np.mean(predicted == labels), abs=0.08)
 
 
 def test_equal_rows_of_different_classes_share_the_vote():

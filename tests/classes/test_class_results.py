@@ -103,3 +103,14 @@ def test_a_model_saved_by_an_earlier_release_scores_as_it_did():
     chances = model.predict_proba(pd.DataFrame({"weight": [8.0, 20.0], "colour": ["r", "w"]}))
     assert list(chances) == ["letter", 2, pd.Interval(20, 30)]
     assert chances.to_numpy() == pytest.approx(np.array([[0.414, 0.501, 0.085], [0.087, 0.282, 0.632]]), abs=0.001)
+
+
+def test_a_class_of_three_rows_among_thousands_does_not_hold_up_the_advice():
+    size = np.r_[np.random.default_rng(0).uniform(0, 1, 6000) + np.repeat([0, 2], 3000), 20, 20.1, 20.2]
+    truth = pd.cut(pd.Series(size), [0, 1.5, 10, 30], labels=["small", "large", "huge"])
+    session = vs.Session(pd.DataFrame({"size": size}), classes=[])
+    for _ in range(50):
+        query = session.ask()
+        session.answer(query, truth[query.index])
+    assert session.progress().done
+    assert (session.predict().astype(str) == truth).all()

@@ -10,9 +10,9 @@ from ..arrays import Bools, Floats, Ints
 from ..caching import cached_property
 from ..data.points import Points
 from ..interruption import checkpoint
-from .forest import Forest
+from .forest import Forest, held_out_votes
 from .kernel import NOISE, ClassKernel
-from .model import UNKNOWN, ClassModel, chances_of
+from .model import UNKNOWN, ClassModel, blended, chances_of
 
 MAX_ANCHORS = 1_200  # the process is cubic in them
 MAX_GROWN = 4_000  # rows for the forest, which is about linear
@@ -91,13 +91,12 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
     if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
         scores[others] = kernel(points.take(others), anchors) @ dual
-    sharpness = _sharpness(scores, labels, answers.counts) * (
-        1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
-    )
     guessed = labels.copy()  # a tree takes whole labels, so it gets a guess only where little else is left
     for row in np.flatnonzero(~known & (targets.max(axis=1, initial=0) > 0.5)):
         guessed[kept[row]] = targets[row].argmax()
-    forest = _forest(kernel, points, guessed, seed)
+    forest, scores = _with_forest(kernel, points, guessed, scores, seed)
+    humility = 1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
+    sharpness = humility * _sharpness(scores, labels, answers.counts)
     model = ClassModel(kernel, anchors, dual.astype(np.float32), forest, sharpness)
     return ClassFit(answers, model, inverse, chances_of(scores, sharpness), trained_on)
 
@@ -116,13 +115,21 @@ def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> t
     return ClassKernel.untrained(table.take(positions)).trained(table.take(positions[kept]), targets), trained_on
 
 
-def _forest(kernel: ClassKernel, points: Points, labels: Ints, seed: int) -> Forest | None:
+def _with_forest(
+    kernel: ClassKernel, points: Points, labels: Ints, scores: Floats, seed: int
+) -> tuple[Forest | None, Floats]:
+    """Also the held-out scores with its say. The process alone misses every sharp cut, and would doubt all rows."""
     known = np.flatnonzero(labels != UNKNOWN)
     rows, columns = known[_thinned(labels[known], MAX_GROWN)], kernel.features.columns(points)
     if not len(rows) or not len(columns):
-        return None
-    chances = kernel.weights / np.sqrt(np.bincount(columns)[columns])
-    return Forest.grow(kernel.features(points.take(rows)), labels[rows], chances, np.random.default_rng(seed))
+        return None, scores
+    x, chances = kernel.features(points), kernel.weights / np.sqrt(np.bincount(columns)[columns])
+    rng, others = np.random.default_rng(seed), np.setdiff1d(np.arange(len(labels)), rows)
+    forest, votes = Forest.grow(x[rows], labels[rows], chances, rng), np.empty_like(scores)
+    checkpoint()
+    votes[rows] = held_out_votes(x[rows], labels[rows], scores.shape[1], chances, rng)
+    votes[others] = forest.votes(x[others], scores.shape[1])
+    return forest, blended(scores, votes, kernel)
 
 
 def _thinned(labels: Ints, most: int) -> Ints:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Rng
+from ..arrays import Bools, Floats, Ints, Rng
 
 TREES = 32
 TRIES = 8  # random cuts to choose from at a node: more find the one column that matters, fewer smooth the vote
+FOLDS = 4  # a row is held out of one tree in so many: eight votes, from trees that saw most of the others
 MAX_DEPTH = 32  # equal rows of different classes would be cut for ever
 
 
@@ -26,10 +27,10 @@ class Forest:
     label: Ints
 
     @classmethod
-    def grow(cls, x: Floats, labels: Ints, chances: Floats, rng: Rng) -> "Forest":
-        """`chances` says how often each feature is tried."""
+    def grow(cls, x: Floats, labels: Ints, chances: Floats, rng: Rng, seen: Bools | bool = True) -> "Forest":
+        """`chances` says how often each feature is tried, and `seen` which trees learn from which rows."""
         labels_met, dense = np.unique(labels, return_inverse=True)
-        rows, nodes = np.tile(np.arange(len(x)), TREES), np.repeat(np.arange(TREES), len(x))
+        nodes, rows = np.nonzero(np.broadcast_to(seen, (TREES, len(x))))
         levels: list[tuple[Ints, Floats, Ints, Ints]] = []
         first, label = 0, np.zeros(TREES, int)
         while count := len(label):
@@ -48,10 +49,10 @@ class Forest:
             first, label = first + count, np.repeat(label[mixed], 2)
         return cls(TREES, *(np.concatenate(arrays) for arrays in zip(*levels, strict=True)))
 
-    def votes(self, x: Floats, classes: int) -> Floats:
-        """Rows by classes: the share of the trees."""
-        rows = np.repeat(np.arange(len(x)), self.trees)
-        leaves, flat = np.tile(np.arange(self.trees), len(x)), x.ravel()
+    def votes(self, x: Floats, classes: int, voters: Ints | None = None) -> Floats:
+        """Rows by classes: the share of the trees, or of those that `voters` lists for each row."""
+        voters = np.tile(np.arange(self.trees), (len(x), 1)) if voters is None else voters
+        rows, leaves, flat = np.repeat(np.arange(len(x)), voters.shape[1]), voters.flatten(), x.ravel()
         walking, nodes, starts = np.arange(len(rows)), leaves, rows * x.shape[1]
         while len(walking):
             for _ in range(3):  # weeding out the arrived costs about as much as a step
@@ -60,7 +61,14 @@ class Forest:
             going = np.flatnonzero(self.cut[nodes] < np.inf)
             walking, nodes, starts = walking[going], nodes[going], starts[going]
         counts = np.bincount(rows * classes + self.label[leaves], minlength=len(x) * classes)
-        return counts.reshape(len(x), classes) / self.trees
+        return counts.reshape(len(x), classes) / voters.shape[1]
+
+
+def held_out_votes(x: Floats, labels: Ints, classes: int, chances: Floats, rng: Rng) -> Floats:
+    """For each row, the votes of trees grown without it. Each class is dealt evenly over the folds."""
+    folds = np.argsort(np.argsort(labels, kind="stable")) % FOLDS
+    forest = Forest.grow(x, labels, chances, rng, seen=np.arange(TREES)[:, None] % FOLDS != folds)
+    return forest.votes(x, classes, voters=folds[:, None] + np.arange(0, TREES, FOLDS))
 
 
 def _best_cuts(x: Floats, labels: Ints, rows: Ints, nodes: Ints, chances: Floats, rng: Rng) -> tuple[Ints, Floats]:

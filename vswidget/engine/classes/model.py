@@ -38,8 +38,8 @@ class ClassModel:
             checkpoint()
             part = points.take(slice(start, start + CHUNK))
             values = self.kernel(part, self.anchors) @ self.dual
-            if self.forest:  # it reads only numbers and categories, so its say follows theirs
-                values += self.kernel.share / 2 * (self.forest.votes(self.kernel.features(part), self.classes) - values)
+            if self.forest:
+                values = blended(values, self.forest.votes(self.kernel.features(part), self.classes), self.kernel)
             scores[start : start + CHUNK] = values
         return scores
 
@@ -54,6 +54,11 @@ class ClassModel:
             probabilities = self.probabilities(points.take(part))
             labels[part], chances[part] = probabilities.argmax(axis=1), probabilities.max(axis=1)
         return labels, chances
+
+
+def blended(scores: Floats, votes: Floats, kernel: ClassKernel) -> Floats:
+    """The forest reads only numbers and categories, so its say follows theirs."""
+    return scores + kernel.share / 2 * (votes - scores)
 
 
 def chances_of(scores: Floats, sharpness: float) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.classes.model import SURE
 from ...methods.classes.snapshot import ClassSnapshot
+from ...methods.snapshot import FAINT
 
 EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
 
@@ -18,12 +19,14 @@ class ClassOutlook:
     in_doubt: Ints
     confusion: Floats
     """Predicted class by true class: the expected number of rows."""
+    sizes: Floats
+    """By true class, without the faint chances that a softmax gives every row, which would swamp a small class."""
 
     @classmethod
     def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":
         total, count = len(snapshot.table), len(snapshot.classes)
         if not count:
-            return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0)))
+            return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0)), np.zeros(0))
         positions = np.union1d(snapshot.table.sample(EXACT_ROWS), snapshot.labeled)
         labeled = np.isin(positions, snapshot.labeled)
         weights = np.where(labeled, 1, (total - labeled.sum()) / max((~labeled).sum(), 1))
@@ -31,7 +34,8 @@ class ClassOutlook:
         predicted, confusion = chances.argmax(axis=1), np.zeros((count, count))
         np.add.at(confusion, predicted, chances * weights[:, None])
         doubtful = np.bincount(predicted, weights * (chances.max(axis=1) < SURE), count)
-        return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion)
+        sizes = weights @ (chances * (chances > FAINT * chances.max(axis=1, keepdims=True)))
+        return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, sizes)
 
     @property
     def accuracy(self) -> float:
@@ -39,8 +43,7 @@ class ClassOutlook:
 
     @property
     def f_scores(self) -> Floats:
-        sizes = self.confusion.sum(axis=0) + self.confusion.sum(axis=1)
-        return np.asarray(2 * self.confusion.diagonal() / np.maximum(sizes, 1e-9))
+        return np.asarray(2 * self.confusion.diagonal() / np.maximum(self.sizes + self.confusion.sum(axis=1), 1e-9))
 
     def confused(self, most: int) -> list[tuple[int, int, int]]:
         """Pairs of classes, with the rows expected to be taken for one while they are the other. The worst first."""
