@@ -28,7 +28,7 @@ export class AuditBox {
     if (!report) return;
     const offers = report.more.map(({ rows, width }) => {
       const extend = async () => (await this.store.act("extend audit", { rows })) && this.toLabel();
-      return button(`Add ${count(rows, "row")}: about ${Math.round(100 * width)} points`, extend, "small");
+      return button(`Add ${count(rows, "row")} to narrow it to ${Math.round(100 * width)} points`, extend, "small");
     });
     const text = h("span", "muted report", {}, report.text || INVITATION);
     this.report.replaceChildren(...report.intervals.map(bar), text, ...offers);

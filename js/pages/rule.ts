@@ -4,9 +4,13 @@ import type { Store } from "../transport/store";
 import { copyButton, h, select, setOptions } from "../ui/dom";
 import type { WrittenRule } from "./messages";
 
+const WORKING = "Working…";
+const PATIENCE = 400; // milliseconds for which the last rule stays, so that a quick one does not flicker
+
 export class RuleBox {
+  private expiry = 0;
   private rule: WrittenRule | undefined;
-  private readonly text = h("code", "code rule", { tabIndex: 0 }, "Working…");
+  private readonly text = h("code", "code rule", { tabIndex: 0 }, WORKING);
   private readonly agreement = h("span", "muted");
   private readonly form = select("Form of the rule", () => this.show(), [["Readable", "Readable"]]);
   private readonly copy = copyButton(this.text);
@@ -25,6 +29,8 @@ export class RuleBox {
 
   async refresh(): Promise<void> {
     this.text.ariaBusy = "true";
+    clearTimeout(this.expiry);
+    this.expiry = window.setTimeout(() => this.forget(), PATIENCE);
     const rule = await this.store.read("rule", {}, (text) =>
       this.receive({ forms: { Readable: { text, failed: true } }, agreement: "", faithful: true }),
     );
@@ -32,11 +38,19 @@ export class RuleBox {
   }
 
   private receive(rule: WrittenRule): void {
+    clearTimeout(this.expiry);
     this.rule = rule;
     const names = Object.keys(rule.forms).map((name): [string, string] => [name, name]);
     setOptions(this.form, names);
     this.text.ariaBusy = "false";
     this.show();
+  }
+
+  private forget(): void {
+    this.rule = undefined;
+    this.text.textContent = WORKING;
+    this.agreement.textContent = "";
+    this.copy.disabled = true;
   }
 
   private show(): void {

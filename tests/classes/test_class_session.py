@@ -207,3 +207,19 @@ def test_a_tiny_table_is_finished(parcels, rows):
     assert session.ask() is None
     assert session.predict().tolist() == truth.tolist()
     assert session.progress().done
+
+
+def test_an_import_follows_classes_that_were_renamed_or_merged(parcels):
+    session, old = vs.Session(parcels[0], classes=[]), pd.Series(list("abc"), parcels[0].index[:3])
+    session.import_labels(old)
+    session.rename_class("a", "x")
+    session.merge_classes("b", "x", into="y")
+    assert session.import_labels(old).unchanged == 3
+    assert (session.classes, session.labels.label.tolist()) == (["y", "c"], ["y", "y", "c"])
+
+
+@pytest.mark.parametrize(("classes", "cells"), [(["1", "2"], [2.0, None, 1.0]), (["Box", "tub"], ["tub ", " ", "box"])])
+def test_an_import_knows_a_class_that_a_spreadsheet_has_rewritten(parcels, classes, cells):
+    session = vs.Session(parcels[0], classes=classes)
+    session.import_labels(pd.Series(cells, parcels[0].index[:3]))
+    assert session.labels.label.tolist() == classes[::-1]

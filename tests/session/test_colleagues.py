@@ -136,3 +136,52 @@ def test_old_labels_of_rows_that_are_gone_are_reported(shop):
     with pytest.warns(UserWarning, match="2 rows"):
         report = vs.Session(shop).import_labels(pd.Series({1: True, 900: False, 901: True}))
     assert (report.added, report.unplaced) == (1, [900, 901])
+
+
+@pytest.mark.parametrize("columns", [[], ["colour"]])
+@pytest.mark.parametrize("own", [False, True], ids=["plain table", "table with its own leftover index"])
+def test_a_file_read_without_its_index_labels_the_rows_that_were_written(shop, wanted, columns, own):
+    session, rows = vs.Session(shop.rename_axis("Unnamed: 0").reset_index() if own else shop, CHEAP), [531, 2, 48]
+    shop.loc[rows, columns].assign(label=wanted).to_csv("labels.csv")
+    session.import_labels(pd.read_csv("labels.csv"))
+    assert session.labels.label.to_dict() == wanted[rows].to_dict()
+
+
+def test_a_column_that_may_be_the_index_or_the_tables_own_is_refused(shop):
+    table = shop.assign(**{"Unnamed: 0": shop.index + 1})
+    session, labels = vs.Session(table, CHEAP), table.loc[[7, 9], ["Unnamed: 0"]].assign(label=True)
+    with pytest.raises(ValueError, match="index_col=0"):
+        session.import_labels(labels.reset_index(drop=True))
+    session.import_labels(labels)
+    assert session.labels.index.tolist() == [7, 9]
+
+
+def test_cells_that_fit_rows_which_the_model_tells_apart_place_no_label():
+    table = pd.DataFrame({"name": list("aabbc"), "price": [10, 90, 20, 20, 30]}, index=list("vwxyz"))
+    session = vs.Session(table, CHEAP)
+    with pytest.warns(UserWarning, match="or several do"):
+        report = session.import_labels(pd.DataFrame({"name": list("abc"), "label": True}))
+    assert (report.unplaced, session.labels.index.tolist()) == ([0], ["x", "z"])
+
+
+def test_an_explanation_says_whose_label_it_is(shop):
+    first, second = (vs.Session(shop, CHEAP, path="shared.jsonl", who=who) for who in ("first", "second"))
+    first.import_labels(pd.Series({0: True, 1: False, 2: True, 3: True}))
+    second.import_labels(pd.Series({0: False, 2: True, 3: False}))
+    second.settle(3, True)
+    headlines = [second.explain(row).headline for row in range(4)]
+    assert ["you said so" in headline for headline in headlines] == [False, False, True, False]
+    assert ("disagree" in headlines[0] or "disputed" in headlines[0], "colleague" in headlines[1]) == (True, True)
+    assert "settled" in headlines[3]
+
+
+def test_the_advice_to_stop_waits_until_disagreements_are_settled(shop):
+    first, cheap = vs.Session(shop, CHEAP, who="first"), shop.price < 40
+    while not first.progress().done:
+        query = first.ask()
+        first.answer(query, cheap[query.index])
+    row = shop.price[first.labels.index].idxmax()
+    first.import_labels(pd.Series({row: True}), who="second")
+    assert "settle the 1 row" in first.progress().advice
+    first.settle(row, False)
+    assert "settle" not in first.progress().advice

@@ -45,6 +45,11 @@ def test_a_disagreement_is_shown_by_person_and_settled(shop):
     assert f"Agreement is {session.agreement():.2f} on 10 shared rows" in disputes["team"]
     assert (positions(disputes), disputes["page"]["notes"]) == ([4], ["first", "second"])
     assert sorted(disputes["page"]["rows"][0]["notes"]) == ["match", "no match"]
+    everything = listed(view)["page"]
+    assert [(row["status"], row["notes"][0]) for row in everything["rows"] if row["position"] == 4] == [
+        ("disputed", "first, second")
+    ]
+    assert (everything["notes"][0], positions(listed(view, "Unsure"))) == ("By", [])
     view.send("settle", position=4, person=1)
     assert (positions(listed(view, "Disagreements")), session.labels.label[4]) == ([], not cheap[4])
     view.send("undo")

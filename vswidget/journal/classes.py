@@ -25,6 +25,12 @@ class ClassNames:
         met = dict.fromkeys([*(moved(name, change) for name in self.met), change["into"]])
         return ClassNames(tuple(met), (*self.moves, change))
 
+    @property
+    def former(self) -> dict[Name, Name]:
+        """What has become of each name that was renamed or merged."""
+        steps = enumerate(self.moves)
+        return {name: reduce(moved, self.moves[start:], name) for start, move in steps for name in move["from"]}
+
     def with_declared(self, declared: Iterable[Name]) -> tuple[Name, ...]:
         """A class that was merged away stays away, though the cell still lists it."""
         declared = list(declared)

@@ -19,6 +19,10 @@ class Standing(NamedTuple):
     """Those that count: everyone's, or only the one that settled the row."""
     histories: Mapping[Who, RowHistory]
 
+    @property
+    def disputed(self) -> bool:
+        return len(self.votes) > 1 and len({answer.label for answer in self.votes.values()} - {None}) > 1
+
 
 def standings(histories: Histories, reader: Reader) -> dict[str, Standing]:
     return {row: standing_of(row, people, reader, {}) for row, people in histories.answered.items()}

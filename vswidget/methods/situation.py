@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.answers import Answer
+
+Origin = Literal["colleague", "settled", "disputed"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,8 @@ class Situation:
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
     twins: Mapping[int, Ints] = field(default_factory=dict)
     """For a row that was seen, the rows that equal it and were not."""
+    origins: Mapping[int, Origin] = field(default_factory=dict)
+    """For the rows whose label is not simply this person's own."""
     unrevised: Answers | None = None
     """The answers before the latest second looks, where fitting them all again would be slow."""
 
@@ -52,6 +56,11 @@ class Situation:
     @property
     def has_match(self) -> bool:
         return bool((self.labels == 1).any())
+
+    @property
+    def disputed(self) -> list[int]:
+        """People gave them different labels, and nobody has settled it."""
+        return [position for position, origin in self.origins.items() if origin == "disputed"]
 
     @property
     def checked(self) -> Bools:

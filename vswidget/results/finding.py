@@ -66,8 +66,8 @@ def _advice(search: Search, found: int, recall: float, done: bool) -> str:
         return f"No row is left to read, so every match is found.{apart}"
     if not found:
         has_text = any(isinstance(column, TextEncoder) for column in search.questions.columns)
-        describe = has_text and not any(points.has_lead for points in search.rows)
-        return f"Still looking for a first match: give an example{', or describe one with about=' * describe}."
+        also = ", or describe it with about=" * (has_text and not any(points.has_lead for points in search.rows))
+        return f"Still looking for a first match: if you know one, open it under Find{also}."
     least = floor(100 * recall + 1e-9)
     claim = f"with 95% confidence, you have found at least {least}% of the matches"
     if done:

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..engine.slips import likely_slips
 from ..methods.checking import MOST_CHECKS, record
+from ..methods.situation import Situation
 from ..methods.snapshot import Snapshot
-from ..table.display import shorten
+from ..table.display import plural, shorten
 from ..table.notices import CONSTANT, LEFTOVER
 from .outlook import Outlook
 from .suspects import contradictions
@@ -75,7 +76,7 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
     if len(snapshot.situation.review):
         return "learning", "Keep going: some earlier answers need another look since your change."
     if not snapshot.has_match:
-        return "learning", "Still looking for a first match: say what rules each row out, or give an example."
+        return "learning", "Still looking for a first match: say what rules each row out, or open one under Find."
     unexplained = _unexplained(snapshot, outlook)
     if unexplained or outlook.cautious_f < SETTLED_F:
         if _stalled(snapshot, outlook, unexplained is not None):
@@ -85,12 +86,18 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
         return "learning", "Keep going: your answers are still improving the predictions."
     if _too_few_yeses(snapshot):
         return "learning", f"Too few matches so far to trust a pattern: find or give another.{_unread(snapshot)}"
+    if snapshot.situation.disputed:
+        return "learning", disputes_advice(snapshot.situation)
     if likely_slips(snapshot.fit, snapshot.settled).any():
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
     passed = record(snapshot.situation, snapshot.fit)
     if passed < LEAST_CHECKS or passed < min(LEAST_CHECKS + outlook.unexplored / HIDDEN_PER_CHECK, MOST_CHECKS):
         return "learning", "Nearly there: a few spot checks will test the model where it feels sure."
     return "exact", "You can stop: one sharp boundary fits your answers, and it has passed its spot checks."
+
+
+def disputes_advice(situation: Situation) -> str:
+    return f"Nearly there: settle the {plural(len(situation.disputed), 'row')} that people disagree on, under History."
 
 
 def _limited(snapshot: Snapshot, question: str | None) -> str:

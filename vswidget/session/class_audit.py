@@ -43,13 +43,7 @@ class ClassAudit:
         return f"ClassAudit(remaining={self.remaining}, accuracy={self.accuracy})"
 
     def __str__(self) -> str:
-        text, scores = f"Accuracy {self.accuracy}, with a 90% interval.", self.by_class
-        for measure in ("precision", "recall"):
-            values = scores[measure].map(lambda estimate: estimate.value)
-            if values.min() < 1:
-                worst = int(values.argmin())
-                text += f' The lowest {measure} is that of "{scores.index[worst]}": {scores[measure].iloc[worst]}.'
-        return text
+        return f"Accuracy {self.accuracy}, with a 90% interval.{weakest_classes(self)}"
 
     @property
     def remaining(self) -> int:
@@ -110,6 +104,17 @@ class ClassAudit:
     def _save(self) -> None:
         with self._job.open(), suppress(OSError):  # a journal that cannot be written can still be looked at
             save_audit(self._job, self._name, self._planned, self._design)
+
+
+def weakest_classes(audit: ClassAudit) -> str:
+    """A sentence for each measure that is short of perfect, with a space before it."""
+    text, scores = "", audit.by_class
+    for measure in ("precision", "recall"):
+        values = scores[measure].map(lambda estimate: estimate.value)
+        if values.min() < 1:
+            worst = int(values.argmin())
+            text += f' The lowest {measure} is that of "{scores.index[worst]}": {scores[measure].iloc[worst]}.'
+    return text
 
 
 def start_class_audit(job: Job, snapshot: ClassSnapshot, count: int) -> ClassAudit:

@@ -67,8 +67,7 @@ def continues(declared: Collection[Name], saved: SavedJob) -> bool:
 def check_against_saved(declared: Collection[Name], saved: SavedJob) -> None:
     """The cell may not bring in a second spelling of a class that the journal has."""
     names = saved.histories.names
-    used = {*names.met, *(name for move in names.moves for name in move["from"])}
-    for name in set(declared) - used:
+    for name in set(declared) - {*names.met, *names.former}:
         new_name(name, names.met)
     _check_count(len(saved.classes(declared)))
 
@@ -79,6 +78,7 @@ class Classes:
 
     names: list[Name]
     growing: bool
+    former: Mapping[Name, Name]
 
     def known(self, value: Any) -> Name:
         if (name := name_of(value)) in self.names:
@@ -109,12 +109,25 @@ class Classes:
             return Answer({}, self.known(value), outright=True)
         return self.excluding(said)
 
+    def parse_import(self, given: Any) -> Answer:
+        """Labels from elsewhere may date from before a renaming, and a spreadsheet changes case, spaces and types."""
+        if isinstance(given, Mapping):
+            return self.parse({self._meant(value): chosen for value, chosen in given.items()})
+        return self.parse(given if _is_blank(given) or pd.api.types.is_list_like(given) else self._meant(given))
+
+    def _meant(self, value: Any) -> Any:
+        if (name := name_of(value)) in self.names:
+            return name
+        known = {_folded(old): new for old, new in (*self.former.items(), *zip(self.names, self.names, strict=True))}
+        whole = int(name) if isinstance(name, float) and name.is_integer() else name  # a blank makes them all floats
+        return known.get(_folded(name), known.get(_folded(whole), value))
+
     def excluding(self, values: Iterable[Any]) -> Answer:
         return Answer({}, None, outright=True, excluded=tuple(dict.fromkeys(map(self.known, values))))
 
 
 def _is_blank(value: Any) -> bool:
-    return pd.api.types.is_scalar(value) and (pd.isna(value) or value == "")
+    return pd.api.types.is_scalar(value) and (pd.isna(value) or not str(value).strip())
 
 
 def _folded(name: Name) -> str:

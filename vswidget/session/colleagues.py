@@ -1,7 +1,5 @@
 """Several people on one job: who is shown what, and how well they agree."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
@@ -41,14 +39,8 @@ def opinions(job: Job, standing: Standing) -> dict[str, Answer]:
     return {who: job.tally.as_given(standing.votes.get(who) or job.reader.read(h)) for who, h in histories.items()}
 
 
-def disputed(job: Job, standings: Mapping[int, Standing]) -> dict[int, dict[str, object]]:
-    """Each person's label, for the rows that are not settled and have several."""
-    labels = {row: _labels(job, standing) for row, standing in standings.items() if len(standing.votes) > 1}
-    return {row: said for row, said in labels.items() if len(set(said.values())) > 1}
-
-
 def disagreements(job: Job) -> pd.DataFrame:
-    rows, names = disputed(job, job.tally.standings), people(job)
+    rows, names = {row: _labels(job, s) for row, s in job.tally.standings.items() if s.disputed}, people(job)
     cells = [[said.get(who) for who in names] for said in rows.values()]
     index, columns = job.table.whole.frame.index[list(rows)], [who or UNNAMED for who in names]
     return pd.DataFrame(cells, index, columns, dtype=object).astype(label_dtype(job.reader, job.situation.classes))

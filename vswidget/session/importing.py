@@ -1,6 +1,6 @@
 """Taking in labels from a table or another journal. The caller holds `job.open()`."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, TypeAlias
@@ -20,7 +20,7 @@ from ..table.frames import as_frame, fields
 from ..table.identity import Finder, Fingerprint, fingerprints
 from ..table.table import INDEX_LEFTOVERS
 from .job import Job
-from .parsing import parse, parser
+from .parsing import classes_of, parse, parser
 
 Given: TypeAlias = dict[Who, dict[int, Answer]]
 """By person and position in the whole table."""
@@ -36,12 +36,12 @@ class ImportReport:
     changed: int
     unchanged: int
     unplaced: list[Hashable]
-    """The index labels, where they came from, of the rows that are not in this table."""
+    """The index labels, where they came from, of the rows that are not in this table or fit several of its rows."""
 
     def __str__(self) -> str:
         text = f"Added {plural(self.added, 'label')} and changed {self.changed:,}; {self.unchanged:,} were known."
         examples = ", ".join(map(repr, self.unplaced[:NAMED]))
-        lost = f" Could not place {plural(len(self.unplaced), 'row')} (such as {examples}) in this table."
+        lost = f" Could not place {plural(len(self.unplaced), 'row')} (such as {examples}): no row fits, or several do."
         return text + lost * bool(self.unplaced)
 
     def __repr__(self) -> str:
@@ -112,7 +112,7 @@ def _from_table(job: Job, labels: Any) -> tuple[dict[int, Answer], list[Hashable
     elif not hasattr(labels, "columns"):
         kind = type(labels).__name__
         raise TypeError(f"Labels come as a Series, a DataFrame or the path of a journal, not as {kind}.")
-    frame = as_frame(labels)
+    frame = _with_index(job, as_frame(labels))
     own = {*job.loaded.source.columns, *INDEX_LEFTOVERS, *job.table.whole.frame.index.names}
     own -= {"label", *job.reader.wordings}
     is_cell = np.array([field.name in own for field in fields(frame)], bool)
@@ -137,9 +137,27 @@ def _from_table(job: Job, labels: Any) -> tuple[dict[int, Answer], list[Hashable
     return answers, unplaced
 
 
+def _with_index(job: Job, frame: pd.DataFrame) -> pd.DataFrame:
+    """A file that was read without index_col= has its rows' index labels in a column."""
+    own, names = job.table.whole.frame, [name for name in frame.columns if name in INDEX_LEFTOVERS]
+    if not names or frame[names[0]].tolist() == frame.index.tolist():
+        return frame
+    name = names[0]
+    if name not in own.columns or own[name].tolist() == own.index.tolist():
+        return frame if names[1:] else frame.set_index(name).rename_axis(None)
+    if not frame.columns.isin(own.columns.difference(names)).any() and not frame[name].equals(
+        own[name].get(frame.index)
+    ):
+        raise ValueError(
+            f"The labels' column {name!r} may hold their rows' index labels or the table's own column of that name. "
+            "If the first, read the file with index_col=0; if not, bring more columns. Nothing was imported."
+        )
+    return frame
+
+
 def _parsed(job: Job, said: pd.DataFrame) -> dict[int, Answer]:
     """By number, without the rows that say nothing."""
-    read, answers, known = parser(job), {}, dict[tuple[str, ...], Answer]()
+    read, answers, known = _reader(job), {}, dict[tuple[str, ...], Answer]()
     if job.reader.sorts and list(said.columns) != ["label"]:
         raise ValueError(f'Classes come in one column "label", not in {list(said.columns)}.')
     for number, (label, cells) in enumerate(zip(said.index, said.astype(object).to_numpy(), strict=True)):
@@ -153,6 +171,10 @@ def _parsed(job: Job, said: pd.DataFrame) -> dict[int, Answer]:
         if known[texts].label is not None or any(value is not None for value in known[texts].answers.values()):
             answers[number] = known[texts]
     return answers
+
+
+def _reader(job: Job) -> Callable[[Any], Answer]:
+    return classes_of(job).parse_import if job.reader.sorts else parser(job)
 
 
 def _placed(job: Job, cells: pd.DataFrame, rows: np.ndarray) -> list[int | None]:
@@ -184,7 +206,7 @@ def _from_journal(job: Job, state: State, who: str | None) -> tuple[Given, list[
     saved = _counterpart(job, state)
     theirs, ours = reader_for(saved, saved.grown_outline), reader_for(saved, job.stage.outline)
     rows = standings(saved.histories, theirs)
-    positions, read = _located(job, {row: state.rows[row] for row in rows}), parser(job)
+    positions, read = _located(job, {row: state.rows[row] for row in rows}), _reader(job)
     given: Given = {}
     for row in filter(positions.__contains__, rows):
         each = {person: history.answer for person, history in rows[row].histories.items() if history.answer}
@@ -211,7 +233,8 @@ def _counterpart(job: Job, state: State) -> SavedJob:
 
 def _located(job: Job, marks: Mapping[Any, Fingerprint]) -> dict[Any, int]:
     used = {name for names in job.stage.outline.named.values() for name in names}
-    return Finder(job.table.whole, job.stage.key).locate(marks, used=used)
+    read = [column.field for column in job.questions.columns]
+    return Finder(job.table.whole, job.stage.key, telling=read).locate(marks, used=used)
 
 
 def _label(mark: Fingerprint) -> Hashable:

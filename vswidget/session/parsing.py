@@ -38,7 +38,7 @@ def parser(job: Job) -> Callable[[Any], Answer]:
 def classes_of(job: Job) -> Classes:
     if not job.reader.sorts:
         raise ValueError("This session learns yes or no. For classes, open one with classes=[…] or classes=[].")
-    return Classes(list(job.classes), growing=not job.stage.setup.classes)
+    return Classes(list(job.classes), not job.stage.setup.classes, job.saved.histories.names.former)
 
 
 def yes_or_no(value: Any) -> bool | None:
@@ -49,7 +49,7 @@ def yes_or_no(value: Any) -> bool | None:
         return None
     elif isinstance(value, Real | np.bool_) and value in (0, 1):
         return bool(value)
-    raise ValueError(f"{value!r} is not an answer. Use True or False, 1 or 0, yes or no, or a blank for unsure.")
+    raise ValueError(f"{value!r} is not an answer. Use True or False, 1 or 0, or yes or no; if unsure, leave it blank.")
 
 
 def parse_answer(given: Any, reader: Reader, because: tuple[Reason, ...] = ()) -> Answer:
@@ -59,7 +59,7 @@ def parse_answer(given: Any, reader: Reader, because: tuple[Reason, ...] = ()) -
         named.setdefault("label", named.pop(DEFAULT_WORDING))
     for name in named:
         if name != "label" and name not in reader.wordings:
-            raise ValueError(unknown("question", name, reader.visible))
+            raise ValueError(unknown("question", name, [*reader.visible, "label"]))
     answers = {wording: yes_or_no(named.get(wording)) for wording in reader.wordings}
     label = yes_or_no(named.get("label"))
     settled = reader.explained(Answer(answers))

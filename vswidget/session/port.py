@@ -189,13 +189,10 @@ class Port:
             }
             return {row: opinions for row, opinions in each.items() if len(opinions) > 1}
 
-    def disagreements(self) -> list[int]:
+    def authors(self, position: int) -> list[str]:
         with self._job.open():
-            return list(colleagues.disputed(self._job, self._job.tally.inside))
-
-    def settled(self, position: int) -> bool:
-        with self._job.open():
-            return position in self._job.tally.inside and None in self._job.tally.inside[position].votes
+            standing = self._job.tally.inside.get(position)
+            return sorted(colleagues.opinions(self._job, standing)) if standing else []
 
     def settle(self, position: int, answer: Answer) -> None:
         with self._job.open():

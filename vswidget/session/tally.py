@@ -14,7 +14,7 @@ from ..journal.answers import Answer, Histories, Who
 from ..journal.people import Standing
 from ..journal.reading import Reader
 from ..journal.saved_job import Shown
-from ..methods.situation import Situation
+from ..methods.situation import Origin, Situation
 from .classes import Declared
 from .revisits import Revisits
 from .rows import Row, Rows
@@ -90,6 +90,7 @@ class Tally:
             trust=trust,
             classes=tuple(map(self.given_name, names)),
             review=np.array(list(dict.fromkeys(review)), int),
+            origins={row: origin for row, standing in rows.items() if (origin := self._origin(standing))},
             twins=self._twins(np.concatenate([answers.positions[~np.isnan(labels)], answers.positions, skipped])),
         )
 
@@ -110,6 +111,13 @@ class Tally:
     @cached_property
     def _ids(self) -> list[str]:
         return [row for row in self._by_id if row in self.positions]
+
+    def _origin(self, standing: Standing) -> Origin | None:
+        if standing.disputed:
+            return "disputed"
+        if (own := standing.votes.get(self.by)) is not None and own.label == standing.answer.label:
+            return None
+        return "settled" if None in standing.votes else "colleague"
 
     def _skipped(self) -> Ints:
         people = self.histories.people

@@ -42,10 +42,13 @@ class Fingerprint:
 
 
 class Finder:
-    """Finds recorded rows in a table: by `key` if there is one, otherwise by every column that they share."""
+    """Finds recorded rows in a table: by `key` if there is one, otherwise by every column that they share.
 
-    def __init__(self, table: Table, key: Sequence[Field] = ()) -> None:
-        self.table, self.key = table, [field.name for field in key]
+    Rows that differ in a `telling` column do not stand in for each other, even if it was not recorded.
+    """
+
+    def __init__(self, table: Table, key: Sequence[Field] = (), telling: Collection[Field] = ()) -> None:
+        self.table, self.key, self._telling = table, [field.name for field in key], {field.name for field in telling}
         self.recomputed: set[str] = set()
         """Columns that hold other values now, and were passed over."""
         self.renamed: dict[str, str] = {}
@@ -141,7 +144,7 @@ class Finder:
         names = self._compared(mark, ignored)
         if len(rows) < 2 or not self._is_whole(mark, names):
             return len(rows) < 2
-        lookups = [self._lookups[self.renamed.get(name, name)] for name in names]
+        lookups = [self._lookups[self.renamed.get(name, name)] for name in {*names, *self._telling}]
         return all(lookup.at(row) == lookup.at(rows[0]) for lookup in lookups for row in rows[1:PROBED_ROWS])
 
     def _labeled(self, rows: Ints, label: Any) -> Ints:

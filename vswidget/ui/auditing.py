@@ -4,7 +4,7 @@ from math import isnan, sqrt
 from typing import TypedDict
 
 from ..results.strata import Estimate
-from ..session.class_audit import ClassAudit
+from ..session.class_audit import ClassAudit, weakest_classes
 from .controller import Controller
 from .routes import action, background
 
@@ -42,7 +42,8 @@ def report(controller: Controller) -> Report:
         accuracy, unseen = audit.accuracy, len(controller.port.table) - len(controller.port.status.situation.barred)
         rows = 0 if audit.remaining else min(done, unseen)
         more = [More(rows=rows, width=(accuracy.high - accuracy.low) * sqrt(done / (done + rows)))] if rows else []
-        return {"text": f"{state} {audit}", "intervals": [_interval("accuracy", accuracy)], "more": more}
+        text = f"{state} The bar is a 90% interval.{weakest_classes(audit)}"
+        return {"text": text, "intervals": [_interval("accuracy", accuracy)], "more": more}
     recall = audit.recall
     width = recall.high - recall.low
     goals = [] if audit.remaining else [goal for goal in WIDTHS if goal < GAIN * width][:OFFERS]

@@ -19,7 +19,7 @@ MAX_TEXT = 13_000
 MAX_TITLE = 60  # one line of the heading
 
 _WHY = {
-    "opening": "A typical row, to get started",
+    "opening": "A first look at the table",
     "hunt": "Still looking for a first match",
     "informative": "The row that will teach the most",
     "different": "Something different",

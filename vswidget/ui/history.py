@@ -44,24 +44,21 @@ def history(controller: Controller, show: str, text: str, page: int) -> History:
     opinions = port.opinions() if people[1:] else {}
     groups = _by_label(port) | {"Possible slips": list(suspects)}
     if people[1:]:
-        groups["Disagreements"] = [row for row, said in opinions.items() if _differ(said) and not port.settled(row)]
+        groups["Disagreements"] = port.status.situation.disputed
     show = show if show in groups else "All"
-    notes: Notes = {}
+    notes: Notes = {"By": partial(_authors, port)} if people[1:] else {}
     hint = ""
     if show == "Disagreements":
         notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, port.status, who) for who in people}
         hint = "Settle a row by keeping one person's answer. Everyone's answers stay in the journal."
     elif show == "Possible slips":
-        notes = {"A slip?": lambda position: percent(suspects[position])}
+        notes = {**notes, "A slip?": lambda position: percent(suspects[position])}
         hint = "The likeliest to be wrong come first. Open a row to correct or confirm it." * bool(suspects)
     elif likely := {position: wrong for position, wrong in suspects.items() if wrong >= FLAGGED}:
-        notes = {"A slip?": lambda position: percent(likely[position]) if position in likely else ""}
+        notes = {**notes, "A slip?": lambda position: percent(likely[position]) if position in likely else ""}
     positions, holders = containing(port.table, text, np.array(groups[show], int))
-    listed = page_of(controller, positions, page, notes, holders)
-    for row in listed["rows"] if show == "Disagreements" else ():
-        row["status"], row["said"] = "disputed", ""
     return {
-        "page": listed,
+        "page": page_of(controller, positions, page, notes, holders),
         "groups": [{"name": name, "rows": len(rows)} for name, rows in groups.items()],
         "shown": show,
         "hint": hint,
@@ -81,7 +78,7 @@ def _by_label(port: Port) -> dict[str, list[int]]:
     names = {name: f"Class {shorten(str(name), 60)}" for name in situation.classes}
     names = (names if port.status.target == "class" else {True: "Matches", False: "Non-matches"}) | {None: "Unsure"}
     groups: dict[str, list[int]] = {"All": recent, **{name: [] for name in names.values()}, "Skipped": []}
-    for position in recent:
+    for position in (position for position in recent if situation.origins.get(position) != "disputed"):
         answer = situation.said.get(position)
         groups[names[answer.label] if answer else "Skipped"].append(position)
     return groups
@@ -96,8 +93,8 @@ def _suspects(port: Port) -> dict[int, float]:
     return worst
 
 
-def _differ(said: Mapping[str, Answer]) -> bool:
-    return len({answer.label for answer in said.values()} - {None}) > 1
+def _authors(port: Port, position: int) -> str:
+    return shorten(", ".join(who or UNNAMED for who in port.authors(position)), 40)
 
 
 def _opinion(opinions: Mapping[int, Mapping[str, Answer]], status: Status, who: str, position: int) -> str:

@@ -91,8 +91,9 @@ def page_of(controller: Controller, positions: Ints, page: int, notes: Notes, al
         return {"text": text_of(table, field, position, 300), "picture": table.thumbnail(field, position, THUMBNAIL)}
 
     def listed(position: int) -> ListedRow:
-        answer = status.situation.said.get(position)
-        unanswered = "skipped" if position in status.situation.skipped else None
+        disputed = status.situation.origins.get(position) == "disputed"
+        answer = None if disputed else status.situation.said.get(position)
+        unanswered = "disputed" if disputed else "skipped" if position in status.situation.skipped else None
         answers = _answers(answer, status) if answer else {}
         return {
             "position": position,

@@ -67,6 +67,7 @@ export class ClassForm implements Form {
     this.conflict.textContent = proposal.conflict;
     this.page.disabled = !proposal.chances.length;
     this.picker.show(proposal, fresh);
+    if (row.aside && this.sure.open) this.sure.toggle();
     this.sure.show(proposal.classes);
     afterPaint(() => {
       const { store } = this.host;

@@ -26,6 +26,7 @@ export class SureRows {
   private readonly scroller = h("div", "rows", {}, this.table);
   private readonly note = h("span", "muted grow", { role: "status" });
   private readonly confirm = button("", () => this.save(), "answering primary");
+  private readonly undo = button("Undo", () => this.host.store.act("undo", {}), "quiet");
   readonly element = h(
     "div",
     "sure",
@@ -40,6 +41,7 @@ export class SureRows {
       button("Next class", () => this.load(this.label + 1), "answering", "→"),
       button("One at a time", () => this.toggle(), "answering", "."),
       this.note,
+      this.undo,
     ),
   );
 
@@ -57,6 +59,7 @@ export class SureRows {
 
   show(classes: ClassLabel[]): void {
     this.classes = classes;
+    this.undo.disabled = !this.host.store.screen?.canUndo;
     if (this.open) void this.load(this.label);
   }
 

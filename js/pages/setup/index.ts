@@ -66,7 +66,12 @@ export class Setup {
     this.main.replaceChildren(
       this.questions.element,
       this.classes.element,
-      section("Limits", "A row outside them is never asked, and never matches.", this.limits.element, adder),
+      section(
+        "Limits",
+        "A row outside them is never asked, never matches and has no class.",
+        this.limits.element,
+        adder,
+      ),
       columnKinds(this.store, draft, columns, changed),
     );
     this.options.replaceChildren(optionsView(draft, rich, changed));

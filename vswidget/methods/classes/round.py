@@ -15,6 +15,8 @@ POOL = 1_500  # fresh rows each round; a class of 1% has fifteen among them
 TYPICAL_POOL = 500  # every pair of them is compared
 OPENING = 10  # answers before any border is worth settling
 SECOND_LOOK = 0.5  # the chance of being wrong from which an answer is worth one more question
+LEAST_EXAMPLES = 3  # of a class; with fewer, no answer has been checked against two others
+NEARLY_SORTED = 0.05  # the share of rows in doubt below which a small class matters more than the borders
 
 
 class ClassRound:
@@ -39,6 +41,8 @@ class ClassRound:
             return self._remote() if turn % 2 else self._typical(), "opening"
         if turn % (5 if turn < 5 * OPENING else 10) == 0:
             return self._remote(), "different"
+        if self.in_doubt < NEARLY_SORTED * len(self.points) and (row := self._of_a_thin_class()) is not None:
+            return row, "check"
         seen, pool = self.situation.seen, self.points.take(self._pool)
         passed = self.points.take(seen[~np.isin(seen, self.fit.answers.positions)])
         return self._pool[most_telling(pool, self._scores, self.fit, passed)], "informative"
@@ -59,6 +63,14 @@ class ClassRound:
             return None
         slips = np.where(np.isin(positions, situation.answers.positions[situation.settled]), 0, self.fit.slips)
         return (positions[slips.argmax()], "second look") if slips.max(initial=0) > SECOND_LOOK else None
+
+    def _of_a_thin_class(self) -> int | None:
+        """A row predicted to be of a class that has had too few answers to be trusted."""
+        counts, rows = self.fit.answers.counts, np.concatenate([self._pool, self._outskirts])
+        if not (thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
+            return None
+        scores = np.vstack([self._scores, self.fit.model.scores(self.points.take(self._outskirts))])
+        return next(iter(rows[thin[scores.argmax(axis=1)]].tolist()), None)
 
     def _typical(self) -> int:
         pool = self._pool[:TYPICAL_POOL]

@@ -7,9 +7,9 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.classes.model import SURE
 from ...methods.classes.snapshot import ClassSnapshot
-from ...methods.snapshot import FAINT
 
 EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
+FAINT = 0.02  # of the likeliest class's chance; a softmax gives up to half as much to any class, however unlike the row
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class ClassOutlook:
     confusion: Floats
     """Predicted class by true class: the expected number of rows."""
     sizes: Floats
-    """By true class, without the faint chances that a softmax gives every row, which would swamp a small class."""
+    """By true class, without the faint chances, which over a whole table would swamp a small class."""
 
     @classmethod
     def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":

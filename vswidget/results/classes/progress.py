@@ -1,24 +1,22 @@
 """How far the sorting has come, and whether it can stop."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...engine.classes.model import UNKNOWN
 from ...methods.classes.predictor import class_index
-from ...methods.classes.round import SECOND_LOOK
+from ...methods.classes.round import LEAST_EXAMPLES, SECOND_LOOK
 from ...methods.classes.snapshot import ClassSnapshot
 from ...table.display import shorten
+from ..progress import State, disputes_advice
 from .outlook import ClassOutlook
-
-State = Literal["learning", "limited", "exact"]
 
 SETTLED_ACCURACY = 0.98  # as the model expects it; lower down, its opinion is often several points too high
 SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
-LEAST_EXAMPLES = 3  # of a class; with fewer, no answer has been checked against two others
 PATIENCE = 120  # answers needed to tell a trend from a bad patch
 FALL = 0.93  # of the doubt over the later half of the answers; a smaller fall is hardly worth as many again
 MAX_PAIRS = 10
@@ -84,6 +82,8 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
         if pair and outlook.accuracy < SETTLED_ACCURACY:
             return "learning", f"Keep going: {pair} are confused most."
         return "learning", f"Keep going: {names[weakest]} is not yet pinned down."
+    if snapshot.situation.disputed:
+        return "learning", disputes_advice(snapshot.situation)
     if snapshot.fit.slips.max() > SECOND_LOOK:
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
     thin = (counts > 0) & (counts < LEAST_EXAMPLES) & (outlook.rows > counts)

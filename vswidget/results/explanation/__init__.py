@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...methods.situation import Situation
 from ...table.display import plural
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.text import TextEncoder
@@ -18,6 +19,13 @@ from .words import listed, word_weights
 SHOWN = 3  # of cells and of similar rows: as many as a person keeps in mind
 WORDS = 5  # on each side
 FAINT = 0.02  # a smaller weight is within the noise of sampling
+SOURCES = {
+    "own": "you said so",
+    "twin": "an identical row has that label",
+    "colleague": "a colleague said so",
+    "settled": "it was settled so",
+    "disputed": "that side of an open disagreement weighs more",
+}
 
 
 def explain(snapshot: Any, position: int, threshold: float | None = None, *, in_whole: bool = False) -> Explanation:
@@ -34,13 +42,13 @@ def explain(snapshot: Any, position: int, threshold: float | None = None, *, in_
         ("What weighs most", [_weight_line(case, column, weights[column]) for column in heavy]),
         ("The words that weigh most", [line for column in heavy for line in _word_lines(case, column)]),
         (
-            "The most similar rows that you answered",
+            "The most similar rows that have an answer",
             [_similar_line(case, other, list(weights or case.values)) for other in similar],
         ),
         ("The smallest change that flips it", [_change_line(case, change)]),
     ]
     return Explanation(
-        _headline(case),
+        _headline(case, snapshot.situation),
         [(title, lines) for title, lines in sections if lines],
         pd.Series(list(weights.values()), [column.name for column in weights], float, name="weight"),
         table.frame.index[similar].tolist(),
@@ -48,19 +56,21 @@ def explain(snapshot: Any, position: int, threshold: float | None = None, *, in_
     )
 
 
-def _headline(case: Case) -> str:
+def _headline(case: Case, situation: Situation) -> str:
     row, judge = f"Row {case.row_name()}", case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
     own, chance = judge.said.get(case.position), judge.chance(case.verdict, case.chances)
-    if own is None:
+    if own is None and case.position not in situation.disputed:
         return f"{row} is {judge.name(case.verdict)} ({chance})."
+    alone = f"The model alone says that it is {judge.name(case.verdict)} ({chance}), and the rest explains that."
+    if own is None:
+        return f"{row} is disputed: people gave it different labels. {alone}"
+    assert case.position is not None
+    source = SOURCES[situation.origins.get(case.position, "own" if case.position in situation.said else "twin")]
     if own == case.verdict:
-        return f"{row} is {judge.name(own)}: you said so, and the model agrees ({chance})."
-    return (
-        f"{row} is {judge.name(own)} because you said so. The model alone says that it is "
-        f"{judge.name(case.verdict)} ({chance}), and the rest explains that."
-    )
+        return f"{row} is {judge.name(own)}: {source}, and the model agrees ({chance})."
+    return f"{row} is {judge.name(own)} because {source}. {alone}"
 
 
 def _weight_line(case: Case, column: Encoder, weight: float) -> str:

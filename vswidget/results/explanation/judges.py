@@ -96,6 +96,7 @@ class ClassJudge:
         answers = snapshot.fit.answers
         pairs = zip(answers.positions.tolist(), answers.labels.tolist(), strict=True)
         self.said = {position: label for position, label in pairs if label >= 0}
+        self._informed = bool(np.count_nonzero(answers.counts) > 1)
 
     def verdicts(self, rows: Rows) -> Ints:
         return np.asarray(self._model.likeliest(rows[0])[0])
@@ -110,12 +111,13 @@ class ClassJudge:
         return f"{'for' if helps else 'against'} {self._quoted(verdict)}"
 
     def chance(self, verdict: int, chances: Floats) -> str:
-        return f"chance: {percent(chances[verdict])}"
+        return f"chance: {percent(chances[verdict])}" if self._informed else "the only class so far"
 
     def reasons(self, row: Rows) -> list[str]:
         chances = self.chances(row)[0]
         leaders = np.argsort(-chances, kind="stable")[:3]
-        return ["The likeliest classes: " + ", ".join(f"{self._quoted(n)} ({percent(chances[n])})" for n in leaders)]
+        listed = ", ".join(f"{self._quoted(n)} ({percent(chances[n])})" for n in leaders)
+        return [f"The likeliest classes: {listed}"] * self._informed
 
     def _quoted(self, verdict: int) -> str:
         return repr(str(self._classes[verdict]))
