@@ -40,14 +40,14 @@ def default_run(task: Task, seed: int) -> dict[str, Any]:
             selected = task.table.eval(rule.to_pandas(), engine="python")
             run |= {"rule_f": f_score(selected, task.labels), "comparisons": rule.comparisons}
         if not run["exact"] or analyst.given % 4 == 0:
-            before, exact = exact, _says_exact(snapshot)
+            before, exact = exact, says_exact(snapshot)
             run["retractions"] += before and not exact
             if exact and not run["exact"]:
                 run["exact"] = _first_exact(history, task.labels)
     return run | {"f": [run["curve"][points.index(mark)] for mark in task.marks]}
 
 
-def _says_exact(snapshot: Snapshot) -> bool:
+def says_exact(snapshot: Snapshot) -> bool:
     return record(snapshot.situation, snapshot.fit) >= LEAST_CHECKS and assess(snapshot).done
 
 

@@ -9,12 +9,14 @@ import pandas as pd
 import vswidget as vs
 
 from .analyst import f_score, starting_rows
+from .default import LEVELS, says_exact
 from .page import means, table
 from .peers import peer_curve
 from .plan import Plan, gather
 from .tasks import Task
 
 MARKS = (25, 50)
+PATIENCE = 100  # answers, within which a run may be told that it is exact
 USERS: dict[str, dict[str, float]] = {
     "A reason for each no": {},
     "A reason for half of them, one in ten wrong": {"share": 0.5, "wrong": 0.1},
@@ -46,12 +48,16 @@ class Pointer:
 
 
 def pointed(task: Task, seed: int, **habits: float) -> dict[str, Any]:
-    user, scores = Pointer(task, seed, **habits), []
-    for count in range(1, MARKS[-1] + 1):
+    user, scores, exact = Pointer(task, seed, **habits), [], None
+    for count in range(1, PATIENCE + 1):
         user.answer(user.session.ask())
         if count in MARKS:
             scores.append(f_score(user.session.predict(), user.labels))
-    return {"f": scores}
+        if not exact and says_exact(user.session._learner.snapshot()):
+            exact = count, f_score(user.session.predict(), user.labels)
+        if count >= MARKS[-1] and (exact or task.group == "sky"):
+            break
+    return {"f": scores, "exact": exact}
 
 
 def groups(plan: Plan) -> tuple[list[Task], list[Task]]:
@@ -63,17 +69,22 @@ def groups(plan: Plan) -> tuple[list[Task], list[Task]]:
 
 def report(plan: Plan) -> str:
     (main, sky), rows = groups(plan), []
-    for number, (name, habits) in enumerate(USERS.items()):
-        seeds = plan.seeds if number < 2 else 1
+    for name, habits in USERS.items():
+        seeds = 1 if "partial" in habits else plan.seeds
         runs = gather(pointed, main, seeds, **habits)
         on_sky = gather(pointed, [] if habits else sky, 1, **habits)
-        rows.append([name, seeds, *_cells(runs, on_sky, "f")])
+        rows.append([name, seeds, *_cells(runs, on_sky, "f"), *_advice(runs)])
     whole = ([replace(t, columns=(tuple(t.table.columns),), marks=MARKS) for t in tasks] for tasks in (main, sky))
     peer = [gather(peer_curve, tasks, 1, name="Logistic regression") for tasks in whole]
     cut = max(("half", "expected"), key=lambda cut: np.mean(list(peer[0].loc[:, cut])))
-    rows.append(["Logistic regression, plain yes or no", 1, *_cells(peer[0], peer[1], cut)])
-    marks = ", ".join(map(str, MARKS))
-    return table([f"F after {marks} answers", "Seeds", f"{len(main)} tasks", "Of these, mixed", "Sky, one seed"], rows)
+    rows.append(["Logistic regression, plain yes or no", 1, *_cells(peer[0], peer[1], cut), "", "", ""])
+    heads = [f"F after {MARKS[0]}, {MARKS[1]} answers", "Seeds", f"{len(main)} tasks", "Of these, mixed", "Sky, 1 seed"]
+    return table([*heads, f"Told exact by {PATIENCE}", "After answers, median", f"With F below {LEVELS[0]}"], rows)
+
+
+def _advice(runs: pd.DataFrame) -> list[str]:
+    answers, scores = np.reshape(list(runs.exact.dropna()), (-1, 2)).T
+    return [f"{len(scores)} of {len(runs)}", f"{np.median(answers):.0f}", str(np.sum(scores < LEVELS[0]))]
 
 
 def _cells(main: pd.DataFrame, sky: pd.DataFrame, column: str) -> list[str]:

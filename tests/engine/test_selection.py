@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.bisection import split_scores
-from vswidget.engine.selection.checks import Known, checks_passed, spot_check
+from vswidget.engine.selection.checks import Known, checks_passed, spot_check, wide_check
 from vswidget.engine.selection.noisy import expected_gain, variance_explained
 from vswidget.engine.selection.pool import Pool, Survey
 from vswidget.engine.spaces.categories import CategorySpace
@@ -89,6 +89,18 @@ def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
     checks = [spot_check(survey, survey.pool.positions >= len(told), known, 1, rng) for _ in range(30)]
     assert wrong.mean() < 0.01
     assert wrong[checks].mean() > 0.3
+
+
+def test_among_many_columns_checks_go_to_the_least_sure_row_and_to_a_far_match():
+    x, rng = np.arange(100.0), np.random.default_rng(0)
+    chances = np.select([x == 70, x == 20, x < 40], [0.04, 0.98, 1.0], 0.0)
+    space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=False, beliefs=x[:5])
+    points = numeric(x)
+    survey = Survey.of(Factored((space,), Combine.parse("all", ["A"]), False), [points], None, "product", rng, False)
+    seen = [points.take(slice(5))]
+    checks = [wide_check(survey, x >= 5, Known(seen, seen, np.ones((1, 5)), seen), turn, rng) for turn in range(4)]
+    assert checks[:3] == [70, 70, 70]
+    assert 20 < checks[3] < 40
 
 
 def test_rows_that_the_model_chose_cannot_stand_in_for_checks():

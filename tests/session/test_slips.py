@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,6 +63,29 @@ def test_answers_that_the_columns_cannot_explain_end_in_advice_to_stop(shop):
         vs.simulate(session, coins, 5, marks=[])
     assert progress.state == "limited"
     assert f"{progress.expected_f:.0%}" in progress.advice
+
+
+def test_the_advice_that_more_answers_help_little_does_not_flicker():
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(600, 3))).add_prefix("x")
+    session, truth, states = vs.Session(table), table.x0 + table.x1 + rng.normal(size=600) > 1, []
+    for _ in range(90):
+        query = session.ask()
+        session.answer(query, truth[query.index])
+        states += [session.progress().state] if len(session.labels) > 30 else []
+    assert [state for state, _ in groupby(states)] == ["learning", "limited"]
+
+
+def test_a_boundary_among_many_columns_passes_more_checks_before_it_is_called_exact():
+    table = pd.DataFrame(np.random.default_rng(0).random((1500, 8))).add_prefix("x")
+    truth, reasons = table.eval("x0 > 0.7 and x1 < 0.3 and x2 > 0.6 and x3 > 0.3"), []
+    session = vs.Session(table, examples=truth.index[truth][:1])
+    while not session.progress().done:
+        reasons.append((query := session.ask()).reason)
+        session.answer(query, truth[query.index])
+        assert len(reasons) < 100
+    assert reasons.count("check") >= 8
+    assert (session.predict() != truth).sum() <= 2
 
 
 def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):

@@ -9,7 +9,7 @@ from ..engine.selection.pool import SURE
 from ..engine.slips import worth_a_second_look
 from ..engine.spaces.families import default_space
 from ..engine.spaces.protocol import VersionSpace
-from .checking import MOST_CHECKS, makes_checks, record
+from .checking import MOST_CHECKS, WIDE_CHECKS, is_wide, makes_checks, record
 from .choosing import Pick, Round
 from .method import Method
 
@@ -38,7 +38,7 @@ def _due_a_check(round: Round) -> bool:
     situation, survey = round.situation, round.survey
     if not situation.has_match or not round.allowed.any() or not makes_checks(survey.model):
         return False
-    if record(situation, round.fit) >= MOST_CHECKS:
+    if record(situation, round.fit) >= (WIDE_CHECKS if is_wide(round.rows, round.fit) else MOST_CHECKS):
         return False
     match, weights = survey.match, survey.pool.weights
     errors = (weights * round.allowed) @ (np.minimum(match, 1 - match) * (match > SURE))

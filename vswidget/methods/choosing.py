@@ -10,9 +10,10 @@ from ..engine.data.points import Points
 from ..engine.factvs import Loss, Rows, take
 from ..engine.learning import Fit
 from ..engine.selection import doubt
-from ..engine.selection.checks import Known, spot_check
+from ..engine.selection.checks import Known, spot_check, wide_check
 from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
+from .checking import is_wide
 from .situation import Situation
 
 Why = Literal[
@@ -112,7 +113,8 @@ class Round:
         situation, answered = self.situation, take(self.rows, self.fit.answers.positions)
         matches = take(self.rows, situation.answers.positions[situation.labels == 1])
         known = Known(take(self.rows, situation.seen), answered, self.fit.beliefs, matches)
-        member = spot_check(self.survey, self.allowed, known, int(situation.checked.sum()), self.rng)
+        check = wide_check if is_wide(self.rows, self.fit) else spot_check
+        member = check(self.survey, self.allowed, known, int(situation.checked.sum()), self.rng)
         return self.survey.pool.positions[member], "check"
 
     def _chance(self, position: int) -> float:

@@ -45,8 +45,8 @@ class Snapshot:
     situation: Situation
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
-    earlier: Fit | None = field(default=None, kw_only=True)
-    """The fit of about the first two thirds of the answers, if the method makes one on its way."""
+    milestones: Sequence[Fit] = field(default=(), kw_only=True)
+    """Fits of round numbers of the first answers, latest first, as far as the method makes them on its way."""
 
     @property
     def model(self) -> Factored:

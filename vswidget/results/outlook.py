@@ -7,6 +7,7 @@ import numpy as np
 from ..engine.arrays import Bools, Floats, Ints, Rng
 from ..engine.caching import cached_property
 from ..engine.factvs import Factored, Rows, hinges, take
+from ..engine.learning import Fit
 from ..engine.selection.doubt import unexplored_share
 from ..engine.selection.pool import Pool, Survey, in_doubt
 from ..engine.threshold import Tradeoff
@@ -64,14 +65,14 @@ class Outlook:
         found = np.maximum(self.matches - spurious, self._labeled)
         return float(np.quantile(2 * found / np.maximum(self.matches + found + missed, 1), 0.1))
 
-    @cached_property
-    def recent_gain(self) -> float:
-        """The expected F that the last third of the answers has added, both models judged by the present one."""
-        (members, weights), earlier = self._sample, self.snapshot.earlier
+    def pace(self, fit: Fit) -> float:
+        """The expected F that each of the last third of a milestone's answers added, by that milestone's own lights."""
+        (members, weights), answers = self._sample, len(fit.answers)
+        earlier = next((other for other in self.snapshot.milestones if 3 * len(other.answers) <= 2 * answers), None)
         if earlier is None or not len(members):
             return float(earlier is None)
-        now, then = self.snapshot.prospects.probabilities[members], earlier.model.probability(self._rows)
-        return self._best_f(now, now, weights) - self._best_f(then, now, weights)
+        now, then = fit.model.probability(self._rows), earlier.model.probability(self._rows)
+        return (self._best_f(now, now, weights) - self._best_f(then, now, weights)) / (answers - len(earlier.answers))
 
     @cached_property
     def unexplored(self) -> float:

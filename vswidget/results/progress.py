@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..engine.slips import likely_slips
-from ..methods.checking import MOST_CHECKS, record
+from ..methods.checking import MOST_CHECKS, WIDE_CHECKS, is_wide, record
 from ..methods.situation import Situation
 from ..methods.snapshot import Snapshot
 from ..table.display import plural, shorten
@@ -22,6 +22,7 @@ LEAST_CHECKS = 6  # passed in a row, where no ground is left that could hide man
 HIDDEN_PER_CHECK = 0.005  # one more is needed for each such share of the known matches that it could hide
 LEAST_YESES = 3  # a boundary around fewer can be drawn through any columns
 LEAST_GAIN = 0.0004  # of expected F for each answer, which is a point for 25 answers
+HELD, RECOVERY = 3, 3.0  # milestones for which a slow pace holds, unless it picks up to so many times that gain
 PATIENCE = 30  # answers needed to tell a trend from a bad patch
 GIVING_UP = 120  # answers after which a sharp boundary that has not been found is not expected
 
@@ -90,10 +91,16 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
         return "learning", disputes_advice(snapshot.situation)
     if likely_slips(snapshot.fit, snapshot.settled).any():
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
-    passed = record(snapshot.situation, snapshot.fit)
-    if passed < LEAST_CHECKS or passed < min(LEAST_CHECKS + outlook.unexplored / HIDDEN_PER_CHECK, MOST_CHECKS):
-        return "learning", "Nearly there: a few spot checks will test the model where it feels sure."
+    if not _checked_enough(snapshot, outlook):
+        return "learning", "Nearly there: some spot checks will test the model where it feels sure."
     return "exact", "You can stop: one sharp boundary fits your answers, and it has passed its spot checks."
+
+
+def _checked_enough(snapshot: Snapshot, outlook: Outlook) -> bool:
+    passed = record(snapshot.situation, snapshot.fit)
+    if is_wide(snapshot.rows, snapshot.fit):
+        return passed >= WIDE_CHECKS
+    return passed >= LEAST_CHECKS and passed >= min(LEAST_CHECKS + outlook.unexplored / HIDDEN_PER_CHECK, MOST_CHECKS)
 
 
 def disputes_advice(situation: Situation) -> str:
@@ -133,6 +140,9 @@ def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
 
 
 def _stalled(snapshot: Snapshot, outlook: Outlook, unexplained: bool) -> bool:
+    """A pace near the limit would flicker, so it is judged only at milestones, and a slow one holds for a few."""
     patience = PATIENCE if unexplained else GIVING_UP
-    answers, earlier = len(snapshot.answered), len(snapshot.earlier.answers) if snapshot.earlier else 0
-    return answers >= patience and outlook.recent_gain < LEAST_GAIN * (answers - earlier)
+    fits = [fit for fit in snapshot.milestones[:HELD] if len(fit.answers) >= patience]
+    if not fits or (pace := outlook.pace(fits[0])) > RECOVERY * LEAST_GAIN:
+        return False
+    return pace < LEAST_GAIN or any(outlook.pace(fit) < LEAST_GAIN for fit in fits[1:])

@@ -1,5 +1,6 @@
 """One method's fits. The same journal gives the same fit, whether it was answered just now or reopened."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..engine.answers import BLOCK, Answers
@@ -29,20 +30,18 @@ class Fits:
         self._forget(key)
         return self._fits[key][0]
 
-    def earlier(self, situation: Situation) -> Fit | None:
-        """Of the fits that this situation's was narrowed from, the last with at most two thirds of its answers."""
-        key = self._fits[situation.answers_key][1]
-        while key in self._fits:
-            fit, key = self._fits[key]
-            if 3 * len(fit.answers) <= 2 * len(situation.answers):
-                return fit
-        return None
+    def milestones(self, situation: Situation) -> tuple[Fit, ...]:
+        """Of this situation's fit and those that it was narrowed from, the ones that later fits will rest on too."""
+        fits = (self._fits[key][0] for key in self._chain(situation.answers_key))
+        return tuple(fit for fit in fits if len(fit.answers) % STRIDE == 0)
 
-    def _forget(self, latest: bytes | None) -> None:
-        chain = set()
-        while latest in self._fits:
-            chain.add(latest)
-            latest = self._fits[latest][1]
+    def _chain(self, key: bytes | None) -> Iterator[bytes]:
+        while key is not None and key in self._fits:
+            yield key
+            key = self._fits[key][1]
+
+    def _forget(self, latest: bytes) -> None:
+        chain = set(self._chain(latest))
         for key in [key for key in self._fits if key not in chain][:-REMEMBERED]:
             del self._fits[key]
 

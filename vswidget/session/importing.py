@@ -140,19 +140,19 @@ def _from_table(job: Job, labels: Any) -> tuple[dict[int, Answer], list[Hashable
 def _with_index(job: Job, frame: pd.DataFrame) -> pd.DataFrame:
     """A file that was read without index_col= has its rows' index labels in a column."""
     own, names = job.table.whole.frame, [name for name in frame.columns if name in INDEX_LEFTOVERS]
-    if not names or frame[names[0]].tolist() == frame.index.tolist():
+    if not names or frame.index.dtype.kind != "i" or frame[names[0]].tolist() == frame.index.tolist():
         return frame
     name = names[0]
-    if name not in own.columns or own[name].tolist() == own.index.tolist():
-        return frame if names[1:] else frame.set_index(name).rename_axis(None)
-    if not frame.columns.isin(own.columns.difference(names)).any() and not frame[name].equals(
-        own[name].get(frame.index)
-    ):
-        raise ValueError(
-            f"The labels' column {name!r} may hold their rows' index labels or the table's own column of that name. "
-            "If the first, read the file with index_col=0; if not, bring more columns. Nothing was imported."
-        )
-    return frame
+    if not names[1:] and (name not in own.columns or own[name].tolist() == own.index.tolist()):
+        return frame.set_index(name).rename_axis(None)
+    has_cells = any(column in own.columns for column in frame.columns.drop([*names, "label"], errors="ignore"))
+    cells = set(zip(own.index, own[name], strict=True)) if name in own.columns else set()
+    if has_cells or cells.issuperset(zip(frame.index, frame[name], strict=True)):
+        return frame
+    raise ValueError(
+        f"The labels' column {name!r} may or may not hold their rows' index labels. "
+        "If it does, read the file with index_col=0; if not, drop it. Nothing was imported."
+    )
 
 
 def _parsed(job: Job, said: pd.DataFrame) -> dict[int, Answer]:

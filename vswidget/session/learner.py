@@ -42,7 +42,7 @@ class Learner:
                 count, curve = len(job.saved.active[:steps]), recorded_curve(job, steps)
             snapshot = self._fits.method.snapshot(situation, self._fits.fit(situation), count, curve)
             if isinstance(snapshot, Snapshot):
-                snapshot = replace(snapshot, earlier=self._fits.earlier(situation))
+                snapshot = replace(snapshot, milestones=self._fits.milestones(situation))
             self._snapshot = snapshot if steps is None else self._snapshot
             return snapshot
 

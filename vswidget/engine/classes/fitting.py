@@ -87,7 +87,7 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
     checkpoint()
     inverse = _inverse(gram, noise)
     dual = inverse @ targets
-    scores = np.zeros((len(labels), classes))
+    scores: Floats = np.zeros((len(labels), classes))
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
     if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
         scores[others] = kernel(points.take(others), anchors) @ dual

@@ -37,7 +37,7 @@ class ClassModel:
         for start in range(0, len(points) if len(self.anchors) else 0, CHUNK):
             checkpoint()
             part = points.take(slice(start, start + CHUNK))
-            values = self.kernel(part, self.anchors) @ self.dual
+            values: Floats = self.kernel(part, self.anchors) @ self.dual
             if self.forest:
                 values = blended(values, self.forest.votes(self.kernel.features(part), self.classes), self.kernel)
             scores[start : start + CHUNK] = values

@@ -14,6 +14,7 @@ SHOCK = 0.02  # an answer given less than this voids the checks before it, as a 
 CHANCE_CHECK = 0.25  # a sure row that was asked for another reason counts as this much of a check
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
+WITNESSES = 1_000  # the latest answers that may dispute a row, which bounds the memory after an import
 DISPUTED = 0.1  # for each match, the most disputed rows that a check is drawn from; fewer could not spoil F
 HALO = 2.0  # rejected rows that count as near misses, for each match
 
@@ -66,6 +67,18 @@ def spot_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng
     return most_different(survey, rejected & near, visited, rng, within=True)
 
 
+def wide_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
+    """The least sure row or, every fourth time, the predicted match least like those seen.
+
+    Among many columns all rows are far apart, so neither unexplored ground nor a near answer points to an error.
+    """
+    accepted = survey.match > 0.5
+    if turn % 4 == 3 and (allowed & accepted).any():
+        return most_different(survey, allowed & accepted, known.visited, rng, within=True)
+    doubts = np.abs(suspicion(survey.model, survey.rows, survey.chances, known.matches) - accepted)
+    return int(np.where(allowed, doubts, -1).argmax())
+
+
 def _unexplored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> int | None:
     if not len(members := explorers_of(survey, rejected, rng)):
         return None
@@ -79,8 +92,10 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     A shape of the wrong family gives itself away there, as a box does at its corners when the truth is a disc.
     """
     disputes = np.zeros(len(allowed))
-    for question, (points, answered) in enumerate(zip(survey.rows, known.answered, strict=True)):
-        sides = known.beliefs[question] > 0.5, known.beliefs[question] < 0.5
+    for question, points in enumerate(survey.rows):
+        beliefs = known.beliefs[question, -WITNESSES:]
+        answered = known.answered[question].take(slice(-WITNESSES, None))
+        sides = beliefs > 0.5, beliefs < 0.5
         deciding = np.flatnonzero(allowed & (np.abs(survey.hinges[question]) > 0.5))
         if points.numbers and len(deciding) and all(side.any() for side in sides):
             distances = points.take(deciding).squared_distances(answered, "even")
