@@ -25,6 +25,8 @@ export class RuleBox {
 
   constructor(private readonly store: Store) {
     this.form.classList.add("vsw-grow");
+    // It stays so: shrinking on blur would move the button that is being clicked.
+    this.text.onfocus = () => this.text.classList.add("vsw-tall");
   }
 
   async refresh(): Promise<void> {

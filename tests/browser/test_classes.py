@@ -71,6 +71,9 @@ def test_of_a_page_of_sure_rows_only_those_in_view_are_saved(page, show):
     widget.tab("Results")
     widget.part("class-line").filter(has_text="high").first.click()
     expect(widget.part("class-results").locator("tbody tr").first).to_contain_text("high")
+    widget.click("Start an audit")
+    expect(widget.part("sure")).to_be_hidden()
+    expect(widget.part("why").first).to_contain_text("Audit")
 
 
 @pytest.mark.slow
