@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from vswidget.engine.factvs import Factored
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.bisection import split_scores
-from vswidget.engine.selection.checks import Known, checks_passed, spot_check, wide_check
+from vswidget.engine.selection.checks import Known, checks_passed, noise_check, spot_check, wide_check
 from vswidget.engine.selection.noisy import expected_gain, variance_explained
 from vswidget.engine.selection.pool import Pool, Survey
 from vswidget.engine.spaces.categories import CategorySpace
@@ -101,6 +101,16 @@ def test_among_many_columns_checks_go_to_the_least_sure_row_and_to_a_far_match()
     checks = [wide_check(survey, x >= 5, Known(seen, seen, np.ones((1, 5)), seen), turn, rng) for turn in range(4)]
     assert checks[:3] == [70, 70, 70]
     assert 20 < checks[3] < 40
+
+
+def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_their_spread():
+    chances, rng = np.array([0.01, 0.1, 0.4, 0.6, 0.9, 0.99]), np.random.default_rng(0)
+    space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=True, beliefs=chances)
+    model = Factored((space,), Combine.parse("all", ["A"]), False)
+    survey = Survey.of(model, [numeric(np.arange(6.0))], None, "product", rng, False)
+    checks = [noise_check(survey, np.ones(6, bool), turn, rng) for turn in range(4000)]
+    assert np.bincount(checks) / 4000 == pytest.approx([1 / 8, 3 / 8, 0, 0, 3 / 8, 1 / 8], abs=0.02)
+    assert noise_check(survey, np.abs(chances - 0.5) < 0.2, 0, rng) is None
 
 
 def test_rows_that_the_model_chose_cannot_stand_in_for_checks():

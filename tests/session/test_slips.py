@@ -69,11 +69,12 @@ def test_the_advice_that_more_answers_help_little_does_not_flicker():
     rng = np.random.default_rng(1)
     table = pd.DataFrame(rng.normal(size=(600, 3))).add_prefix("x")
     session, truth, states = vs.Session(table), table.x0 + table.x1 + rng.normal(size=600) > 1, []
-    for _ in range(90):
+    for _ in range(130):
         query = session.ask()
         session.answer(query, truth[query.index])
         states += [session.progress().state] if len(session.labels) > 30 else []
     assert [state for state, _ in groupby(states)] == ["learning", "limited"]
+    assert "check" in session._job.situation.reasons
 
 
 def test_a_boundary_among_many_columns_passes_more_checks_before_it_is_called_exact():
@@ -94,6 +95,15 @@ def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):
     for _ in range(8):
         vs.simulate(session, truth, 5, marks=[])
         assert not session.progress().done
+
+
+def test_a_few_matches_among_many_columns_are_not_called_exact():
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 4, (600, 4))).add_prefix("x").astype("category")
+    truth = (table.x0 == 0) & (table.x1 == 0) & (table.x2 == 0) & (table.x3 != 0)
+    session = vs.Session(table)
+    session.import_labels(truth[:400])
+    assert 3 <= truth[:400].sum() < 8
+    assert "Too few matches" in session.progress().advice
 
 
 def test_old_labels_have_their_slips_ranked_and_looked_at_between_new_rows(shop):

@@ -15,6 +15,8 @@ from .method import Method
 
 NEARLY_SETTLED = 0.975  # the expected F from which every other row is a check
 SETTLED = 0.985  # and from which every row is
+ROUGHED_OUT = 52  # answers; before that, checks of the noise cost about a point of F
+NOISE_TURN = 4  # one row in so many then takes a quarter off the error of the expected F
 
 
 class Auto(Method):
@@ -31,12 +33,15 @@ class Auto(Method):
             return situation.answers.positions[row], "second look"
         if situation.has_match and goes_by_margin(round.fit.model, len(situation.seen)):
             return near_boundary(round.fit.model, round.rows, situation.barred, round.rng), "informative"
+        if situation.has_match and not makes_checks(round.fit.model):
+            seen = len(situation.seen)
+            return round.noise_check() if seen > ROUGHED_OUT and seen % NOISE_TURN == 0 else round.by_doubt()
         return round.spot_check() if _due_a_check(round) else round.by_doubt()
 
 
 def _due_a_check(round: Round) -> bool:
     situation, survey = round.situation, round.survey
-    if not situation.has_match or not round.allowed.any() or not makes_checks(survey.model):
+    if not situation.has_match or not round.allowed.any():
         return False
     if record(situation, round.fit) >= (WIDE_CHECKS if is_wide(round.rows, round.fit) else MOST_CHECKS):
         return False

@@ -5,21 +5,21 @@ import numpy as np
 from ..engine.factvs import Factored, Rows
 from ..engine.learning import Fit
 from ..engine.selection.checks import checks_passed
-from ..engine.selection.doubt import COVERABLE
 from .situation import Situation
 
 MOST_CHECKS = 11  # more would outlast the answers that most formulas take to learn
+NARROW = 3  # columns; a few dozen answers cannot cover more
 WIDE_CHECKS = 16  # among many columns other boundaries fit as well; with 6, one claim in fifteen is false
 
 
 def makes_checks(model: Factored) -> bool:
-    """The published methods make none, and under noise a failed one would prove nothing."""
+    """The published methods make none, and under noise a failed one would refute nothing."""
     return not model.by_vote and not any(space.fuzzy for space in model.spaces)
 
 
 def is_wide(rows: Rows, fit: Fit) -> bool:
     """Some question of many columns rules rows out."""
-    return any(len(p.axes) > COVERABLE and (beliefs < 0.5).any() for p, beliefs in zip(rows, fit.beliefs, strict=True))
+    return any(len(p.axes) > NARROW and (beliefs < 0.5).any() for p, beliefs in zip(rows, fit.beliefs, strict=True))
 
 
 def record(situation: Situation, fit: Fit) -> float:

@@ -10,7 +10,7 @@ from ..engine.data.points import Points
 from ..engine.factvs import Loss, Rows, take
 from ..engine.learning import Fit
 from ..engine.selection import doubt
-from ..engine.selection.checks import Known, spot_check, wide_check
+from ..engine.selection.checks import Known, noise_check, spot_check, wide_check
 from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool, Survey
 from .checking import is_wide
@@ -116,6 +116,10 @@ class Round:
         check = wide_check if is_wide(self.rows, self.fit) else spot_check
         member = check(self.survey, self.allowed, known, int(situation.checked.sum()), self.rng)
         return self.survey.pool.positions[member], "check"
+
+    def noise_check(self) -> Pick:
+        member = noise_check(self.survey, self.allowed, int(self.situation.checked.sum()), self.rng)
+        return self.by_doubt() if member is None else (self.survey.pool.positions[member], "check")
 
     def _chance(self, position: int) -> float:
         known = self.survey.match[self.survey.pool.positions == position]

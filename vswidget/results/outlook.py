@@ -1,6 +1,7 @@
 """What the model believes about its own predictions, from joint draws on a sample of the table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +21,8 @@ VOTES = 16  # all that a published method has
 STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
 SAMPLING = 1.645  # deviations on each side of a 90% range
 NOISY_STRETCH = 1.9  # answers near the boundary say little about the noise far from it
+
+_PACES = WeakKeyDictionary[Fit, float]()  # each scores the table, and is asked for after many answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,14 +68,13 @@ class Outlook:
         found = np.maximum(self.matches - spurious, self._labeled)
         return float(np.quantile(2 * found / np.maximum(self.matches + found + missed, 1), 0.1))
 
-    def pace(self, fit: Fit) -> float:
-        """The expected F that each of the last third of a milestone's answers added, by that milestone's own lights."""
-        (members, weights), answers = self._sample, len(fit.answers)
-        earlier = next((other for other in self.snapshot.milestones if 3 * len(other.answers) <= 2 * answers), None)
-        if earlier is None or not len(members):
-            return float(earlier is None)
-        now, then = fit.model.probability(self._rows), earlier.model.probability(self._rows)
-        return (self._best_f(now, now, weights) - self._best_f(then, now, weights)) / (answers - len(earlier.answers))
+    def gain_over(self, earlier: Fit) -> float:
+        """The expected F that the answers since have added, both models judged by the present one."""
+        members, weights = self._sample
+        if not len(members):
+            return 0.0
+        now, then = self.snapshot.prospects.probabilities[members], earlier.model.probability(self._rows)
+        return self._best_f(now, now, weights) - self._best_f(then, now, weights)
 
     @cached_property
     def unexplored(self) -> float:
@@ -116,6 +118,18 @@ class Outlook:
             draws = [space.draw(rows, count, rng) > 0 for space, rows in zip(model.spaces, self._rows, strict=True)]
             truths = model.logic.probability(np.array(draws, np.float32))
         return truths @ (weights * ~predicted), (1 - truths) @ (weights * predicted)
+
+
+def pace(snapshot: Snapshot, milestone: Fit) -> float:
+    """The expected F that each of the last third of a milestone's answers added, as it seemed then."""
+    answers = len(milestone.answers)
+    earlier = next((fit for fit in snapshot.milestones if 3 * len(fit.answers) <= 2 * answers), None)
+    if earlier is None:
+        return np.inf
+    if milestone not in _PACES:
+        then = Outlook(replace(snapshot, fit=milestone, situation=snapshot.situation.first(answers)))
+        _PACES[milestone] = then.gain_over(earlier) / (answers - len(earlier.answers))
+    return _PACES[milestone]
 
 
 def _unexplored(snapshot: Snapshot, question: int, rng: Rng) -> float:

@@ -11,7 +11,7 @@ from ..methods.situation import Situation
 from ..methods.snapshot import Snapshot
 from ..table.display import plural, shorten
 from ..table.notices import CONSTANT, LEFTOVER
-from .outlook import Outlook
+from .outlook import Outlook, pace
 from .suspects import contradictions
 
 State = Literal["learning", "limited", "exact"]
@@ -21,6 +21,7 @@ SETTLED_F = 0.96
 LEAST_CHECKS = 6  # passed in a row, where no ground is left that could hide many matches
 HIDDEN_PER_CHECK = 0.005  # one more is needed for each such share of the known matches that it could hide
 LEAST_YESES = 3  # a boundary around fewer can be drawn through any columns
+WIDE_YESES = 8  # among many columns, a tight box fits a handful of chance yeses
 LEAST_GAIN = 0.0004  # of expected F for each answer, which is a point for 25 answers
 HELD, RECOVERY = 3, 3.0  # milestones for which a slow pace holds, unless it picks up to so many times that gain
 PATIENCE = 30  # answers needed to tell a trend from a bad patch
@@ -80,7 +81,7 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
         return "learning", "Still looking for a first match: say what rules each row out, or open one under Find."
     unexplained = _unexplained(snapshot, outlook)
     if unexplained or outlook.cautious_f < SETTLED_F:
-        if _stalled(snapshot, outlook, unexplained is not None):
+        if _stalled(snapshot, unexplained is not None):
             return "limited", _limited(snapshot, (unexplained or question) if len(snapshot.rows) > 1 else None)
         if question:
             return "learning", f'Keep going: "{shorten(question, 60)}" accounts for most of the doubt.'
@@ -93,7 +94,7 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
     if not _checked_enough(snapshot, outlook):
         return "learning", "Nearly there: some spot checks will test the model where it feels sure."
-    return "exact", "You can stop: one sharp boundary fits your answers, and it has passed its spot checks."
+    return "exact", "You can stop: one boundary fits your answers, and it has passed its spot checks."
 
 
 def _checked_enough(snapshot: Snapshot, outlook: Outlook) -> bool:
@@ -122,10 +123,11 @@ def _unread(snapshot: Snapshot) -> str:
 
 
 def _too_few_yeses(snapshot: Snapshot) -> bool:
-    if np.sum(snapshot.labels == 1) >= LEAST_YESES:
+    least = WIDE_YESES if is_wide(snapshot.rows, snapshot.fit) else LEAST_YESES
+    if np.sum(snapshot.labels == 1) >= least:
         return False
     needed, said = snapshot.model.logic.required, snapshot.fit.answers.values
-    return not needed or any(np.sum(said[question] == answer) < LEAST_YESES for question, answer in needed)
+    return not needed or any(np.sum(said[question] == answer) < least for question, answer in needed)
 
 
 def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
@@ -139,10 +141,10 @@ def _unexplained(snapshot: Snapshot, outlook: Outlook) -> str | None:
     return None
 
 
-def _stalled(snapshot: Snapshot, outlook: Outlook, unexplained: bool) -> bool:
+def _stalled(snapshot: Snapshot, unexplained: bool) -> bool:
     """A pace near the limit would flicker, so it is judged only at milestones, and a slow one holds for a few."""
     patience = PATIENCE if unexplained else GIVING_UP
     fits = [fit for fit in snapshot.milestones[:HELD] if len(fit.answers) >= patience]
-    if not fits or (pace := outlook.pace(fits[0])) > RECOVERY * LEAST_GAIN:
+    if not fits or (latest := pace(snapshot, fits[0])) > RECOVERY * LEAST_GAIN:
         return False
-    return pace < LEAST_GAIN or any(outlook.pace(fit) < LEAST_GAIN for fit in fits[1:])
+    return latest < LEAST_GAIN or any(pace(snapshot, fit) < LEAST_GAIN for fit in fits[1:])

@@ -10,6 +10,7 @@ from .doubt import EXPLORERS, explorers_of, hidden_matches, most_different
 from .pool import Survey
 
 SURE = 0.9  # a row given this chance of its label could have proved the model wrong
+FAIRLY_SURE = 0.8  # nearer the boundary, an answer says little about the noise
 SHOCK = 0.02  # an answer given less than this voids the checks before it, as a failed check does
 CHANCE_CHECK = 0.25  # a sure row that was asked for another reason counts as this much of a check
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
@@ -77,6 +78,18 @@ def wide_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng
         return most_different(survey, allowed & accepted, known.visited, rng, within=True)
     doubts = np.abs(suspicion(survey.model, survey.rows, survey.chances, known.matches) - accepted)
     return int(np.where(allowed, doubts, -1).argmax())
+
+
+def noise_check(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | None:
+    """A random row that is fairly sure, by turns of each label.
+
+    Answers at the boundary are split evenly however much noise there is, so only these rows can show it.
+    """
+    match = survey.match
+    side = allowed & (match > FAIRLY_SURE)
+    side = side if turn % 2 and side.any() else allowed & (match < 1 - FAIRLY_SURE)
+    weights = side * survey.pool.weights * np.sqrt(np.abs(match * (1 - match)))
+    return int(rng.choice(len(weights), p=weights / weights.sum())) if weights.any() else None
 
 
 def _unexplored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> int | None:
