@@ -4,6 +4,7 @@ import numpy as np
 
 from ..engine.data.points import Points
 from ..engine.learning import SLIP_RATES
+from ..engine.selection.checks import rarer_side
 from ..engine.selection.margin import goes_by_margin, near_boundary
 from ..engine.selection.pool import SURE
 from ..engine.slips import worth_a_second_look
@@ -47,5 +48,5 @@ def _due_a_check(round: Round) -> bool:
         return False
     match, weights = survey.match, survey.pool.weights
     errors = (weights * round.allowed) @ (np.minimum(match, 1 - match) * (match > SURE))
-    expected_f = 1 - errors / max(2 * weights @ (match * (match > SURE)), 1)
+    expected_f = 1 - errors / max(2 * rarer_side(weights @ (match * (match > SURE)), weights.sum()), 1)
     return bool(expected_f >= (NEARLY_SETTLED if len(situation.seen) % 2 == 0 else SETTLED))

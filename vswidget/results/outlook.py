@@ -9,6 +9,7 @@ from ..engine.arrays import Bools, Floats, Ints, Rng
 from ..engine.caching import cached_property
 from ..engine.factvs import Factored, Rows, hinges, take
 from ..engine.learning import Fit
+from ..engine.selection.checks import rarer_side
 from ..engine.selection.doubt import unexplored_share
 from ..engine.selection.pool import Pool, Survey, in_doubt
 from ..engine.threshold import Tradeoff
@@ -63,10 +64,15 @@ class Outlook:
 
     @cached_property
     def cautious_f(self) -> float:
-        """The F that the predictions reach against nine in ten sampled hypotheses."""
-        missed, spurious = self._errors
-        found = np.maximum(self.matches - spurious, self._labeled)
-        return float(np.quantile(2 * found / np.maximum(self.matches + found + missed, 1), 0.1))
+        """The F that the predictions reach against nine in ten sampled hypotheses.
+
+        Where most rows match, it is that of the others: many errors would hardly show in the matches' F.
+        """
+        (missed, spurious), rarer = self._errors, rarer_side(self.matches, len(self.snapshot.table))
+        if rarer < self.matches:
+            missed, spurious = spurious, missed
+        found = np.maximum(rarer - spurious, self._labeled if rarer == self.matches else 0)
+        return float(np.quantile(2 * found / np.maximum(rarer + found + missed, 1), 0.1))
 
     def gain_over(self, earlier: Fit) -> float:
         """The expected F that the answers since have added, both models judged by the present one."""

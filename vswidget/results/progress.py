@@ -101,6 +101,8 @@ def _checked_enough(snapshot: Snapshot, outlook: Outlook) -> bool:
     passed = record(snapshot.situation, snapshot.fit)
     if is_wide(snapshot.rows, snapshot.fit):
         return passed >= WIDE_CHECKS
+    if outlook.matches > len(snapshot.table) / 2:  # then it is non-matches that may hide, in any of the ground
+        return passed >= MOST_CHECKS
     return passed >= LEAST_CHECKS and passed >= min(LEAST_CHECKS + outlook.unexplored / HIDDEN_PER_CHECK, MOST_CHECKS)
 
 

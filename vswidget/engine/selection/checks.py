@@ -17,6 +17,7 @@ BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right bes
 NEIGHBOURS = 32  # yeses that distances are measured to
 WITNESSES = 1_000  # the latest answers that may dispute a row, which bounds the memory after an import
 DISPUTED = 0.1  # for each match, the most disputed rows that a check is drawn from; fewer could not spoil F
+FEW_EXCEPTIONS = 0.05  # of the rows; fewer non-matches count as this many, or a table without any would never be done
 HALO = 2.0  # rejected rows that count as near misses, for each match
 
 
@@ -29,6 +30,11 @@ class Known:
     beliefs: Floats
     """Questions by answered rows: the probability of yes."""
     matches: Rows
+
+
+def rarer_side(matches: float, rows: float) -> float:
+    """The number of rows that errors are measured against."""
+    return min(matches, max(rows - matches, FEW_EXCEPTIONS * rows))
 
 
 def checks_passed(chances: Floats, checked: Bools, steered: Bools) -> float:
@@ -57,7 +63,12 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
 def spot_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
     """By turns from far unexplored ground and a disputed row; failing those, a near miss or a predicted match."""
     visited, rejected = known.visited, allowed & (survey.match < 0.5)
-    member = _disputed(survey, allowed, known, rng) if turn % 2 else _unexplored(survey, rejected, visited, rng)
+    if turn % 2:
+        member = _disputed(survey, allowed, known, rng)
+    elif np.average(survey.match, weights=survey.pool.weights) > 0.5 and (allowed & ~rejected).any():
+        member = most_different(survey, allowed & ~rejected, visited, rng, within=True)  # the ground is then matches
+    else:
+        member = _unexplored(survey, rejected, visited, rng)
     if member is not None:
         return member
     if not rejected.any() or (turn % 4 == 3 and (allowed & ~rejected).any()):
