@@ -20,6 +20,14 @@ def predicted(cells, **options):
     return session.predict_proba()
 
 
+def test_a_model_scores_the_pictures_in_its_own_export():
+    table = pd.DataFrame({"photo": [png(image) for image in IMAGES]})
+    session = vs.Session(table)
+    session.import_labels(DISC[:12])
+    model = session.classifier()
+    assert model.predict_proba(session.export("out.csv")).tolist() == pytest.approx(model.predict_proba(table).tolist())
+
+
 @pytest.fixture
 def paths():
     for row, image in enumerate(IMAGES):

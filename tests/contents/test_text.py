@@ -139,3 +139,13 @@ def test_an_option_with_nothing_to_act_on_gets_a_notice():
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(ValueError, match="characters in one text"):
         vs.Session(TABLE.assign(text=TABLE.text.mask(TABLE.index == 3, "so " * MAX_CHARACTERS)), ["text"])
+
+
+@pytest.mark.parametrize("word", ["schön", "плохо"])
+def test_a_rule_may_use_words_of_any_alphabet(word):
+    truth = pd.Series(np.arange(200) % 3 == 0)
+    table = pd.DataFrame({"t": [f"order number {n} was {word if yes else 'fine'}" for n, yes in enumerate(truth)]})
+    table["t"] = table.t.mask(table.index % 3 == 1, table.t.str.replace("fine", "good"))
+    session = vs.Session(table, kinds={"t": "text"})
+    session.import_labels(truth[:40])
+    assert str(session.rule()) == f"t contains {word!r}"

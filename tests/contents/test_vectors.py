@@ -33,6 +33,34 @@ def test_arrays_lists_and_arrow_lists_are_read_alike():
         assert chances(table) == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+@pytest.mark.parametrize("table", [pd.DataFrame({"vector": list(MATRIX)}), COUNTS], ids=["dense", "sparse"])
+def test_exported_vectors_are_scored_and_learned_as_before(table, suffix):
+    session = vs.Session(table)
+    session.import_labels(TRUTH[:30])
+    path, model = session.export(f"out.{suffix}"), session.classifier()
+    assert model.predict_proba(path).to_numpy() == pytest.approx(model.predict_proba(table).to_numpy(), abs=1e-4)
+    assert chances(getattr(pd, f"read_{suffix}")(path)[["vector"]]) == pytest.approx(chances(table), abs=1e-3)
+
+
+@pytest.mark.parametrize("cells", [[f"[{n}, {n + 1}]" for n in range(9)], ["[1, 0, 0]", "[0, 1, 0]"] * 9])
+def test_bins_and_repeated_lists_written_as_text_stay_categories(cells):
+    assert vs.Session(pd.DataFrame({"v": cells})).kinds == {"v": "category"}
+
+
+def test_a_parquet_file_of_arrow_backed_lists_opens():
+    pd.DataFrame({"v": pd.array(MATRIX.tolist(), pd.ArrowDtype(pa.list_(pa.float64())))}).to_parquet("v.parquet")
+    assert chances("v.parquet") == pytest.approx(chances(pd.DataFrame({"v": list(MATRIX)})), abs=1e-3)
+
+
+def test_a_batch_of_arrays_comes_back_from_a_spreadsheet():
+    session = vs.Session(pd.DataFrame({"v": list(MATRIX), "x": RNG.random(200)}))
+    batch = session.batch(5).assign(label=TRUTH)
+    batch.to_csv("batch.csv")
+    session.import_labels(pd.read_csv("batch.csv"))
+    assert session.labels.label.to_dict() == batch.label.to_dict()
+
+
 @pytest.mark.parametrize("form", [sparse.csc_matrix, sparse.coo_array, sparse.lil_matrix, sparse.dok_array])
 def test_every_sparse_format_is_read_alike(form):
     assert chances(form(COUNTS)) == pytest.approx(chances(COUNTS))

@@ -118,11 +118,12 @@ def test_names_and_values_stay_text(name, assert_same_rows):
 
 @pytest.mark.parametrize("dtype", [object, "string", "category"])
 def test_words_in_a_text(dtype, assert_same_rows):
-    texts = ["It BROKE.", "unbroken", "fine", None, "", "壊れた £5", "100% o_k"]
+    texts = ["It BROKE.", "unbroken", "fine", None, "", "壊れた £5", "100% o_k", "TRÈS Плохо", "très ПЛОХО"]
     table = Table(pd.DataFrame({"x": pd.Series(texts, dtype=dtype)}))
-    words = [WordEncoder(Field("x"), word=word) for word in ("broke", "壊れ", "£")]
+    words = [WordEncoder(Field("x"), word=word) for word in ("broke", "壊れ", "£", "très", "плохо")]
     found = rules(table, [Contains(word, negated) for word in words for negated in (False, True)])
-    assert found[1].predict(table.frame).tolist() == [False] * 2 + [True] * 5
+    assert found[1].predict(table.frame).tolist() == [False] * 2 + [True] * 7
+    assert found[-2].predict(table.frame).tolist() == [False] * 7 + [True] * 2
     assert repr(found[0]).startswith("Rule(x contains 'broke'")
     assert_same_rows(found, table.frame)
 

@@ -153,6 +153,12 @@ def test_with_a_key_answers_follow_changed_rows(shop, questions):
     assert vs.read_labels(PATH).index.tolist() == ["s7"]
 
 
+def test_rewording_the_only_question_tells_of_its_answers(shop):
+    vs.Session(shop, {"Cheap?": ["price"]}, path=PATH).answer(0, True)
+    with pytest.warns(UserWarning, match="Answers to 'Cheap\\?' are kept"):
+        vs.Session(shop, {"Is it cheap?": ["price"]}, path=PATH)
+
+
 def test_a_new_wording_needs_a_rename_to_keep_its_answers(saved, shop):
     reworded = {"Dear?": ["price", "weight"], "Bright?": ["colour"]}
     with pytest.warns(UserWarning, match="'Cheap\\?'"):

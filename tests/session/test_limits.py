@@ -76,3 +76,8 @@ def test_bad_options_are_refused_at_once(shop, options, message):
 def test_every_size_has_a_limit(name):
     with pytest.raises(ValueError, match="past the limit"):
         vs.Options(**{name: 10**9})
+
+
+def test_an_allowed_value_that_no_row_has_is_named_with_its_near_spelling(shop):
+    with pytest.warns(vs.ColumnNotice, match="called 'Blue'. Did you mean 'blue'"):
+        vs.Session(shop, where={"colour": ["red", "Blue"]})

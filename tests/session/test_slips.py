@@ -106,6 +106,15 @@ def test_a_few_matches_among_many_columns_are_not_called_exact():
     assert "Too few matches" in session.progress().advice
 
 
+def test_where_most_rows_match_the_few_that_do_not_are_found_before_it_is_called_exact():
+    cars = vs.datasets.cars()
+    session, truth = vs.Session(cars, ["hwy_mpg", "city_mpg"], seed=2), ~cars.hwy_mpg.between(27, 28)
+    while not session.progress().done:
+        assert len(session.labels) < 80
+        vs.simulate(session, truth, 2, marks=[])
+    assert (session.predict() == truth).all()
+
+
 def test_old_labels_have_their_slips_ranked_and_looked_at_between_new_rows(shop):
     truth, flipped = shop.price < 40, shop.index % 20 == 0
     session = vs.Session(shop, ["price", "weight"])

@@ -81,8 +81,11 @@ class SqlWriter(StoredWriter):
 
     def contains(self, test: Contains, within: str) -> str:
         """A rule's words have nothing that LIKE reads as a pattern."""
-        name = self.name(test.column)
-        like = f"LOWER({name}) {'NOT ' * test.negated}LIKE {self.literal(f'%{test.word}%')}"
+        name = text = self.name(test.column)
+        for letter in dict.fromkeys(test.word):  # some databases fold only ASCII
+            if not letter.isascii() and (capital := letter.upper()) != letter and capital.lower() == letter:
+                text = f"REPLACE({text}, {self.literal(capital)}, {self.literal(letter)})"
+        like = f"LOWER({text}) {'NOT ' * test.negated}LIKE {self.literal(f'%{test.word}%')}"
         return self.joined("or", [like, self.missing(name, False)], within) if test.negated else like
 
     def gap(self, test: Missing) -> str:

@@ -60,7 +60,7 @@ def _cover(present: sparse.csc_array, gains: Floats) -> tuple[list[int], Floats]
 
 
 def _is_portable(word: str) -> bool:
-    """Every database finds it: it has nothing that LIKE reads, and no capitals but ASCII, which all can fold."""
-    if word.isascii():
-        return word.isalnum() and len(word) >= SHORTEST
-    return word == word.upper() and (len(word) > 1 or bool(RUN.match(word)) or not word.isalnum())
+    """Every database finds it: it has nothing that LIKE reads, and no sigma, whose lower case depends on its place."""
+    if word.isascii() or word != word.upper():
+        return word.isalnum() and len(word) >= SHORTEST and "Σ" not in word.upper()
+    return len(word) > 1 or bool(RUN.match(word)) or not word.isalnum()

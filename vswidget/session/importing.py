@@ -15,10 +15,11 @@ from ..journal.people import standings
 from ..journal.reading import reader_for
 from ..journal.saved_job import SavedJob
 from ..journal.state import State
+from ..table.cells import storage_of
 from ..table.display import plural
-from ..table.frames import as_frame, fields
+from ..table.frames import Field, as_frame, fields
 from ..table.identity import Finder, Fingerprint, fingerprints
-from ..table.table import INDEX_LEFTOVERS
+from ..table.table import INDEX_LEFTOVERS, Table
 from .job import Job
 from .parsing import classes_of, parse, parser
 
@@ -180,6 +181,7 @@ def _reader(job: Job) -> Callable[[Any], Answer]:
 def _placed(job: Job, cells: pd.DataFrame, rows: np.ndarray) -> list[int | None]:
     """By the table's own cells if they came along, and otherwise by the index."""
     table, key = job.table.whole, job.stage.key
+    cells = cells.loc[:, [not _is_mangled(table, field, cells) for field in fields(cells)]]
     if set(cells.columns) - set(INDEX_LEFTOVERS):
         found = _located(job, fingerprints(cells.iloc[rows]))
         return [found.get(number) for number in range(len(rows))]
@@ -200,6 +202,14 @@ def _placed(job: Job, cells: pd.DataFrame, rows: np.ndarray) -> list[int | None]
                 "columns, as session.labeled() gives them. Nothing was imported."
             ) from None
     return positions
+
+
+def _is_mangled(table: Table, field: Field, cells: pd.DataFrame) -> bool:
+    """Arrays and pictures come back from a spreadsheet as text, which no longer tells their rows."""
+    own = table.series.get(field)
+    if own is None or own.dtype.kind != "O" or table.kind(field) not in ("vector", "picture"):
+        return False
+    return storage_of(field.read(cells)) == "text" != storage_of(own)
 
 
 def _from_journal(job: Job, state: State, who: str | None) -> tuple[Given, list[Hashable]]:

@@ -10,8 +10,9 @@ from ..journal.format import JournalError
 from ..journal.labels import read_state
 from ..table.display import plural
 from ..table.identity import MOSTLY, Finder
-from ..table.notices import ColumnNotice
+from ..table.notices import ColumnNotice, Told
 from ..table.questions import DEFAULT_WORDING, REST_WORDING
+from ..table.where import absent_values
 from .job import Job
 
 NAMED = 3  # rows, columns or journals named in one notice
@@ -82,13 +83,16 @@ def _sampled(job: Job) -> list[Notice]:
 
 
 def _about_the_columns(job: Job) -> list[Notice]:
-    return [Notice(text, None, ColumnNotice, lacks_meaning) for text, lacks_meaning in job.table.notices(job.questions)]
+    told = [*job.table.notices(job.questions), *map(Told, absent_values(job.table.limits, job.table.whole.frame))]
+    return [Notice(text, None, ColumnNotice, lacks_meaning) for text, lacks_meaning in told]
 
 
 def _about_the_job(job: Job) -> list[Notice]:
     answered = job.saved.histories.answered
     if not job.journal.state.answered:
         return _answers_elsewhere(job)
+    if not answered and (reworded := _asked_before(job)):
+        return [Notice(_not_used(reworded))]
     if answered and not job.tally.standings:
         lost = f"None of the {plural(len(answered), 'answered row')} is in this table."
         remedy = "If it is another table, give it its own journal with name= or path=."
@@ -133,16 +137,28 @@ def _changed_questions(job: Job) -> list[str]:
     before = saved.outline.named
     names = {name: wording for wording, name in job.reader.names.items()}
     if unused := [name for name in before if name not in (*names, DEFAULT_WORDING, REST_WORDING)]:
-        found.append(
-            f"Answers to {_listed(unused)} are kept in the journal, and not used. To carry them over, open it with "
-            "the saved wording and reword the question under Set-up or with session.rename."
-        )
+        found.append(_not_used(unused))
     for name, wording in names.items():
         present = outline.named.get(wording)
         lost = [old for old in before.get(name, ()) if {old, job.loaded.renamed.get(old)}.isdisjoint(present or [old])]
         if lost:
             found.append(f"{wording!r} no longer uses {_listed(lost)}, but its answers still count.")
     return found
+
+
+def _asked_before(job: Job) -> list[str]:
+    """The answered questions of other jobs that have the columns of one of this job's, and may be it reworded."""
+    ours = {frozenset(names) for names in job.stage.outline.named.values()}
+    others = (saved for saved in job.journal.state.jobs.values() if saved.target == job.brief.target == "match")
+    asked = (pair for saved in others if saved.histories.answered for pair in saved.outline.named.items())
+    return [wording for wording, names in asked if frozenset(names) in ours]
+
+
+def _not_used(wordings: list[str]) -> str:
+    return (
+        f"Answers to {_listed(wordings)} are kept in the journal, and not used. To carry them over, open it with "
+        "the saved wording and reword the question under Set-up or with session.rename."
+    )
 
 
 def _outside(job: Job) -> list[str]:

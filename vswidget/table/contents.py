@@ -1,6 +1,8 @@
 """Cells that are more than a value: arrays, rows of a sparse matrix, and pictures."""
 
 import hashlib
+import json
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -21,6 +23,17 @@ def is_vector(cell: Any) -> bool:
     if isinstance(cell, list | tuple):
         return bool(cell) and all(isinstance(number, Real) or number is None for number in cell)
     return sparse.issparse(cell) or (isinstance(cell, np.ndarray) and cell.size > 0 and cell.dtype.kind in "fiub")
+
+
+def as_vector(cell: Any) -> Any:
+    """A vector that a file holds as JSON, or as the entries of a sparse row. Any other cell stays as it is."""
+    with suppress(ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        read = json.loads(cell) if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")) else cell
+        if isinstance(read, dict):
+            places = np.asarray(read["indices"], np.int64)
+            return sparse.csr_array((np.asarray(read["values"], float), (0 * places, places)), (1, read["size"]))
+        return cell if read is cell else np.array(read, float)
+    return cell
 
 
 def sparse_frame(matrix: Any) -> pd.DataFrame:

@@ -44,6 +44,8 @@ def arrow_frame(table: Any) -> pd.DataFrame:
     """Each column of an Arrow table under its name there, in the dtype that pandas noted, and with no index."""
     notes = table.schema.pandas_metadata or {}
     named = [column | {"name": column["field_name"]} for column in notes.get("columns", []) if "field_name" in column]
+    # pandas cannot read back the name that it gives to a nested Arrow type.
+    named = [column for column in named if "<" not in str(column.get("numpy_type")).removeprefix("<")]
     plain = json.dumps({"index_columns": [], "column_indexes": [], "columns": named})
     return _made_exact(table.replace_schema_metadata({"pandas": plain}).to_pandas(), table)
 

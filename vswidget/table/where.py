@@ -1,6 +1,6 @@
 """Limits that are known in advance. They are tested exactly, and never learned."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -14,6 +14,8 @@ from .encoders.quantities import QuantityEncoder
 from .frames import Field
 from .names import unknown
 from .typed import Bounds, bounds, is_open
+
+SUGGESTED = 1_000  # the commonest values, among which a near spelling is sought
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,15 @@ Limits: TypeAlias = tuple[Limit, ...]
 def inside(limits: Limits, frame: pd.DataFrame) -> Bools:
     held = (limit.holds(limit.column.field.read(frame)) for limit in limits)
     return np.asarray(np.all([np.ones(len(frame), bool), *held], axis=0))
+
+
+def absent_values(limits: Limits, frame: pd.DataFrame) -> Iterator[str]:
+    """For each list of allowed values, a notice of the first that no row has, which may be misspelt."""
+    for column in (limit.column for limit in limits if isinstance(limit, Allowed)):
+        series = column.field.read(frame)
+        for code in np.setdiff1d(np.arange(len(column.categories)), column.encode(series))[:1].astype(int):
+            known = series.dropna().astype(str).value_counts().index[:SUGGESTED]
+            yield f"where=: {unknown(f'value in {column.name!r} called', column.categories[code], known)}"
 
 
 def parse_limits(where: Mapping[Field, Any], encoder: Callable[[Field], Encoder]) -> Limits:

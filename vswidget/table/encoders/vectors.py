@@ -11,7 +11,7 @@ from scipy import sparse
 from ...engine.arrays import Floats, Ints, sample_rows
 from ...engine.data.vectors import Vectors
 from .. import limits
-from ..contents import is_sparse, is_vector, sparse_entries
+from ..contents import as_vector, is_sparse, is_vector, sparse_entries
 from ..display import format_value, shorten
 from ..embedding.scaling import Scaling, unit_rows
 from ..embedding.topics import SAMPLE, common_features, find_topics
@@ -19,6 +19,7 @@ from .contents import Contents
 from .rich import RichEncoder, as_vectors, in_order
 
 MAX_WIDTH = 16_384  # four times the widest embeddings in use; a sparse row may be of any width
+LEAST_WRITTEN = 3  # numbers in a text that is taken for a vector; two may be the ends of a bin
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class VectorEncoder(RichEncoder):
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
-        return cls(contents.field) if contents.mostly(is_vector) else None
+        return cls(contents.field) if contents.mostly(is_vector) or _is_written_out(contents) else None
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         cells = self._cells(contents)
@@ -45,7 +46,7 @@ class VectorEncoder(RichEncoder):
 
     def _cells(self, contents: Contents) -> list[Any]:
         """None for a missing or empty one."""
-        cells = contents.series.tolist()
+        cells = [as_vector(cell) for cell in contents.series.tolist()]
         for row, missing in enumerate(contents.series.isna().tolist()):
             if missing or (isinstance(cells[row], list | tuple | str | np.ndarray) and not np.size(cells[row])):
                 cells[row] = None
@@ -76,7 +77,7 @@ class SparseEncoder(VectorEncoder):
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
-        return cls(contents.field) if contents.mostly(is_sparse) else None
+        return cls(contents.field) if contents.mostly(lambda cell: is_sparse(as_vector(cell))) else None
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         cells = self._cells(contents)
@@ -98,6 +99,14 @@ class SparseEncoder(VectorEncoder):
         encoder = replace(encoder, scaling=Scaling.of_directions(topics)) if fit else encoder
         half = np.sqrt(np.float32(0.5))
         return encoder, as_vectors(lines, half * encoder.scaling(topics), half * matrix)
+
+
+def _is_written_out(contents: Contents) -> bool:
+    """JSON lists of one length that mostly differ. Short or repeated ones are bins or tags."""
+    if not contents.mostly(lambda cell: isinstance(cell, str) and is_vector(as_vector(cell))):
+        return False
+    sizes = {np.size(as_vector(cell)) for cell in contents.probe}
+    return len(sizes) == 1 and sizes.pop() >= LEAST_WRITTEN and 2 * len(set(contents.probe)) > len(contents.probe)
 
 
 def _flat(cell: Any) -> Floats:

@@ -1,7 +1,6 @@
 """A CSV file to score, a batch at a time. Its cells stay text, and only the model's copy of them is converted."""
 
 import csv
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -15,9 +14,11 @@ from ..encoders.categories import CategoryEncoder
 from ..encoders.contents import as_texts
 from ..encoders.encoder import Encoder
 from ..encoders.formats import is_blank
+from ..encoders.pictures import PictureEncoder
 from ..encoders.times import DateEncoder
 from ..encoders.vectors import VectorEncoder
 from ..frames import Field
+from ..pictures import is_picture
 from .source import Batch
 
 ROWS = 65_536
@@ -101,7 +102,9 @@ def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFram
         if isinstance(encoder, CategoryEncoder):
             texts = texts.map(_spellings(encoder, pd.Series(texts.unique(), dtype=object)))
         elif isinstance(encoder, VectorEncoder):
-            texts = texts.mask(is_blank(texts.str.strip())).map(_vector, na_action="ignore")
+            texts = texts.mask(is_blank(texts.str.strip()))
+        elif isinstance(encoder, PictureEncoder):
+            texts = texts.astype(object).map(_picture, na_action="ignore")
         elif getattr(encoder, "text", True) is None:
             texts = texts.mask(is_blank(texts.str.strip()))
             with suppress(ValueError):  # the encoder reads other forms, or names the cell that it cannot read
@@ -110,10 +113,10 @@ def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFram
     return pd.DataFrame(columns)
 
 
-def _vector(text: str) -> object:
-    """From a JSON list. The encoder names any other cell."""
-    with suppress(ValueError, TypeError, RecursionError):
-        return np.array(json.loads(text), float) if text.lstrip().startswith("[") else text
+def _picture(text: str) -> str | bytes:
+    """An export writes a picture's bytes in hexadecimal."""
+    with suppress(ValueError):
+        return picture if is_picture(picture := bytes.fromhex(text)) else text
     return text
 
 
