@@ -48,5 +48,5 @@ def _due_a_check(round: Round) -> bool:
         return False
     match, weights = survey.match, survey.pool.weights
     errors = (weights * round.allowed) @ (np.minimum(match, 1 - match) * (match > SURE))
-    expected_f = 1 - errors / max(2 * rarer_side(weights @ (match * (match > SURE)), weights.sum()), 1)
+    expected_f = 1 - errors / max(2 * rarer_side(np.sum(weights * match * (match > SURE)), weights.sum()), 1)
     return bool(expected_f >= (NEARLY_SETTLED if len(situation.seen) % 2 == 0 else SETTLED))
