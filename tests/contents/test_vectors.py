@@ -59,6 +59,8 @@ def test_a_batch_of_arrays_comes_back_from_a_spreadsheet():
     batch.to_csv("batch.csv")
     session.import_labels(pd.read_csv("batch.csv"))
     assert session.labels.label.to_dict() == batch.label.to_dict()
+    with pytest.warns(UserWarning, match="Could not place 5 rows"):
+        session.import_labels(pd.read_csv("batch.csv")[["v", "label"]])
 
 
 @pytest.mark.parametrize("form", [sparse.csc_matrix, sparse.coo_array, sparse.lil_matrix, sparse.dok_array])

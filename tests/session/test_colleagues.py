@@ -185,3 +185,12 @@ def test_the_advice_to_stop_waits_until_disagreements_are_settled(shop):
     assert "settle the 1 row" in first.progress().advice
     first.settle(row, False)
     assert "settle" not in first.progress().advice
+
+
+def test_the_row_numbers_of_a_parquet_source_come_back_from_a_spreadsheet(shop):
+    shop.to_parquet("shop.parquet")
+    session = vs.Session("shop.parquet", CHEAP)
+    batch = session.batch(3).assign(label=True)
+    batch.label.to_csv("labels.csv")
+    session.import_labels(pd.read_csv("labels.csv"))
+    assert session.labels.index.tolist() == batch.index.tolist()

@@ -18,7 +18,7 @@ from ..journal.state import State
 from ..table.cells import storage_of
 from ..table.display import plural
 from ..table.frames import Field, as_frame, fields
-from ..table.identity import Finder, Fingerprint, fingerprints
+from ..table.identity import SOURCE_INDEX, Finder, Fingerprint, fingerprints
 from ..table.table import INDEX_LEFTOVERS, Table
 from .job import Job
 from .parsing import classes_of, parse, parser
@@ -140,11 +140,14 @@ def _from_table(job: Job, labels: Any) -> tuple[dict[int, Answer], list[Hashable
 
 def _with_index(job: Job, frame: pd.DataFrame) -> pd.DataFrame:
     """A file that was read without index_col= has its rows' index labels in a column."""
-    own, names = job.table.whole.frame, [name for name in frame.columns if name in INDEX_LEFTOVERS]
-    if not names or frame.index.dtype.kind != "i" or frame[names[0]].tolist() == frame.index.tolist():
+    own = job.table.whole.frame
+    names = [name for name in frame.columns if name in INDEX_LEFTOVERS or name == own.index.name == SOURCE_INDEX]
+    if not names or frame.index.dtype.kind != "i":
         return frame
     name = names[0]
-    if not names[1:] and (name not in own.columns or own[name].tolist() == own.index.tolist()):
+    if frame[name].tolist() == frame.index.tolist() or (
+        not names[1:] and (name not in own.columns or own[name].tolist() == own.index.tolist())
+    ):
         return frame.set_index(name).rename_axis(None)
     has_cells = any(column in own.columns for column in frame.columns.drop([*names, "label"], errors="ignore"))
     cells = set(zip(own.index, own[name], strict=True)) if name in own.columns else set()
@@ -181,9 +184,12 @@ def _reader(job: Job) -> Callable[[Any], Answer]:
 def _placed(job: Job, cells: pd.DataFrame, rows: np.ndarray) -> list[int | None]:
     """By the table's own cells if they came along, and otherwise by the index."""
     table, key = job.table.whole, job.stage.key
-    cells = cells.loc[:, [not _is_mangled(table, field, cells) for field in fields(cells)]]
     if set(cells.columns) - set(INDEX_LEFTOVERS):
         found = _located(job, fingerprints(cells.iloc[rows]))
+        intact = cells.loc[:, [not _is_mangled(table, field, cells) for field in fields(cells)]]
+        tells = set(intact.columns) - set(INDEX_LEFTOVERS) or not cells.index.equals(pd.RangeIndex(len(cells)))
+        if not found and intact.shape != cells.shape and tells:
+            return _placed(job, intact, rows)
         return [found.get(number) for number in range(len(rows))]
     index = table.frame.index
     if key and list(cells.index.names) == [field.name for field in key]:
@@ -205,7 +211,7 @@ def _placed(job: Job, cells: pd.DataFrame, rows: np.ndarray) -> list[int | None]
 
 
 def _is_mangled(table: Table, field: Field, cells: pd.DataFrame) -> bool:
-    """Arrays and pictures come back from a spreadsheet as text, which no longer tells their rows."""
+    """Arrays and pictures come back from a spreadsheet as text, which may no longer tell their rows."""
     own = table.series.get(field)
     if own is None or own.dtype.kind != "O" or table.kind(field) not in ("vector", "picture"):
         return False
