@@ -8,7 +8,7 @@ from ..engine.selection.checks import checks_passed
 from .situation import Situation
 
 MOST_CHECKS = 11  # more would outlast the answers that most formulas take to learn
-NARROW = 3  # columns; a few dozen answers cannot cover more
+NARROW = 2  # columns; a few dozen answers cannot cover the ground in more
 WIDE_CHECKS = 16  # among many columns other boundaries fit as well; with 6, one claim in fifteen is false
 
 
