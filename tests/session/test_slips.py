@@ -50,6 +50,7 @@ def test_done_comes_when_the_predictions_are_right(shop, questions, truth):
         score = vs.simulate(session, truth, 1).f_score.item()
         assert progress.answers < 70
     assert score >= 0.95
+    assert progress.advice.endswith("passed its spot checks.")
     assert progress.matches == session.predict().sum()
     assert progress.matches_range[0] <= progress.matches <= progress.matches_range[1]
     assert progress.in_doubt >= session.predict_proba().between(0.1, 0.9, "neither").sum()
@@ -86,6 +87,7 @@ def test_a_boundary_among_many_columns_passes_more_checks_before_it_is_called_ex
         session.answer(query, truth[query.index])
         assert len(reasons) < 100
     assert reasons.count("check") >= 8
+    assert "can still hide" in session.progress().advice
     assert (session.predict() != truth).sum() <= 2
 
 

@@ -9,7 +9,7 @@ from .situation import Situation
 
 MOST_CHECKS = 11  # more would outlast the answers that most formulas take to learn
 NARROW = 2  # columns; a few dozen answers cannot cover the ground in more
-WIDE_CHECKS = 16  # among many columns other boundaries fit as well; with 6, one claim in fifteen is false
+WIDE_CHECKS = 16  # among many columns other boundaries fit as well; the `reasons` benchmark counts the false claims
 
 
 def makes_checks(model: Factored) -> bool:

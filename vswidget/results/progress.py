@@ -94,7 +94,10 @@ def _advise(snapshot: Snapshot, outlook: Outlook, question: str | None) -> tuple
         return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
     if not _checked_enough(snapshot, outlook):
         return "learning", "Nearly there: some spot checks will test the model where it feels sure."
-    return "exact", "You can stop: one boundary fits your answers, and it has passed its spot checks."
+    passed = "You can stop: one boundary fits your answers, and it has passed its spot checks."
+    if is_wide(snapshot.rows, snapshot.fit):
+        return "exact", f"{passed} Among this many columns, matches unlike yours can still hide."
+    return "exact", passed
 
 
 def _checked_enough(snapshot: Snapshot, outlook: Outlook) -> bool:
