@@ -19,6 +19,8 @@ import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 TOKEN = "vswidget-tests"
+# JupyterLab's own indicator shows idle before there is a kernel.
+KERNEL_IS_IDLE = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
 _JUPYTER = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--IdentityProvider.token={TOKEN}"]
 COMMANDS = {
     # JupyterLab's server also serves Notebook, at /notebooks, and Voilà, at /voila.
@@ -101,8 +103,7 @@ class Notebook:
         self.wait_for_kernel()
 
     def wait_for_kernel(self) -> None:
-        idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        self.page.wait_for_function(f"() => {idle}", timeout=180_000)
+        self.page.wait_for_function(f"() => {KERNEL_IS_IDLE}", timeout=180_000)
 
     def kernel(self) -> psutil.Process:
         id = self.evaluate("return panel.sessionContext.session.kernel.id")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import vswidget as vs
 from scripts.driver import Widget
-from scripts.hosts import TOKEN, Notebook, serve, write_marimo_app, write_notebook
+from scripts.hosts import KERNEL_IS_IDLE, TOKEN, Notebook, serve, write_marimo_app, write_notebook
 
 FIRST = """import os, vswidget as vs
 open("pid", "w").write(str(os.getpid()))
@@ -150,6 +150,7 @@ def test_jupyterlab_frees_the_table_of_a_cell_that_is_run_again(page, run):
         widget = Widget(page)
         widget.wait_for_plots()
         widget.press("y")
+        notebook.wait_until_idle()  # work in the background holds the table past the re-run's collection
         notebook.command("notebook:run-all-cells")
     expect(page.locator(".jp-OutputArea-output").last).to_have_text("Tables: 1")
 
@@ -165,7 +166,8 @@ def test_every_tab_in_firefox(firefox, jupyter):
     address, root = jupyter
     write_notebook(root / "firefox/job.ipynb", ["import vswidget as vs\nvs.label(vs.datasets.cars(), name='first')"])
     firefox.get(f"{address}/lab/workspaces/firefox/tree/firefox/job.ipynb?token={TOKEN}")
-    find(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    waiting = pytest.importorskip("selenium.webdriver.support.wait").WebDriverWait(firefox, 110)
+    waiting.until(lambda _: firefox.execute_script(f"return {KERNEL_IS_IDLE}"))
     firefox.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
     find(".vsw-hypotheses .main-svg")
     find(".vsw-cell:has([title=gears])").click()
