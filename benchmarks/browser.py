@@ -20,9 +20,9 @@ from playwright.sync_api import Page
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import Notebook, lab
-from vswidget.ui.controller import Controller
-from vswidget.ui.messages import Reply, Request
-from vswidget.ui.routes import respond
+from vswidget.app.controller import Controller
+from vswidget.app.messages import Reply, Request
+from vswidget.app.routes import respond
 
 from .page import table
 from .plan import Plan

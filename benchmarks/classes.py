@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
-from vswidget.engine.classes.model import SURE
-from vswidget.methods.classes.round import OPENING
-from vswidget.session.simulation import accuracy_and_macro_f
+from vswidget.core.simulation import accuracy_and_macro_f
+from vswidget.tasks.classes.model.model import SURE
+from vswidget.tasks.classes.strategy import OPENING
 
 from .class_peers import PEERS, class_peer_curve
 from .class_tasks import MAIN, answers_to_meet, class_tasks, classes_of, random_answers_to_meet

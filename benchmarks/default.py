@@ -7,10 +7,10 @@ import numpy as np
 from vswidget.engine.arrays import Bools
 from vswidget.engine.factvs import take
 from vswidget.engine.scores import precision_recall_f
-from vswidget.methods.checking import record
-from vswidget.methods.snapshot import EXACT_ROWS, Snapshot
-from vswidget.results.auditing import plan_audit
-from vswidget.results.progress import LEAST_CHECKS, assess
+from vswidget.tasks.match.audit_design import plan_audit
+from vswidget.tasks.match.checking import record
+from vswidget.tasks.match.progress import LEAST_CHECKS, assess
+from vswidget.tasks.match.snapshot import EXACT_ROWS, Snapshot
 
 from .analyst import Analyst, SampledScore, f_score
 from .peers import calibration_error

@@ -9,7 +9,7 @@ import pytest
 import vswidget as vs
 
 PACKAGE = Path(vs.__file__).parent
-LAYERS = ["engine", "table", "journal", "methods", "stored", "rules", "results", "plots", "session", "ui", "hosts"]
+LAYERS = ["engine", "table", "journal", "plots", "handover", "app", "hosts"]
 
 
 def imports(layer):
@@ -32,9 +32,9 @@ def test_the_engine_knows_only_arrays():
 
 
 def test_the_page_reaches_the_session_through_its_port_alone():
-    for path in (PACKAGE / "ui").rglob("*.py"):
+    for path in (PACKAGE / "app").rglob("*.py"):
         assert not re.search(r"\b(session|port)\._", path.read_text(encoding="utf-8")), path
-    assert {"anywidget", "ipywidgets", "traitlets", "IPython"}.isdisjoint(imports("ui"))
+    assert {"anywidget", "ipywidgets", "traitlets", "IPython"}.isdisjoint(imports("app"))
 
 
 def test_a_session_loads_no_optional_package():

@@ -1,27 +1,27 @@
 """Label a whole table from a few dozen answers. The names in `__all__` are public; everything else is private."""
 
 from . import datasets
+from .core.audit import Audit
+from .core.class_audit import ClassAudit
+from .core.importing import ImportReport
+from .core.notices import JournalNotice
+from .core.options import Options
+from .core.query import Query
+from .core.representatives import da2
+from .core.session import Session
+from .core.simulation import simulate
+from .handover.classifier import Classifier, load
+from .handover.drift import DriftWarning
+from .handover.explanation import Explanation
+from .handover.rules.rule import Rule
 from .hosts.labeler import Labeler, label
 from .journal.format import JournalError
 from .journal.labels import read_labels
-from .methods.options import Options
-from .results.classes.progress import ClassProgress
-from .results.classifier import Classifier, load
-from .results.drift import DriftWarning
-from .results.explanation import Explanation
-from .results.finding import FindProgress
-from .results.progress import Progress
-from .rules.classes import ClassRules
-from .rules.rule import Rule
-from .session.audit import Audit
-from .session.class_audit import ClassAudit
-from .session.importing import ImportReport
-from .session.notices import JournalNotice
-from .session.query import Query
-from .session.representatives import da2
-from .session.session import Session
-from .session.simulation import simulate
 from .table.notices import ColumnNotice
+from .tasks.classes.progress import ClassProgress
+from .tasks.classes.rules import ClassRules
+from .tasks.find.progress import FindProgress
+from .tasks.match.progress import Progress
 
 __all__ = [
     "Audit",

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from .methods.predictor import Predictor
-from .results.files import write_table
-from .results.files.joining import Scored
-from .results.outcome import matching
-from .results.scoring import InputFile, for_matches
-from .stored.archive import read_model
+from .core.predictor import Predictor
+from .handover.files import write_table
+from .handover.files.joining import Scored
+from .handover.outcome import matching
+from .handover.scoring import InputFile, for_matches
+from .handover.stored.archive import read_model
 from .table.display import plural
 from .table.sources.delimited import with_types
 

@@ -8,8 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import vswidget as vs
-from vswidget.plots.live import progress_plot
-from vswidget.ui import charts
+from vswidget.app import charts
+from vswidget.tasks.live import progress_plot
 
 
 def journal(labeler):

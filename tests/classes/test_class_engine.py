@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from vswidget.engine.classes import fitting, kernel
-from vswidget.engine.classes.choosing import most_telling, most_typical
-from vswidget.engine.classes.fitting import ClassAnswers, fit_classes
-from vswidget.engine.classes.forest import Forest, held_out_votes
-from vswidget.engine.classes.kernel import NOISE, ClassKernel
-from vswidget.engine.classes.model import UNKNOWN
 from vswidget.engine.data.axes import NumberAxis
 from vswidget.engine.data.points import Points
+from vswidget.tasks.classes.model import fitting, kernel
+from vswidget.tasks.classes.model.choosing import most_telling, most_typical
+from vswidget.tasks.classes.model.fitting import ClassAnswers, fit_classes
+from vswidget.tasks.classes.model.forest import Forest, held_out_votes
+from vswidget.tasks.classes.model.kernel import NOISE, ClassKernel
+from vswidget.tasks.classes.model.model import UNKNOWN
 
 
 def stripes(rows=200, seed=0):

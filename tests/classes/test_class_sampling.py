@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from vswidget.engine.classes.model import UNKNOWN
-from vswidget.results.classes.sampling import ClassSample
+from vswidget.tasks.classes.audit_design import ClassSample
+from vswidget.tasks.classes.model.model import UNKNOWN
 
 RNG = np.random.default_rng(0)
 TRUTH = RNG.choice(3, 300, p=[0.7, 0.27, 0.03])

@@ -6,7 +6,7 @@ from scipy.stats import hypergeom
 
 import vswidget as vs
 from vswidget.engine.recall import Trail, may_miss
-from vswidget.methods import finding
+from vswidget.tasks.find import method as finding
 
 pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
 TABLE, BROKE = reviews()

@@ -81,7 +81,15 @@ def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
     places = np.append(told, rng.uniform(-5, 5, 5_000) + 1j * rng.uniform(-5, 5, 5_000))
     points, in_disc = numeric(places.real, places.imag), np.abs(places) < 1
     box = SimpleNamespace(probability=lambda p: 1.0 * (np.abs(p.columns[:]).max(axis=0) < 1), fuzzy=False, beliefs=told)
-    survey = Survey.of(Factored((box,), Combine.parse("all", ["A"]), False), [points], None, "product", rng, False)
+    survey = Survey.of(
+        Factored((box,), Combine.parse("all", ["A"]), False),
+        [points],
+        np.arange(len(points)),
+        None,
+        "product",
+        rng,
+        False,
+    )
     answered = points.take(slice(len(told)))
     assert (box.probability(answered) == in_disc[: len(told)]).all()
     known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)], [answered.take(in_disc[: len(told)])])
@@ -96,7 +104,15 @@ def test_among_many_columns_checks_go_to_the_least_sure_row_and_to_a_far_match()
     chances = np.select([x == 70, x == 20, x < 40], [0.04, 0.98, 1.0], 0.0)
     space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=False, beliefs=x[:5])
     points = numeric(x)
-    survey = Survey.of(Factored((space,), Combine.parse("all", ["A"]), False), [points], None, "product", rng, False)
+    survey = Survey.of(
+        Factored((space,), Combine.parse("all", ["A"]), False),
+        [points],
+        np.arange(len(points)),
+        None,
+        "product",
+        rng,
+        False,
+    )
     seen = [points.take(slice(5))]
     checks = [wide_check(survey, x >= 5, Known(seen, seen, np.ones((1, 5)), seen), turn, rng) for turn in range(4)]
     assert checks[:3] == [70, 70, 70]
@@ -107,7 +123,7 @@ def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_the
     chances, rng = np.array([0.01, 0.1, 0.4, 0.6, 0.9, 0.99]), np.random.default_rng(0)
     space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=True, beliefs=chances)
     model = Factored((space,), Combine.parse("all", ["A"]), False)
-    survey = Survey.of(model, [numeric(np.arange(6.0))], None, "product", rng, False)
+    survey = Survey.of(model, [numeric(np.arange(6.0))], np.arange(6), None, "product", rng, False)
     checks = [noise_check(survey, np.ones(6, bool), turn, rng) for turn in range(4000)]
     assert np.bincount(checks) / 4000 == pytest.approx([1 / 8, 3 / 8, 0, 0, 3 / 8, 1 / 8], abs=0.02)
     assert noise_check(survey, np.abs(chances - 0.5) < 0.2, 0, rng) is None

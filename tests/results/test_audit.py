@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import hypergeom
 
 import vswidget as vs
-from vswidget.results.auditing import Design, design_audit, plan_audit
-from vswidget.results.strata import Stratum
-from vswidget.session.audit import last_audit
+from vswidget.core.audit import last_audit
+from vswidget.engine.strata import Stratum
+from vswidget.tasks.match.audit_design import Design, design_audit, plan_audit
 
 
 def finish(audit, truth):

@@ -6,9 +6,9 @@ import pytest
 import sqlglot
 from awkward import COLUMNS, LEVEL, TIMES, some_quick
 
-from vswidget.rules.conditions import Among, Compare, Contains, Missing
-from vswidget.rules.measures import Measure
-from vswidget.rules.rule import ALWAYS, rule_of
+from vswidget.handover.rules.conditions import Among, Compare, Contains, Missing
+from vswidget.handover.rules.measures import Measure
+from vswidget.handover.rules.rule import ALWAYS, Rule
 from vswidget.table.encoders.categories import CategoryEncoder
 from vswidget.table.encoders.text import WordEncoder
 from vswidget.table.frames import Field
@@ -36,14 +36,17 @@ HARDEST = ["gaps", "ISO with a T", "ISO with offsets", "ISO with some offsets", 
 
 
 def rules(table, conditions):
-    return [rule_of(table, condition, np.zeros(len(table), bool)) for condition in conditions]
+    return [
+        Rule(table, condition, np.zeros(len(table), bool), CategoryEncoder(table.content[0]))
+        for condition in conditions
+    ]
 
 
 def limits_rule(frame, where):
     whole = Table(frame)
     limits = parse_limits({Field(name): given for name, given in where.items()}, whole.column)
     table = whole.within(limits)
-    return rule_of(table, ALWAYS, np.ones(len(table), bool)), inside(limits, frame)
+    return Rule(table, ALWAYS, np.ones(len(table), bool), CategoryEncoder(table.content[0])), inside(limits, frame)
 
 
 @pytest.mark.parametrize("name", [*HARDEST, *some_quick([name for name in STORED if name not in HARDEST], 8)])

@@ -18,8 +18,8 @@ from frozen import frozen_table
 from kinds import oddities
 
 import vswidget as vs
-from vswidget.stored.forms import BY_NAME
-from vswidget.stored.released import CLASSES
+from vswidget.handover.stored.forms import BY_NAME
+from vswidget.handover.stored.released import CLASSES
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.session.port import Port
+from vswidget.core.port import Port
 
 LONG = 1234567890123456789 + np.arange(200)
 IDS = {

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.session.port import Port
+from vswidget.core.port import Port
 
 
 def labels(session):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.session.port import Port
+from vswidget.core.port import Port
 
 WHERE = {"price": (20, 60), "colour": ["red", "grey"]}
 

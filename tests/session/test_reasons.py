@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import vswidget as vs
+from vswidget.core.port import Port
 from vswidget.engine.data.axes import NumberAxis
 from vswidget.engine.data.points import Points
 from vswidget.engine.suggesting import telling_column
-from vswidget.session.port import Port
 
 
 def point(session, shop, answers, named=("price", "weight", "colour")):

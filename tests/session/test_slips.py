@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.methods.method import Method
+from vswidget.tasks.match.methods.method import Method
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import vswidget as vs
+from vswidget.core.port import Port
 from vswidget.engine.factvs import Factored
 from vswidget.engine.interruption import checkpoint
-from vswidget.methods.method import Method
-from vswidget.session.port import Port
+from vswidget.tasks.match.methods.method import Method
 
 STUCK = 30
 

@@ -9,8 +9,8 @@ from prose import drawings, png, reviews
 from test_messages import View
 
 import vswidget as vs
+from vswidget.app import meaning
 from vswidget.table.embedding import models
-from vswidget.ui import meaning
 
 TABLE, BROKE = reviews()
 

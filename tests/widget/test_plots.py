@@ -6,8 +6,8 @@ import pytest
 from test_messages import PLOTS, View
 
 import vswidget as vs
-from vswidget.plots.hypotheses import hypotheses
-from vswidget.session.port import Port
+from vswidget.core.port import Port
+from vswidget.tasks.match.plots.hypotheses import hypotheses
 
 
 def trace(figure, name):

@@ -5,8 +5,8 @@ import pytest
 from test_messages import View
 
 import vswidget as vs
-from vswidget.session.port import Port
-from vswidget.ui import meaning
+from vswidget.app import meaning
+from vswidget.core.port import Port
 
 PRICE, WEIGHT, COLOUR = range(3)
 

@@ -18,6 +18,11 @@ def sample_rows(rows: int, size: int, rng: Rng) -> Ints:
     return np.sort(rng.choice(rows, size, replace=False, shuffle=False))
 
 
+def sample_of(positions: Ints, size: int, rng: Rng) -> Ints:
+    """At most `size` of these, in their order."""
+    return positions[sample_rows(len(positions), size, rng)]
+
+
 def resample(weights: Floats, count: int, rng: Rng) -> Ints:
     """Systematic resampling: each index appears within one of its expected number of times."""
     edges = np.cumsum(weights)

@@ -13,14 +13,14 @@ import anywidget
 import pandas as pd
 import traitlets
 
-from ..session.notices import JournalNotice
-from ..session.query import Query
-from ..session.session import Session
+from ..app.call import Call
+from ..app.controller import Controller
+from ..app.messages import Request
+from ..app.routes import respond
+from ..core.notices import JournalNotice
+from ..core.query import Query
+from ..core.session import Session
 from ..table.notices import ColumnNotice
-from ..ui.call import Call
-from ..ui.controller import Controller
-from ..ui.messages import Request
-from ..ui.routes import respond
 from .lifetime import outputs, register_weakly, weakly
 
 _STATIC = Path(__file__).parent / "static"

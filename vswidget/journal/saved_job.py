@@ -20,6 +20,7 @@ class Shown(NamedTuple):
     bits: Mapping[str, float]
     doubt: float
     chance: float | None = None
+    notes: Mapping[str, float] = {}
 
 
 class SavedJob:
@@ -118,7 +119,9 @@ class SavedJob:
             case "dismiss":
                 self.dismissed.setdefault(by, set()).update(line["notices"])
             case "shown":
-                shown = Shown(line["row"], line["why"], line["bits"], line["doubt"], line.get("chance"))
+                shown = Shown(
+                    line["row"], line["why"], line["bits"], line["doubt"], line.get("chance"), line.get("notes", {})
+                )
                 self.curve[self.active[-1] if self.active else None] = self.shown[by, self.last_step(by)] = shown
                 self.on_screen[by], self.returned[by] = shown, None
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Ints, sample_rows
+from ..engine.arrays import Bools, Ints, sample_of
 from ..engine.caching import cached_property
 from ..engine.data.points import Points
 from . import limits, notices
@@ -31,7 +31,8 @@ class Table:
         self._unused: dict[Field, str] = {}
         self._samples: dict[int, Ints] = {}
         self.limits: Limits = ()
-        self._outer: tuple[Table, Ints] | None = None
+        self.admits: Bools = np.ones(len(self.frame), bool)
+        """For each row, whether it is inside the limits. Only those are asked, counted and predicted."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -48,35 +49,30 @@ class Table:
     def content(self) -> list[Field]:
         return [field for field in self.fields if field.label not in INDEX_LEFTOVERS] or self.fields
 
+    @cached_property
+    def inside(self) -> Ints:
+        """The positions of the rows inside the limits."""
+        return np.flatnonzero(self.admits)
+
     def within(self, limits: Limits) -> "Table":
-        """The rows inside the limits. The model sees no others."""
-        positions = np.flatnonzero(inside(limits, self.frame))
-        table = Table(self.frame.iloc[positions], copy=False, reading=self.reading)
-        table.limits, table._outer = limits, (self, positions)
+        """The same rows, at the same positions and encoded in the same way, under other limits."""
+        table = Table(self.frame, copy=False, reading=self.reading)
+        table._columns = self._columns
+        table.limits, table.admits = limits, inside(limits, self.frame)
         return table
 
-    @property
-    def whole(self) -> "Table":
-        """The user's table, of which this one may be a part."""
-        return self._outer[0] if self._outer else self
-
-    def in_whole(self, positions: Any) -> Any:
-        return self._outer[1][positions] if self._outer else positions
-
-    def from_whole(self, position: int) -> int | None:
-        """None for a row outside the limits."""
-        if self._outer is None:
-            return position
-        found = int(np.searchsorted(self._outer[1], position))
-        return found if position in self._outer[1][found : found + 1] else None
-
-    def spread(self, values: np.ndarray, outside: Any = 0) -> np.ndarray:
-        """Values for these rows, along the first axis, as values for the whole table."""
-        if self._outer is None:
+    def masked(self, values: np.ndarray, outside: Any = 0) -> np.ndarray:
+        """`values` has the rows along its first axis. Those outside the limits get `outside`."""
+        if not self.limits:
             return values
-        spread = np.full((len(self.whole), *values.shape[1:]), outside, values.dtype)
-        spread[self._outer[1]] = values
-        return spread
+        values = values.copy()
+        values[~self.admits] = outside
+        return values
+
+    def label(self, position: int) -> Hashable:
+        """A row's index label."""
+        label: Hashable = self.frame.index[position : position + 1].tolist()[0]
+        return label
 
     def reread(self, reading: Reading) -> "Table":
         """The same rows. Only the columns that are now read differently are encoded again."""
@@ -84,8 +80,7 @@ class Table:
             return self
         table = Table(self.frame, copy=False, reading=reading)
         table._columns.adopt(self._columns)
-        table.limits = self.limits
-        table._outer = self._outer and (self._outer[0].reread(reading), self._outer[1])
+        table.limits, table.admits = self.limits, self.admits
         return table
 
     def column(self, field: Field) -> Encoder:
@@ -121,9 +116,9 @@ class Table:
         return Points([column.axis for column in questions.columns], [self.values(c) for c in questions.columns])
 
     def sample(self, size: int) -> Ints:
-        """Uniform positions, always the same."""
+        """Uniform positions inside the limits, always the same."""
         if size not in self._samples:
-            self._samples[size] = sample_rows(len(self), size, np.random.default_rng(0))
+            self._samples[size] = sample_of(self.inside, size, np.random.default_rng(0))
         return self._samples[size]
 
     def questions(self, spec: Any, combine: Any, unmodelled: Sequence[Field] = ()) -> Questions:

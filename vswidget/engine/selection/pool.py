@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Rng, largest, sample_rows
+from ..arrays import Bools, Floats, Ints, Rng, largest, sample_of
 from ..caching import cached_property
 from ..factvs import Factored, Loss, Rows, hinges, take
 
@@ -69,10 +69,12 @@ class Survey:
     """The share of the table outside the slice."""
 
     @classmethod
-    def of(cls, model: Factored, table: Rows, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool) -> "Survey":
-        """With `glance` the slice is small: enough to count the rows in doubt, not to choose among them."""
-        size = len(table[0])
-        fresh = sample_rows(size, _slice_size(model, table, glance), rng)
+    def of(
+        cls, model: Factored, table: Rows, among: Ints, earlier: Pool | None, loss: Loss, rng: Rng, glance: bool
+    ) -> "Survey":
+        """Of the rows at `among`. With `glance` the slice is small: enough to count the doubt, not to choose a row."""
+        size = len(among)
+        fresh = sample_of(among, _slice_size(model, table, glance), rng)
         pool = Pool(fresh, np.full(len(fresh), size / len(fresh)))
         if earlier is not None and size > len(fresh):
             renewal = max(MIN_RENEWAL, len(fresh) / size)

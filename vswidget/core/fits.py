@@ -1,0 +1,68 @@
+"""One method's fits. The same journal gives the same fit, whether it was answered just now or reopened."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..engine.answers import BLOCK, Answers
+from ..engine.learning import Fit
+from ..tasks.match.methods.method import Method
+from .situation import Situation
+
+REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
+STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight
+
+
+class Fits:
+    """A fit is narrowed from the fit of its first rows, and which those are depends only on the answers."""
+
+    def __init__(self, method: Method) -> None:
+        self.method = method
+        self._fits: dict[bytes, tuple[Fit, bytes | None]] = {}
+        """Each with the key of the one that it was narrowed from. The latest used come last."""
+
+    def fit(self, situation: Situation) -> Fit:
+        key = situation.answers_key
+        if key not in self._fits:
+            base = _narrowed_from(situation) if self.method.incremental else None
+            fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
+            self._fits[key] = fit, base.answers_key if base else None
+        self._fits[key] = self._fits.pop(key)
+        self._forget(key)
+        return self._fits[key][0]
+
+    def milestones(self, situation: Situation) -> tuple[Fit, ...]:
+        """Of this situation's fit and those that it was narrowed from, the ones that later fits will rest on too."""
+        fits = (self._fits[key][0] for key in self._chain(situation.answers_key))
+        return tuple(fit for fit in fits if len(fit.answers) % STRIDE == 0)
+
+    def _chain(self, key: bytes | None) -> Iterator[bytes]:
+        while key is not None and key in self._fits:
+            yield key
+            key = self._fits[key][1]
+
+    def _forget(self, latest: bytes) -> None:
+        chain = set(self._chain(latest))
+        for key in [key for key in self._fits if key not in chain][:-REMEMBERED]:
+            del self._fits[key]
+
+
+def _narrowed_from(situation: Situation) -> Situation | None:
+    if situation.unrevised is not None:
+        return replace(situation, answers=situation.unrevised, unrevised=None)
+    return situation.first(first) if (first := _first_rows(situation.answers)) else None
+
+
+def _first_rows(answers: Answers) -> int:
+    count, grown = len(answers), answers.grown_at
+    if count == grown:  # a new question restarts every fit, so earlier ones would be made in vain
+        return 0
+    # Colleagues' rows do not arrive in order, so short links would seldom be used again.
+    return max(_base(count, 1 if answers.ballots is None else BLOCK), grown)
+
+
+def _base(count: int, step: int) -> int:
+    if count % step:
+        return count - count % step
+    while count % (step * STRIDE) == 0 and step * STRIDE < count:
+        step *= STRIDE
+    return max(count - step, 0)

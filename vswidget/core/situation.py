@@ -1,0 +1,122 @@
+"""The answers so far as arrays: all that the model and the choice of the next row depend on."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..engine.answers import Answers
+from ..engine.arrays import Bools, Floats, Ints
+from ..engine.caching import cached_property
+from ..journal.answers import Answer
+
+Origin = Literal["colleague", "settled", "disputed"]
+
+
+class CurvePoint(NamedTuple):
+    steps: int
+    answers: int
+    bits: Sequence[float | None]
+    doubt: float
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """Arrays with an entry for each answered row are in the order of `said`."""
+
+    said: Mapping[int, Answer]
+    answers: Answers
+    labels: Floats
+    """1 for a match and 0 for none, or the number of the class; NaN where the answers leave it open."""
+    skipped: Ints
+    revisits: int
+    budget: int
+    settled: Bools
+    """The row must not be raised for a second look."""
+    foreseen: Floats
+    """The model's chance of a match when the row was first shown; NaN if it never was."""
+    reasons: tuple[str, ...]
+    """Why the row was first shown; empty if it never was."""
+    notes: tuple[Mapping[str, float], ...]
+    """What the method noted when it first chose the row."""
+    trust: Floats
+    """How likely the label is to be right, by how well its authors agree with their colleagues."""
+    classes: tuple[Any, ...] = ()
+    review: Ints = field(default_factory=lambda: np.zeros(0, int))
+    """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
+    twins: Mapping[int, Ints] = field(default_factory=dict)
+    """For a row that was seen, the rows that equal it and were not."""
+    origins: Mapping[int, Origin] = field(default_factory=dict)
+    """For the rows whose label is not simply this person's own."""
+    unrevised: Answers | None = None
+    """The answers before the latest second looks, where fitting them all again would be slow."""
+
+    @cached_property
+    def seen(self) -> Ints:
+        return np.concatenate([self.answers.positions, self.skipped])
+
+    @cached_property
+    def barred(self) -> Ints:
+        """Not to be asked."""
+        return np.concatenate([self.seen, *self.twins.values()])
+
+    @property
+    def has_match(self) -> bool:
+        return bool((self.labels == 1).any())
+
+    @property
+    def disputed(self) -> list[int]:
+        """People gave them different labels, and nobody has settled it."""
+        return [position for position, origin in self.origins.items() if origin == "disputed"]
+
+    @property
+    def checked(self) -> Bools:
+        return np.array([reason == "check" for reason in self.reasons], bool)
+
+    @cached_property
+    def excluded(self) -> Bools:
+        """Rows by classes: the user said that the row is not of that class."""
+        excluded = np.zeros((len(self.said), len(self.classes)), bool)
+        for row, answer in enumerate(self.said.values() if self.classes else ()):
+            excluded[row, [self.classes.index(name) for name in answer.excluded]] = True
+        return excluded
+
+    def unseen(self, admits: Bools) -> int:
+        """How many of the rows inside the limits could still be asked."""
+        return int(admits.sum() - admits[self.barred].sum())
+
+    def with_twins(self, labels: Floats, admits: Bools) -> tuple[Ints, Floats]:
+        """The rows inside the limits that have one of these labels, or whose twin has, and their labels."""
+        known = ~np.isnan(labels)
+        positions, values = [self.answers.positions[known]], [labels[known]]
+        for position, label in zip(positions[0].tolist(), values[0], strict=True) if self.twins else ():
+            positions.append(self.twins.get(position, positions[0][:0]))
+            values.append(np.full(len(positions[-1]), label))
+        rows = np.concatenate(positions)
+        return rows[admits[rows]], np.concatenate(values)[admits[rows]]
+
+    def first(self, count: int) -> "Situation":
+        """Only so many of the answered rows, for fitting."""
+        names = ("labels", "settled", "foreseen", "reasons", "notes", "trust")
+        arrays = {name: getattr(self, name)[:count] for name in names}
+        return replace(self, said=dict(islice(self.said.items(), count)), answers=self.answers.first(count), **arrays)
+
+    def avoiding(self, positions: Collection[int]) -> "Situation":
+        """As if these rows had been skipped, so that neither they nor their like are chosen."""
+        rows = np.setdiff1d(np.array(list(positions), int), self.barred)
+        return replace(self, skipped=np.concatenate([self.skipped, rows])) if len(rows) else self
+
+    @cached_property
+    def answers_key(self) -> bytes:
+        """Equal for equal fits."""
+        by_class = (self.labels, self.excluded, self.trust) if self.classes else ()
+        keys = (answers.key for answers in (self.answers, self.unrevised) if answers is not None)
+        return b"|".join([*keys, b"%d" % len(self.classes), *(array.tobytes() for array in by_class)])
+
+    @cached_property
+    def key(self) -> bytes:
+        """Equal for equal choices."""
+        counts = b"%d %d" % (self.revisits, self.budget)
+        return b"|".join([self.answers_key, self.skipped.tobytes(), self.settled.tobytes(), counts])

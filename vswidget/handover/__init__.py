@@ -1,0 +1,1 @@
+"""What leaves a session: rules, SQL, explanations, the saved classifier and exports."""

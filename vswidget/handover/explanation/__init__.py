@@ -1,0 +1,109 @@
+"""Why a row has its label. All of it comes from scoring variants of the row, so it holds for any model."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.situation import Situation
+from ...table.display import plural
+from ...table.encoders.encoder import Encoder
+from ...table.encoders.text import TextEncoder
+from ...table.table import Table
+from .case import Case
+from .changes import Change, smallest_change
+from .explanation import Explanation
+from .judges import Judge
+from .weights import cell_weights
+from .words import listed, word_weights
+
+SHOWN = 3  # of cells and of similar rows: as many as a person keeps in mind
+WORDS = 5  # on each side
+FAINT = 0.02  # a smaller weight is within the noise of sampling
+SOURCES = {
+    "own": "you said so",
+    "twin": "an identical row has that label",
+    "colleague": "a colleague said so",
+    "settled": "it was settled so",
+    "disputed": "that side of an open disagreement weighs more",
+}
+
+
+def explain(judge: Judge, table: Table, situation: Situation, position: int) -> Explanation:
+    case = Case(judge, table, position)
+    if not len(case.judge.said) and not case.broken:
+        raise ValueError("There is nothing to explain before the first answer.")
+    weights = {} if case.broken else cell_weights(case)
+    similar, change = _similar(case), smallest_change(case, list(weights))
+    heavy = [column for column, weight in weights.items() if abs(weight) > FAINT][:SHOWN]
+    sections = [
+        ("What decides it", case.broken_limits() or case.judge.reasons(case.rows())),
+        ("What weighs most", [_weight_line(case, column, weights[column]) for column in heavy]),
+        ("The words that weigh most", [line for column in heavy for line in _word_lines(case, column)]),
+        (
+            "The most similar rows that have an answer",
+            [_similar_line(case, other, list(weights or case.values)) for other in similar],
+        ),
+        ("The smallest change that flips it", [_change_line(case, change)]),
+    ]
+    return Explanation(
+        _headline(case, situation),
+        [(title, lines) for title, lines in sections if lines],
+        pd.Series(list(weights.values()), [column.name for column in weights], float, name="weight"),
+        table.frame.index[similar].tolist(),
+        change and {change.column.field.label: change.value},
+    )
+
+
+def _headline(case: Case, situation: Situation) -> str:
+    row, judge = f"Row {case.row_name()}", case.judge
+    if case.broken:
+        return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
+    own, chance = judge.said.get(case.position), judge.chance(case.verdict, case.chances)
+    if own is None and case.position not in situation.disputed:
+        return f"{row} is {judge.name(case.verdict)} ({chance})."
+    alone = f"The model alone says that it is {judge.name(case.verdict)} ({chance}), and the rest explains that."
+    if own is None:
+        return f"{row} is disputed: people gave it different labels. {alone}"
+    source = SOURCES[situation.origins.get(case.position, "own" if case.position in situation.said else "twin")]
+    if own == case.verdict:
+        return f"{row} is {judge.name(own)}: {source}, and the model agrees ({chance})."
+    return f"{row} is {judge.name(own)} because {source}. {alone}"
+
+
+def _weight_line(case: Case, column: Encoder, weight: float) -> str:
+    return f"{case.cell(column)}: {100 * abs(weight):.0f} points {case.judge.side(case.verdict, weight > 0)}"
+
+
+def _word_lines(case: Case, column: Encoder) -> list[str]:
+    weights = word_weights(case, column) if isinstance(column, TextEncoder) else {}
+    least = max(map(abs, weights.values()), default=0) / WORDS
+    sides = {
+        helps: [w for w, weight in weights.items() if (weight if helps else -weight) > least] for helps in (True, False)
+    }
+    return [
+        f"In {column.name}, {case.judge.side(case.verdict, helps)}: {listed(words[:WORDS])}"
+        for helps, words in sides.items()
+        if words
+    ]
+
+
+def _similar(case: Case) -> list[int]:
+    others = np.array([position for position in case.judge.said if position != case.position], int)
+    if not len(others) or not case.values:
+        return []
+    points = case.table.points(case.judge.questions).take(others)
+    distances = case.points().squared_distances(points, "even")[0]
+    return list(others[np.argsort(distances, kind="stable")[:SHOWN]].tolist())
+
+
+def _similar_line(case: Case, other: int, columns: list[Encoder]) -> str:
+    cells = [case.cell(column, other) for column in columns if case.differs(column, other)]
+    more = f", and {plural(len(cells) - SHOWN, 'other difference')}" if len(cells) > SHOWN else ""
+    difference = f"there {', '.join(cells[:SHOWN])}{more}" if cells else "the model sees no difference"
+    return f"Row {case.row_name(other)} is {case.judge.name(case.judge.said[other])}; {difference}"
+
+
+def _change_line(case: Case, change: Change | None) -> str:
+    if change is None:
+        return "No change to one cell would, among the values that this table has."
+    name = case.judge.name(change.verdict)
+    return f"{change.wording}, it would {'not ' * name.startswith('not ')}be {name.removeprefix('not ')}."

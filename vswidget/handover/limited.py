@@ -1,0 +1,78 @@
+"""A predictor that keeps to the limits of where=."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ..core.predictor import Predictor
+from ..engine.arrays import Ints
+from ..table.encoders.encoder import Encoder
+from ..table.frames import Field
+from ..table.where import Limits, inside
+
+Scores = TypeVar("Scores", pd.Series, pd.DataFrame)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Limited:
+    """The model never sees a row outside. That row is no match, has no class, and all its probabilities are zero."""
+
+    inner: Predictor
+    limits: Limits
+
+    def __repr__(self) -> str:
+        return f"{self.inner!r}, limits={[limit.column.name for limit in self.limits]}"
+
+    @property
+    def label_name(self) -> str:
+        return self.inner.label_name
+
+    @property
+    def classes(self) -> Sequence[Any]:
+        return self.inner.classes
+
+    @property
+    def encoders(self) -> Sequence[Encoder]:
+        return self.inner.encoders
+
+    @property
+    def columns(self) -> list[Field]:
+        return list(dict.fromkeys([*self.inner.columns, *(limit.column.field for limit in self.limits)]))
+
+    def for_labels(self) -> "Limited":
+        return Limited(self.inner.for_labels(), self.limits)
+
+    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
+        kept = np.flatnonzero(inside(self.limits, frame))
+        return spread(self.inner.score(frame.take(kept)), kept, frame.index)
+
+    def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.Series | pd.DataFrame:
+        kept = np.flatnonzero(inside(self.limits, frame))
+        chances: Any = self.inner.probabilities(frame.take(kept), by_question)
+        return spread(chances, kept, frame.index)
+
+
+def limited(predictor: Predictor, limits: Limits) -> Predictor:
+    return Limited(predictor, limits) if limits else predictor
+
+
+def parts_of(predictor: Predictor) -> tuple[Predictor, Limits]:
+    return (predictor.inner, predictor.limits) if isinstance(predictor, Limited) else (predictor, ())
+
+
+def spread(scores: Scores, kept: Ints, index: pd.Index) -> Scores:
+    """The scores of the rows at `kept`, as scores of all the rows of `index`."""
+    places = np.full(len(index), -1)
+    places[kept] = np.arange(len(kept))
+
+    def column(values: pd.Series) -> pd.Series:
+        outside = {"b": False, "f": 0.0}.get(values.dtype.kind)
+        return pd.Series(values.array.take(places, allow_fill=True, fill_value=outside), name=values.name)
+
+    if isinstance(scores, pd.Series):
+        return column(scores).set_axis(index)
+    columns = {place: column(values) for place, (_, values) in enumerate(scores.items())}
+    return pd.DataFrame(columns, pd.RangeIndex(len(index))).set_axis(index).set_axis(scores.columns, axis=1)

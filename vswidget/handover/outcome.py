@@ -1,0 +1,80 @@
+"""What a session has found, on its way out: the user's table with the added columns, or the rows that match."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.predictor import Predictor
+from ..engine.arrays import Ints
+from ..table.sources.source import Batch, Source, progress_bar
+from .files import write_table
+from .files.joining import Scored
+from .scoring import for_matches, workers_for
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    source: Source
+    predictor: Predictor
+    """Scores the rows that the session did not load."""
+    scored: pd.DataFrame
+    """The columns to add to the rows that it did load, with the user's own labels in place."""
+    labeled: Ints
+
+    def export(self, path: Path, journal: Path | None, only_matches: bool = False) -> Path:
+        path = path.expanduser()
+        if path.resolve() == journal or self.source.holds(path):
+            raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
+        predictor = for_matches(self.predictor) if only_matches else self.predictor
+        return write_table(self._exported(predictor, only_matches), path)
+
+    def matches(self, all_rows: bool = False) -> pd.DataFrame:
+        """With every column, surest first: among the loaded rows, or among all."""
+        predictor = for_matches(self.predictor)
+        if not all_rows:
+            found = np.flatnonzero(self.scored["match"])
+            return self.source.whole_rows(found[_surest_first(self.scored["probability"].to_numpy()[found])])
+        parts, chances = [], []
+        for batch, added in self._batches(predictor, "Scoring"):
+            found = np.flatnonzero(added["match"])
+            parts.append(self.source.rows_of(batch, found))
+            chances.append(added["probability"].to_numpy()[found])
+        return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
+
+    def _exported(self, predictor: Predictor, only_matches: bool) -> Iterator[Scored]:
+        by_user = np.zeros(len(self.scored) + 1, np.int8)  # the last is for the rows that were not loaded
+        by_user[self.labeled] = 1
+        for batch, added in self._batches(predictor, "Exporting"):
+            added["labeled_by"] = pd.Categorical.from_codes(by_user[batch.loaded], pd.Index(["model", "user"]))
+            yield matching(batch.whole, added) if only_matches else (batch.whole, added)
+
+    def _batches(self, predictor: Predictor, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
+        with progress_bar(self.source.rows, doing) as bar:
+            for batch, scores in self.source.scored(predictor.columns, predictor.score, workers_for(predictor)):
+                yield batch, self._added(batch, scores)
+                bar.update(len(batch.loaded))
+
+    def _added(self, batch: Batch, scores: pd.DataFrame | None) -> pd.DataFrame:
+        loaded = np.flatnonzero(batch.loaded >= 0)
+        known = self.scored.take(batch.loaded[loaded]).reset_index(drop=True)
+        if scores is None:
+            return known
+        added = scores.reset_index(drop=True)
+        for place, (_, values) in enumerate(known.items()):
+            added.iloc[loaded, place] = values.array
+        return added
+
+
+def matching(whole: Any, added: pd.DataFrame) -> Scored:
+    kept = np.flatnonzero(added["match"])
+    if isinstance(whole, pd.DataFrame) and whole.index.names == [None]:
+        whole = whole.rename_axis("index")  # or it would be written only if some row is left out
+    return whole.take(kept), added.take(kept)
+
+
+def _surest_first(chances: np.ndarray) -> Ints:
+    return np.argsort(-chances, kind="stable")

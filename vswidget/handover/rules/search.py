@@ -1,0 +1,169 @@
+"""The best single test of each kind."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.data.axes import NumberAxis
+from ...engine.interruption import checkpoint
+from ...table.encoders.categories import MISSING, CategoryEncoder
+from ...table.encoders.encoder import Encoder
+from ...table.encoders.numbers import NumberEncoder
+from ...table.encoders.quantities import QuantityEncoder
+from ...table.encoders.text import WordEncoder
+from .cases import Cases
+from .conditions import Among, Compare, Contains, Missing, Test
+from .measures import Measure
+
+MAX_LISTED = 30  # categories in one test: about a line and a half of text
+MAX_PAIRED = 3  # the pairs grow as the square, and each is tuned in four forms
+MAX_SUMMED = 5  # a longer sum is a model, not a rule
+
+
+def worth(test: Test, cases: Cases) -> float:
+    return cases.gain(test) - test.cost
+
+
+def plain_tests(cases: Cases) -> Iterator[Test]:
+    """Ranges, sets, missing values and words."""
+    for column in cases.values:
+        if isinstance(column, CategoryEncoder):
+            yield _best_set(column, cases)
+        elif isinstance(column, QuantityEncoder):
+            yield best_cut(Measure("value", (column,)), cases)[1]
+            yield from (Missing(column, negated) for negated in (False, True) if column.has_missing)
+        elif isinstance(column, WordEncoder):
+            yield from (Contains(column, negated) for negated in (False, True))
+
+
+def shaped_tests(cases: Cases) -> Iterator[Test]:
+    """Sums, ratios, products and discs, over the numeric columns that matter most."""
+    columns = [
+        column
+        for column, values in cases.values.items()
+        if isinstance(column, NumberEncoder) and not column.origin and not np.isinf(values).any()
+    ]
+    if len(columns) < 2:
+        return
+    slopes = _slopes(columns, cases.balanced())
+    order = np.argsort(-np.abs(slopes) * [spread(column) for column in columns], kind="stable")
+    for size in range(3, min(len(columns), MAX_SUMMED) + 1):
+        if slopes[order[0]]:
+            factors = tuple(slopes[order[1:size]] / slopes[order[0]])
+            yield tuned(Measure("sum", tuple(columns[i] for i in order[:size]), factors), cases)
+    for pair in combinations([columns[i] for i in sorted(order[:MAX_PAIRED])], 2):
+        slants = np.tan(np.linspace(-1.4, 1.4, 12)) * spread(pair[0]) / spread(pair[1])
+        yield _tuned_best([Measure("sum", pair, (slant,)) for slant in slants], cases)
+        # A disc is in the columns' own units, so it means something only where they are alike.
+        if 0.2 < spread(pair[0]) / spread(pair[1]) < 5:
+            disc = _tuned_best([Measure("disc", pair, centre) for centre in _centres(pair, cases)], cases)
+            yield from [disc] * _surrounds_its_centre(disc, cases)
+        positive = [column for column in pair if isinstance(column.axis, NumberAxis) and column.axis.low > 0]
+        if positive:
+            yield best_cut(Measure("product", pair), cases)[1]
+            yield best_cut(Measure("ratio", pair if pair[1] in positive else pair[::-1]), cases)[1]
+
+
+def refitted(test: Test, cases: Cases) -> Test:
+    """The same kind of test on the same columns."""
+    if isinstance(test, Compare):
+        return tuned(test.measure, cases)
+    return _best_set(test.column, cases) if isinstance(test, Among) else test
+
+
+def best_cut(measure: Measure, cases: Cases) -> tuple[float, Compare]:
+    """The best bound on either side, halfway between two rows, and its gain."""
+    checkpoint()
+    measured = measure.of(cases.values)
+    order = np.argsort(measured)[: np.count_nonzero(~np.isnan(measured))]
+    ranked, below = measured[order].clip(-1e300, 1e300), np.cumsum(cases.gains[order])
+    gaps = np.flatnonzero(ranked[1:] > ranked[:-1])
+    if not len(gaps):
+        return -np.inf, Compare(measure, "<", 0.0)
+    sides = np.array([below[gaps], below[-1] - below[gaps]])
+    side, best = np.unravel_index(sides.argmax(), sides.shape)
+    low, high = ranked[gaps[best] : gaps[best] + 2]
+    bound = (low + high) / 2 if high - low < 1e290 else min(low, high, key=abs) + np.sign(low + high) * 0.5
+    missing = float(cases.gains.sum() - below[-1])
+    or_missing = measure.form == "value" and missing > 1
+    return sides[side, best] + missing * or_missing, Compare(measure, ">" if side else "<", float(bound), or_missing)
+
+
+def tuned(measure: Measure, cases: Cases) -> Compare:
+    """Pattern search on the measure's own numbers, with the best bound at each try."""
+    gain, best = best_cut(measure, cases)
+    if measure.form == "disc":
+        steps = np.full(2, np.sqrt(abs(best.bound)) / 2)
+    else:
+        steps = np.array([0.2 * spread(measure.columns[0]) / spread(column) for column in measure.columns[1:]])
+    failures = 0
+    for _ in range(20 if measure.numbers else 0):
+        before = gain
+        for move in (*np.diag(steps), *np.diag(-steps)):
+            trial = best_cut(replace(measure, numbers=tuple(move + best.measure.numbers)), cases)
+            if trial[0] > gain:
+                gain, best = trial
+        if gain < before + 0.02:
+            steps, failures = steps / 3, failures + 1
+            if failures == 5:
+                break
+    return best
+
+
+def spread(column: Encoder) -> float:
+    return column.axis.spread if isinstance(column.axis, NumberAxis) else 1.0
+
+
+def _tuned_best(measures: Sequence[Measure], cases: Cases) -> Compare:
+    return tuned(max(measures, key=lambda measure: best_cut(measure, cases)[0]), cases)
+
+
+def _surrounds_its_centre(disc: Compare, cases: Cases) -> bool:
+    """Otherwise it is an arc, which may fit a few more rows than straight lines do but tells the reader nothing."""
+    inside = cases.passing([replace(disc, sign="<")]).values
+    pairs = zip(disc.measure.columns, disc.measure.numbers, strict=True)
+    return all(len(inside[column]) and 0.03 < np.mean(inside[column] < at) < 0.97 for column, at in pairs)
+
+
+def _best_set(column: CategoryEncoder, cases: Cases) -> Among:
+    codes, numbers = np.unique(np.nan_to_num(cases.values[column], nan=MISSING).astype(int), return_inverse=True)
+    gains = np.bincount(numbers, cases.gains, len(codes))
+    options = []
+    for negated, earned in ((False, gains), (True, -gains)):
+        best = np.argsort(-earned, kind="stable")[:MAX_LISTED]
+        options.append(Among(column, tuple(sorted(codes[best[earned[best] > 0.1]].tolist())), negated))
+    return max(options, key=lambda test: worth(test, cases))
+
+
+def _matrix(columns: Sequence[Encoder], cases: Cases) -> tuple[Floats, Floats]:
+    matrix = np.column_stack([cases.values[column] for column in columns])
+    complete = ~np.isnan(matrix).any(axis=1)
+    return matrix[complete], cases.gains[complete]
+
+
+def _slopes(columns: Sequence[Encoder], cases: Cases) -> Floats:
+    """The direction of a weighted logistic regression, by Newton's method."""
+    matrix, gains = _matrix(columns, cases)
+    if not len(gains):
+        return np.zeros(len(columns))
+    spreads = np.array([spread(column) for column in columns])
+    x = np.column_stack([((matrix - np.median(matrix, axis=0)) / spreads).clip(-50, 50), np.ones(len(gains))])
+    weights, w = np.abs(gains) / (np.abs(gains).sum() + 1e-300), np.zeros(x.shape[1])
+    for _ in range(8):
+        chance = (1 + np.tanh(x @ w / 2)) / 2
+        hessian = (x.T * weights * chance * (1 - chance)) @ x + 1e-4 * np.eye(len(w))
+        w += np.linalg.solve(hessian, x.T @ (weights * ((gains > 0) - chance)) - 1e-4 * w)
+    return np.asarray(w[:-1] / spreads)
+
+
+def _centres(pair: Sequence[Encoder], cases: Cases) -> Iterator[tuple[float, ...]]:
+    """The middle of the wanted rows and of the others, and a few of each in case they lie in several places."""
+    matrix, gains = _matrix(pair, cases)
+    yield 0.0, 0.0
+    for weights in (np.maximum(gains, 0), np.maximum(-gains, 0)):
+        if weights.any():
+            yield tuple(weights @ matrix / weights.sum())
+            yield from map(tuple, matrix[np.searchsorted(weights.cumsum(), np.linspace(0.1, 0.9, 5) * weights.sum())])

@@ -1,0 +1,122 @@
+"""The roundest numbers that cost a rule next to nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...engine.data.axes import NumberAxis
+from ...table.encoders.encoder import Encoder
+from ...table.encoders.numbers import NumberEncoder
+from ...table.encoders.times import DateEncoder
+from .cases import Cases
+from .conditions import Compare, Sign, Test
+from .covering import Term, left_to
+from .search import best_cut, spread
+
+TOLERANCE = 0.25
+"""What one number may lose by rounding, where a comparison costs 1."""
+FEW_VALUES = 16  # up to this many, a bound reads best as one of the column's own values
+_SECONDS = (86_400, 3_600, 900, 60, 10, 1)  # the times that people call round, from a day down
+
+
+def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:
+    tidied = [list(term) for term in terms]
+    for number, term in enumerate(tidied):
+        rest = left_to(tidied, number, cases)
+        for place, test in enumerate(term):
+            if isinstance(test, Compare):
+                inside = rest.passing(term[:place] + term[place + 1 :])
+                term[place] = _round_bound(_round_measure(test, inside), inside)
+        tidied[number] = _in_reading_order(term, list(cases.values))
+    return tidied
+
+
+def _round_measure(test: Compare, cases: Cases) -> Compare:
+    for place in range(len(test.measure.numbers)):
+        enough, numbers = cases.gain(test) - TOLERANCE, test.measure.numbers
+        scale = np.sqrt(abs(test.bound)) if test.measure.form == "disc" else abs(numbers[place])
+        for number in _round_numbers(numbers[place], scale):
+            measure = replace(test.measure, numbers=(*numbers[:place], number, *numbers[place + 1 :]))
+            gain, rounded = best_cut(measure, cases)
+            if gain >= enough:
+                test = rounded
+                break
+    return test
+
+
+def _round_bound(test: Compare, cases: Cases) -> Compare:
+    column, below = test.measure.columns[0], test.sign == "<"
+    signs: list[Sign] = ["<", "<="] if below else [">=", ">"]
+    scale = spread(column) if test.measure.form == "value" else abs(test.bound)
+    bounds = _round_numbers(test.bound, scale)
+    if test.measure.form == "disc":
+        radius = np.sqrt(abs(test.bound))
+        bounds = (_clean(rounded**2) for rounded in _round_numbers(radius, radius))
+    elif not isinstance(column, NumberEncoder):
+        signs, bounds = signs[:1], _round_times(test.bound, column)
+    elif test.measure.form == "value" and isinstance(column.axis, NumberAxis) and column.axis.distinct <= FEW_VALUES:
+        # "cylinders <= 4" says more than "cylinders < 5".
+        selected = cases.values[column][replace(test, or_missing=False).holds(cases.values)]
+        if len(selected) and np.isfinite(last := selected.max() if below else selected.min()):
+            return replace(test, sign="<=" if below else ">=", bound=float(last))
+    enough = cases.gain(test) - TOLERANCE
+    for bound in bounds:
+        rounded = max((replace(test, sign=sign, bound=bound) for sign in signs), key=cases.gain)
+        if cases.gain(rounded) >= enough:
+            return _inclusive(rounded)
+    return test
+
+
+def _inclusive(test: Compare) -> Compare:
+    """On whole numbers ">= 24" reads better than "> 23", unless the excluded number is the round one."""
+    column = test.measure.columns[0]
+    counts = test.measure.form == "value" and isinstance(column, NumberEncoder) and column.whole
+    if not counts or "=" in test.sign or test.bound % 1 or not test.bound % 5 or abs(test.bound) > 1000:
+        return test
+    return (
+        replace(test, sign="<=", bound=test.bound - 1)
+        if test.sign == "<"
+        else replace(test, sign=">=", bound=test.bound + 1)
+    )
+
+
+def _round_numbers(number: float, scale: float) -> Iterator[float]:
+    """Its neighbours on ever finer grids, the nearer first."""
+    top = int(np.floor(np.log10(scale))) + 1 if scale > 0 else 0
+    for step in (factor * 10.0**power for power in range(top, top - 12, -1) for factor in (1, 0.5)):
+        near = (_clean(np.floor(number / step) * step), _clean(np.ceil(number / step) * step))
+        yield from (other for other in sorted(near, key=lambda n: abs(n - number)) if abs(other - number) <= scale / 2)
+
+
+def _round_times(seconds: float, column: Encoder) -> Iterator[float]:
+    if isinstance(column, DateEncoder):
+        local = column.decode(seconds).tz_localize(None)
+        for period in (local.to_period(unit) for unit in "YMD"):
+            starts = sorted((period.start_time, (period + 1).start_time), key=lambda start: abs(start - local))
+            yield from column.encode(pd.Series(starts)).tolist()
+    for step in _SECONDS:
+        yield from sorted((seconds // step * step, -(-seconds // step) * step), key=lambda near: abs(near - seconds))
+    yield from _round_numbers(seconds, 0.1)
+
+
+def _clean(number: float) -> float:
+    return float(f"{number:.15g}") + 0.0
+
+
+def _in_reading_order(term: Term, columns: list[Encoder]) -> Term:
+    """By column, with a lower bound before its upper one, and the two joined where they meet."""
+
+    def place(test: Test) -> tuple[int, int, bool]:
+        if isinstance(test, Compare):
+            return len(test.measure.columns), columns.index(test.measure.columns[0]), "<" in test.sign
+        return 1, columns.index(test.column), False
+
+    ordered: Term = []
+    for test in sorted(term, key=place):
+        if isinstance(test, Compare) and test.sign == "<=" and ordered[-1:] == [replace(test, sign=">=")]:
+            ordered[-1] = replace(test, sign="==")
+        else:
+            ordered.append(test)
+    return ordered

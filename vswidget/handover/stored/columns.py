@@ -1,0 +1,68 @@
+"""The forms of questions, and of the encoders that read their columns."""
+
+import re
+from dataclasses import dataclass
+from datetime import timezone
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from ...table.combine import Combine
+from ...table.encoders.categories import CategoryEncoder, IdEncoder, OrderedEncoder
+from ...table.encoders.formats import TextFormat
+from ...table.encoders.numbers import NumberEncoder
+from ...table.encoders.times import DateEncoder, DurationEncoder
+from ...table.frames import Field
+from ...table.questions import Question, Questions
+from .forms import form
+
+
+@dataclass(frozen=True)
+class Printed:
+    """Any other object of the user's. Categories and columns are recognised by their text."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def storable(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.integer | np.float64 | np.bool_ | np.str_) else value
+    return value if type(value) in (str, bool, int, float, Decimal) else Printed(str(value))
+
+
+def _field(field: Field) -> list[Any]:
+    return [
+        tuple(map(storable, field.label)) if type(field.label) is tuple else storable(field.label),
+        field.occurrence,
+    ]
+
+
+def _categories(column: CategoryEncoder) -> list[Any]:
+    return [column.field, column.axis, column.has_missing, tuple(map(storable, column.categories)), column.gaps]
+
+
+def _date(column: DateEncoder) -> list[Any]:
+    """The zone goes by a name that pandas reads. dateutil prints the path of its file."""
+    zone = column.zone
+    if hasattr(zone, "utcoffset"):
+        offset = zone.utcoffset(None)
+        zone = re.sub(r".*zoneinfo/(.*)'\)", r"\1", str(zone if offset is None else timezone(offset)))
+    return [column.field, column.axis, column.has_missing, column.text, column.whole, zone, column.gaps]
+
+
+form("printed", Printed, "text")
+form("decimal", Decimal, "value", write=lambda value: [str(value)])
+form("field", Field, "label occurrence", write=_field)
+form("question", Question, "wording columns")
+form("questions", Questions, "items combine")
+form("combine", Combine, "tree questions")
+form("text format", TextFormat, "kind pattern plain")
+form("number", NumberEncoder, "field axis has_missing text whole origin gaps")
+form("duration", DurationEncoder, "field axis has_missing text whole gaps")
+form("date", DateEncoder, "field axis has_missing text whole zone gaps", write=_date)
+form("category", CategoryEncoder, "field axis has_missing categories gaps", write=_categories)
+form("ordered", OrderedEncoder, "field axis has_missing categories gaps", write=_categories)
+form("id", IdEncoder, "field axis has_missing categories gaps", write=_categories)

@@ -1,5 +1,0 @@
-"""The ways to learn several classes."""
-
-from .method import ClassDA2, ClassMethod
-
-CLASS_METHODS: dict[str, type[ClassMethod]] = {"auto": ClassMethod, "da2": ClassDA2}

@@ -1,3 +1,0 @@
-"""Models as plain data that every later release reads. Importing a file of forms registers them."""
-
-from . import classes, columns, predictors, spaces, vectors  # noqa: F401

@@ -1,0 +1,83 @@
+"""Fit the answers, choose the next row, and predict one of several classes."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...core.choosing import Choice, Pick, Representatives, Want
+from ...core.options import Settings
+from ...core.situation import CurvePoint, Situation
+from ...engine.arrays import Ints
+from ...engine.caching import cached_property
+from ...table import limits
+from ...table.questions import Questions
+from ...table.table import Table
+from .model.choosing import outskirts
+from .model.fitting import ClassAnswers, ClassFit, fit_classes
+from .model.model import UNKNOWN
+from .snapshot import ClassSnapshot
+from .strategy import ClassRound
+
+
+class ClassMethod:
+    """For one table. The questions only name the columns. Results depend on nothing but the arguments."""
+
+    has_options: ClassVar[bool] = False
+    has_budget: ClassVar[bool] = False
+    incremental: ClassVar[bool] = False
+    joined: ClassVar[bool] = True
+    max_answers: ClassVar[int] = limits.MAX_ANSWERS
+
+    def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
+        self.table, self.settings, self.questions = table, settings, questions.joined()
+        self.points = table.points(self.questions)
+        self.start = self._latest = fit_classes(self.points, ClassAnswers.none(), settings.seed)
+
+    def fit(self, situation: Situation, earlier: ClassFit) -> ClassFit:
+        self._latest = fit_classes(self.points, _answers(situation), self.settings.seed, self._latest)
+        return self._latest
+
+    def pick(self, round: ClassRound) -> Pick:
+        return round.second_look() or round.by_turn()
+
+    def choose(self, situation: Situation, fit: ClassFit, pool: Any, want: Want | None) -> Choice:
+        if not len(self.table):
+            return Choice(None, "opening")
+        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
+        round = ClassRound(self.points, self.table.inside, self._outskirts, situation, fit, rng)
+        position, why = round.wanted(want) if want else self.pick(round)
+        return Choice(None if position is None else int(position), why, doubt=round.in_doubt)
+
+    def snapshot(
+        self, situation: Situation, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
+    ) -> ClassSnapshot:
+        return ClassSnapshot(self.table, self.questions, self.points, fit, situation, steps, curve)
+
+    @cached_property
+    def _outskirts(self) -> Ints:
+        return outskirts(self.points, self.table.inside)
+
+
+class ClassDA2(ClassMethod):
+    """The paper's experiment: a budget of representative rows, chosen without the answers."""
+
+    has_budget = True
+
+    def pick(self, round: ClassRound) -> Pick:
+        return self._representatives.next(round.situation.seen, round.situation.budget, exact=True), "opening"
+
+    @cached_property
+    def _representatives(self) -> Representatives:
+        return Representatives(self.points, self.table.inside)
+
+
+def _answers(situation: Situation) -> ClassAnswers:
+    """Without the rows that are only unsure, which say nothing of any class."""
+    labels, confirmed = (
+        np.nan_to_num(situation.labels, nan=UNKNOWN).astype(int),
+        situation.answers.confirmed.all(axis=0),
+    )
+    parts: list[Any] = [situation.answers.positions, labels, situation.excluded, confirmed, situation.trust]
+    kept = (labels != UNKNOWN) | situation.excluded.any(axis=1)
+    return ClassAnswers(*(part[kept] for part in parts))

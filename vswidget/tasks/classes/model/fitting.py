@@ -1,0 +1,170 @@
+"""From answers to a model. The same answers always give the same one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+from scipy.linalg import cho_factor, lapack
+
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.caching import cached_property
+from ....engine.data.points import Points
+from ....engine.interruption import checkpoint
+from .forest import Forest, held_out_votes
+from .kernel import NOISE, ClassKernel
+from .model import UNKNOWN, ClassModel, blended, chances_of
+
+MAX_ANCHORS = 1_200  # the process is cubic in them
+MAX_GROWN = 4_000  # rows for the forest, which is about linear
+MAX_TRAINED = 300  # rows for the kernel's weights, which invert a matrix at every step
+HINT_NOISE = 0.05  # "not this class" leaves the rest of the row's target a guess
+SHARPNESS = 6.0  # typical of the benchmark's tables; the answers move it from there
+SLIP_RATE = 0.03
+FLATTERY = 12  # answers at which the sharpness is halved, because those held out chose the columns' weights too
+
+
+@dataclass(frozen=True, eq=False)
+class ClassAnswers:
+    positions: Ints
+    labels: Ints
+    """A class's number, or UNKNOWN where classes were only ruled out."""
+    ruled_out: Bools
+    """Rows by classes."""
+    confirmed: Bools
+    trust: Floats
+    """From 0 to 1: how reliable whoever answered has proved."""
+
+    @classmethod
+    def none(cls) -> "ClassAnswers":
+        return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0), bool), np.zeros(0, bool), np.zeros(0))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.labels[self.labels != UNKNOWN], minlength=self.ruled_out.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class ClassFit:
+    answers: ClassAnswers
+    model: ClassModel
+    inverse: Floats
+    """Of the anchors' kernel matrix, with their noise."""
+    held_out: Floats
+    """Answered rows by classes: the probabilities that the other answers give."""
+    trained_on: bytes
+
+    @property
+    def slips(self) -> Floats:
+        """For each answer, the probability that it is wrong, if a slip is any other class with equal chance."""
+        slipped = SLIP_RATE * (1 - self.chances) / max(self.model.classes - 1, 1)
+        return np.asarray(slipped / (slipped + (1 - SLIP_RATE) * self.chances))
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Of each answer, given the others. A class's first two rows have nothing to be checked against."""
+        labels, counts = self.answers.labels, np.append(self.answers.counts, 0)
+        checked = np.flatnonzero((counts[labels] > 2) & ~self.answers.confirmed)
+        chances = np.ones(len(labels))
+        chances[checked] = self.held_out[checked, labels[checked]]
+        return chances
+
+
+def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassFit | None = None) -> ClassFit:
+    """`earlier` only saves time."""
+    labels, classes = answers.labels, answers.ruled_out.shape[1]
+    kernel, trained_on = _kernel(table, answers, earlier)
+    kept, points = _thinned(labels, MAX_ANCHORS), table.take(answers.positions)
+    anchors, known = points.take(kept), labels[kept] != UNKNOWN
+    gram, targets = kernel(anchors, anchors).astype(float), (labels[kept, None] == np.arange(classes)).astype(float)
+    noise = np.where(known, NOISE, HINT_NOISE) + 1 / answers.trust[kept] - 1
+    if not known.all():
+        guess = gram[np.ix_(~known, known)] @ _inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
+        open_chances = chances_of(guess, SHARPNESS) * ~answers.ruled_out[kept[~known]]
+        targets[~known] = open_chances / np.maximum(open_chances.sum(axis=1, keepdims=True), 1e-12)
+    checkpoint()
+    inverse = _inverse(gram, noise)
+    dual = inverse @ targets
+    scores: Floats = np.zeros((len(labels), classes))
+    scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
+    if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
+        scores[others] = kernel(points.take(others), anchors) @ dual
+    guessed = labels.copy()  # a tree takes whole labels, so it gets a guess only where little else is left
+    for row in np.flatnonzero(~known & (targets.max(axis=1, initial=0) > 0.5)):
+        guessed[kept[row]] = targets[row].argmax()
+    forest, scores = _with_forest(kernel, points, guessed, scores, seed)
+    humility = 1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
+    sharpness = humility * _sharpness(scores, labels, answers.counts)
+    model = ClassModel(kernel, anchors, dual.astype(np.float32), forest, sharpness)
+    return ClassFit(answers, model, inverse, chances_of(scores, sharpness), trained_on)
+
+
+def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> tuple[ClassKernel, bytes]:
+    """Trained on the answers up to a round number, which moves on when they have grown by about a tenth."""
+    known = np.flatnonzero(answers.labels != UNKNOWN)
+    stride = 1 << max(len(known).bit_length() - 4, 0)
+    known = known[: len(known) // stride * stride]
+    positions, labels = answers.positions[known], answers.labels[known]
+    trained_on = positions.tobytes() + labels.tobytes()
+    if earlier and earlier.trained_on == trained_on:
+        return earlier.model.kernel, trained_on
+    kept = _thinned(labels, MAX_TRAINED)
+    targets = (labels[kept, None] == np.unique(labels)).astype(float)
+    return ClassKernel.untrained(table.take(positions)).trained(table.take(positions[kept]), targets), trained_on
+
+
+def _with_forest(
+    kernel: ClassKernel, points: Points, labels: Ints, scores: Floats, seed: int
+) -> tuple[Forest | None, Floats]:
+    """Also the held-out scores with its say. The process alone misses every sharp cut, and would doubt all rows."""
+    known = np.flatnonzero(labels != UNKNOWN)
+    rows, columns = known[_thinned(labels[known], MAX_GROWN)], kernel.features.columns(points)
+    if not len(rows) or not len(columns):
+        return None, scores
+    x, chances = kernel.features(points), kernel.weights / np.sqrt(np.bincount(columns)[columns])
+    rng, others = np.random.default_rng(seed), np.setdiff1d(np.arange(len(labels)), rows)
+    forest, votes = Forest.grow(x[rows], labels[rows], chances, rng), np.empty_like(scores)
+    checkpoint()
+    votes[rows] = held_out_votes(x[rows], labels[rows], scores.shape[1], chances, rng)
+    votes[others] = forest.votes(x[others], scores.shape[1])
+    return forest, blended(scores, votes, kernel)
+
+
+def _thinned(labels: Ints, most: int) -> Ints:
+    """The latest quarter, so that an answer always tells, and for the rest each class's earliest in turn."""
+    if len(labels) <= most:
+        return np.arange(len(labels))
+    order = np.argsort(labels, kind="stable")
+    turns = np.empty(len(labels), int)
+    turns[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
+    turns[-(most // 4) :] = -1
+    return np.sort(np.argsort(turns, kind="stable")[:most])
+
+
+def _inverse(gram: Floats, noise: Floats) -> Floats:
+    if not len(gram):
+        return gram
+    upper = np.triu(lapack.dpotri(cho_factor(gram + np.diag(noise))[0])[0])
+    inverse: Floats = upper + np.triu(upper, 1).T
+    return inverse
+
+
+def _sharpness(scores: Floats, labels: Ints, counts: Ints) -> float:
+    """The factor on the scores under which the held-out answers are likeliest."""
+    rows = np.flatnonzero(np.append(counts, 0)[labels] > 1)[-MAX_ANCHORS:]
+    if np.count_nonzero(counts) < 2 or not len(rows):
+        return SHARPNESS
+    scores = scores[rows] - scores[rows].max(axis=1, keepdims=True)
+    given = scores[np.arange(len(rows)), labels[rows]]
+
+    def surprise(log: float) -> float:
+        factor = SHARPNESS * np.exp(log)
+        chances = np.exp(factor * given) / np.exp(factor * scores).sum(axis=1)
+        return float(2 * log**2 - np.log((1 - SLIP_RATE) * chances + SLIP_RATE / len(counts)).sum())
+
+    best = scipy.optimize.minimize_scalar(surprise, bounds=(-3, 2), options={"xatol": 0.02})
+    # A class's only row was a surprise that cannot be scored, so the others alone would flatter the model.
+    checked = 1 - np.sum(counts == 1) / counts.sum()
+    return float(SHARPNESS * np.exp(min(best.x, checked * best.x)))

@@ -1,0 +1,86 @@
+"""How alike two rows are, with each feature weighed by how much it tells of the class."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ....engine.data.points import Points
+from .features import Features
+
+LENGTH = 2.0  # in deviations of a typical column; from 1 to 4 the accuracy hardly moves
+NOISE = 0.02  # of an answer, against a prior variance of 1
+STEPS = 10  # of gradient ascent; later ones fit the answers' noise
+RATE = 0.6  # so that a weight can move about tenfold in those steps
+
+
+@dataclass(frozen=True, eq=False)
+class ClassKernel:
+    """share·Matérn₃⸝₂(√Σ wᵢ(xᵢ - yᵢ)²) over numbers and categories + (1 - share)·the kernel of text and pictures."""
+
+    features: Features
+    weights: Floats
+    share: float
+
+    @classmethod
+    def untrained(cls, points: Points) -> "ClassKernel":
+        features = Features.of(points)
+        columns = features.columns(points)
+        weights = np.full(len(columns), 1 / (LENGTH**2 * (columns.max(initial=0) + 1)))
+        return cls(features, weights, 1.0 if not points.vectors else 0.5 if len(columns) else 0.0)
+
+    def __call__(self, left: Points, right: Points) -> Floats:
+        values: Floats = np.zeros((len(left), len(right)), np.float32)
+        if self.share:
+            values += self.share * _matern(self.distances(left, right))
+        if self.share < 1:
+            values += (1 - self.share) * left.content_dot(right)
+        return values
+
+    def distances(self, left: Points, right: Points) -> Floats:
+        return _distances(self._stretched(left), self._stretched(right))
+
+    def trained(self, points: Points, targets: Floats) -> "ClassKernel":
+        """Up the log evidence of the targets (rows by classes), under a standard normal prior on each log weight."""
+        if not self.share or targets.shape[1] < 2:
+            return self
+        x, content = self._stretched(points), points.content_dot(points) if self.share < 1 else 0.0
+        targets, freedom = targets - 1 / targets.shape[1], targets.shape[1] - 1
+        logs, momentum, squares = np.zeros((3, x.shape[1] + 1))
+        for _ in range(STEPS):
+            stretched, share = x * np.exp(logs[:-1] / 2), self._shifted_share(logs[-1])
+            distances = _distances(stretched, stretched)
+            smooth = _matern(distances)
+            inverse = np.linalg.inv(share * smooth + (1 - share) * content + NOISE * np.eye(len(x)))
+            dual = inverse @ targets
+            amplitude = np.sum(dual * targets) / (len(x) * freedom)
+            # The classes' targets are far from independent, so they count as the root of their number.
+            by_entry = (dual @ dual.T / amplitude - freedom * inverse) / (2 * np.sqrt(freedom))
+            by_square = by_entry * -1.5 * share * np.exp(-np.sqrt(3) * distances)
+            by_weight = 2 * (by_square.sum(axis=1) @ stretched**2 - np.sum(by_square @ stretched * stretched, axis=0))
+            by_share = np.sum(by_entry * (smooth - content)) * share * (1 - share)
+            gradient = np.append(by_weight, 2 * by_share) - logs
+            momentum, squares = (momentum + gradient) / 2, squares + gradient**2
+            logs = logs + RATE * momentum / np.sqrt(squares + 1)
+        return replace(self, weights=self.weights * np.exp(logs[:-1]), share=self._shifted_share(logs[-1]))
+
+    def _shifted_share(self, log: float) -> float:
+        raised = self.share * np.exp(2 * log)
+        return float(raised / (raised + 1 - self.share))
+
+    def _stretched(self, points: Points) -> Floats:
+        return self.features(points) * np.sqrt(self.weights, dtype=np.float32)
+
+
+def _distances(left: Floats, right: Floats) -> Floats:
+    squares = left @ (-2 * right.T)
+    squares += np.sum(left**2, axis=1)[:, None]
+    squares += np.sum(right**2, axis=1)
+    distances: Floats = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    return distances
+
+
+def _matern(distances: Floats) -> Floats:
+    scaled = np.minimum(3**0.5 * distances, 60)  # farther would give subnormal numbers, which are slow
+    values: Floats = (1 + scaled) * np.exp(-scaled)
+    return values

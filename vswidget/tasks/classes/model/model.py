@@ -1,0 +1,66 @@
+"""The part of a fit that predicts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from ....engine.arrays import Floats, Ints
+from ....engine.data.points import Points
+from ....engine.interruption import checkpoint
+from .forest import Forest
+from .kernel import ClassKernel
+
+CHUNK = 2_048  # rows at a time, so that their kernel stays in the cache
+UNKNOWN = -1
+SURE = 0.9  # a row whose likeliest class has less is in doubt, as for a yes or no
+
+
+@dataclass(frozen=True, eq=False)
+class ClassModel:
+    """The process regresses each class's indicator; all classes share its one matrix, so more of them cost little."""
+
+    kernel: ClassKernel
+    anchors: Points
+    dual: Floats
+    """Anchors by classes."""
+    forest: Forest | None
+    sharpness: float
+
+    @property
+    def classes(self) -> int:
+        return int(self.dual.shape[1])
+
+    def scores(self, points: Points) -> Floats:
+        """Rows by classes: about 1 for a row's class and 0 for the others."""
+        scores = np.zeros((len(points), self.classes), np.float32)
+        for start in range(0, len(points) if len(self.anchors) else 0, CHUNK):
+            checkpoint()
+            part = points.take(slice(start, start + CHUNK))
+            values: Floats = self.kernel(part, self.anchors) @ self.dual
+            if self.forest:
+                values = blended(values, self.forest.votes(self.kernel.features(part), self.classes), self.kernel)
+            scores[start : start + CHUNK] = values
+        return scores
+
+    def probabilities(self, points: Points) -> Floats:
+        return chances_of(self.scores(points), self.sharpness)
+
+    def likeliest(self, points: Points) -> tuple[Ints, Floats]:
+        """Each row's class and its probability, without ever holding rows by classes. With no classes, UNKNOWN."""
+        labels, chances = np.full(len(points), UNKNOWN), np.full(len(points), np.nan)
+        for start in range(0, len(points) if self.classes else 0, CHUNK):
+            part = slice(start, start + CHUNK)
+            probabilities = self.probabilities(points.take(part))
+            labels[part], chances[part] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+        return labels, chances
+
+
+def blended(scores: Floats, votes: Floats, kernel: ClassKernel) -> Floats:
+    """The forest reads only numbers and categories, so its say follows theirs."""
+    return scores + kernel.share / 2 * (votes - scores)
+
+
+def chances_of(scores: Floats, sharpness: float) -> Floats:
+    chances: Floats = softmax(sharpness * scores.astype(float), axis=1) if scores.size else scores.astype(float)
+    return chances

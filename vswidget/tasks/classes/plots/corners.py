@@ -1,0 +1,61 @@
+"""Rows between their classes: a picture that needs no numeric column."""
+
+import numpy as np
+
+from ....engine.arrays import Floats, Ints
+from ....plots.plot import Plot, sentences
+from ....plots.style import QUIET, Spec, figure
+from ...match.plots.hypotheses import is_numeric
+from .scene import ClassScene, tinted
+
+DRAWN_ROWS = 500  # each is a point that the browser must draw and can hover over
+JITTER = 0.05  # so that the sure rows of a class make a heap
+
+
+def corners(scene: ClassScene, column: str | None) -> Plot:
+    """Each class has a corner, and a row lies at the mean of the corners, weighed by its chances."""
+    shown, snapshot = scene.shown, scene.snapshot
+    angles = 2 * np.pi * (np.arange(len(shown)) - 0.5) / max(len(shown), 1)
+    anchors = np.column_stack([np.sin(angles), np.cos(angles)])
+
+    def places(rows: Ints, chances: Floats) -> list[list[object]]:
+        weights = chances[:, shown] / np.maximum(chances[:, shown].sum(axis=1, keepdims=True), 1e-12)
+        noise = np.array([np.random.default_rng(row).normal(0, JITTER, 2) for row in rows]).reshape(-1, 2)
+        return list((weights @ anchors + noise).round(3).T.tolist())
+
+    traces: list[Spec] = []
+    if scene.informed:
+        outline = np.vstack([anchors, anchors[:1]]).round(3).T.tolist()
+        edge = {"color": "rgba(128,128,128,0.4)", "width": 1}
+        traces.append({"type": "scatter", "mode": "lines", "x": outline[0], "y": outline[1], "line": edge, **QUIET})
+        labels = scene.chances.argmax(axis=1)
+        members = np.flatnonzero(np.isin(labels, shown))
+        members = members[:: len(members) // DRAWN_ROWS + 1]
+        for number in shown:
+            own = members[labels[members] == number]
+            dots = scene.marks(number, scene.probed[own], *places(scene.probed[own], scene.chances[own]))
+            traces.append(
+                dots | {"marker": {"color": tinted(scene.colour(number), 0.55), "size": 5}, "showlegend": False}
+            )
+        guess = snapshot.fit.model.probabilities(snapshot.points.take(scene.current))
+        traces.append(scene.marks(None, scene.current, *places(scene.current, guess)) | {"showlegend": False})
+    names = [
+        {
+            "x": x,
+            "y": y,
+            "text": scene.name(number),
+            "showarrow": False,
+            "font": {"color": scene.colour(number), "size": 11},
+        }
+        for number, (x, y) in zip(
+            shown, (anchors * [1.1, 1] + [0, 0.3] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True
+        )
+    ]
+    hidden = {"visible": False, "fixedrange": True}
+    spec = figure(
+        traces, xaxis=hidden | {"range": [-1.7, 1.7]}, yaxis=hidden | {"range": [-1.45, 1.45]}, annotations=names
+    )
+    caption = "The surer a row's class, the nearer that corner; the star is this row." * scene.informed
+    columns = snapshot.questions.columns
+    named = [c for c in columns if c.name == column] or [c for c in columns if not is_numeric(c)]
+    return Plot(spec, sentences(scene.note, caption), tuple(named[:1]), title="Classes")

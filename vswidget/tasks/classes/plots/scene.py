@@ -1,0 +1,93 @@
+"""What the plots of several classes share: a sample of the table, and the classes that get a colour."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....engine.arrays import Floats, Ints
+from ....engine.caching import cached_property
+from ....plots.style import MARKS, SERIES, Spec, plain
+from ..snapshot import ClassSnapshot
+
+COLOURS = (*SERIES, "#8a5cd0", "#8c9a1e", "#a0623c", "#7d8a99")
+"""By class number, on the card too."""
+SYMBOLS = (
+    "circle",
+    "square",
+    "diamond",
+    "triangle-up",
+    "x",
+    "cross",
+    "triangle-down",
+    "hexagram",
+    "bowtie",
+    "pentagon",
+)
+RIVALS = 6  # of more classes than there are colours, those likeliest for the row on screen
+PROBED_ROWS = 2_500  # about one for each cell that holds any
+MAX_MARKS = 40  # of one class; more would hide what is under them
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScene:
+    snapshot: ClassSnapshot
+    position: int | None
+
+    @property
+    def current(self) -> Ints:
+        return np.array([] if self.position is None else [self.position], int)
+
+    @property
+    def probed(self) -> Ints:
+        return self.snapshot.table.sample(PROBED_ROWS)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Of the probed rows."""
+        return self.snapshot.chances(self.probed)
+
+    @property
+    def informed(self) -> bool:
+        return bool(np.count_nonzero(self.snapshot.fit.answers.counts) > 1)
+
+    @cached_property
+    def shown(self) -> list[int]:
+        counts = self.snapshot.fit.answers.counts
+        if len(counts) <= len(COLOURS):
+            return list(range(len(counts)))
+        ranks = (
+            counts
+            if self.position is None
+            else self.snapshot.fit.model.probabilities(self.snapshot.points.take(self.current))[0]
+        )
+        return sorted(np.argsort(-ranks, kind="stable")[:RIVALS].tolist())
+
+    @property
+    def note(self) -> str:
+        if not self.informed:
+            return "Regions appear once two classes have an answer."
+        which = "with the most answers" if self.position is None else "likeliest for this row"
+        return f"Only the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.classes))
+
+    def name(self, number: int) -> str:
+        return plain(str(self.snapshot.classes[number]), 18)
+
+    def colour(self, number: int) -> str:
+        return COLOURS[self.shown.index(number)]
+
+    def answered(self, number: int) -> Ints:
+        answers = self.snapshot.fit.answers
+        return answers.positions[answers.labels == number][-MAX_MARKS:]
+
+    def marks(self, number: int | None, rows: Ints, x: list[object], y: list[object]) -> Spec:
+        """Answered rows of a class, or with None the row on screen."""
+        name, marker = "this row", MARKS["this row"]
+        if number is not None:
+            look = {"color": self.colour(number), "symbol": SYMBOLS[self.shown.index(number)], "size": 8}
+            name, marker = self.name(number), MARKS["yes"] | look
+        points = {"x": x, "y": y, "customdata": rows.tolist(), "cliponaxis": False, "showlegend": bool(len(rows))}
+        return {"type": "scatter", "mode": "markers", "name": name, "marker": marker, **points}
+
+
+def tinted(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)

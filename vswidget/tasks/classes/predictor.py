@@ -1,0 +1,45 @@
+"""What sorts rows that the session has never seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ...core.predictor import LearnedColumns
+from ...engine.arrays import Floats, Ints
+from .model.model import ClassModel
+
+NO_QUESTIONS = "Classes have no questions, so by_question= does not apply. predict_proba() has a column for each class."
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassPredictor(LearnedColumns):
+    classes: list[Any]
+    model: ClassModel
+    label_name = "class"
+
+    def __repr__(self) -> str:
+        return f"classes={self.classes}"
+
+    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return scored(self.classes, *self.model.likeliest(self.questions.encode(frame)[0]), frame.index)
+
+    def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.DataFrame:
+        if by_question:
+            raise ValueError(NO_QUESTIONS)
+        chances = self.model.probabilities(self.questions.encode(frame)[0])
+        return pd.DataFrame(chances, frame.index, class_index(self.classes))
+
+
+def class_index(classes: Sequence[Any]) -> pd.Index:
+    return pd.Index(list(classes), tupleize_cols=False)
+
+
+def named(classes: Sequence[Any], numbers: Ints) -> pd.Categorical:
+    """A number below zero is missing."""
+    return pd.Categorical.from_codes(numbers, class_index(classes))
+
+
+def scored(classes: Sequence[Any], labels: Ints, confidences: Floats, index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({"class": named(classes, labels), "probability": confidences}, index)

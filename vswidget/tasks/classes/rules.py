@@ -1,0 +1,133 @@
+"""A rule for each class, and all of them as one CASE."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...engine.arrays import Bools, Ints
+from ...engine.interruption import checkpoint
+from ...handover.rules.cases import PRICE, Cases
+from ...handover.rules.conditions import Condition
+from ...handover.rules.covering import as_condition, cover
+from ...handover.rules.rule import ALWAYS, FAITHFUL, Rule, readable
+from ...handover.rules.sql_dialect import Dialect
+from ...handover.rules.tidying import tidy
+from ...handover.rules.words import rule_values
+from ...table.frames import as_frame
+from ...table.names import unknown
+from .predictor import named
+from .snapshot import ClassSnapshot
+
+FITTED_ROWS = 20_000  # every class is tidied on these; a class of 1% has 200 among them
+LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
+
+
+class ClassRules(Mapping[Any, Rule]):
+    """Maps each class to its `Rule`. `Session.rule` makes these.
+
+    Together they sort rows: the most precise rule that a row meets gives its class, or else it gets `otherwise`.
+    """
+
+    __module__ = "vswidget"  # the only name that a pickle holds
+    agreement: float
+    """The share of rows, from 0 to 1, that get the same class as from `Session.predict()`."""
+    otherwise: Any
+    """The class of a row that meets no rule."""
+
+    def __init__(self, snapshot: ClassSnapshot) -> None:
+        if not len(snapshot.labeled):
+            raise ValueError("No row has a class yet, so there are no rules.")
+        table, predictions, stand_in = snapshot.table, snapshot.predictions, snapshot.questions.columns[0]
+        self._rules = {
+            name: Rule(table, condition, predictions == number, stand_in)
+            for number, (name, condition) in enumerate(zip(snapshot.classes, _fitted(snapshot), strict=True))
+        }
+        selected = [rule.predict(table.frame).to_numpy() for rule in self._rules.values()]
+        precision = {n: np.mean(predictions[rows] == n) for n, rows in enumerate(selected) if rows.any()}
+        self._order = sorted(precision, key=lambda number: -precision[number])
+        sorted_rows = _first_met({number: selected[number] for number in self._order}, len(table))[table.inside]
+        predictions = predictions[table.inside]
+        rest = sorted_rows < 0
+        commonest = int(np.bincount(predictions[rest] if rest.any() else predictions).argmax())
+        self.otherwise = snapshot.classes[commonest]
+        self.agreement = float(np.mean(np.where(rest, commonest, sorted_rows) == predictions))
+        self._inside = Rule(table, ALWAYS, table.admits, stand_in) if table.limits else None
+
+    def __getitem__(self, name: Any) -> Rule:
+        if name not in self._rules:
+            raise KeyError(unknown("class", name, self._rules))
+        return self._rules[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    def __str__(self) -> str:
+        lines = [f"{name}: {readable(rule)}  # F = {rule.agreement:.2f}" for name, rule in self._cases]
+        verdict = "Together they agree" if self.faithful else "No short rules are faithful to the model: these agree"
+        return "\n".join([*lines, f"otherwise: {self.otherwise}", f"# {verdict} on {self.agreement:.0%} of the rows."])
+
+    def __repr__(self) -> str:
+        return f"ClassRules({list(self)}, agreement={self.agreement:.2f}{'' if self.faithful else ', not faithful'})"
+
+    @property
+    def faithful(self) -> bool:
+        """Whether `agreement` is at least 0.9. If not, prefer the classifier."""
+        return self.agreement >= FAITHFUL
+
+    @property
+    def comparisons(self) -> int:
+        """How many tests the rules have in all."""
+        return sum(rule.comparisons for _, rule in self._cases)
+
+    def predict(self, table: Any) -> pd.Series:
+        """Each row's class, as `to_sql` gives it."""
+        frame, names = as_frame(table), list(self)
+        numbers = _first_met({n: self[names[n]].predict(frame).to_numpy() for n in self._order}, len(frame))
+        inside = self._inside.predict(frame).to_numpy() if self._inside else True
+        numbers[(numbers < 0) & inside] = names.index(self.otherwise)
+        return pd.Series(named(names, numbers), frame.index, name="class")
+
+    def to_sql(self, dialect: str | None = None) -> str:
+        """A CASE expression that gives the class, or NULL outside the limits. Dialects are those of `Rule.to_sql`."""
+        literal = Dialect(dialect).literal
+        mixed = len({isinstance(name, str) for name in self}) > 1  # all the branches must have one type
+        value = {name: literal(str(name) if mixed else name) for name in self}
+        cases = [*self._cases, *([(self.otherwise, self._inside)] if self._inside else [])]
+        lines = [f"WHEN {rule.to_sql(dialect)} THEN {value[name]}" for name, rule in cases]
+        lines = lines or [f"WHEN 1 = 1 THEN {value[self.otherwise]}"]
+        return "\n  ".join(["CASE", *lines, f"ELSE {'NULL' if self._inside else value[self.otherwise]}"]) + "\nEND"
+
+    @property
+    def _cases(self) -> list[tuple[Any, Rule]]:
+        items = list(self._rules.items())
+        return [items[number] for number in self._order]
+
+
+def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
+    """Each class against the rest. A row counts by the lead of its class over the next."""
+    table = snapshot.table
+    rows, gains = np.union1d(table.sample(FITTED_ROWS), snapshot.labeled), np.zeros(len(table))
+    chances = snapshot.chances(rows)
+    labels, ranked = chances.argmax(axis=1), np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
+    for number, own in enumerate(chances.T):
+        checkpoint()
+        if not (inside := labels == number).any():
+            yield as_condition([])
+            continue
+        gains[rows] = np.where(inside, own - ranked[:, -2] + LEAST_GAIN, own - ranked[:, -1] - LEAST_GAIN)
+        values = rule_values(table, snapshot.questions.columns, gains)
+        cases = Cases({column: cells[rows] for column, cells in values.items()}, gains[rows] / (PRICE * inside.sum()))
+        rivals = ~inside & (own == ranked[:, -2])
+        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals)), cases))
+
+
+def _first_met(selected: Mapping[int, Bools], rows: int) -> Ints:
+    numbers = np.full(rows, -1)
+    for number in reversed(list(selected)):
+        numbers[selected[number]] = number
+    return numbers

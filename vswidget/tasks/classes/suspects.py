@@ -1,0 +1,61 @@
+"""Classes that look like slips."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...engine.arrays import Ints
+from .model.fitting import SLIP_RATE
+from .model.model import UNKNOWN
+from .predictor import named
+from .snapshot import ClassSnapshot
+
+NEIGHBOURS = 3
+LISTED = 2 * SLIP_RATE  # twice as likely to be wrong as an answer of which nothing is known
+
+
+@dataclass(frozen=True)
+class ClassSuspect:
+    position: int
+    answer: int
+    likelier: int
+    """The class that the other answers would give it."""
+    chance: float
+    wrong: float
+    conflicts: Ints
+    """The nearest rows that were given the likelier class."""
+    identical: bool
+
+
+def find_class_suspects(snapshot: ClassSnapshot, most: int | None = None) -> list[ClassSuspect]:
+    """Worst first."""
+    rows = np.flatnonzero(snapshot.fit.slips > LISTED)
+    return [describe(snapshot, row) for row in rows[np.lexsort((-rows, -snapshot.fit.slips[rows]))][:most]]
+
+
+def describe(snapshot: ClassSnapshot, row: int) -> ClassSuspect:
+    """`row` counts among the fit's answers."""
+    fit, positions, labels = snapshot.fit, snapshot.fit.answers.positions, snapshot.fit.answers.labels
+    likelier = int(np.where(np.arange(len(snapshot.classes)) == labels[row], UNKNOWN, fit.held_out[row]).argmax())
+    others = positions[labels == likelier]
+    mine, theirs = snapshot.points.take(positions[row : row + 1]), snapshot.points.take(others)
+    nearest = np.argsort(mine.squared_distances(theirs, "even")[0], kind="stable")[:NEIGHBOURS]
+    identical = mine.keys[0] in theirs.take(nearest).keys
+    chance, wrong = float(fit.chances[row]), float(fit.slips[row])
+    return ClassSuspect(int(positions[row]), int(labels[row]), likelier, chance, wrong, others[nearest], identical)
+
+
+def class_suspects_frame(snapshot: ClassSnapshot) -> pd.DataFrame:
+    suspects, index = find_class_suspects(snapshot), snapshot.table.frame.index
+    positions = np.array([s.position for s in suspects], int)
+    columns = {
+        "position": positions,
+        "answer": named(snapshot.classes, np.array([s.answer for s in suspects], int)),
+        "likelier": named(snapshot.classes, np.array([s.likelier for s in suspects], int)),
+        "chance": np.array([s.chance for s in suspects], float),
+        "wrong": np.array([s.wrong for s in suspects], float),
+        "conflicts_with": [index[s.conflicts].tolist() for s in suspects],
+        "identical": np.array([s.identical for s in suspects], bool),
+    }
+    return pd.DataFrame(columns, index=index[positions])

@@ -1,0 +1,1 @@
+"""Finding every match: the likeliest unread row is asked, until a stated share has been read."""

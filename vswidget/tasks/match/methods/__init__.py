@@ -1,0 +1,1 @@
+"""The default, and the methods of the papers."""

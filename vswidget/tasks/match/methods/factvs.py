@@ -1,0 +1,48 @@
+"""FactVS as published: a kernel version space for each question, bisected together."""
+
+from ....core.choosing import Pick
+from ....core.situation import Situation
+from ....engine.data.axes import CategoryAxis
+from ....engine.data.kernels import Kernel, Polynomial, Radial
+from ....engine.data.points import VECTOR_LENGTH, Points
+from ....engine.factvs import take
+from ....engine.optvs.cone import KernelSpace, Sampler
+from ....engine.selection.bisection import split_scores
+from ....engine.spaces.categories import CategorySpace
+from ....engine.spaces.protocol import VersionSpace
+from ....table import limits
+from ..strategy import Round
+from .method import Method
+
+
+class FactVS(Method):
+    slip_rate = 0.0
+    by_vote = has_options = True
+    max_answers = limits.MAX_PUBLISHED_ANSWERS
+
+    def space(self, points: Points, seed: int) -> VersionSpace:
+        return self.kernel_space(points, seed) if points.numbers or points.vectors else CategorySpace()
+
+    def kernel_space(self, points: Points, seed: int) -> KernelSpace:
+        options = self.settings.options
+        width = sum(axis.count if isinstance(axis, CategoryAxis) else 1 for axis in points.plain.axes)
+        width += round(VECTOR_LENGTH**2) * len(points.vectors)
+        kernels: dict[str, Kernel] = {
+            "rbf": Radial(options.gamma or 1 / width, "standard"),
+            "linear": Polynomial(options.gamma or 1, "standard"),
+            "polynomial": Polynomial(options.gamma or 1 / width, "standard", bias=1, degree=options.degree),
+        }
+        sampler = Sampler(options.hypotheses, options.burn_in, options.thinning, options.jitter)
+        return KernelSpace(kernels[options.kernel], sampler, seed)
+
+    def glances(self, situation: Situation) -> bool:
+        return situation.has_match
+
+    def pick(self, round: Round) -> Pick:
+        if not round.situation.has_match:  # the paper starts from one
+            return round.by_doubt()
+        candidates = round.unseen(self.settings.options.candidates)
+        if not len(candidates):
+            return None, "informative"
+        scores = split_scores(round.fit.model, take(self.rows, candidates), self.settings.loss)
+        return round.rng.choice(candidates[scores == scores.max()]), "informative"

@@ -1,0 +1,80 @@
+"""What every method does: fit the answers, choose the next row, and predict."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar
+
+import numpy as np
+
+from ....core.choosing import Choice, Pick, Representatives, Want
+from ....core.options import Settings
+from ....core.situation import CurvePoint, Situation
+from ....engine.data.points import Points
+from ....engine.factvs import Factored, take
+from ....engine.learning import Fit, learn
+from ....engine.selection.pool import Pool
+from ....engine.spaces.idle import or_idle
+from ....engine.spaces.protocol import VersionSpace
+from ....table import limits
+from ....table.questions import REST_WORDING, Questions
+from ....table.table import Table
+from ..snapshot import Snapshot
+from ..strategy import Round
+
+NAMED_IN_VAIN = 0.3  # this and the next are the prior chances of no objection: benchmarks/reasons.py
+NOTHING_ELSE = 0.5
+
+
+class Method(ABC):
+    """For one table and one set of questions. Its results depend only on their arguments, so they can be cached."""
+
+    slip_rate: ClassVar[float]
+    by_vote: ClassVar[bool] = False
+    has_options: ClassVar[bool] = False
+    incremental: ClassVar[bool] = True
+    """Whether `fit` gains from the fit of earlier answers."""
+    has_budget: ClassVar[bool] = False
+    max_answers: ClassVar[int] = limits.MAX_ANSWERS
+
+    def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
+        self.table, self.settings, self.questions = table, settings, self.modelled(questions)
+        self.joined = self.questions is not questions
+        self.rows = self.questions.rows(table.values)
+        self.representatives = Representatives(table.points(questions), table.inside)
+        spaces = tuple(self.space(points, settings.seed * 1000 + number) for number, points in enumerate(self.rows))
+        if self.slip_rate and self.questions.wordings[-1] == REST_WORDING:
+            spaces = (*(or_idle(space, NAMED_IN_VAIN) for space in spaces[:-1]), or_idle(spaces[-1], NOTHING_ELSE))
+        self.start = Fit.start(Factored(spaces, self.questions.combine, self.by_vote), self.slip_rate)
+
+    def modelled(self, questions: Questions) -> Questions:
+        """The questions that get a version space."""
+        return questions
+
+    @abstractmethod
+    def space(self, points: Points, seed: int) -> VersionSpace:
+        """A question's version space before any answer."""
+
+    @abstractmethod
+    def pick(self, round: Round) -> Pick:
+        """The row to ask about when the user wants nothing in particular."""
+
+    def glances(self, situation: Situation) -> bool:
+        """Whether `pick` scores its own candidates, so that the round's sample can be small."""
+        return False
+
+    def fit(self, situation: Situation, earlier: Fit) -> Fit:
+        return learn(self.start.model, earlier, situation.answers, take(self.rows, situation.answers.positions))
+
+    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Want | None) -> Choice:
+        if not len(self.table):
+            return Choice(None, "opening")
+        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
+        glance = self.glances(situation) and not want
+        round = Round(
+            self.rows, self.table.inside, self.representatives, situation, fit, pool, self.settings.loss, rng, glance
+        )
+        return round.choice(round.by_doubt(want) if want else self.pick(round))
+
+    def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
+        """What predicts."""
+        return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve)

@@ -1,0 +1,102 @@
+"""A question's hypotheses, drawn in the way that suits the columns that matter."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeGuard
+
+from ....plots.plot import Plot
+from ....plots.style import figure
+from ....table.encoders.categories import CategoryEncoder
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.quantities import QuantityEncoder
+from ....table.encoders.rich import RichEncoder
+from ....table.encoders.text import TextEncoder
+from ....table.names import one_of, unknown
+from ..snapshot import Snapshot
+from .categorical import category_bars
+from .importance import importance
+from .numeric import boundaries, cut_points
+from .rowmap import row_map
+from .scene import Scene
+from .words import words
+
+LEAD = 2  # times as important as any numeric column, before a category replaces the richer picture that they give
+
+
+class View(NamedTuple):
+    """A way to draw one column of some kind."""
+
+    name: str
+    kind: type[Encoder] | tuple[type[Encoder], ...]
+    draw: Callable[[Scene, Any], Plot]
+
+
+VIEWS = [
+    View("curve", QuantityEncoder, cut_points),
+    View("bars", CategoryEncoder, category_bars),
+    View("words", TextEncoder, words),
+    View("map", RichEncoder, row_map),
+]
+"""The first that fits a column is its default."""
+
+
+def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:
+    return isinstance(column, QuantityEncoder)
+
+
+def views(column: Encoder) -> list[View]:
+    return [view for view in VIEWS if isinstance(column, view.kind)]
+
+
+def hypotheses(
+    snapshot: Snapshot,
+    question: int,
+    position: int | None,
+    x: str | None = None,
+    y: str | None = None,
+    whole: bool = False,
+    view: str | None = None,
+) -> Plot:
+    if not len(snapshot.table):
+        return Plot(figure([]), "The table has no rows.")
+    scene = Scene(snapshot, question, position, whole)
+    if view is not None:
+        return _in_view(scene, view, x)
+    first, *second = choose_axes(scene, x, y)
+    if second and is_numeric(first) and is_numeric(second[0]):
+        return boundaries(scene, first, second[0])
+    return views(first)[0].draw(scene, first)
+
+
+def _in_view(scene: Scene, name: str, x: str | None) -> Plot:
+    """Of the named column, or of the most important that can be drawn this way."""
+    by_name = {view.name: view for view in VIEWS}
+    one_of("view", name, tuple(by_name))
+    for column in importance(scene) if x is None else choose_axes(scene, x, None)[:1]:
+        if by_name[name] in views(column):
+            return by_name[name].draw(scene, column)
+    raise ValueError(f"view={name!r} does not suit {'any column of this question' if x is None else repr(x)}.")
+
+
+def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:
+    """The named columns, completed by those that matter most."""
+    by_name = {column.name: column for column in scene.columns}
+    for name in (x, y):
+        if name is not None and name not in by_name:
+            raise ValueError(unknown("column in this question", name, by_name))
+    if y is not None and not is_numeric(by_name[y]):
+        raise ValueError(f"{y!r} is not numeric, so it is drawn on its own: pass it as x, with no y.")
+    if x is not None and (y is not None or not is_numeric(by_name[x])):
+        return list(dict.fromkeys([by_name[x], by_name[y if y and is_numeric(by_name[x]) else x]]))
+    if len(by_name) <= 2 and all(map(is_numeric, scene.columns)):
+        weights = dict.fromkeys(scene.columns, 0.0)
+    else:
+        weights = importance(scene)
+    numeric: list[Encoder] = [column for column in weights if is_numeric(column) and column.name not in (x, y)]
+    if x is not None:
+        return [by_name[x], *numeric[:1]]
+    if y is not None:
+        return [*numeric[:1], by_name[y]]
+    leader = max(weights, key=lambda column: (weights[column], isinstance(column, RichEncoder)))
+    if not numeric or isinstance(leader, RichEncoder) or weights[leader] > LEAD * weights[numeric[0]]:
+        return [leader]
+    return sorted(numeric[:2], key=scene.columns.index)  # so that the two never change places

@@ -1,0 +1,94 @@
+"""Hypotheses over one or two numeric columns."""
+
+import numpy as np
+
+from ....engine.arrays import Floats
+from ....plots.plane import Plane, scattered
+from ....plots.plot import Plot
+from ....plots.scale import Scale
+from ....plots.style import CLOUD, HYPOTHESIS, QUIET, YES, ZONE_SHADES, Spec, axis, figure, packed, zone_keys, zones
+from ....table.encoders.quantities import QuantityEncoder
+from .captions import caption, out_of_view
+from .marks import marks
+from .scene import Scene
+
+LINE_POINTS = 240  # under two pixels apart
+BARS = 48  # wide enough to read as bars
+CUTS = 16  # hypotheses along one column, where each is only a tick or two
+LINES = 4  # hypotheses over two columns, the plainer half of those sampled; more are spaghetti
+PIECES = 3  # of one hypothesis's boundary; the rest are specks
+
+
+def cut_points(scene: Scene, column: QuantityEncoder) -> Plot:
+    x = scene.scale(column)
+    grid = x.centres(LINE_POINTS)
+    points = scene.slice({column: x.values(grid)})
+    chances = scene.space.probability(points)
+    counts = _histogram(scene, x)
+    heights = (0.8 * counts / (counts.max() or 1)).round(3).tolist()
+    traces = [{"type": "bar", "x": x.shown(x.centres(BARS)), "y": heights, "marker": {"color": CLOUD}, **QUIET}]
+    if not scene.blank:
+        shading = {"colorscale": ZONE_SHADES, "zmin": 0, "zmax": 100, "showscale": False, "hoverinfo": "skip"}
+        traces += [
+            {"type": "heatmap", "x": x.shown(grid), "y": [-0.1, 1.1], "z": packed(50 * zones(chances)[None])} | shading,
+            *zone_keys(),
+            _curve(x, grid, chances),
+        ]
+    if scene.has_boundary:
+        cuts = np.nonzero(np.diff(scene.draws(points, CUTS) > 0, axis=1) & (grid[:-1] >= x.low))[1][: 4 * CUTS]
+        at = np.repeat((grid[cuts] + grid[cuts + 1]) / 2, 3)
+        at[2::3] = np.nan
+        traces.append(_lines(CUTS, x.shown(at), [0.42, 0.58, None] * len(cuts)))
+    upright = axis("chance of yes", range=[-0.08, 1.08], tickformat=".0%", tickvals=[0, 0.5, 1])
+    spec = figure([*traces, *marks(scene, [x])], xaxis=x.axis(), yaxis=upright, shapes=x.dividers("x"), bargap=0.05)
+    return Plot(spec, caption(scene, [column], chances, out_of_view(scene, [x])), (column,), (x,))
+
+
+def boundaries(scene: Scene, across: QuantityEncoder, up: QuantityEncoder) -> Plot:
+    scales = scene.scale(across), scene.scale(up)
+    plane = Plane(scene.snapshot.table, *scales)
+    points = scene.slice(plane.grid())
+    chances = scene.space.probability(points)
+    traces = [plane.cloud()]
+    if not scene.blank:
+        hover = {"hovertemplate": "%{z}% yes<extra></extra>", "zsmooth": "best"}
+        traces += [plane.image(100 * chances, ZONE_SHADES) | hover, *zone_keys()]
+    sampled = filter(None, (plane.contours(draw) for draw in scene.draws(points, 2 * LINES)))
+    drawn = sorted(sampled, key=_wiggle)[:LINES]
+    if lines := [part for pieces in drawn for piece in pieces[:PIECES] for part in (piece, np.full((1, 2), np.nan))]:
+        x, y = np.concatenate(lines).T
+        traces.append(_lines(len(drawn), plane.x.shown(x), plane.y.shown(y)))
+    spec = figure([*traces, *marks(scene, scales)], **plane.layout())
+    return Plot(spec, caption(scene, [across, up], chances, out_of_view(scene, scales)), (across, up), scales)
+
+
+def _histogram(scene: Scene, x: Scale) -> Floats:
+    """A whole number fills its unit evenly, or bars that hold two values would tower over those that hold one."""
+    places, seen = scattered(scene.snapshot.table, x, np.random.default_rng(0))
+    counts, values = np.bincount(x.bins(places[seen], BARS), minlength=BARS).astype(float), scene.values(x.column)
+    wholes, rows = np.unique(values[np.isfinite(values)], return_counts=True)
+    if not x.counts or not len(wholes):
+        return counts
+    ends, totals = (wholes[:, None] + [-0.5, 0.5]).ravel(), np.repeat(np.append(0, rows.cumsum()), 2)[1:-1]
+    even = np.diff(np.interp(np.linspace(x.start, x.high, BARS + 1), ends, totals))
+    return np.where(x.centres(BARS) < x.low, counts, even)
+
+
+def _wiggle(pieces: list[Floats]) -> int:
+    """How often a boundary breaks off or turns back."""
+    directions = (np.sign(steps[steps != 0]) for piece in pieces for steps in np.diff(piece, axis=0).T)
+    return len(pieces) + sum(int(np.count_nonzero(np.diff(signs))) for signs in directions) // 4
+
+
+def _curve(x: Scale, grid: Floats, chances: Floats) -> Spec:
+    """With a gap after the strip of missing values."""
+    heights = chances.round(3).tolist()
+    if strip := int(np.sum(grid < x.low)):
+        heights[strip - 1] = None
+    line = {"line": {"color": YES, "width": 2}, "hovertemplate": "%{y:.0%} yes<extra></extra>", "showlegend": False}
+    return {"type": "scatter", "mode": "lines", "name": "chance of yes", "x": x.shown(grid), "y": heights, **line}
+
+
+def _lines(count: int, x: list[object], y: list[object]) -> Spec:
+    line, name = {"color": HYPOTHESIS, "width": 1.2}, f"{count} hypotheses" if count > 1 else "a hypothesis"
+    return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"}
