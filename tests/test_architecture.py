@@ -43,3 +43,21 @@ def test_a_session_loads_no_optional_package():
         "print([name for name in ('sklearn', 'dask', 'polars', 'torch') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_encoders_are_asked_and_never_inspected():
+    """Or a new kind of column would mean a change at every such test."""
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            tests_class = isinstance(node, ast.Call) and ast.unparse(node.func) in ("isinstance", "issubclass")
+            if tests_class or isinstance(node, ast.Compare | ast.MatchClass):
+                assert not re.search(r"\wEncoder\b", ast.unparse(node)), f"{path}:{node.lineno}"
+
+
+def test_the_reader_of_old_pickles_waits_until_one_is_opened():
+    importers = [
+        path.name
+        for path in PACKAGE.rglob("*.py")
+        if re.search(r"\breleased import|^from \.+results\b", path.read_text(encoding="utf-8"), re.M)
+    ]
+    assert importers == ["results.py"]

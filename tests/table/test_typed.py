@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from vswidget.table.table import Table
-from vswidget.table.typed import bounds
+from vswidget.table.where import bounds
 
 HOURS = pd.Series(pd.date_range("2020-12-01", "2022-02-01", freq="5h"))
 

@@ -76,7 +76,7 @@ class ColumnView:
         """What nearly all values need, so that the cells stay put from row to row."""
         texts = (text_of(self.table, self.field, position, LONG + 1) for position in self.table.sample(rows).tolist())
         lengths = [len(text or "missing") for text in texts] or [0]
-        if np.median(lengths) > LONG or (self.encoder and self.encoder.kind in ("picture", "picture url", "text")):
+        if np.median(lengths) > LONG or (self.encoder and self.encoder.medium):
             return None
         return int(np.quantile(lengths, 0.97, method="higher"))
 
@@ -93,7 +93,8 @@ def shown_cell(table: Table, field: Field, position: int) -> ShownCell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
     value = table.series[field].array[position]
     cell: ShownCell = {"name": shorten(field.name, 80), "text": format_value(value)}
-    if table.kind(field) in ("text", "picture") and (rich := rich_cell(None, table, field, position)):
+    column = table.recognised(field)
+    if column and column.medium and not column.fetches and (rich := rich_cell(None, table, field, position)):
         return {"name": cell["name"], **rich}
     if isinstance(value, str) and len(value) < LARGEST_IMAGE and _IMAGE.fullmatch(value):
         cell["picture"] = shorten(value, LARGEST_IMAGE)

@@ -5,12 +5,11 @@ from typing import TypedDict
 import numpy as np
 
 from ..plots.plot import Plot
-from ..plots.scale import Scale
+from ..plots.scale import Scale, is_numeric
 from ..plots.style import Spec
 from ..table.display import shorten
 from ..tasks.find.method import Search
 from ..tasks.live import model_plot, progress_plot
-from ..tasks.match.plots.hypotheses import is_numeric, views
 from ..tasks.match.plots.importance import deciding_question
 from ..tasks.match.snapshot import Snapshot
 from .cells import row_name, text_of
@@ -89,7 +88,7 @@ def plots(
         "question": question,
         "columns": [{"name": column.name, "numeric": is_numeric(column)} for column in columns],
         "axes": [column.name for column in upper.columns],
-        "views": [found.name for column in upper.columns[:1] if asks for found in views(column)],
+        "views": [view for column in upper.columns[:1] if asks for view in column.views],
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
         "answers": len((then or now).answered),

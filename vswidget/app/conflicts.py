@@ -21,7 +21,7 @@ def conflicts(controller: Controller, position: int) -> list[str]:
 def _against(controller: Controller, suspect: Suspect) -> list[str]:
     table, questions = controller.port.table, controller.port.snapshot().questions
     question = None if suspect.question is None else questions.items[suspect.question]
-    columns = [c for c in (question or questions).columns if c.kind not in ("picture", "picture url", "vector")][:5]
+    columns = [c for c in (question or questions).columns if c.prose or not c.is_rich][:5]
     said, opposite = ("yes", "no") if suspect.answer else ("no", "yes")
     about = f'to "{shorten(question.wording, 80)}"' if question in controller.toggles and question else "overall"
     lines = [

@@ -10,7 +10,6 @@ from ..engine.arrays import Ints
 from ..engine.selection.pool import in_doubt
 from ..handover.rules.rule import Rule, readable
 from ..handover.rules.to_sql import DIALECTS
-from ..handover.rules.words import is_opaque
 from ..tasks.find.method import Search
 from .controller import Controller
 from .listings import Page, page_of, percent
@@ -103,7 +102,7 @@ def rule(controller: Controller) -> WrittenRule:
     score = f"F = {found.agreement:.2f}" if single else f"{found.agreement:.0%} of rows"
     verdict = "It agrees with the model ({})."
     if not found.faithful:
-        blind = any(map(is_opaque, snapshot.questions.columns))
+        blind = any(column.is_rich and not column.prose for column in snapshot.questions.columns)
         why = "A rule cannot read pictures or vectors" if blind else "No short rule is faithful"
         verdict = why + " ({}). Prefer the model."
     return {"forms": forms, "agreement": verdict.format(score), "faithful": found.faithful}

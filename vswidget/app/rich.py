@@ -21,15 +21,15 @@ FAINT = 0.3  # of the heaviest word's weight
 
 def rich_cell(snapshot: object, table: Table, field: Field, position: int) -> Cell | None:
     """None for other kinds of column. Without a snapshot, as on a row that is judged blind, nothing is marked."""
-    kind, series = table.kind(field), table.series[field].iloc[position : position + 1]
-    if kind not in ("text", "picture", "picture url", "vector"):
+    column, series = table.recognised(field), table.series[field].iloc[position : position + 1]
+    if not column or not column.is_rich:
         return None
     value = series.iloc[0]
     if series.isna().iloc[0]:
         return {"text": None}
-    if kind == "vector":
+    if not column.medium:
         return {"text": format_value(value)}
-    if kind != "text":
+    if not column.prose:
         picture = table.thumbnail(field, position, PICTURE_SIDE)
         name = shorten(format_value(value) or "", 100)
         return {"text": name, "picture": picture} if picture else {"text": name and f"Cannot be shown: {name}"}
@@ -60,8 +60,12 @@ def _weights(snapshot: Snapshot, field: Field, position: int) -> dict[str, float
     for number, question in enumerate(snapshot.questions.items):
         for column in question.columns:
             points = snapshot.rows[number]
-            if column.field == field and ((snapshot.fit.answers.values[number] == 1).any() or points.has_lead):
+            if (
+                column.field == field
+                and column.prose
+                and ((snapshot.fit.answers.values[number] == 1).any() or points.has_lead)
+            ):
                 score = snapshot.model.spaces[number].probability
-                weights = weighed_words(score, question.columns, points.take(np.array([position])), column)  # type: ignore[arg-type]
+                weights = weighed_words(score, question.columns, points.take(np.array([position])), column.prose)
                 return weights if any(weights.values()) else {}
     return {}

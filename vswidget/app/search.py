@@ -9,16 +9,13 @@ import pandas as pd
 
 from ..engine.arrays import Bools, Ints
 from ..table.display import shorten
-from ..table.encoders.categories import CategoryEncoder
 from ..table.encoders.encoder import Encoder
-from ..table.encoders.quantities import QuantityEncoder
 from ..table.frames import Field
 from ..table.table import Table
-from ..table.typed import bounds, is_open
+from ..table.where import bounds, is_open
 
 MAX_HOLDERS = 3  # columns added to a list because the words are in them; the questions' columns need room too
 OFFERED_VALUES = 40  # at once; typing reaches the rest
-RICH_KINDS = ("text", "picture", "picture url", "vector")  # encoding these may mean running a model
 SHOWN_DIGITS = 5e-6  # numbers are shown to six digits, and people type what they see
 
 
@@ -56,13 +53,13 @@ def offer(table: Table, field: Field, text: str, chosen: list[int]) -> Offer:
     """Of a column's values: those chosen, then the commonest that contain `text`."""
     column = _encoder(table, field)
     found = Offer(control="text", ends=[], values=[], more=0, missing=int(_missing(table, field).sum()))
-    if isinstance(column, QuantityEncoder):
+    if column and column.quantity:
         known = table.values(column)[np.isfinite(table.values(column))]
         ends = [column.display(end) or "" for end in (known.min(), known.max())] if len(known) else []
         return {**found, "control": "range", "ends": ends}
-    if not isinstance(column, CategoryEncoder):
+    if not column or not column.categorical:
         return found
-    codes, names = table.values(column), [str(value) for value in column.categories]
+    codes, names = table.values(column), [str(value) for value in column.categorical.categories]
     counts = np.bincount(codes[codes >= 0].astype(int), minlength=len(names))
     wanted = text.strip().casefold()
     fitting = [code for code in np.argsort(-counts, kind="stable").tolist() if wanted in names[code].casefold()]
@@ -75,8 +72,8 @@ def offer(table: Table, field: Field, text: str, chosen: list[int]) -> Offer:
 def passing(table: Table, wanted: Filter) -> Bools:
     field = table.fields[wanted["column"]]
     column = _encoder(table, field)
-    if isinstance(column, QuantityEncoder) and not (is_open(wanted["low"]) and is_open(wanted["high"])):
-        inside = bounds(column, wanted["low"], wanted["high"]).holds(table.series[field])
+    if column and column.quantity and not (is_open(wanted["low"]) and is_open(wanted["high"])):
+        inside = bounds(column.quantity, wanted["low"], wanted["high"]).holds(table.series[field])
     elif column and wanted["values"]:
         inside = np.isin(table.values(column), wanted["values"])
     elif wanted["text"].strip():
@@ -89,8 +86,9 @@ def passing(table: Table, wanted: Filter) -> Bools:
 def in_order(table: Table, field: Field, positions: Ints) -> Ints:
     """By a column that lies on a scale."""
     column = _encoder(table, field)
-    sortable = isinstance(column, QuantityEncoder)
-    return positions[np.argsort(table.values(column)[positions], kind="stable")] if column and sortable else positions
+    if not column or not column.quantity:
+        return positions
+    return positions[np.argsort(table.values(column)[positions], kind="stable")]
 
 
 def containing(table: Table, text: str, positions: Ints) -> tuple[Ints, list[Field]]:
@@ -112,9 +110,9 @@ def _holds_word(table: Table, field: Field, positions: Ints, word: str) -> Bools
     series = table.series[field]
     if series.dtype.kind not in "iufmM":
         return _contains(series.iloc[positions], word)
-    if any(map(str.isdigit, word)) and isinstance(column := _encoder(table, field), QuantityEncoder):
+    if any(map(str.isdigit, word)) and (column := _encoder(table, field)) and column.quantity:
         with suppress(ValueError):
-            span = bounds(column, word, word)
+            span = bounds(column.quantity, word, word)
             if series.dtype.kind == "f" and not span.low.is_integer():
                 return np.isclose(table.values(column)[positions], span.low, SHOWN_DIGITS, 0.005 * (span.low >= 1e4))
             return span.holds(series.iloc[positions])
@@ -135,13 +133,14 @@ def _searchable(cell: object) -> str:
 
 def _missing(table: Table, field: Field) -> Bools:
     column = _encoder(table, field)
-    if isinstance(column, CategoryEncoder):
+    if column and column.categorical:
         return ~(table.values(column) >= 0)
     return np.isnan(table.values(column)) if column else table.series[field].isna().to_numpy()
 
 
 def _encoder(table: Table, field: Field) -> Encoder | None:
     """None for a column that is searched as plain text."""
-    with suppress(ValueError):
-        return None if table.kind(field) in RICH_KINDS else table.column(field)
+    if (recognised := table.recognised(field)) and not recognised.is_rich:
+        with suppress(ValueError):
+            return table.column(field)
     return None

@@ -8,15 +8,13 @@ from typing import Any
 import pandas as pd
 
 from ..core.predictor import Predictor
-from ..table.frames import as_frame, extra
+from ..table.frames import as_frame
 from ..table.sources.partitions import is_dask
 from ..table.sources.source import labels_of
 from .drift import Drift
 from .files import replacing
 from .scoring import InputFile
 from .stored.archive import pack, read_model, unpack
-from .stored.forms import BY_NAME
-from .stored.released import revived
 
 
 class Classifier:
@@ -38,11 +36,8 @@ class Classifier:
     def __getstate__(self) -> bytes:
         return pack(self._predictor)
 
-    def __setstate__(self, state: Any) -> None:
-        if isinstance(state, bytes):
-            self._predictor = unpack(state)
-        else:
-            self._predictor = BY_NAME["matches"].read(*revived((state[1]["_questions"], state[1]["_model"]), {}))
+    def __setstate__(self, state: bytes) -> None:
+        self._predictor = unpack(state)
 
     def predict(self, table: Any) -> pd.Series:
         """True for each row that matches, or each row's class."""
@@ -67,8 +62,7 @@ class Classifier:
 
     def to_sklearn(self) -> Any:
         """A fitted scikit-learn classifier that gives arrays. `fit` leaves it as it is."""
-        extra("sklearn", "sklearn")
-        from .estimator import Estimator
+        from .estimator import Estimator  # scikit-learn is slow to import
 
         return Estimator(self)
 

@@ -3,35 +3,22 @@
 import inspect
 import warnings
 from collections import Counter
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from ..core.predictor import Predictor
-from ..engine.data.axes import NumberAxis
-from ..table.display import shorten
-from ..table.embedding.words import split
-from ..table.encoders.categories import CategoryEncoder
-from ..table.encoders.contents import Contents, as_texts
 from ..table.encoders.encoder import Encoder
-from ..table.encoders.quantities import QuantityEncoder
-from ..table.encoders.text import TextEncoder, as_prose
-from ..table.encoders.times import DateEncoder
-from ..table.encoders.vectors import SparseEncoder, VectorEncoder
 from ..table.where import Allowed
 from .limited import parts_of
 
 NOTABLE = 0.1
 """The share of rows from which new gaps, categories or extremes are more than the tail that any sample misses."""
-FACTOR = 5
 MOSTLY = 0.8
-"""So many values, each `FACTOR` times off the old median, suggest another unit. In the old table half at most were."""
+"""So many values, each several times off the old median, suggest another unit. In the old table half at most were."""
 ENOUGH = 20
 """Fewer rows say little about the whole of a column."""
 SURGE = 0.35  # more gaps than before, as a share of the rows: three standard errors for `ENOUGH` of them
-PROBED = 200  # texts or vectors of each batch: reading them all again would double the work
-FOREIGN = 2 / 3  # of a text's words; even a table of a hundred texts knows most words of the next
 MANY = 1_000  # rows, of which even a narrow limit should admit one
 
 
@@ -90,17 +77,7 @@ class _Column:
     def watch(self, frame: pd.DataFrame) -> None:
         encoder, series = self.encoder, self.encoder.field.read(frame)
         self._rows += len(frame)
-        if isinstance(encoder, CategoryEncoder):
-            findings = _in_categories(encoder, series)
-        elif isinstance(encoder, QuantityEncoder):
-            findings = _in_quantities(encoder, series)
-        elif isinstance(encoder, TextEncoder):
-            findings = _in_texts(encoder, series)
-        elif isinstance(encoder, VectorEncoder) and not isinstance(encoder, SparseEncoder):
-            findings = _in_vectors(encoder, series)
-        else:
-            findings = iter([("empty", int(series.isna().sum()), "")])
-        for finding, count, example in findings:
+        for finding, count, example in encoder.oddities(series):
             self._counts[finding] += count
             self._examples.setdefault(finding, example)
 
@@ -110,7 +87,7 @@ class _Column:
         def rows(finding: str) -> str:
             return f"in {counts[finding]:,} of {self._rows:,} rows"
 
-        filled, gaps = self._rows - counts["empty"], getattr(encoder, "gaps", 1.0)
+        filled, gaps = self._rows - counts["empty"], encoder.gaps
         if counts["respelt"]:
             return f"spells a category differently {rows('respelt')}, which makes it a new one: {examples['respelt']}"
         if not filled and self._rows >= ENOUGH:
@@ -129,65 +106,3 @@ class _Column:
         if counts["outside"] > NOTABLE * filled:
             return f"is outside what the model learned from {rows('outside')}: {examples['outside']}"
         return ""
-
-
-Finding = tuple[str, int, str]
-"""What was found, in how many rows, and an example."""
-
-
-def _in_categories(encoder: CategoryEncoder, series: pd.Series) -> Iterator[Finding]:
-    contents = Contents(encoder.field, series)
-    known = set(as_texts(pd.Series(encoder.categories, dtype=object)))
-    alike = {_letters(text): text for text in known}
-    empty, *counts = np.bincount(contents.factorized[0] + 1, minlength=len(contents.texts) + 1).tolist()
-    yield "empty", empty, ""
-    for text, count in zip(contents.texts, counts, strict=True):
-        if not text:
-            yield "empty", count, ""
-        elif text not in known and _letters(text) in alike:
-            yield "respelt", count, f"{shorten(text, 40)!r} for {shorten(alike[_letters(text)], 40)!r}"
-        elif text not in known:
-            yield "new", count, repr(shorten(text, 40))
-
-
-def _letters(text: str) -> str:
-    return "".join(text.casefold().replace("_", " ").split())
-
-
-def _in_quantities(encoder: QuantityEncoder, series: pd.Series) -> Iterator[Finding]:
-    values, axis = encoder.encode(series), encoder.axis
-    assert isinstance(axis, NumberAxis)
-    yield "empty", int(np.isnan(values).sum()), ""
-    values = values[np.isfinite(values)]
-    # Next month's dates are always later, so they get as long again as the table spanned.
-    margin = axis.high - axis.low if isinstance(encoder, DateEncoder) else axis.spread
-    span = f"the range was {encoder.display(axis.low)} to {encoder.display(axis.high)}"
-    checks = {"outside": ((values < axis.low - margin) | (values > axis.high + margin), span)}
-    if axis.median > 0 and axis.low >= 0 and not encoder.origin and not isinstance(encoder, DateEncoder):
-        typical = f"{encoder.display(axis.median)} was typical"
-        checks["larger"] = values > FACTOR * axis.median, typical
-        checks["smaller"] = values < axis.median / FACTOR, typical
-    for finding, (odd, before) in checks.items():
-        if odd.any():
-            example = encoder.display(float(np.quantile(values[odd], 0.5, method="nearest")))
-            yield finding, int(odd.sum()), f"it holds {example}, where {before}"
-
-
-def _in_texts(encoder: TextEncoder, series: pd.Series) -> Iterator[Finding]:
-    texts = [text for text in map(as_prose, series.dropna()) if text]
-    yield "empty", len(series) - len(texts), ""
-    for text in texts[:: len(texts) // PROBED + 1]:
-        yield "probed", 1, ""
-        words = [word for word in split(text) if any(map(str.isalpha, word))]
-        if not words or sum(word not in encoder.lexicon.numbers for word in words) > FOREIGN * len(words):
-            yield "strange", 1, f"words that the model never saw, as in {shorten(text, 40)!r}. Check its language"
-
-
-def _in_vectors(encoder: VectorEncoder, series: pd.Series) -> Iterator[Finding]:
-    """The session's vectors were scaled to lie about 1 from their mean."""
-    filled = series.dropna()
-    yield "empty", len(series) - len(filled), ""
-    lengths = np.sqrt(encoder.encode(filled.iloc[:: len(filled) // PROBED + 1]).squared_norms())
-    yield "probed", len(lengths), ""
-    strange = int(np.sum((lengths > FACTOR) | (lengths < 1 / FACTOR)))
-    yield "strange", strange, "vectors on another scale than when the model learned. Check what made them"

@@ -11,7 +11,8 @@ from ..core.predictor import Predictor
 from ..engine.arrays import Ints
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
-from ..table.where import Limits, inside
+from ..table.where import Allowed, AllowedQuantities, Bounds, Limits, inside
+from .stored.forms import form
 
 Scores = TypeVar("Scores", pd.Series, pd.DataFrame)
 
@@ -76,3 +77,9 @@ def spread(scores: Scores, kept: Ints, index: pd.Index) -> Scores:
         return column(scores).set_axis(index)
     columns = {place: column(values) for place, (_, values) in enumerate(scores.items())}
     return pd.DataFrame(columns, pd.RangeIndex(len(index))).set_axis(index).set_axis(scores.columns, axis=1)
+
+
+form("limited", Limited, "inner limits")
+form("bounds", Bounds, "column low high high_included")
+form("allowed", Allowed, "column missing")
+form("allowed quantities", AllowedQuantities, "column spans missing")

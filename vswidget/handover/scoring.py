@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from ..core.predictor import Predictor
-from ..engine.data.axes import CategoryAxis, NumberAxis
 from ..table.sources.delimited import csv_batches
 from ..table.sources.parallel import WORKERS, in_order
 from ..table.sources.parquet import ParquetSource
@@ -20,7 +19,7 @@ SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 def workers_for(predictor: Predictor) -> int:
     """A pretrained model or a user's function may not be safe on two threads."""
-    return WORKERS if all(isinstance(column.axis, NumberAxis | CategoryAxis) for column in predictor.encoders) else 1
+    return 1 if any(column.is_rich for column in predictor.encoders) else WORKERS
 
 
 def for_matches(predictor: Predictor) -> Predictor:

@@ -1,23 +1,20 @@
 """The part of a column that a plot shows, in the user's units."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools, Floats, Ints
-from ..engine.data.axes import NumberAxis
 from ..table.display import format_value
-from ..table.encoders.numbers import NumberEncoder
+from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
-from ..table.encoders.times import DateEncoder, DurationEncoder
 from .style import Spec, axis, plain
 
 STRIP = 1 / 12  # of an axis, for missing values: room for a mark, and a whole number of cells in every grid
 FENCE = 4  # quartile ranges past a quartile; the middle half of the rows then fills at least a ninth of the axis
 ZOOM = 0.45  # of the usual view; a milder zoom would hide rows and show little more
-_UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1))
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Scale:
         if len(values) < 2:
             return self
         low, high = np.quantile(values, [0.05, 0.95])
-        margin = max(0.5 * (high - low), 0.03 * _measures(self.column).spread, 6.0 * self.counts)
+        margin = max(0.5 * (high - low), 0.03 * self.column.scale.spread, 6.0 * self.counts)
         near = self._padded(self.column, low - margin, high + margin)
         beyond = low < self.low or high > self.high
         return near if beyond or near.width < ZOOM * self.width else self
@@ -57,14 +54,14 @@ class Scale:
     @classmethod
     def _padded(cls, column: QuantityEncoder, low: float, high: float) -> "Scale":
         """With a margin, which stops at zero if the column is never negative."""
-        first, last = max(_measures(column).low, -1e150), min(_measures(column).high, 1e150)
+        first, last = max(column.scale.low, -1e150), min(column.scale.high, 1e150)
         low, high = np.clip([low, high], first, last).tolist()
         margin = 0.04 * (high - low) or max(0.5, 1e-6 * abs(low))
         return cls(column, max(low - margin, 0) if first >= 0 else low - margin, high + margin)
 
     @property
     def counts(self) -> bool:
-        return isinstance(self.column, NumberEncoder) and self.column.whole
+        return self.column.counts
 
     @property
     def width(self) -> float:
@@ -92,8 +89,9 @@ class Scale:
 
     def shown(self, places: Floats) -> list[Any]:
         """Coordinates for plotly, with no more digits than a screen can show. NaN is a gap."""
-        if isinstance(self.column, DateEncoder):
-            instants = pd.to_datetime(np.round(places * 1e3), unit="ms", utc=True).tz_convert(self.column.zone or "UTC")
+        if self._is_calendar:
+            instants = pd.to_datetime(np.round(places * 1e3), unit="ms", utc=True)
+            instants = instants.tz_convert(self.column.time_zone or "UTC")
             unit: Any = "m" if self.width > 86_400 else "ms"
             texts = np.datetime_as_string(instants.tz_localize(None).to_numpy(), unit)
             return [None if text == "NaT" else text for text in texts.tolist()]
@@ -103,7 +101,7 @@ class Scale:
     def axis(self) -> Spec:
         title = plain(self.column.name, 28) + (f" − {self.column.origin}" if self.column.origin else "")
         title += f" ({self._unit[0]})" if self._unit[0] else ""
-        kind = "date" if isinstance(self.column, DateEncoder) else "linear"
+        kind = "date" if self._is_calendar else "linear"
         ticks = self._ticks() if self.column.has_missing else {}
         return axis(title, range=self.shown(np.array([self.start, self.high])), type=kind, showgrid=False, **ticks)
 
@@ -116,7 +114,7 @@ class Scale:
 
     def _ticks(self) -> Spec:
         """plotly's own would give the strip a value."""
-        if isinstance(self.column, DateEncoder):
+        if self._is_calendar:
             ticks = self.shown(self.low + (self.high - self.low) * np.array([0.25, 0.55, 0.85]))
             texts = [tick[:10] if self.width > 5 * 86_400 else tick[5:19].replace("T", " ") for tick in ticks]
         else:
@@ -129,13 +127,14 @@ class Scale:
         return {"tickvals": self.shown(self.places(np.array([np.nan]))) + ticks, "ticktext": ["missing", *texts]}
 
     @property
+    def _is_calendar(self) -> bool:
+        return self.column.noun == "date"
+
+    @property
     def _unit(self) -> tuple[str, int]:
-        if not isinstance(self.column, DurationEncoder):
-            return "", 1
         size = max(abs(self.low), abs(self.high))
-        return next((unit for unit in _UNITS if size > 3 * unit[1]), _UNITS[-1])
+        return next((unit for unit in self.column.units if size > 3 * unit[1]), self.column.units[-1])
 
 
-def _measures(column: QuantityEncoder) -> NumberAxis:
-    assert isinstance(column.axis, NumberAxis)
-    return column.axis
+def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:
+    return column.quantity is column

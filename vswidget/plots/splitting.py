@@ -8,7 +8,6 @@ from ..engine.arrays import Floats, sample_rows
 from ..engine.data.points import Points
 from ..engine.selection.da2 import EXACT_ROWS, Splitting, unit_bounds
 from ..table.encoders.encoder import Encoder
-from ..table.encoders.numbers import NumberEncoder
 from .style import CLOUD, MARKS, NO, YES, Spec, axis, figure, plain
 
 
@@ -16,7 +15,8 @@ def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> 
     """Two plain numeric columns are shown as they are, and any other table along its two principal axes."""
     sample = sample_rows(len(points), EXACT_ROWS, np.random.default_rng(0))
     embedded = result.embed(sample)
-    if embedded.shape[1] == 2 and [type(column) for column in columns] == [NumberEncoder] * 2:
+    nouns = [column.quantity and column.quantity.noun for column in columns]
+    if embedded.shape[1] == 2 and nouns == ["number", "number"]:
         low, high = np.array([unit_bounds(number) for number, _ in points.numbers]).T
         directions, stretch, titles = np.eye(2), high - low, [plain(column.name) for column in columns]
     else:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Spec: TypeAlias = dict[str, Any]
 
+MAX_POINTS = 600  # over all of a plot's curves: about one for each pixel
 YES, NO, CURRENT = "#1580c4", "#d55e00", "#f0b400"
 HYPOTHESIS = "rgba(148,92,200,0.85)"
 CLOUD, GRID = "rgba(128,128,128,0.35)", "rgba(128,128,128,0.18)"

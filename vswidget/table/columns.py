@@ -11,9 +11,6 @@ from . import notices, pictures
 from .encoders import learn, recognise
 from .encoders.contents import Contents
 from .encoders.encoder import Encoder, Values
-from .encoders.lookalikes import doubt_about
-from .encoders.pictures import PictureEncoder
-from .encoders.text import TextEncoder, check_length
 from .frames import Field, fields
 from .reading import Reading, choose_encoder
 
@@ -33,14 +30,14 @@ class Columns:
         for field, (encoder, values) in earlier._learned.items():
             if _recipe(self._recognised(field)) == _recipe(earlier._recognised(field)):
                 same = self._reading.about == earlier._reading.about
-                self._learned[field] = encoder if same else self._led(encoder), values
+                self._learned[field] = encoder if same else encoder.led_by(self._reading.about), values
 
     def encoder(self, field: Field) -> Encoder:
         if field not in self._learned:
             if isinstance(unfitted := self._recognised(field), str):
                 raise ValueError(unfitted)
             encoder, values = learn(field, self._series[field], unfitted)
-            self._learned[field] = self._led(encoder), values
+            self._learned[field] = encoder.led_by(self._reading.about), values
         return self._learned[field][0]
 
     def values(self, column: Encoder[Values]) -> Values:
@@ -51,19 +48,21 @@ class Columns:
             self._derived[column] = column.encode(self._series[column.field])
         return cast(Values, self._derived[column])
 
-    def kind(self, field: Field) -> str | None:
+    def recognised(self, field: Field) -> Encoder | None:
         unfitted = self._recognised(field)
-        return None if isinstance(unfitted, str) else unfitted.kind
+        return None if isinstance(unfitted, str) else unfitted
+
+    def kind(self, field: Field) -> str | None:
+        unfitted = self.recognised(field)
+        return unfitted.kind if unfitted else None
 
     def problem(self, field: Field) -> str | None:
         """Why a column cannot be read. What the user asked for, such as a model, raises instead."""
         try:
-            unfitted = self._recognised(field)
-            if isinstance(unfitted, TextEncoder):
-                check_length(field, self._series[field])
-            if isinstance(unfitted, TextEncoder | PictureEncoder):
-                return None
-            self.encoder(field)
+            if (unfitted := self.recognised(field)) and unfitted.medium:
+                unfitted.check(self._series[field])
+            else:
+                self.encoder(field)
         except ValueError as error:
             if field in self._kinds or self._models.get(field):
                 raise
@@ -82,31 +81,26 @@ class Columns:
         return [kind for kind in dict.fromkeys(found) if kind]
 
     def thumbnail(self, field: Field, position: int, pixels: int) -> str | None:
-        unfitted = self._recognised(field)
-        if not isinstance(unfitted, PictureEncoder):
-            return None
-        return pictures.thumbnail(self._series[field].array[position], pixels, unfitted.fetches)
+        unfitted = self.recognised(field)
+        return unfitted.thumbnail(self._series[field].array[position], pixels) if unfitted else None
 
     def why_useless(self, column: Encoder) -> str:
-        return (
-            notices.GIVEN_AS_ID if column.kind == "id" and column.field in self._kinds else notices.why_useless(column)
-        )
+        return notices.GIVEN_AS_ID if self._kinds.get(column.field) == "id" else column.why_useless
 
     def notices(self, used: Sequence[Encoder], unused: Mapping[Field, str]) -> Iterator[notices.Told]:
         guessed = [column for column in used if column.field not in self._kinds and not self._models.get(column.field)]
         unasked = {field: reason for field, reason in unused.items() if reason != notices.GIVEN_AS_ID}
         ids = [field for field, reason in unused.items() if reason == notices.IDS]
         doubts = {field: doubt for field in [*(c.field for c in guessed), *ids] if (doubt := self._doubt(field))}
-        yield from map(notices.Told, [*notices.troubles(used), *doubts.values()])
+        yield from map(notices.Told, [*(column.unread for column in used if column.unread), *doubts.values()])
         yield from map(notices.Told, notices.option_notices(used, self._reading))
         yield from notices.guess_notices(guessed, used)
         yield from map(notices.Told, notices.left_out_notices(unasked))
 
     def _doubt(self, field: Field) -> str | None:
         if field not in self._doubts:
-            read_from_text = getattr(self._recognised(field), "text", None)
-            may_be = self.kind(field) in ("category", "id") or (read_from_text and "%y" in read_from_text.pattern)
-            self._doubts[field] = doubt_about(Contents(field, self._series[field])) if may_be else None
+            unfitted = self.recognised(field)
+            self._doubts[field] = unfitted.doubt(Contents(field, self._series[field])) if unfitted else None
         return self._doubts[field]
 
     @cached_property
@@ -123,10 +117,6 @@ class Columns:
                 self._unfitted[field] = str(error)
         return self._unfitted[field]
 
-    def _led(self, encoder: Encoder) -> Encoder:
-        return encoder.led_by(self._reading.about) if isinstance(encoder, TextEncoder) else encoder
 
-
-def _recipe(unfitted: Encoder | str) -> tuple[type, Any]:
-    meaning = getattr(unfitted, "meaning", None)
-    return type(unfitted), meaning and meaning.embedder
+def _recipe(unfitted: Encoder | str) -> tuple[str, Any] | None:
+    return None if isinstance(unfitted, str) else (unfitted.kind, unfitted.embedder)

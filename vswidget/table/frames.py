@@ -71,7 +71,7 @@ def extra(module: str, name: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0].replace("sklearn", "scikit-learn")
+        package = module.partition(".")[0]
         raise ImportError(
             f"This needs {package}: run `pip install {package}`, or add vswidget's [{name}] extra."
         ) from error

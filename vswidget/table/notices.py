@@ -3,17 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..engine.data.axes import VectorAxis
-from .encoders.encoder import Encoder
-from .encoders.pictures import PictureEncoder
-from .encoders.text import TextEncoder
+from .encoders.categories import IDS
+from .encoders.encoder import CONSTANT, Encoder
 from .frames import Field
 from .reading import Reading
 
 LISTED = 6  # names in one notice; `Session.kinds` has them all
-IDS = "nearly every row has its own value, as with names or ids"
 GIVEN_AS_ID = "given as an id"
-CONSTANT = "empty, or the same in every row"
 LEFTOVER = "a copy of the index"
 
 
@@ -27,12 +23,6 @@ class Told(NamedTuple):
     text: str
     lacks_meaning: bool = False
     """embed=True would help."""
-
-
-def why_useless(column: Encoder) -> str:
-    if isinstance(column, PictureEncoder) and column.trouble:
-        return column.trouble.removesuffix(" They count as missing.")
-    return IDS if column.kind == "id" else CONSTANT
 
 
 def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
@@ -49,27 +39,24 @@ def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
 
 def guess_notices(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Told]:
     """`guessed` are the columns in use whose kind the user did not give."""
-    if texts := [column for column in guessed if isinstance(column, TextEncoder)]:
-        fields, by_words = [column.field for column in texts], not all(column.meaning for column in texts)
+    if texts := [column for column in guessed if column.prose]:
+        fields = [column.field for column in texts]
+        by_words = not all(column.embedder for column in texts)
         fix = f"If that is wrong, pass {_overrule(fields[0], 'category')} or 'id'."
         yield Told(f"Reading {_listed(fields)} as text{', by its words' * by_words}. {fix}", by_words)
-    if plain := [column.field for column in used if isinstance(column, PictureEncoder) and column.by_pixels]:
+    if plain := [column.field for column in used if column.medium == "picture" and not column.embedder]:
         text = f"Reading {_listed(plain)} as pictures, by colours and edges only. embed=True learns what they show."
         yield Told(text, lacks_meaning=True)
-    if ids := [column.field for column in guessed if column.kind == "id"]:
+    if ids := [column.field for column in guessed if column.why_useless == IDS]:
         fix = f"To learn from the words, pass {_overrule(ids[0], 'text')}."
         yield Told(f"Little can be learned from {_listed(ids)}: {IDS}. {fix}")
 
 
-def troubles(columns: Sequence[Encoder]) -> list[str]:
-    return [column.trouble for column in columns if isinstance(column, PictureEncoder) and column.trouble]
-
-
 def option_notices(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:
     """Of options that have nothing to act on."""
-    if reading.embed and not any(isinstance(column, TextEncoder | PictureEncoder) for column in columns):
+    if reading.embed and not any(column.medium for column in columns):
         yield "embed= has no effect: no column in use is read as text or pictures. kinds= can say that one is."
-    leads = [column.axis.lead for column in columns if isinstance(column.axis, VectorAxis) and column.kind == "text"]
+    leads = [column.prose.lead for column in columns if column.prose]
     if reading.about and not leads:
         yield "about= has no effect: no column in use is read as text. kinds= can say that one is."
     elif reading.about and not any(lead is not None for lead in leads):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -13,9 +13,6 @@ from .embedding.models import DEFAULTS
 from .encoders import KINDS, recognise
 from .encoders.contents import Contents
 from .encoders.encoder import Encoder
-from .encoders.pictures import PictureEncoder
-from .encoders.rich import Meaning
-from .encoders.text import TextEncoder
 from .frames import Field, find_fields
 from .names import one_of
 
@@ -72,10 +69,9 @@ def choose_encoder(contents: Contents, kind: str | None, own_model: Any, general
         shows = contents.mostly(lambda cell: pictures.is_picture(cell) or pictures.is_picture_url(cell))
         kind = "picture" if shows else "text" if contents.mostly(lambda cell: isinstance(cell, str)) else None
     encoder, model = recognise(contents, kind), own_model or general_model
-    if model and isinstance(encoder, TextEncoder | PictureEncoder):
-        medium = "text" if isinstance(encoder, TextEncoder) else "picture"
+    if model and (medium := encoder.medium):
         model = DEFAULTS[medium] if model is True else _function(model) or os.fspath(model)
-        return replace(encoder, meaning=Meaning(Embedder(model, medium)))
+        return encoder.with_embedder(Embedder(model, medium))
     if own_model and contents.series.notna().any():
         raise ValueError(f"embed= is for text and pictures, but {encoder.name!r} is read as {encoder.kind}s.")
     return encoder

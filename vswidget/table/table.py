@@ -93,6 +93,10 @@ class Table:
         """None if it cannot be read. Unlike `column`, this never waits for a model."""
         return self._columns.kind(field)
 
+    def recognised(self, field: Field) -> Encoder | None:
+        """A column's encoder before it has learned, to ask what its kind can do. This never waits for a model."""
+        return self._columns.recognised(field)
+
     def choices(self, field: Field) -> list[str]:
         """The kinds that are worth offering for a column."""
         return self._columns.choices(field)

@@ -8,14 +8,44 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools
-from .encoders.categories import MISSING, UNSEEN, CategoryEncoder, OrderedEncoder
+from .encoders.categories import MISSING, UNSEEN, CategoryEncoder
 from .encoders.encoder import Encoder
 from .encoders.quantities import QuantityEncoder
 from .frames import Field
 from .names import unknown
-from .typed import Bounds, bounds, is_open
 
 SUGGESTED = 1_000  # the commonest values, among which a near spelling is sought
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """In the column's encoded units, which `column.decode` turns back. An open end is infinite."""
+
+    column: QuantityEncoder
+    low: float
+    high: float
+    high_included: bool = True
+    """False where the end named a period: `high` is then the start of the next one."""
+
+    def holds(self, series: pd.Series) -> Bools:
+        """A missing value is outside."""
+        values, dtype = self.column.encode(series), getattr(series.dtype, "numpy_dtype", series.dtype)
+        with np.errstate(over="ignore"):  # 0.1 must equal a stored 0.1, also in a narrow float
+            low, high = np.array([self.low, self.high], dtype if dtype in (np.float16, np.float32) else float)
+        return np.asarray((values >= low) & (values <= high if self.high_included else values < high))
+
+
+def bounds(column: QuantityEncoder, low: Any, high: Any) -> Bounds:
+    """Each end is a value, text such as "$1,000" or "2021-03", or None or blank for no bound. Both are included."""
+    start = -np.inf if is_open(low) else column.span(low)[0]
+    first, after = (np.inf, np.inf) if is_open(high) else column.span(high)
+    if start > first and start >= after:
+        raise ValueError(f"The range for {column.name!r} runs backwards, from {low} to {high}.")
+    return Bounds(column, start, after, first == after)
+
+
+def is_open(end: Any) -> bool:
+    return end is None or (isinstance(end, str) and not end.strip())
 
 
 @dataclass(frozen=True)
@@ -71,22 +101,23 @@ def _is_unbounded(given: Any) -> bool:
 
 def _limit(column: Encoder, given: Any) -> Limit:
     if isinstance(given, tuple):
-        if len(given) != 2 or not isinstance(column, QuantityEncoder | OrderedEncoder):
+        if len(given) != 2 or not column.is_ordered:
             raise ValueError(
                 f"A tuple in where= is (low, high) for numbers, dates or ordered categories. For the values that "
                 f"{column.name!r} may have, give a list: {list(given)!r}."
             )
-        if isinstance(column, QuantityEncoder):
-            return bounds(column, *given)
-        given = _between(column, *given)
+        if quantity := column.quantity:
+            return bounds(quantity, *given)
+        if categorical := column.categorical:
+            given = _between(categorical, *given)
     present = [value for value in given if not pd.isna(value) and not is_open(value)]
-    if isinstance(column, QuantityEncoder):
-        spans = tuple(bounds(column, value, value) for value in present)
-        return AllowedQuantities(column, spans, len(present) < len(given))
+    if quantity := column.quantity:
+        spans = tuple(bounds(quantity, value, value) for value in present)
+        return AllowedQuantities(quantity, spans, len(present) < len(given))
     return Allowed(CategoryEncoder(column.field, categories=tuple(present)), len(present) < len(given))
 
 
-def _between(column: OrderedEncoder, low: Any, high: Any) -> list[Any]:
+def _between(column: CategoryEncoder, low: Any, high: Any) -> list[Any]:
     ranks = column.encode(pd.Series([low, high], dtype=object))
     for end, rank in zip((low, high), ranks, strict=True):
         if np.isnan(rank) and not is_open(end):

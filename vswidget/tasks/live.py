@@ -1,11 +1,12 @@
 """The two plots beside the card, for each kind of job."""
 
 from ..plots.plot import Plot
+from ..plots.scale import is_numeric
 from .classes.plots import class_doubt, class_regions
 from .classes.snapshot import ClassSnapshot
 from .find.method import Search
 from .find.plot import matches_found
-from .match.plots.hypotheses import choose_axes, hypotheses, is_numeric
+from .match.plots.hypotheses import choose_axes, hypotheses
 from .match.plots.scene import Scene
 from .match.plots.shrinkage import shrinkage
 from .match.snapshot import Snapshot

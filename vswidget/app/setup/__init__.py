@@ -54,9 +54,9 @@ class Kinds(TypedDict):
 @read("setup")
 def describe(controller: Controller) -> Description:
     port = controller.port
-    kinds = {port.table.kind(column.field) for column in port.status.questions.columns}
+    rich = any(column.medium for column in port.status.questions.columns)
     columns = [shorten(field.name, 80) for field in port.table.fields]
-    return {"draft": drafted(port), "columns": columns, "rich": bool(kinds & {"text", "picture", "picture url"})}
+    return {"draft": drafted(port), "columns": columns, "rich": rich}
 
 
 @read("outlook")

@@ -8,13 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ...table.display import shorten
-from ...table.encoders.categories import CategoryEncoder
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.quantities import QuantityEncoder
 from ...table.frames import Field
 from ...table.table import Table
-from ...table.typed import is_open
-from ...table.where import inside, parse_limits
+from ...table.where import inside, is_open, parse_limits
 from ..search import Filter
 
 
@@ -48,10 +45,10 @@ def _filter(table: Table, name: str, given: Any) -> Filter:
     field = _field(table, name)
     column = table.column(field)
     found = Filter(column=table.fields.index(field), low="", high="", values=[], text="", missing=False)
-    if isinstance(given, tuple) and isinstance(column, QuantityEncoder):
+    if isinstance(given, tuple) and column.quantity:
         low, high = ("" if is_open(end) else str(end) for end in given)
         return found | {"low": low, "high": high}
-    if isinstance(column, CategoryEncoder) and not isinstance(given, tuple):
+    if column.categorical and not isinstance(given, tuple):
         values = pd.Series(list(given) if pd.api.types.is_list_like(given) else [given], dtype=object)
         if len(values) and ((codes := column.encode(values.dropna())) >= 0).all():
             return found | {"values": codes.astype(int).tolist(), "missing": bool(values.isna().any())}
@@ -59,15 +56,15 @@ def _filter(table: Table, name: str, given: Any) -> Filter:
 
 
 def _given(column: Encoder, wanted: Filter) -> Any:
-    if isinstance(column, CategoryEncoder):
-        return [_plain(column.categories[code]) for code in wanted["values"]] + [None] * wanted["missing"]
+    if categorical := column.categorical:
+        return [_plain(categorical.categories[code]) for code in wanted["values"]] + [None] * wanted["missing"]
     ends = _end(column, wanted["low"]), _end(column, wanted["high"])
     return ends if ends != (None, None) else None
 
 
 def _end(column: Encoder, text: str) -> Any:
     """A plain number as such. `where=` reads any other text as the page would."""
-    if isinstance(column, QuantityEncoder) and column.noun == "number" and not column.text:
+    if (quantity := column.quantity) and quantity.noun == "number" and not quantity.text:
         for number in (int, float):
             with suppress(ValueError):
                 return number(text)

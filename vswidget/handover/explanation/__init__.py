@@ -1,16 +1,18 @@
 """Why a row has its label. All of it comes from scoring variants of the row, so it holds for any model."""
 
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from ...core.situation import Situation
 from ...table.display import plural
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.text import TextEncoder
 from ...table.table import Table
 from .case import Case
 from .changes import Change, smallest_change
-from .explanation import Explanation
 from .judges import Judge
 from .weights import cell_weights
 from .words import listed, word_weights
@@ -25,6 +27,26 @@ SOURCES = {
     "settled": "it was settled so",
     "disputed": "that side of an open disagreement weighs more",
 }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explanation:
+    """Why a row has its label. It prints in plain words."""
+
+    __module__ = "vswidget"
+    headline: str
+    sections: list[tuple[str, list[str]]]
+    """Titles, each with its lines of plain text."""
+    weights: pd.Series
+    """By column, heaviest first: what its cell adds to the probability of the model's verdict."""
+    similar: list[Hashable]
+    """The index labels of the nearest answered rows."""
+    change: dict[Hashable, Any] | None
+    """One column, and the nearest value with which the model's verdict is another."""
+
+    def __repr__(self) -> str:
+        sections = ("\n  ".join([title, *lines]) for title, lines in self.sections)
+        return "\n\n".join([self.headline, *sections])
 
 
 def explain(judge: Judge, table: Table, situation: Situation, position: int) -> Explanation:
@@ -74,7 +96,7 @@ def _weight_line(case: Case, column: Encoder, weight: float) -> str:
 
 
 def _word_lines(case: Case, column: Encoder) -> list[str]:
-    weights = word_weights(case, column) if isinstance(column, TextEncoder) else {}
+    weights = word_weights(case, column.prose) if column.prose else {}
     least = max(map(abs, weights.values()), default=0) / WORDS
     sides = {
         helps: [w for w, weight in weights.items() if (weight if helps else -weight) > least] for helps in (True, False)

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...engine.arrays import Ints
-from ...engine.data.axes import CategoryAxis, NumberAxis, VectorAxis
+from ...engine.data.axes import CategoryAxis, NumberAxis
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.text import TextEncoder
 from .case import Case, shown
 from .words import fewest_edits
 
@@ -38,17 +37,13 @@ def smallest_change(case: Case, columns: Sequence[Encoder]) -> Change | None:
     if case.broken:
         only = len(case.broken) == 1 and case.judge.said
         columns = [case.table.column(case.broken[0].column.field)] if only else []
-    changes = (
-        change
-        for column in columns
-        for change in (_of_contents if isinstance(column.axis, VectorAxis) else _of_value)(case, column)
-    )
+    changes = (change for column in columns for change in (_of_contents if column.is_rich else _of_value)(case, column))
     return min(changes, key=lambda change: change.size, default=None)
 
 
 def _of_contents(case: Case, column: Encoder) -> Iterator[Change]:
-    if isinstance(column, TextEncoder):
-        for count, text, verdict, wording in fewest_edits(case, column):
+    if column.prose:
+        for count, text, verdict, wording in fewest_edits(case, column.prose):
             yield Change(WORD * count, column, text, verdict, wording)
     values = case.table.values(column)[case.rivals]
     distances = values.squared_norms() - 2 * values.dot(case.values[column])[:, 0]

@@ -10,8 +10,9 @@ import numpy as np
 
 from ...engine.arrays import Bools
 from ...table.encoders.categories import MISSING, CategoryEncoder
+from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.text import WordEncoder
+from ..stored.forms import form
 from .measures import Measure, Values
 
 Sign = Literal["<", "<=", ">", ">=", "=="]
@@ -65,7 +66,7 @@ class Missing:
 class Contains:
     """`word` is somewhere in the text, in any case and even within a longer word. A missing text contains nothing."""
 
-    column: WordEncoder
+    column: Encoder
     negated: bool
     cost: float = 0.9
 
@@ -111,3 +112,11 @@ def tests_in(condition: Condition) -> Iterator[Test]:
             yield from tests_in(part)
     else:
         yield condition
+
+
+form("compare", Compare, "measure sign bound or_missing")
+form("among", Among, "column codes negated")
+form("missing", Missing, "column negated")
+form("contains", Contains, "column negated")
+form("junction", Junction, "word parts")
+form("measure", Measure, "form columns numbers")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from ...table.encoders.text import WordEncoder
 from .cases import Cases
 from .conditions import Condition, Test, join
 from .search import plain_tests, refitted, shaped_tests, worth
@@ -21,7 +20,7 @@ Strategy = Literal["plain", "shaped", "eager"]
 def cover(cases: Cases) -> list[Term]:
     if not cases.values:  # only vectors or pictures, which a rule cannot speak of
         return [[]] if cases.gains.sum() > 0 else []
-    words = [column for column in cases.values if isinstance(column, WordEncoder)]
+    words = [column for column in cases.values if column.word]
     if len(others := [column for column in cases.values if column not in words]) > MAX_COLUMNS:
         balanced = cases.balanced()
         alone = {c: max(balanced.gain(test) for test in plain_tests(balanced.of_columns([c]))) for c in others}
@@ -49,7 +48,7 @@ def _worth(terms: Sequence[Term], cases: Cases) -> float:
 
 def _cover(cases: Cases, strategy: Strategy) -> list[Term]:
     terms: list[Term] = []
-    most = MAX_WORD_TERMS if any(isinstance(column, WordEncoder) for column in cases.values) else MAX_TERMS
+    most = MAX_WORD_TERMS if any(column.word for column in cases.values) else MAX_TERMS
     while len(terms) < most and (rest := left_to(terms, len(terms), cases)).attainable > 1:
         term = _grow(rest, strategy)
         if _worth([term], rest) <= 0:

@@ -4,8 +4,7 @@ import numpy as np
 
 from ...table.encoders.categories import MISSING
 from ...table.table import Table
-from ...table.typed import Bounds
-from ...table.where import Allowed, Limit, Limits
+from ...table.where import Allowed, Bounds, Limit, Limits
 from .conditions import Among, Compare, Condition, Missing, Sign, join
 from .measures import Measure
 

@@ -12,8 +12,6 @@ from ...table.encoders.encoder import Encoder
 from ...table.frames import as_frame
 from ...table.table import Table
 from ..stored.archive import pack, unpack
-from ..stored.released import revived
-from . import forms  # noqa: F401
 from .conditions import Compare, Condition, Junction, join, tests_in
 from .limits import limit_condition
 from .storage import Storage
@@ -61,9 +59,8 @@ class Rule:
     def __getstate__(self) -> bytes:
         return pack([self._learned, self._storage, self.agreement, self.comparisons, self._limits])
 
-    def __setstate__(self, state: Any) -> None:
-        parts = unpack(state) if isinstance(state, bytes) else revived(list(state.values()), {})
-        self._learned, self._storage, self.agreement, self.comparisons, *limits = parts
+    def __setstate__(self, state: bytes) -> None:
+        self._learned, self._storage, self.agreement, self.comparisons, *limits = unpack(state)
         self._limits = limits[0] if limits else ALWAYS
 
     @property

@@ -11,9 +11,6 @@ from ...engine.data.axes import NumberAxis
 from ...engine.interruption import checkpoint
 from ...table.encoders.categories import MISSING, CategoryEncoder
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.numbers import NumberEncoder
-from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.text import WordEncoder
 from .cases import Cases
 from .conditions import Among, Compare, Contains, Missing, Test
 from .measures import Measure
@@ -30,21 +27,24 @@ def worth(test: Test, cases: Cases) -> float:
 def plain_tests(cases: Cases) -> Iterator[Test]:
     """Ranges, sets, missing values and words."""
     for column in cases.values:
-        if isinstance(column, CategoryEncoder):
-            yield _best_set(column, cases)
-        elif isinstance(column, QuantityEncoder):
-            yield best_cut(Measure("value", (column,)), cases)[1]
-            yield from (Missing(column, negated) for negated in (False, True) if column.has_missing)
-        elif isinstance(column, WordEncoder):
+        if categorical := column.categorical:
+            yield _best_set(categorical, cases)
+        elif quantity := column.quantity:
+            yield best_cut(Measure("value", (quantity,)), cases)[1]
+            yield from (Missing(quantity, negated) for negated in (False, True) if column.has_missing)
+        elif column.word:
             yield from (Contains(column, negated) for negated in (False, True))
 
 
 def shaped_tests(cases: Cases) -> Iterator[Test]:
     """Sums, ratios, products and discs, over the numeric columns that matter most."""
     columns = [
-        column
+        quantity
         for column, values in cases.values.items()
-        if isinstance(column, NumberEncoder) and not column.origin and not np.isinf(values).any()
+        if (quantity := column.quantity)
+        and quantity.noun == "number"
+        and not quantity.origin
+        and not np.isinf(values).any()
     ]
     if len(columns) < 2:
         return
@@ -61,7 +61,7 @@ def shaped_tests(cases: Cases) -> Iterator[Test]:
         if 0.2 < spread(pair[0]) / spread(pair[1]) < 5:
             disc = _tuned_best([Measure("disc", pair, centre) for centre in _centres(pair, cases)], cases)
             yield from [disc] * _surrounds_its_centre(disc, cases)
-        positive = [column for column in pair if isinstance(column.axis, NumberAxis) and column.axis.low > 0]
+        positive = [column for column in pair if column.scale.low > 0]
         if positive:
             yield best_cut(Measure("product", pair), cases)[1]
             yield best_cut(Measure("ratio", pair if pair[1] in positive else pair[::-1]), cases)[1]

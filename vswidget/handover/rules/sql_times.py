@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.times import DateEncoder
 from .measures import numeral
 from .sql_dialect import Dialect
 from .storage import Storage
@@ -25,11 +24,11 @@ class SqlTimes:
     dialect: Dialect
 
     def operand(self, value: str) -> str:
-        return self._date(value) if isinstance(self.column, DateEncoder) else self._duration(value)
+        return self._date(value) if self.column.noun == "date" else self._duration(value)
 
     def bound(self, sign: str, bound: float) -> tuple[str, str]:
         value = self.column.decode(bound)
-        if not isinstance(self.column, DateEncoder):
+        if self.column.noun != "date":
             return sign, self._duration_bound(value)
         if self.dialect.name is None and self.storage.style == "naive" and sign in (">", "<="):
             # As text, 09:30 sorts before 09:30:00. Only >= and < with the shortest spelling hold for both.

@@ -8,11 +8,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ...table.encoders.categories import MISSING, UNSEEN, CategoryEncoder
+from ...table.encoders.categories import MISSING, UNSEEN
 from ...table.encoders.contents import as_texts
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.formats import TextFormat
-from ...table.encoders.quantities import QuantityEncoder
 from ...table.frames import Field
 from ...table.table import Table
 from ..stored.columns import storable
@@ -54,8 +53,8 @@ class Storage:
         series, namesake = table.series[field], Field(field.label, 1) in table.series
         twin = sum(other.name.lower() == field.name.lower() for other in table.fields) > 1
         stored_as = partial(cls, str(series.dtype), series.dtype.kind, namesake, has_case_twin=twin)
-        text = column.text if isinstance(column, QuantityEncoder) else None
-        if not isinstance(column, CategoryEncoder) and not text:
+        text = column.quantity.text if column.quantity else None
+        if not column.categorical and not text:
             return stored_as({})
         stored = series[~series.duplicated().to_numpy() & series.notna().to_numpy()]
         if not text:

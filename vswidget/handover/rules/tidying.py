@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-import pandas as pd
 
-from ...engine.data.axes import NumberAxis
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.numbers import NumberEncoder
-from ...table.encoders.times import DateEncoder
 from .cases import Cases
 from .conditions import Compare, Sign, Test
 from .covering import Term, left_to
@@ -18,7 +15,6 @@ from .search import best_cut, spread
 TOLERANCE = 0.25
 """What one number may lose by rounding, where a comparison costs 1."""
 FEW_VALUES = 16  # up to this many, a bound reads best as one of the column's own values
-_SECONDS = (86_400, 3_600, 900, 60, 10, 1)  # the times that people call round, from a day down
 
 
 def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:
@@ -54,9 +50,9 @@ def _round_bound(test: Compare, cases: Cases) -> Compare:
     if test.measure.form == "disc":
         radius = np.sqrt(abs(test.bound))
         bounds = (_clean(rounded**2) for rounded in _round_numbers(radius, radius))
-    elif not isinstance(column, NumberEncoder):
-        signs, bounds = signs[:1], _round_times(test.bound, column)
-    elif test.measure.form == "value" and isinstance(column.axis, NumberAxis) and column.axis.distinct <= FEW_VALUES:
+    elif column.noun != "number":
+        signs, bounds = signs[:1], chain(column.landmarks(test.bound), _round_numbers(test.bound, 0.1))
+    elif test.measure.form == "value" and column.scale.distinct <= FEW_VALUES:
         # "cylinders <= 4" says more than "cylinders < 5".
         selected = cases.values[column][replace(test, or_missing=False).holds(cases.values)]
         if len(selected) and np.isfinite(last := selected.max() if below else selected.min()):
@@ -72,7 +68,7 @@ def _round_bound(test: Compare, cases: Cases) -> Compare:
 def _inclusive(test: Compare) -> Compare:
     """On whole numbers ">= 24" reads better than "> 23", unless the excluded number is the round one."""
     column = test.measure.columns[0]
-    counts = test.measure.form == "value" and isinstance(column, NumberEncoder) and column.whole
+    counts = test.measure.form == "value" and column.counts
     if not counts or "=" in test.sign or test.bound % 1 or not test.bound % 5 or abs(test.bound) > 1000:
         return test
     return (
@@ -88,17 +84,6 @@ def _round_numbers(number: float, scale: float) -> Iterator[float]:
     for step in (factor * 10.0**power for power in range(top, top - 12, -1) for factor in (1, 0.5)):
         near = (_clean(np.floor(number / step) * step), _clean(np.ceil(number / step) * step))
         yield from (other for other in sorted(near, key=lambda n: abs(n - number)) if abs(other - number) <= scale / 2)
-
-
-def _round_times(seconds: float, column: Encoder) -> Iterator[float]:
-    if isinstance(column, DateEncoder):
-        local = column.decode(seconds).tz_localize(None)
-        for period in (local.to_period(unit) for unit in "YMD"):
-            starts = sorted((period.start_time, (period + 1).start_time), key=lambda start: abs(start - local))
-            yield from column.encode(pd.Series(starts)).tolist()
-    for step in _SECONDS:
-        yield from sorted((seconds // step * step, -(-seconds // step) * step), key=lambda near: abs(near - seconds))
-    yield from _round_numbers(seconds, 0.1)
 
 
 def _clean(number: float) -> float:

@@ -6,9 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.numbers import NumberEncoder
 from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.times import DateEncoder, DurationEncoder
 from .conditions import Compare, Contains
 from .writing import StoredWriter
 
@@ -37,27 +35,25 @@ class PandasWriter(StoredWriter):
         if storage.replacements:
             text += ".astype('string')"
             text += "".join(f".str.replace({old!r}, {new!r})" for old, new in storage.replacements)
-        if isinstance(column, NumberEncoder):
+        if column.noun == "number":
             exact = storage.is_double() or (storage.kind in "iu" and not arithmetic)
             return text if exact else f"{text}.astype('float64')"
         if storage.dtype.startswith("period"):
             return f"{text}.dt.start_time"
-        if isinstance(column, DurationEncoder) and column.text:
+        if column.noun == "duration" and column.text:
             hours, minutes, seconds = (
                 f"{text}.astype('string').str.split(':').str.get({place}).astype('Float64')" for place in range(3)
             )
             return f"({hours}.mul(3600).add({minutes}.mul(60)).add({seconds}.fillna(0)).astype('float64'))"
-        if isinstance(column, DurationEncoder):
+        if column.noun == "duration":
             text += "" if storage.kind == "m" else ".astype('timedelta64[us]')"
             return f"{text}.dt.total_seconds()"
         if storage.kind == "M" and not storage.dtype.endswith("[pyarrow]"):
             return text
-        return f"{text}.astype('datetime64[us, UTC]')" + (
-            "" if isinstance(column, DateEncoder) and column.zone else ".dt.tz_localize(None)"
-        )
+        return f"{text}.astype('datetime64[us, UTC]')" + ("" if column.time_zone else ".dt.tz_localize(None)")
 
     def compare(self, test: Compare) -> str:
-        if test.sign == "==" and isinstance(column := test.measure.columns[0], DateEncoder):
+        if test.sign == "==" and (column := test.measure.columns[0]).noun == "date":
             return f"{self.operand(column, False)}.eq({self.bound(test)})"  # query() reads == 'text' as isin
         return super().compare(test)
 
@@ -65,8 +61,8 @@ class PandasWriter(StoredWriter):
         lowered = f"{self.name(test.column)}.astype('string').str.lower()"
         return f"{'~' * test.negated}{lowered}.str.contains({self.literal(test.word)}, regex=False, na=False)"
 
-    def time(self, column: Encoder, value: Any) -> str:
-        if isinstance(column, DurationEncoder):
+    def time(self, column: QuantityEncoder, value: Any) -> str:
+        if column.noun == "duration":
             return repr(value.total_seconds())
         return super().time(column, value) if not value.tz else repr(str(value))
 

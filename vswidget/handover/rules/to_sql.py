@@ -6,7 +6,6 @@ from typing import Any
 
 from ...table.encoders.categories import MISSING
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.numbers import NumberEncoder
 from ...table.encoders.quantities import QuantityEncoder
 from .conditions import Among, Compare, Contains, Missing
 from .measures import Measure
@@ -49,7 +48,7 @@ class SqlWriter(StoredWriter):
                 f"Column {column.name!r} holds dates as text in a form that databases do not all read. "
                 'Convert it with pd.to_datetime(..., format="ISO8601"), or use rule.predict.'
             )
-        if not isinstance(column, NumberEncoder):
+        if column.noun != "number":
             return SqlTimes(column, storage, self._dialect).operand(value)
         # What pandas holds as floats may be integers with NULLs in the database, where 1 / 2 is 0.
         exact = (storage.is_double() or storage.kind in "iu") and not arithmetic
@@ -59,7 +58,7 @@ class SqlWriter(StoredWriter):
         column, *others = test.measure.columns
         if test.sign == "==" and self.storage[column].style == "naive":  # one time has several spellings
             return f"({self.compare(replace(test, sign='>='))} AND {self.compare(replace(test, sign='<='))})"
-        if not isinstance(column, NumberEncoder):
+        if column.noun != "number":
             sign, bound = SqlTimes(column, self.storage[column], self._dialect).bound(test.sign, test.bound)
             return f"{self.operand(column, False)} {self.word(sign)} {bound}"
         guarded = ">" in test.sign and self._may_be_nan(test.measure)

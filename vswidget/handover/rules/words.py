@@ -8,7 +8,6 @@ from scipy import sparse
 from ...engine.arrays import Floats, largest
 from ...table.embedding.words import RUN
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.rich import RichEncoder
 from ...table.encoders.text import TextEncoder, WordEncoder
 from ...table.table import Table
 
@@ -23,16 +22,12 @@ def rule_values(table: Table, columns: Sequence[Encoder], gains: Floats) -> dict
     """The columns as a rule reads them: a text as a few telling words, and vectors and pictures not at all."""
     values: dict[Encoder, Floats] = {}
     for column in columns:
-        if isinstance(column, TextEncoder):
-            words = (WordEncoder(column.field, word=word) for word in _telling(table, column, gains))
+        if column.prose:
+            words = (WordEncoder(column.field, word=word) for word in _telling(table, column.prose, gains))
             values |= {word: table.values(word) for word in words}
-        elif not is_opaque(column):
+        elif column.quantity or column.categorical:
             values[column] = table.values(column)
     return values
-
-
-def is_opaque(column: Encoder) -> bool:
-    return isinstance(column, RichEncoder) and not isinstance(column, TextEncoder)
 
 
 def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:

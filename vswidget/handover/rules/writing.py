@@ -9,9 +9,7 @@ import numpy as np
 
 from ...table.encoders.categories import MISSING
 from ...table.encoders.encoder import Encoder
-from ...table.encoders.numbers import NumberEncoder
 from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.times import DateEncoder, DurationEncoder
 from .conditions import Among, Compare, Condition, Contains, Junction, Missing
 from .measures import numeral
 from .storage import Storage
@@ -80,13 +78,13 @@ class Writer:
 
     def bound(self, test: Compare) -> str:
         column = test.measure.columns[0]
-        if not isinstance(column, NumberEncoder):
+        if column.noun != "number":
             return self.time(column, column.decode(test.bound))
         if test.measure.form == "disc" and self.chains:
             return f"{abs(test.bound) ** 0.5:.10g}**2"
         return str(column.origin + round(test.bound)) if column.origin else numeral(test.bound)
 
-    def time(self, column: Encoder, value: Any) -> str:
+    def time(self, column: QuantityEncoder, value: Any) -> str:
         return self.literal(str(value).removesuffix(" 00:00:00").removeprefix("0 days "))
 
     def literal(self, value: Any) -> str:
@@ -129,12 +127,12 @@ class StoredWriter(Writer):
         return members
 
     def operand(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        if column.text and isinstance(column, DateEncoder) and not column.text.plain:
+        if column.text and column.noun == "date" and not column.text.plain:
             raise ValueError(
                 f"Column {column.name!r} holds dates as text in a form that a query cannot compare. Convert it with "
                 f"pd.to_datetime(..., format={column.text.pattern!r}), or use session.classifier()."
             )
-        if column.text and isinstance(column, DurationEncoder) and self.storage[column].style not in ("times", "clock"):
+        if column.text and column.noun == "duration" and self.storage[column].style not in ("times", "clock"):
             raise ValueError(
                 f"Column {column.name!r} holds times in a form that a query cannot compare. "
                 "Convert it with pd.to_timedelta, or use rule.predict."

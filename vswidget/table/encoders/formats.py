@@ -5,6 +5,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
@@ -20,6 +21,7 @@ _NUMBER = {
     ".": rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:(?:,|{_SPACES})\d{{3}})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|[+-]?[iI]nf",
     ",": rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:(?:\.|{_SPACES})\d{{3}})+|\d+)(?:,\d+)?|,\d+)(?:[eE][+-]?\d+)?",
 }
+_PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _NUMBER_LIKE = rf"[(<>~+-]? ?\d(?:[\d.,]|{_SPACES})*\)?-?"
 _QUANTITY = r"[+-]?\d[\d.,]* ?([^\W\d]{1,4})|([A-Z]{3}) \d[\d.,]*"
 _DATE_LIKE = (
@@ -29,6 +31,10 @@ _DATE_LIKE = (
 _CLOCK = r"\d+:[0-5]\d"
 _DURATION = rf"(?:-?\d+ days?,? \+?)?{_CLOCK}:[0-5]\d(?:\.\d+)?|-?\d+ days?"
 _KEEP = "or keep it as categories with .astype('category')"
+_SIGNED_NUMBER = r"[+-](?:\d+[.,]?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_FORMULA = re.compile(rf'^(?=[\t\r])|(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@])(?!{_SIGNED_NUMBER}(?:$|[;\t\r\n]))')
+"""Where a formula could start. A spreadsheet that splits on semicolons or tabs ignores the quotes around a cell."""
+_GUARD = re.compile(r"""^'(?=[\t\r])|(?:^|(?<=[;\t\r\n]))'(?=[ "]*[=+\-@])""")
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,15 @@ def is_blank(texts: pd.Series) -> pd.Series:
     return texts.str.lower().isin(BLANKS)
 
 
+def guarded(text: str) -> str:
+    """With an apostrophe wherever a spreadsheet would start a formula."""
+    return _FORMULA.sub("'", text)
+
+
+def unguarded(text: str) -> str:
+    return _GUARD.sub("", text) if "'" in text else text
+
+
 def with_seconds(texts: pd.Series) -> pd.Series:
     """Hours and minutes in the form that pandas reads."""
     return texts.mask(texts.str.fullmatch(_CLOCK), texts + ":00")
@@ -81,6 +96,49 @@ def detect(name: str, texts: pd.Series) -> TextFormat | None:
             f"Remove the unit and convert it with pd.to_numeric, {_KEEP}."
         )
     return None
+
+
+def read_numbers(name: str, texts: pd.Series, decimal: str | None) -> pd.Series | None:
+    """A column of a text file, if it is all numbers. `decimal` is the file's mark, for cells that could have either."""
+    codes, values = pd.factorize(texts)
+    distinct = pd.Series(values, dtype="string").str.strip()
+    blank = is_blank(distinct).to_numpy(bool)
+    written = distinct[~blank]
+    if written.str.fullmatch(r"[+-]?[0-9]+").all():
+        try:
+            numbers = pd.Series(pd.array([int(text) for text in written], dtype="Int64"), written.index)
+        except (OverflowError, TypeError):
+            return None
+    elif (mark := _mark_of(name, written, decimal)) is None:
+        return None
+    elif mark == "." and written.str.fullmatch(_PLAIN).all():
+        numbers = pd.Series(written.to_numpy(object).astype(float), written.index)
+    else:
+        numbers = TextFormat("number", mark).parse(written.astype(object))
+    numbers = numbers.reindex(range(len(distinct) + 1)).take(codes).set_axis(texts.index)
+    if numbers.dtype == "Int64" and not numbers.hasnans:
+        return numbers.astype(np.int64)
+    return numbers if numbers.abs().gt(2**53).any() else numbers.astype(float)
+
+
+def decimal_marks(texts: pd.Series) -> str:
+    """Those with which all these stripped texts are numbers: none, one or both."""
+    bare = _bare(texts) if texts.str.contains(f"{_UNITS}|−").any() else texts
+    return "".join(mark for mark in ".," if bare.str.fullmatch(_NUMBER[mark]).all())
+
+
+def _mark_of(name: str, texts: pd.Series, decimal: str | None) -> str | None:
+    if not decimal_marks(texts.iloc[:PROBE]) or len(marks := decimal_marks(texts)) == 0:
+        return None
+    if len(marks) == 1:
+        return marks
+    unclear = texts[texts.str.contains("[.,]")]
+    if len(unclear) and decimal is None:
+        raise ValueError(
+            f"Column {name!r} holds {unclear.iloc[0]!r}, where the mark may be for thousands or for decimals. "
+            "Give the file's decimal mark, as vs.File(path, decimal=',') or the command's --decimal."
+        )
+    return decimal or "."
 
 
 def _bare(texts: pd.Series) -> pd.Series:

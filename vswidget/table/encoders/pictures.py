@@ -1,10 +1,12 @@
 """Pictures: by their pixels or, with `embed=`, by what they show."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from ...engine.data.vectors import Vectors
 from .. import pictures
@@ -12,7 +14,7 @@ from ..display import plural, shorten
 from ..embedding import pixels
 from ..embedding.embedder import Embedder, progress
 from .contents import Contents
-from .formats import BLANKS
+from .formats import BLANKS, unguarded
 from .rich import Meaning, RichEncoder, as_vectors, in_order
 
 MODEL_SIDE = 1_024  # pixels: more than any common model looks at
@@ -22,7 +24,7 @@ BY_PIXELS = Embedder(pixels.looks, "picture")
 @dataclass(frozen=True, eq=False)
 class PictureEncoder(RichEncoder):
     kind = "picture"
-    fetches: ClassVar[bool] = False
+    medium = "picture"
     meaning: Meaning = Meaning(BY_PIXELS)  # noqa: RUF009
     trouble: str = ""
     """Says which of the session's pictures could not be read."""
@@ -34,6 +36,27 @@ class PictureEncoder(RichEncoder):
     @property
     def by_pixels(self) -> bool:
         return self.meaning.embedder == BY_PIXELS
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return None if self.by_pixels else self.meaning.embedder
+
+    def with_embedder(self, embedder: Embedder) -> Self:
+        return replace(self, meaning=Meaning(embedder))
+
+    def from_text(self, texts: pd.Series, decimal: str | None) -> pd.Series:
+        return texts.astype(object).map(_from_text, na_action="ignore")
+
+    def thumbnail(self, cell: Any, pixels: int) -> str | None:
+        return pictures.thumbnail(cell, pixels, self.fetches)
+
+    @property
+    def unread(self) -> str:
+        return self.trouble
+
+    @property
+    def why_useless(self) -> str:
+        return self.trouble.removesuffix(" They count as missing.") or super().why_useless
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         gaps = contents.series.isna().tolist()
@@ -83,3 +106,11 @@ class FetchingEncoder(PictureEncoder):
 
     kind = "picture url"
     fetches = True
+
+
+def _from_text(text: str) -> str | bytes:
+    """An export writes a picture's bytes in hexadecimal."""
+    with suppress(ValueError):
+        if pictures.is_picture(picture := bytes.fromhex(text)):
+            return picture
+    return unguarded(text)

@@ -1,8 +1,10 @@
 """What numbers, dates and durations share: they lie on a scale, and may be stored as text."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,16 +12,25 @@ import pandas as pd
 from ...engine.arrays import Floats
 from ...engine.data.axes import SAMPLE, NumberAxis
 from .contents import Contents
-from .encoder import Encoder
+from .encoder import Encoder, Oddity
 from .formats import TextFormat, detect, is_blank
 
 USUAL = {"number": TextFormat("number", "."), "date": TextFormat("date", "ISO8601"), "duration": TextFormat("duration")}
 """For texts that are too few to show their format."""
+FACTOR = 5
+"""Values so many times off the old median may be in another unit."""
 
 
 @dataclass(frozen=True, eq=False)
 class QuantityEncoder(Encoder[Floats]):
     """Missing is NaN."""
+
+    views = ("curve",)
+    is_ordered = True
+    example: ClassVar[str]
+    """How people type one."""
+    units: ClassVar[tuple[tuple[str, int], ...]] = (("", 1),)
+    """Those in which a plot may count, the largest first, each with its size in encoded values."""
 
     text: TextFormat | None = None
     whole: bool = False
@@ -34,7 +45,26 @@ class QuantityEncoder(Encoder[Floats]):
 
     @property
     def noun(self) -> str:
+        """What pandas and SQL take it for: "number", "date" or "duration"."""
         return self.kind
+
+    @property
+    def quantity(self) -> Self:
+        return self
+
+    @property
+    def scale(self) -> NumberAxis:
+        assert isinstance(self.axis, NumberAxis)
+        return self.axis
+
+    @property
+    def counts(self) -> bool:
+        """It holds whole numbers."""
+        return False
+
+    @property
+    def time_zone(self) -> Any:
+        return None
 
     def encode(self, series: pd.Series) -> Floats:
         contents = Contents(self.field, series)
@@ -50,6 +80,46 @@ class QuantityEncoder(Encoder[Floats]):
         axis, probe = NumberAxis.measure(values), values[:: max(1, len(values) // SAMPLE)]
         whole = bool((np.isnan(probe) | (probe == np.round(probe))).all())
         return replace(self, axis=axis, has_missing=axis.has_missing, whole=whole)
+
+    def span(self, typed: Any) -> tuple[float, float]:
+        """Of a period that someone typed, its start and the next one's; of a single value, that value twice."""
+        with suppress(ValueError, TypeError, OverflowError):
+            value = self._typed(typed.strip() if isinstance(typed, str) else typed)
+            ends = [value.start_time, (value + 1).start_time] if isinstance(value, pd.Period) else [value, value]
+            first, after = self.encode(pd.Series(ends)).tolist()
+            if not np.isnan(first):
+                return first, after
+        raise ValueError(f"{self.name!r} needs a {self.noun} such as {self.example}, not {typed!r}.")
+
+    def landmarks(self, value: float) -> Iterator[float]:
+        """Nearby values that people call round though their digits are not, the roundest first."""
+        return iter(())
+
+    def oddities(self, series: pd.Series) -> Iterator[Oddity]:
+        values = self.encode(series)
+        yield Oddity("empty", int(np.isnan(values).sum()))
+        values = values[np.isfinite(values)]
+        for what, odd, before in self._odd_values(values):
+            if odd.any():
+                example = self.display(float(np.quantile(values[odd], 0.5, method="nearest")))
+                yield Oddity(what, int(odd.sum()), f"it holds {example}, where {before}")
+
+    def _odd_values(self, values: Floats) -> Iterator[tuple[str, Any, str]]:
+        scale = self.scale
+        yield self._outside(values, scale.spread)
+        if scale.median > 0 and scale.low >= 0 and not self.origin:
+            typical = f"{self.display(scale.median)} was typical"
+            yield "larger", values > FACTOR * scale.median, typical
+            yield "smaller", values < scale.median / FACTOR, typical
+
+    def _outside(self, values: Floats, margin: float) -> tuple[str, Any, str]:
+        low, high = self.scale.low, self.scale.high
+        odd = (values < low - margin) | (values > high + margin)
+        return "outside", odd, f"the range was {self.display(low)} to {self.display(high)}"
+
+    @abstractmethod
+    def _typed(self, typed: Any) -> Any:
+        """A value or a period."""
 
     @abstractmethod
     def _floats(self, series: pd.Series) -> Floats: ...

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,14 @@ from ..embedding.scaling import Scaling
 from .contents import Contents
 from .encoder import Encoder
 
+PROBED = 200  # cells of each batch that are checked for oddities: reading them all again would double the work
+
 
 @dataclass(frozen=True, eq=False)
 class RichEncoder(Encoder[Vectors]):
+    views: ClassVar[tuple[str, ...]] = ("map",)
+    is_rich = True
+
     def learn(self, contents: Contents) -> tuple[Self, Vectors]:
         fitted, values = self._read(contents, fit=True)
         has_missing = bool(self.is_missing(values).any())

@@ -1,6 +1,6 @@
 """Prose: its words, its topics and, with `embed=`, its meaning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -12,26 +12,30 @@ from ...engine.arrays import Floats
 from ...engine.data.axes import VectorAxis
 from ...engine.data.vectors import Vectors
 from .. import limits
-from ..embedding.embedder import text_digest
+from ..display import shorten
+from ..embedding.embedder import Embedder, text_digest
 from ..embedding.scaling import Scaling, unit
-from ..embedding.words import RUN, Counts, Lexicon
+from ..embedding.words import RUN, Counts, Lexicon, split
 from ..frames import Field
 from .categories import NEVER_IDS
 from .contents import Contents
-from .encoder import Encoder
-from .formats import BLANKS
-from .rich import Meaning, RichEncoder, as_vectors, in_order
+from .encoder import Encoder, Oddity
+from .formats import BLANKS, unguarded
+from .rich import PROBED, Meaning, RichEncoder, as_vectors, in_order
 
 MAX_CHARACTERS = 1_000_000  # a long novel; the card shows a text whole
 MANY_VALUES = 200  # a list of long names to choose from, such as diagnoses, is seldom longer in one table
 SHARES = {False: (0.5, 0.5, 0.0), True: (0.1, 0.1, 0.8)}
 """The shares of words, topics and meaning in the likeness of two texts, without and with a model."""
+FOREIGN = 2 / 3  # of a text's words; even a table of a hundred texts knows most words of the next
 _GLANCE = 300  # characters of a cell that are enough to tell prose
 
 
 @dataclass(frozen=True, eq=False)
 class TextEncoder(RichEncoder):
     kind = "text"
+    views = ("words", "map")
+    medium = "text"
     lexicon: Lexicon = None  # type: ignore[assignment]
     scaling: Scaling = None  # type: ignore[assignment]
     meaning: Meaning | None = None
@@ -53,10 +57,41 @@ class TextEncoder(RichEncoder):
         prose = distinct > 0.5 * contents.series.count() or (words >= 4 and distinct > MANY_VALUES)
         return cls(contents.field) if prose else None
 
+    @property
+    def prose(self) -> Self:
+        return self
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return self.meaning.embedder if self.meaning else None
+
+    def with_embedder(self, embedder: Embedder) -> Self:
+        return replace(self, meaning=Meaning(embedder))
+
+    def check(self, series: pd.Series) -> None:
+        check_length(self.field, series)
+
+    def from_text(self, texts: pd.Series, decimal: str | None) -> pd.Series:
+        return texts.map(unguarded, na_action="ignore")
+
+    def oddities(self, series: pd.Series) -> Iterator[Oddity]:
+        texts = [text for text in map(as_prose, series.dropna()) if text]
+        yield Oddity("empty", len(series) - len(texts))
+        for text in texts[:: len(texts) // PROBED + 1]:
+            yield Oddity("probed", 1)
+            words = [word for word in split(text) if any(map(str.isalpha, word))]
+            if not words or sum(word not in self.lexicon.numbers for word in words) > FOREIGN * len(words):
+                example = f"words that the model never saw, as in {shorten(text, 40)!r}. Check its language"
+                yield Oddity("strange", 1, example)
+
+    @property
+    def lead(self) -> Vectors | None:
+        """The user's description of a match, if it has any word that this column knows."""
+        return self._axis.lead
+
     def led_by(self, about: str | None) -> Self:
-        assert isinstance(self.axis, VectorAxis)
         lead = self.encode(pd.Series([about], dtype=object)) if about else None
-        return replace(self, axis=replace(self.axis, lead=lead if lead and lead.present[0] else None))
+        return replace(self, axis=replace(self._axis, lead=lead if lead and lead.present[0] else None))
 
     def lone_words(self, words: Sequence[str], size: float) -> Vectors:
         """For each word, what a trace of it adds to a text. The length of each trace is about `size`."""
@@ -67,8 +102,12 @@ class TextEncoder(RichEncoder):
         topics = self.lexicon.word_topics(words)
         # A rare word lies mostly outside the topics, so it moves a text along them by less than its length.
         topics = unit(topics) * np.minimum(np.linalg.norm(topics, axis=1) / self.lexicon.rarity[numbers], 1)[:, None]
+        return Vectors.of(np.pad(on_topics * topics, ((0, 0), (0, self._axis.width - topics.shape[1]))), alone)
+
+    @property
+    def _axis(self) -> VectorAxis:
         assert isinstance(self.axis, VectorAxis)
-        return Vectors.of(np.pad(on_topics * topics, ((0, 0), (0, self.axis.width - topics.shape[1]))), alone)
+        return self.axis
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         codes, distinct = contents.factorized

@@ -1,11 +1,12 @@
 """The user's own vectors: an array, a list or a sparse row in each cell."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from ...engine.arrays import Floats, Ints, sample_rows
@@ -16,7 +17,9 @@ from ..display import format_value, shorten
 from ..embedding.scaling import Scaling, unit_rows
 from ..embedding.topics import SAMPLE, common_features, find_topics
 from .contents import Contents
-from .rich import RichEncoder, as_vectors, in_order
+from .encoder import Encoder, Oddity
+from .quantities import FACTOR
+from .rich import PROBED, RichEncoder, as_vectors, in_order
 
 MAX_WIDTH = 16_384  # four times the widest embeddings in use; a sparse row may be of any width
 LEAST_WRITTEN = 3  # numbers in a text that is taken for a vector; two may be the ends of a bin
@@ -33,6 +36,15 @@ class VectorEncoder(RichEncoder):
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
         return cls(contents.field) if contents.mostly(is_vector) or _is_written_out(contents) else None
+
+    def oddities(self, series: pd.Series) -> Iterator[Oddity]:
+        """The session's vectors were scaled to lie about 1 from their mean."""
+        filled = series.dropna()
+        yield Oddity("empty", len(series) - len(filled))
+        lengths = np.sqrt(self.encode(filled.iloc[:: len(filled) // PROBED + 1]).squared_norms())
+        yield Oddity("probed", len(lengths))
+        strange = int(np.sum((lengths > FACTOR) | (lengths < 1 / FACTOR)))
+        yield Oddity("strange", strange, "vectors on another scale than when the model learned. Check what made them")
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         cells = self._cells(contents)
@@ -78,6 +90,10 @@ class SparseEncoder(VectorEncoder):
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
         return cls(contents.field) if contents.mostly(lambda cell: is_sparse(as_vector(cell))) else None
+
+    def oddities(self, series: pd.Series) -> Iterator[Oddity]:
+        """Every row is scaled to one length, so none can be on another scale."""
+        return Encoder.oddities(self, series)
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         cells = self._cells(contents)

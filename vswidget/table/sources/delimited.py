@@ -9,16 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..cells import cell
-from ..encoders.categories import CategoryEncoder
-from ..encoders.contents import as_texts
 from ..encoders.encoder import Encoder
-from ..encoders.formats import is_blank
-from ..encoders.pictures import PictureEncoder
-from ..encoders.times import DateEncoder
-from ..encoders.vectors import VectorEncoder
 from ..frames import Field
-from ..pictures import is_picture
 from .source import Batch
 
 ROWS = 65_536
@@ -96,36 +88,4 @@ def _numbers(texts: pd.Series) -> pd.Series:
 
 def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
     """The model's columns, as they were before something wrote them as text."""
-    columns = {}
-    for encoder in encoders:
-        texts = encoder.field.read(whole)
-        if isinstance(encoder, CategoryEncoder):
-            texts = texts.map(_spellings(encoder, pd.Series(texts.unique(), dtype=object)))
-        elif isinstance(encoder, VectorEncoder):
-            texts = texts.mask(is_blank(texts.str.strip()))
-        elif isinstance(encoder, PictureEncoder):
-            texts = texts.astype(object).map(_picture, na_action="ignore")
-        elif getattr(encoder, "text", True) is None:
-            texts = texts.mask(is_blank(texts.str.strip()))
-            with suppress(ValueError):  # the encoder reads other forms, or names the cell that it cannot read
-                texts = pd.to_datetime(texts, format="ISO8601") if isinstance(encoder, DateEncoder) else _numbers(texts)
-        columns[encoder.name] = texts
-    return pd.DataFrame(columns)
-
-
-def _picture(text: str) -> str | bytes:
-    """An export writes a picture's bytes in hexadecimal."""
-    with suppress(ValueError):
-        return picture if is_picture(picture := bytes.fromhex(text)) else text
-    return text
-
-
-def _spellings(encoder: CategoryEncoder, texts: pd.Series) -> dict[str, str | None]:
-    """4.0 is the category 4 and TRUE is True. NA is missing, unless it is a category."""
-    known = list(as_texts(pd.Series(encoder.categories, dtype=object)))
-    exact = set(known)
-    alike = {cell(text): text for text, own in zip(known, encoder.categories, strict=True) if not isinstance(own, str)}
-    return {
-        text: text if text.strip() in exact else None if blank else alike.get(cell(text), text)
-        for text, blank in zip(texts, is_blank(texts.str.strip()), strict=True)
-    }
+    return pd.DataFrame({encoder.name: encoder.from_text(encoder.field.read(whole), ".") for encoder in encoders})

@@ -3,9 +3,8 @@
 import numpy as np
 
 from ...plots.plot import Plot
-from ...plots.style import YES, axis, figure
+from ...plots.style import MAX_POINTS, YES, axis, figure
 from ...table.display import plural
-from ..match.plots.shrinkage import MAX_POINTS
 from .method import Search
 
 LEAST_READ, LEAST_FOUND = 10, 4  # the ends of the axes at first, so that one answer does not fill the plot

@@ -10,7 +10,6 @@ from ...engine.recall import may_miss
 from ...engine.selection.pool import in_doubt
 from ...handover.outcome import Outcome
 from ...table.display import plural
-from ...table.encoders.text import TextEncoder
 from ..match.outlook import Outlook
 from ..match.progress import Progress
 from .method import Search
@@ -65,7 +64,7 @@ def _advice(search: Search, found: int, recall: float, done: bool) -> str:
     if not trail.unread:
         return f"No row is left to read, so every match is found.{apart}"
     if not found:
-        has_text = any(isinstance(column, TextEncoder) for column in search.questions.columns)
+        has_text = any(column.prose for column in search.questions.columns)
         also = ", or describe it with about=" * (has_text and not any(points.has_lead for points in search.rows))
         return f"Still looking for a first match: if you know one, open it under Find{also}."
     least = floor(100 * recall + 1e-9)

@@ -4,8 +4,8 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....plots.plot import Plot, sentences
+from ....plots.scale import is_numeric
 from ....plots.style import QUIET, Spec, figure
-from ...match.plots.hypotheses import is_numeric
 from .scene import ClassScene, tinted
 
 DRAWN_ROWS = 500  # each is a point that the browser must draw and can hover over

@@ -1,8 +1,7 @@
 """Each class's doubt, answer by answer."""
 
 from ....plots.plot import Plot
-from ....plots.style import axis, figure
-from ...match.plots.shrinkage import MAX_POINTS
+from ....plots.style import MAX_POINTS, axis, figure
 from ..snapshot import ClassSnapshot
 from .scene import ClassScene
 

@@ -9,11 +9,10 @@ from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....plots.plane import GRID, Plane
 from ....plots.plot import Plot, sentences
-from ....plots.scale import Scale
+from ....plots.scale import Scale, is_numeric
 from ....plots.style import Spec, axis, figure
 from ....table.encoders.quantities import QuantityEncoder
 from ....table.names import unknown
-from ...match.plots.hypotheses import is_numeric
 from ..snapshot import ClassSnapshot
 from .corners import corners
 from .scene import ClassScene, tinted

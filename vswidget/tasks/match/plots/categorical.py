@@ -7,7 +7,7 @@ import numpy as np
 from ....engine.arrays import Floats, Ints
 from ....plots.plot import Plot
 from ....plots.style import CLOUD, MARKS, QUIET, YES, ZONE_COLOURS, Spec, axis, figure, plain, zone_keys, zones
-from ....table.encoders.categories import MISSING, CategoryEncoder, OrderedEncoder
+from ....table.encoders.categories import MISSING, CategoryEncoder
 from .captions import caption
 from .scene import Scene
 
@@ -21,7 +21,7 @@ def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
     every = scene.space.probability(scene.slice({column: scene.values(column, examples)}))
     shown = _balanced(every)
     codes = _codes(scene, column, examples[shown])
-    order = np.argsort(codes if isinstance(column, OrderedEncoder) else every[shown], kind="stable")
+    order = np.argsort(codes if column.is_ordered else every[shown], kind="stable")
     codes, rows, chances = codes[order], examples[shown][order], every[shown][order]
 
     names, heights = [plain(column.display(code) or "(missing)", 22) for code in codes], list(range(len(codes)))

@@ -1,15 +1,12 @@
 """A question's hypotheses, drawn in the way that suits the columns that matter."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any
 
 from ....plots.plot import Plot
+from ....plots.scale import is_numeric
 from ....plots.style import figure
-from ....table.encoders.categories import CategoryEncoder
 from ....table.encoders.encoder import Encoder
-from ....table.encoders.quantities import QuantityEncoder
-from ....table.encoders.rich import RichEncoder
-from ....table.encoders.text import TextEncoder
 from ....table.names import one_of, unknown
 from ..snapshot import Snapshot
 from .categorical import category_bars
@@ -22,29 +19,13 @@ from .words import words
 LEAD = 2  # times as important as any numeric column, before a category replaces the richer picture that they give
 
 
-class View(NamedTuple):
-    """A way to draw one column of some kind."""
-
-    name: str
-    kind: type[Encoder] | tuple[type[Encoder], ...]
-    draw: Callable[[Scene, Any], Plot]
-
-
-VIEWS = [
-    View("curve", QuantityEncoder, cut_points),
-    View("bars", CategoryEncoder, category_bars),
-    View("words", TextEncoder, words),
-    View("map", RichEncoder, row_map),
-]
-"""The first that fits a column is its default."""
-
-
-def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:
-    return isinstance(column, QuantityEncoder)
-
-
-def views(column: Encoder) -> list[View]:
-    return [view for view in VIEWS if isinstance(column, view.kind)]
+VIEWS: dict[str, Callable[[Scene, Any], Plot]] = {
+    "curve": cut_points,
+    "bars": category_bars,
+    "words": words,
+    "map": row_map,
+}
+"""The ways to draw one column. An encoder names those that suit it."""
 
 
 def hypotheses(
@@ -64,16 +45,15 @@ def hypotheses(
     first, *second = choose_axes(scene, x, y)
     if second and is_numeric(first) and is_numeric(second[0]):
         return boundaries(scene, first, second[0])
-    return views(first)[0].draw(scene, first)
+    return VIEWS[first.views[0]](scene, first)
 
 
 def _in_view(scene: Scene, name: str, x: str | None) -> Plot:
     """Of the named column, or of the most important that can be drawn this way."""
-    by_name = {view.name: view for view in VIEWS}
-    one_of("view", name, tuple(by_name))
+    one_of("view", name, tuple(VIEWS))
     for column in importance(scene) if x is None else choose_axes(scene, x, None)[:1]:
-        if by_name[name] in views(column):
-            return by_name[name].draw(scene, column)
+        if name in column.views:
+            return VIEWS[name](scene, column)
     raise ValueError(f"view={name!r} does not suit {'any column of this question' if x is None else repr(x)}.")
 
 
@@ -96,7 +76,7 @@ def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:
         return [by_name[x], *numeric[:1]]
     if y is not None:
         return [*numeric[:1], by_name[y]]
-    leader = max(weights, key=lambda column: (weights[column], isinstance(column, RichEncoder)))
-    if not numeric or isinstance(leader, RichEncoder) or weights[leader] > LEAD * weights[numeric[0]]:
+    leader = max(weights, key=lambda column: (weights[column], column.is_rich))
+    if not numeric or leader.is_rich or weights[leader] > LEAD * weights[numeric[0]]:
         return [leader]
     return sorted(numeric[:2], key=scene.columns.index)  # so that the two never change places

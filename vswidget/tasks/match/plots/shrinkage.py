@@ -3,10 +3,8 @@
 from math import log10
 
 from ....plots.plot import Plot
-from ....plots.style import DASHES, SERIES, axis, figure, plain
+from ....plots.style import DASHES, MAX_POINTS, SERIES, axis, figure, plain
 from ..snapshot import Snapshot
-
-MAX_POINTS = 600  # over all the curves: about one for each pixel
 
 
 def shrinkage(snapshot: Snapshot) -> Plot:
