@@ -6,8 +6,9 @@ import vswidget as vs
 
 
 @pytest.fixture(autouse=True)
-def _own_folder(tmp_path, monkeypatch):
+def _own_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("VSWIDGET_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 @pytest.fixture

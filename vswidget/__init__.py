@@ -18,6 +18,7 @@ from .hosts.labeler import Labeler, label
 from .journal.format import JournalError
 from .journal.labels import read_labels
 from .table.notices import ColumnNotice
+from .table.sources import File
 from .tasks.classes.progress import ClassProgress
 from .tasks.classes.rules import ClassRules
 from .tasks.find.progress import FindProgress
@@ -32,6 +33,7 @@ __all__ = [
     "ColumnNotice",
     "DriftWarning",
     "Explanation",
+    "File",
     "FindProgress",
     "ImportReport",
     "JournalError",

@@ -1,7 +1,6 @@
 """The `vswidget` command."""
 
 import argparse
-import codecs
 import signal
 import sys
 import warnings
@@ -11,14 +10,14 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from .core.predictor import Predictor
-from .handover.files import write_table
-from .handover.files.joining import Scored
+from .handover.classifier import Classifier, load
+from .handover.drift import Drift
+from .handover.files import ENDINGS, write_table
+from .handover.files.cells import Scored
 from .handover.outcome import matching
-from .handover.scoring import InputFile, for_matches
-from .handover.stored.archive import read_model
+from .handover.scoring import for_matches, scored
 from .table.display import plural
-from .table.sources.delimited import with_types
+from .table.sources import File, open_source
 
 FAILED, DRIFTED, INTERRUPTED = 1, 3, 128 + signal.SIGINT
 
@@ -30,7 +29,7 @@ class _Drifted(ValueError):
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        _say(_predict(read_model(options.model), options))
+        _say(_predict(load(options.model, trust=options.trust), options))
     except (ValueError, OSError, ImportError) as error:
         _say(f"vswidget: error: {error}")
         return DRIFTED if isinstance(error, _Drifted) else FAILED
@@ -40,20 +39,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _predict(predictor: Predictor, options: argparse.Namespace) -> str:
-    source, target = options.input, options.output
-    if target.resolve().is_relative_to(source.resolve()) or target.resolve() == options.model.resolve():
+def _predict(model: Classifier, options: argparse.Namespace) -> str:
+    target = options.output
+    if target.resolve().is_relative_to(options.input.resolve()) or target.resolve() == options.model.resolve():
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
-    predictor = for_matches(predictor) if options.only_matches else predictor
-    file = InputFile(source, predictor, options.separator, options.encoding)
-    needs_types = file.separator and target.suffix.lower() == ".parquet"
+    predictor = for_matches(model._predictor) if options.only_matches else model._predictor
+    source, drift = open_source(input_file(options)), Drift(predictor)
 
-    def scored() -> Iterator[Scored]:
-        for batch, added in file.scored(predictor.score, whole=True):
-            cells = with_types(batch.whole) if needs_types else batch.whole
-            yield matching(cells, added) if options.only_matches else (cells, added)
+    def rows() -> Iterator[Scored]:
+        for batch, added in scored(source, predictor, model._with_consent(predictor.score), drift, whole=True):
+            yield matching(batch.whole, added) if options.only_matches else (batch.whole, added)
         # A picture that cannot be read is known only to its encoder, which warns.
-        troubles = [*file.drift.messages(), *(str(w.message) for w in caught if w.category is UserWarning)]
+        troubles = [*drift.messages(), *(str(w.message) for w in caught if w.category is UserWarning)]
         for message in troubles:
             _say(f"vswidget: warning: {message}")
         if options.strict and troubles:
@@ -61,8 +58,8 @@ def _predict(predictor: Predictor, options: argparse.Namespace) -> str:
 
     # One BLAS thread, because the batches already share the cores.
     with threadpool_limits(1, "blas"), warnings.catch_warnings(record=True) as caught:
-        write_table(scored(), target)
-    return f"Scored {plural(file.drift.rows, 'row')} and wrote {target}."
+        write_table(rows(), target, source)
+    return f"Scored {plural(drift.rows, 'row')} and wrote {target}."
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -70,36 +67,41 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"vswidget {version('vswidget')}")
     predict = parser.add_subparsers(required=True, metavar="COMMAND").add_parser(
         "predict",
-        help="score a Parquet or CSV table",
+        help="score a table",
         description="Write the rows of IN with the model's label and probability added, a batch at a time.",
         epilog="Exit codes: 0 written; 1 failed; 2 wrong usage; 3 drift under --strict; 130 interrupted.",
     )
     add = predict.add_argument
     add("model", metavar="MODEL", type=_path, help="a file from classifier.save() or the widget's Results tab")
-    add("input", metavar="IN", type=_path, help="a Parquet file or folder, or a .csv or .tsv file")
-    add("output", metavar="OUT", type=_path, help="a .parquet or .csv file, replaced only once it is complete")
+    add("input", metavar="IN", type=_path, help="a CSV, TSV, Excel, JSON Lines, RIS or Parquet file, or a folder")
+    add("output", metavar="OUT", type=_path, help=f"a file ({', '.join(ENDINGS)}), replaced only once it is complete")
     add("--only-matches", action="store_true", help="leave out the rows that do not match")
     add("--strict", action="store_true", help="fail if IN is unlike the table that the model learned from")
-    add("--separator", type=_separator, help="read IN as text with this character between cells, such as ';'")
-    add("--encoding", type=_encoding, default="utf-8-sig", help="of a text IN, such as cp1252 (default: UTF-8)")
+    add("--trust", action="store_true", help="let a model from elsewhere fetch URLs and load its pretrained model")
+    add_file_options(predict)
     return parser
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the table").add_argument
+    add("--sheet", help="of a workbook that has several")
+    add("--separator", type=lambda text: text.replace(r"\t", "\t"), help="between cells (default: found in the file)")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',' (default: found in the file)")
+    add("--encoding", help="of a text file, such as cp1252 (default: UTF-8)")
+
+
+def input_file(options: argparse.Namespace) -> File:
+    return File(
+        options.input,
+        sheet=options.sheet,
+        separator=options.separator,
+        decimal=options.decimal,
+        encoding=options.encoding,
+    )
 
 
 def _path(text: str) -> Path:
     return Path(text).expanduser()
-
-
-def _separator(text: str) -> str:
-    if len(character := text.replace(r"\t", "\t")) != 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not one character")
-    return character
-
-
-def _encoding(name: str) -> str:
-    try:
-        return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name  # Excel starts UTF-8 with a mark
-    except LookupError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _say(message: str) -> None:

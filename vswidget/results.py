@@ -15,6 +15,7 @@ class _Classifier(Classifier):
 
     def __setstate__(self, state: Any) -> None:
         self.__class__ = Classifier  # type: ignore[assignment]
+        self._is_trusted = True
         self._predictor = BY_NAME["matches"].read(*revived((state[1]["_questions"], state[1]["_model"]), {}))
 
 

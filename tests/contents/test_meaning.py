@@ -1,5 +1,8 @@
+import shutil
 import sys
 from importlib.util import find_spec
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -56,7 +59,7 @@ def test_a_function_that_returns_something_else_is_named(function, message):
 
 def test_without_the_extra_the_error_gives_the_pip_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    models.load.cache_clear()
+    models._commit.cache_clear()
     with pytest.raises(ImportError, match=r"pip install sentence.transformers"):
         vs.Session(TABLE, embed=True)
 
@@ -93,3 +96,87 @@ def test_a_pretrained_model_tells_pictures_apart():
     session = vs.Session(pd.DataFrame({"photo": list(map(png, images))}), embed=True)
     session.import_labels(disc[:4])
     assert session.predict_proba()[6] > session.predict_proba()[[4, 5]].max()
+
+
+@pytest.fixture
+def loads(monkeypatch):
+    """What is loaded, in place of loading it."""
+    seen = []
+    monkeypatch.setattr(models, "load", lambda *model: seen.append(model) or Letters())
+    return seen
+
+
+def test_a_saved_model_asks_the_hub_for_the_revision_that_it_learned_with(loads, monkeypatch):
+    monkeypatch.setattr(models, "_commit", lambda *_: "first")
+    vs.Session(TABLE, embed="maker/model").classifier().save("model.vsw")
+    monkeypatch.setattr(models, "_commit", lambda *_: "second")
+    loads.clear()
+    vs.load("model.vsw").predict(TABLE.assign(text=TABLE.text + " again"))
+    assert set(loads) == {("maker/model", "text", "first", True)}
+
+
+def test_a_folder_that_has_changed_or_gone_is_refused_and_never_asked_of_the_hub(loads, monkeypatch):
+    monkeypatch.setattr(models, "_commit", lambda *_: pytest.fail("The hub was asked."))
+    Path("models/mine").mkdir(parents=True)
+    Path("models/mine/weights").write_text("first")
+    vs.Session(TABLE, embed="models/mine").classifier().save("model.vsw")
+    Path("models/mine/weights").write_text("second")
+    with pytest.raises(ValueError, match="is not the one"):
+        vs.load("model.vsw").predict(TABLE)
+    shutil.rmtree("models")
+    with pytest.raises(ValueError, match="there is none at"):
+        vs.load("model.vsw").predict(TABLE)
+    with pytest.raises(ValueError, match="there is none at"):
+        vs.Session(TABLE, embed=Path("models/mine"))
+
+
+def test_a_saved_model_from_elsewhere_loads_nothing_until_it_is_trusted(loads, monkeypatch):
+    monkeypatch.setattr(models, "_commit", lambda *_: "first")
+    vs.Session(TABLE, embed="maker/model").classifier().save("model.vsw")
+    monkeypatch.setenv("VSWIDGET_CACHE", "another machine")
+    loads.clear()
+    with pytest.raises(ValueError, match="download and load the model 'maker/model'"):
+        vs.load("model.vsw").predict(TABLE)
+    assert loads == []
+    vs.load("model.vsw", trust=True)
+    assert len(vs.load("model.vsw").predict(TABLE)) == len(TABLE)
+
+
+def test_a_library_that_would_run_a_folders_code_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", SimpleNamespace(__version__="5.1.0"))
+    Path("mine").mkdir()
+    with pytest.raises(ImportError, match="sentence-transformers>=6"):
+        vs.Session(TABLE, embed="mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "prompts", "prompt"),
+    [
+        ("intfloat/e5-small-v2", {"query": "", "document": ""}, "query: "),
+        ("intfloat/multilingual-e5-large", {}, "query: "),
+        ("maker/model", {"query": "q: ", "document": "d: "}, "d: "),
+        ("sentence-transformers/all-MiniLM-L6-v2", {}, None),
+    ],
+)
+def test_a_model_gets_its_own_prefix(name, prompts, prompt):
+    assert models._prompt(name, prompts) == prompt
+
+
+@pretrained
+@pytest.mark.parametrize("family", ["Swin", "ViT", "SiglipVision"])
+def test_a_picture_model_is_pooled_in_its_own_way(family):
+    import torch
+    import transformers as hf
+
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
+    sizes = {"embed_dim": 8, "depths": [1], "num_heads": [1], "window_size": 2} if family == "Swin" else sizes
+    config = getattr(hf, f"{family}Config")(image_size=32, patch_size=8, **sizes)
+    model = getattr(hf, "ViTForImageClassification" if family == "ViT" else f"{family}Model")(config).eval()
+    model.save_pretrained("model")
+    Path("model/preprocessor_config.json").write_text('{"image_processor_type": "ViTImageProcessor", "size": 32}')
+    image = drawings(1)[0][0].convert("RGB")
+    with torch.inference_mode():
+        pixels = hf.AutoImageProcessor.from_pretrained("model")(images=[image], return_tensors="pt")["pixel_values"]
+        expected = model.vit(pixels).last_hidden_state[:, 0] if family == "ViT" else model(pixels).pooler_output
+    found = embedder.Embedder("./model", "picture")([b"a"], [image].__getitem__, "")
+    assert found == pytest.approx(expected.numpy(), abs=1e-5)

@@ -1,13 +1,20 @@
+import base64
+import io
+import pickle
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import warnings
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 from prose import drawings, png
 
 import vswidget as vs
+from vswidget.cli import main
+from vswidget.handover.files.cells import portable
 from vswidget.table import pictures
 
 pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
@@ -42,6 +49,7 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
+            server.gate()
             self.send_response(200)
             self.end_headers()
             self.wfile.write(png(IMAGES[int(Path(self.path).stem)]))
@@ -49,8 +57,9 @@ def server():
         def log_message(self, *_):
             pass
 
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.urls = [], [f"http://127.0.0.1:{server.server_port}/{row}.png" for row in DISC.index]
+        server.gate = lambda: None
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -92,3 +101,110 @@ def test_answers_stay_on_their_pictures_when_the_table_is_reopened():
     table = pd.DataFrame({"photo": pd.Series(IMAGES, dtype=object)})
     vs.Session(table, path="labels.jsonl").answer(3, True)
     assert vs.Session(table[::-1].reset_index(drop=True), path="labels.jsonl").labels.index.tolist() == [56]
+
+
+def test_urls_are_fetched_together_and_once_even_with_spaces_and_accents(server):
+    urls = [url.replace("/0.png", "/my photos/é%20è/0.png") for url in server.urls[:8]]
+    server.gate = threading.Barrier(2, timeout=10).wait  # one request alone would never be answered
+    session = vs.Session(pd.DataFrame({"photo": urls * 2}), kinds={"photo": "picture url"})
+    assert all(pictures.thumbnail(url, 32, True) for url in urls)
+    assert sorted(server.asked) == sorted(["/my%20photos/%C3%A9%20%C3%A8/0.png", *(f"/{n}.png" for n in range(1, 8))])
+    assert session.kinds == {"photo": "picture url"}
+
+
+def test_a_saved_model_from_elsewhere_fetches_only_once_it_is_trusted(server, monkeypatch):
+    table = pd.DataFrame({"photo": server.urls[:6]})
+    vs.Session(table, kinds={"photo": "picture url"}).classifier().save("model.vsw")
+    table.to_csv("in.csv")
+    vs.load("model.vsw").predict(table)
+    monkeypatch.setenv("VSWIDGET_CACHE", "another machine")
+    server.asked.clear()
+    vs.load("model.vsw").save("copy.vsw")
+    for model in (vs.load("model.vsw"), vs.load("copy.vsw"), pickle.loads(pickle.dumps(vs.load("model.vsw")))):
+        with pytest.raises(ValueError, match=r"fetch the pictures in 'photo' from 127\.0\.0\.1.*trust=True"):
+            model.predict(table)
+    assert main(["predict", "model.vsw", "in.csv", "out.csv"]) == 1
+    assert server.asked == []
+    assert main(["predict", "model.vsw", "in.csv", "out.csv", "--trust"]) == 0
+    assert len(vs.load("model.vsw").predict(table)) == 6
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "//host/share/a.png",
+        r"\\host\share\a.png",
+        r"/\host/share/a.png",
+        r"\\?\UNC\host\share\a.png",
+        r"\??\UNC\host\share\a.png",
+        "file://host/share/a.png",
+        "file:////host/share/a.png",
+        "file:///%2Fhost/share/a.png",
+    ],
+)
+def test_a_path_on_another_computer_is_refused_without_a_look(path, monkeypatch):
+    monkeypatch.setattr(pictures, "Path", lambda *_: pytest.fail("The path was looked up."))
+    with pytest.raises(pictures.Unreadable, match="another computer"):
+        pictures.content(path, fetch=True)
+
+
+def decoded(cell):
+    return np.asarray(pictures.decode(pictures.content(cell, False), 100), int)
+
+
+def saved(image, kind="PNG", **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def test_every_way_to_hold_a_picture_gives_its_pixels():
+    image = IMAGES[0].convert("RGB")
+    Path("my photos").mkdir()
+    image.save(path := Path("my photos/é 1.PNG"))
+    ways = [
+        path,
+        r"my photos\é 1.PNG",
+        path.resolve().as_uri(),
+        {"bytes": None, "path": str(path)},
+        np.asarray(image) / 255,
+    ]
+    for cell in [*ways, "data:image/png;base64," + base64.b64encode(png(image)).decode()]:
+        assert np.array_equal(decoded(cell), np.asarray(image)), cell
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+@pytest.mark.parametrize("turn", range(1, 9))
+def test_a_photo_is_upright_also_after_an_export(turn, kind):
+    (exif := Image.Exif())[0x0112] = turn
+    photo = saved(IMAGES[1].convert("RGB").crop((0, 0, 30, 20)), kind, exif=exif)
+    upright = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(photo))))
+    for cell in (photo, Image.open(io.BytesIO(photo)), portable(Image.open(io.BytesIO(photo)))):
+        assert np.array_equal(decoded(cell), upright)
+
+
+def test_damaged_exif_costs_only_the_orientation():
+    (exif := Image.Exif()).update({0x0112: 1, 0x010F: "maker", 0x011A: 72.0})
+    whole, rng = exif.tobytes(), np.random.default_rng(0)
+    for place in range(6, len(whole)):
+        damaged = whole[:place] + rng.bytes(2) + whole[place + 2 :]
+        with warnings.catch_warnings(action="ignore"):
+            assert decoded(saved(IMAGES[0].convert("RGB"), "JPEG", exif=damaged)).std() > 10
+
+
+@pytest.mark.parametrize("top", [60, 255])
+def test_deep_pictures_look_as_they_do_in_eight_bits(top):
+    levels = np.linspace(10, top, 64).reshape(8, 8).round()
+    with_a_gap = np.where(levels == 10, np.nan, levels / 255)
+    for deep in (
+        (257 * levels).astype("u2"),
+        (257 * levels).astype("i4"),
+        levels.astype("f4"),
+        with_a_gap.astype("f4"),
+    ):
+        assert decoded(saved(Image.fromarray(deep), "TIFF"))[1:, :, 0].tolist() == levels[1:].tolist()
+
+
+@pytest.mark.parametrize("ink", ["white", "black"])
+def test_a_drawing_on_nothing_can_be_seen(ink):
+    ImageDraw.Draw(image := Image.new("RGBA", (20, 20))).ellipse((4, 4, 16, 16), ink)
+    assert np.ptp(decoded(image)) == 255

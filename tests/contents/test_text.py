@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import vswidget as vs
 from vswidget.table.embedding.words import Counts, Lexicon, spans, split
 from vswidget.table.encoders.text import MAX_CHARACTERS
+from vswidget.table.table import Table
 
 pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
 TABLE, BROKE = reviews()
@@ -149,3 +152,93 @@ def test_a_rule_may_use_words_of_any_alphabet(word):
     session = vs.Session(table, kinds={"t": "text"})
     session.import_labels(truth[:40])
     assert str(session.rule()) == f"t contains {word!r}"
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        TABLE.text[:40].tolist() * 10,
+        [*TABLE.text[:60], *["[No abstract available]"] * 2000],
+        [*(f"{text} {text}" for text in TABLE.text[:15]), *["[No abstract available]"] * 30],
+    ],
+)
+def test_prose_that_repeats_is_still_prose(texts):
+    assert vs.Session(pd.DataFrame({"x": texts})).kinds == {"x": "text"}
+
+
+LISTED = {
+    "words": [text.split() for text in TABLE.text],
+    "chat": [[{"role": "user", "content": text}, {"role": "assistant", "content": None}] for text in TABLE.text],
+    "parts": [[{"role": "user", "content": [{"type": "text", "text": text}]}] for text in TABLE.text],
+}
+
+
+@pytest.mark.parametrize("name", LISTED)
+def test_lists_of_words_and_chats_are_learned_from_in_any_file(name):
+    table = pd.DataFrame({"x": [*LISTED[name][:-2], [], None]})
+    session = vs.Session(table)
+    session.import_labels(BROKE[:60])
+    assert (session.predict() == BROKE).mean() > 0.95
+    assert "broke" in str(session.explain(BROKE[60:].idxmax()))
+    model = vs.load(session.classifier().save("model.vsw"))
+    table.to_csv("pandas.csv")
+    for file in ("pandas.csv", *(session.export(f"out.{ending}") for ending in ("csv", "parquet", "jsonl"))):
+        assert model.predict_proba(file).tolist() == model.predict_proba(table).tolist(), file
+    rule = session.rule()
+    assert (rule.predict(table) == BROKE).mean() > 0.95
+    with pytest.raises(ValueError, match="holds lists"):
+        rule.to_sql()
+
+
+def test_a_chat_is_shown_as_its_messages():
+    table = Table(pd.DataFrame({"x": LISTED["parts"][:1], "y": LISTED["words"][:1]}))
+    assert [table.chat(field, 0) for field in table.fields] == [[("user", TABLE.text[0])], None]
+
+
+@pytest.mark.slow
+def test_a_text_at_the_limit_is_explained():
+    table = TABLE.assign(
+        text=TABLE.text.mask(TABLE.index == 99, ("fine " * MAX_CHARACTERS)[: MAX_CHARACTERS - 1] + ".")
+    )
+    session = vs.Session(table, ["text"])
+    session.import_labels(BROKE[:40])
+    assert session.explain(99).headline.startswith("Row 99 is")
+
+
+ODD = [
+    "\0",
+    "\ud83d",
+    "\x1b[0m",
+    "\u2028",
+    "\x85",
+    "\r",
+    "\ufeff",
+    "\u202e",
+    "\uffff",
+    "İß",
+    "e\u0301",
+    "👩‍👩‍👧",
+    '"',
+    "\\",
+    "<b>",
+    "\x0b",
+]
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "parquet", "jsonl", "xlsx"])
+def test_odd_characters_stop_nothing(ending):
+    marks = pd.Series(ODD * 4, dtype=object)
+    texts = pd.Series([f"{mark}{text}{mark}x" for mark, text in zip(marks, TABLE.text, strict=False)], dtype=object)
+    table = pd.DataFrame({"text": texts, "shop": pd.Series([f"a{mark}b" for mark in marks], dtype=object)})
+    session = vs.Session(table, path="labels.jsonl")
+    session.import_labels(BROKE[:32])
+    if ending == "csv":
+        assert all(str(session.explain(row)) for row in range(40, 40 + len(ODD), 3))
+        assert session.plot.hypotheses().to_json()
+        assert len(session.rule().predict(table)) == len(table)
+        assert len(vs.Session(table, path="labels.jsonl").labels) == 32
+    model = vs.load(session.classifier().save("model.vsw"))
+    with warnings.catch_warnings(action="ignore", category=vs.DriftWarning):
+        back = model.predict_proba(session.export(f"out.{ending}"))
+    sound = (marks != "\ud83d").to_numpy()  # half a character, which only JSON can hold
+    assert back[sound].tolist() == pytest.approx(model.predict_proba(table)[sound].tolist())

@@ -160,8 +160,8 @@ def test_matches_are_whole_exact_rows(kind):
 def test_all_matches_reach_past_the_sample():
     rng = np.random.default_rng(0)
     session, _ = labeled(in_parts(arrow_columns(rng), rng), sample=60)
-    everywhere, export = session.matches(all_rows=True), pd.read_parquet(session.export("out.parquet"))
-    assert set(session.matches().index) < set(everywhere.index) == set(export.index[export.match])
+    everywhere, export = session.matches(), pd.read_parquet(session.export("out.parquet"))
+    assert set(session.matches(all_rows=False).index) < set(everywhere.index) == set(export.index[export.match])
     assert export.probability[everywhere.index].is_monotonic_decreasing
     some = pd.read_parquet(session.export("some.parquet", only_matches=True))
     assert some.x.tolist() == export.x[export.match].tolist()

@@ -84,7 +84,7 @@ def test_scikit_learn_gets_the_classes_in_its_own_order(sessions):
 
 def test_an_explanation_names_the_words(sessions):
     session = sessions("text")
-    explanation = session.explain(session.matches().index[-1])
+    explanation = session.explain(session.matches(all_rows=False).index[-1])
     assert "In review, for a match: 'broke'" in str(explanation)
     assert "If review lacked the word 'broke', it would not be a match." in str(explanation)
     other = TABLE.loc[session.predict().index].query("price < 90 and review.str.contains('works')").index[-1]
@@ -154,6 +154,7 @@ def test_a_pretrained_model_is_saved_by_name_and_a_function_is_refused(monkeypat
     asked = []
     monkeypatch.setenv("VSWIDGET_CACHE", "cache")
     monkeypatch.setattr("vswidget.table.embedding.models.load", lambda name, *_: asked.append(name) or embed)
+    monkeypatch.setattr("vswidget.table.embedding.models.revision_of", lambda *_: "0")
     session = SESSIONS["text"](TABLE, TABLE, embed="some/model")
     session.classifier().save("model.vsw")
     asked.clear()

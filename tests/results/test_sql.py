@@ -1,5 +1,7 @@
 """Any condition, on a column stored in any way, selects the same rows in pandas, DuckDB, SQLite and PostgreSQL."""
 
+import sqlite3
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -147,3 +149,14 @@ def test_what_sql_cannot_express_is_named(frame, message):
     table = Table(frame)
     with pytest.raises(ValueError, match=message):
         rules(table, [Missing(table.column(table.fields[0]), True)])[0].to_sql("duckdb")
+
+
+def test_in_sqlite_a_missing_column_is_an_error(finished, shop, databases):
+    sqlite = databases[1]
+    sqlite.load(shop.drop(columns="weight"))
+    with pytest.raises(sqlite3.OperationalError, match="no such column: weight"):
+        sqlite.select(finished.rule().to_sql("sqlite"))
+
+
+def test_a_nan_that_the_session_never_saw_is_not_large(finished, shop, assert_same_rows):
+    assert_same_rows(finished.rule(), shop.assign(weight=shop.weight.mask(shop.index % 3 == 0)))

@@ -110,7 +110,7 @@ def test_tiny_tables_end_gracefully(shop, questions, rows, method):
         ([*(f"{n}:30" for n in range(40, 60)), "1:02:10"], "'1:02:10' does not fit"),
         ([f"{n}:30 {half}" for n in range(1, 12) for half in ("AM", "PM")], "times as text"),
         (["$1", "€2"], "mixes the units"),
-        ([["a"], ["b"]], "nested"),
+        ([{"a": 1}, {"b": 2}], "nested"),
         ([[1], [2, 3]], "of one length"),
     ],
 )

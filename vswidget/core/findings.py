@@ -2,8 +2,6 @@
 
 from collections.abc import Hashable
 from numbers import Real
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -42,8 +40,8 @@ class Findings(Parts):
         return self._target.predict_proba(self._learner.snapshot(), by_question)
 
     @foreground
-    def matches(self, threshold: float | None = None, *, all_rows: bool = False) -> pd.DataFrame:
-        """The matching rows, surest first. Of Parquet or Dask they are the sample's, unless `all_rows` is set."""
+    def matches(self, threshold: float | None = None, *, all_rows: bool = True) -> pd.DataFrame:
+        """The matching rows, surest first. Without `all_rows`, only those in the sample of a large table."""
         return self._outcome(threshold).matches(all_rows)
 
     @foreground
@@ -79,10 +77,18 @@ class Findings(Parts):
         snapshot = self._learner.snapshot()
         return Classifier(limited(self._target.predictor(snapshot, _checked(threshold)), snapshot.table.limits))
 
-    def export(self, path: str | PathLike[str], *, threshold: float | None = None, only_matches: bool = False) -> Path:
-        """Write the table with its predictions to a .parquet or .csv file."""
+    def export(
+        self,
+        path: Any,
+        *,
+        threshold: float | None = None,
+        only_matches: bool = False,
+        table: str | None = None,
+        replace: bool = False,
+    ) -> Any:
+        """Write the table with its predictions to a file, or to a new `table` of a database's connection."""
         with ONE_BLAS_THREAD:
-            return self._outcome(threshold).export(Path(path), self._job.journal.path, only_matches)
+            return self._outcome(threshold).export(path, self._job.journal.path, only_matches, table, replace)
 
     @property
     def _target(self) -> Target:

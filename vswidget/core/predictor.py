@@ -29,6 +29,10 @@ class Predictor(Protocol):
     def columns(self) -> list[Field]:
         """All that it reads."""
 
+    @property
+    def table_columns(self) -> Sequence[Field]:
+        """All those of the table that it learned from, in order."""
+
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The columns to add to these rows, the label first."""
 
@@ -51,6 +55,10 @@ class LearnedColumns:
     @property
     def columns(self) -> list[Field]:
         return [encoder.field for encoder in self.encoders]
+
+    @property
+    def table_columns(self) -> Sequence[Field]:
+        return self.questions.table_columns
 
     def for_labels(self) -> Self:
         return self

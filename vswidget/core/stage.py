@@ -25,7 +25,7 @@ class Loaded:
 
     def __init__(self, source: Source, questions: Any, setup: Setup) -> None:
         self.source, self._sample = source, setup.sample
-        self.table = source.table(questions, [setup.key, setup.show], self._sample)
+        self.table = source.table(questions, [setup.key, setup.show], self._sample, key=setup.key)
         self.renamed: Mapping[str, str] = {}
         """The columns that the journal knows by another name."""
 

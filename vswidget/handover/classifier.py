@@ -1,6 +1,5 @@
 """The model alone, to take away."""
 
-from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,36 +7,40 @@ from typing import Any
 import pandas as pd
 
 from ..core.predictor import Predictor
-from ..table.frames import as_frame
+from ..table import consent
+from ..table.sources import open_source
 from ..table.sources.partitions import is_dask
-from ..table.sources.source import labels_of
+from ..table.sources.source import Score, labels_of
 from .drift import Drift
-from .files import replacing
-from .scoring import InputFile
+from .files import ENDINGS, replacing
+from .scoring import scored
 from .stored.archive import pack, read_model, unpack
 
 
 class Classifier:
     """A frozen model that holds neither the table nor the session. `Session.classifier` and `load` make these.
 
-    It takes any table that a session takes, or the path of a CSV file. Columns may come in any order, with others
-    besides. For a Dask DataFrame the results are lazy.
+    It takes any table that a session takes. Columns may come in any order, with others besides.
+    For a Dask DataFrame the results are lazy.
     """
 
     __module__ = "vswidget"  # the only name that a pickle holds
-    __slots__ = ("_predictor",)
+    __slots__ = ("_is_trusted", "_predictor")
 
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, is_trusted: bool = True) -> None:
         self._predictor = predictor
+        self._is_trusted = is_trusted or not consent.is_needed(predictor.encoders)
 
     def __repr__(self) -> str:
         return f"Classifier({self._predictor!r})"
 
-    def __getstate__(self) -> bytes:
-        return pack(self._predictor)
+    def __getstate__(self) -> bytes | tuple[bytes]:
+        """One that is not trusted stays so, wherever it is sent."""
+        return pack(self._predictor) if self._is_trusted else (pack(self._predictor),)
 
-    def __setstate__(self, state: bytes) -> None:
-        self._predictor = unpack(state)
+    def __setstate__(self, state: bytes | tuple[bytes]) -> None:
+        self._is_trusted = isinstance(state, bytes)
+        self._predictor = unpack(state if isinstance(state, bytes) else state[0])
 
     def predict(self, table: Any) -> pd.Series:
         """True for each row that matches, or each row's class."""
@@ -54,10 +57,12 @@ class Classifier:
     def save(self, path: str | PathLike[str]) -> Path:
         """Write the model as plain data, for `vs.load` and `vswidget predict`. By custom its name ends in .vsw."""
         path = Path(path).expanduser()
-        if path.suffix.lower() in (".jsonl", ".parquet", ".csv", ".ipynb"):
+        if path.suffix.lower() in (*ENDINGS, ".ipynb"):
             raise ValueError(f"{path.name} is a name for a journal, a table or a notebook. End a model's name in .vsw.")
         with replacing(path) as partial:
-            partial.write_bytes(pack(self._predictor))
+            partial.write_bytes(data := pack(self._predictor))
+        if self._is_trusted and consent.is_needed(self._predictor.encoders):
+            consent.trust_model_file(data)
         return path
 
     def to_sklearn(self) -> Any:
@@ -66,15 +71,25 @@ class Classifier:
 
         return Estimator(self)
 
-    def _over(self, table: Any, score: Callable[[pd.DataFrame], Any]) -> Any:
-        if isinstance(table, str | PathLike):
-            file = InputFile(Path(table), self._predictor)
-            scores, drift = pd.concat([scores for _, scores in file.scored(score, whole=False)]), file.drift
-        else:
-            scores, drift = score(frame := as_frame(table)), Drift(self._predictor)
-            drift.watch(frame)
+    def _over(self, table: Any, score: Score) -> Any:
+        drift = Drift(self._predictor)
+        scores = [
+            scores
+            for _, scores in scored(open_source(table), self._predictor, self._with_consent(score), drift, whole=False)
+        ]
         drift.warn()
-        return scores
+        return scores[0] if len(scores) == 1 else pd.concat(scores)
+
+    def _with_consent(self, score: Score) -> Score:
+        def checked(frame: pd.DataFrame) -> Any:
+            if not self._is_trusted and (wishes := consent.wishes_of(self._predictor.encoders, frame)):
+                raise ValueError(
+                    f"This model was not saved on this machine, and would {' and '.join(wishes)}. To allow that, open "
+                    "it once with vs.load(path, trust=True) or the command's --trust."
+                )
+            return score(frame)
+
+        return checked
 
     def _lazily(self, table: Any, method: str, **options: Any) -> Any:
         meta = getattr(self, method)(table._meta, **options)
@@ -82,9 +97,16 @@ class Classifier:
         return table[needed].map_partitions(_apply, self, method, options, meta=meta)
 
 
-def load(path: str | PathLike[str]) -> Classifier:
-    """Open a model that `Classifier.save` wrote, in this release or an earlier one. That runs no code from the file."""
-    return Classifier(read_model(Path(path).expanduser()))
+def load(path: str | PathLike[str], *, trust: bool = False) -> Classifier:
+    """Open a model that `Classifier.save` wrote, in this release or an earlier one. That runs no code from the file.
+
+    One from elsewhere fetches URLs or loads a pretrained model only with `trust`, which this machine remembers.
+    """
+    path = Path(path).expanduser()
+    predictor = read_model(path, data := path.read_bytes())
+    if trust:
+        consent.trust_model_file(data)
+    return Classifier(predictor, consent.is_trusted_model_file(data))
 
 
 def _apply(partition: pd.DataFrame, classifier: Classifier, method: str, options: dict[str, Any]) -> Any:

@@ -43,6 +43,10 @@ class Limited:
     def columns(self) -> list[Field]:
         return list(dict.fromkeys([*self.inner.columns, *(limit.column.field for limit in self.limits)]))
 
+    @property
+    def table_columns(self) -> Sequence[Field]:
+        return self.inner.table_columns
+
     def for_labels(self) -> "Limited":
         return Limited(self.inner.for_labels(), self.limits)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ import pandas as pd
 
 from ..core.predictor import Predictor
 from ..engine.arrays import Ints
-from ..table.sources.source import Batch, Source, progress_bar
+from ..table.sources.source import CHANGED, Batch, Source, progress_bar
 from .files import write_table
-from .files.joining import Scored
-from .scoring import for_matches, workers_for
+from .files.cells import Scored
+from .files.to_database import write_database
+from .scoring import for_matches, readers_of, workers_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,17 +27,29 @@ class Outcome:
     """The columns to add to the rows that it did load, with the user's own labels in place."""
     labeled: Ints
 
-    def export(self, path: Path, journal: Path | None, only_matches: bool = False) -> Path:
-        path = path.expanduser()
+    def export(
+        self,
+        target: Any,
+        journal: Path | None,
+        only_matches: bool = False,
+        table: str | None = None,
+        replace: bool = False,
+    ) -> Any:
+        """To a path, which is returned, or to a table of a database's connection."""
+        rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches)
+        if not isinstance(target, str | PathLike):
+            return write_database(rows, target, table, self.source, replace)
+        if table is not None or replace:
+            raise TypeError("table= and replace= go with a database's connection, not with a path.")
+        path = Path(target).expanduser()
         if path.resolve() == journal or self.source.holds(path):
             raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
-        predictor = for_matches(self.predictor) if only_matches else self.predictor
-        return write_table(self._exported(predictor, only_matches), path)
+        return write_table(rows, path, self.source, keep_separator=True)
 
-    def matches(self, all_rows: bool = False) -> pd.DataFrame:
-        """With every column, surest first: among the loaded rows, or among all."""
+    def matches(self, all_rows: bool = True) -> pd.DataFrame:
+        """With every column, surest first: among all rows, or among the loaded ones."""
         predictor = for_matches(self.predictor)
-        if not all_rows:
+        if not (all_rows and self.source.is_sampled):
             found = np.flatnonzero(self.scored["match"])
             return self.source.whole_rows(found[_surest_first(self.scored["probability"].to_numpy()[found])])
         parts, chances = [], []
@@ -53,10 +67,14 @@ class Outcome:
             yield matching(batch.whole, added) if only_matches else (batch.whole, added)
 
     def _batches(self, predictor: Predictor, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
-        with progress_bar(self.source.rows, doing) as bar:
-            for batch, scores in self.source.scored(predictor.columns, predictor.score, workers_for(predictor)):
+        found = np.zeros(len(self.scored) + 1, bool)  # the last is for the rows that were not loaded
+        with progress_bar(self.source.known_rows, doing) as bar:
+            for batch, scores in self.source.scored(readers_of(predictor), predictor.score, workers_for(predictor)):
                 yield batch, self._added(batch, scores)
+                found[batch.loaded] = True
                 bar.update(len(batch.loaded))
+        if not found[self.labeled].all():
+            raise ValueError(CHANGED)
 
     def _added(self, batch: Batch, scores: pd.DataFrame | None) -> pd.DataFrame:
         loaded = np.flatnonzero(batch.loaded >= 0)

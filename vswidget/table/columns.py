@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 
 from ..engine.caching import cached_property
@@ -73,7 +74,7 @@ class Columns:
         contents, found = Contents(field, self._series[field]), [self.kind(field)]
         with suppress(ValueError):
             found.append(recognise(contents).kind)
-        if not {"vector", "picture"} & set(found) or contents.mostly(lambda cell: isinstance(cell, str)):
+        if not contents.probe or contents.mostly(np.isscalar) or not {"vector", "picture", "text"} & set(found):
             found += ["category", "id"]
         if contents.mostly(lambda cell: isinstance(cell, str)):
             found += ["text", "picture url" if contents.mostly(pictures.is_url) else "picture"]

@@ -1,7 +1,10 @@
-"""Cells that are more than a value: arrays, rows of a sparse matrix, and pictures."""
+"""Cells that are more than a value: arrays, rows of a sparse matrix, lists of words, chats and pictures."""
 
+import ast
 import hashlib
 import json
+import re
+from collections.abc import Mapping
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -13,6 +16,8 @@ from scipy import sparse
 from . import pictures
 
 SHOWN_NUMBERS = 6  # of a vector: enough to tell two apart
+_BETWEEN_ITEMS = re.compile(r"(?<=[^\s,\[:]['}])\s+(?=['{])")  # numpy prints no commas
+_PRINTED_ARRAY = re.compile(r"\[[-+\d.e\s]+\]")
 
 
 def is_sparse(cell: Any) -> bool:
@@ -28,12 +33,51 @@ def is_vector(cell: Any) -> bool:
 def as_vector(cell: Any) -> Any:
     """A vector that a file holds as JSON, or as the entries of a sparse row. Any other cell stays as it is."""
     with suppress(ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        if isinstance(cell, str) and _PRINTED_ARRAY.fullmatch(cell):
+            return np.array(cell[1:-1].split(), float)
         read = json.loads(cell) if isinstance(cell, str) and cell.lstrip().startswith(("[", "{")) else cell
         if isinstance(read, dict):
             places = np.asarray(read["indices"], np.int64)
             return sparse.csr_array((np.asarray(read["values"], float), (0 * places, places)), (1, read["size"]))
         return cell if read is cell else np.array(read, float)
     return cell
+
+
+def is_words(cell: Any) -> bool:
+    return _is_list(cell) and all(isinstance(word, str) or word is None for word in cell)
+
+
+def as_chat(cell: Any) -> list[tuple[str, str]] | None:
+    """Who speaks and what they say, if the cell is a list of messages."""
+    if not _is_list(cell) or not len(cell) or not all(isinstance(message, Mapping) for message in cell):
+        return None
+    for who, what in (("role", "content"), ("from", "value")):
+        if all(who in message for message in cell) and any(what in message for message in cell):
+            return [(str(message[who]), _said(message, what)) for message in cell]
+    return None
+
+
+def as_list(cell: Any) -> Any:
+    """A list that is held as JSON, or as pandas and Dask print one. Any other cell stays as it is."""
+    if isinstance(cell, str) and cell.startswith(("[]", "['", '["', "[{")) and cell.endswith("]"):
+        for read in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                return read(_BETWEEN_ITEMS.sub(",", cell) if read is ast.literal_eval else cell)
+    return cell
+
+
+def _is_list(cell: Any) -> bool:
+    return isinstance(cell, list | tuple) or (isinstance(cell, np.ndarray) and cell.ndim == 1)
+
+
+def _said(message: Mapping[str, Any], what: str) -> str:
+    """A message may come in parts, of which only some are text, or only call tools."""
+    content, calls = message.get(what), message.get("tool_calls")
+    parts = [] if content is None else list(content) if _is_list(content) else [content]
+    texts = [part.get("text") or f"[{part.get('type')}]" if isinstance(part, Mapping) else part for part in parts]
+    if _is_list(calls):
+        texts += [json.dumps(call, ensure_ascii=False, default=str, sort_keys=True) for call in calls]  # type: ignore[union-attr]
+    return "\n".join(map(str, texts))
 
 
 def sparse_frame(matrix: Any) -> pd.DataFrame:
@@ -71,11 +115,17 @@ def content_digest(cell: Any) -> str | None:
 
 
 def summarise(cell: Any) -> str | None:
-    """A few words for a cell that would print as noise. None for all others."""
+    """Plain words for a cell that would print as noise. None for all others."""
     if is_sparse(cell):
         return f"{np.prod(cell.shape):,} numbers, {cell.count_nonzero():,} not zero"
     if is_vector(cell) and (numbers := np.ravel(np.asarray(cell, float))).size > SHOWN_NUMBERS:
         return f"[{', '.join(f'{number:.3g}' for number in numbers[:SHOWN_NUMBERS])}, …] ({numbers.size:,} numbers)"
+    if chat := as_chat(cell):
+        return " ".join(f"{role}: {text}" for role, text in chat)
+    if is_words(cell):
+        return ", ".join(word for word in cell if word)
+    if isinstance(cell, Mapping) and isinstance(cell.get("path"), str) and pictures.is_picture(cell):
+        return str(cell["path"])
     if pictures.is_image(cell):
         return f"picture, {cell.width} × {cell.height}"
     if isinstance(picture := pictures.source(cell), bytes) and pictures.is_picture(picture):

@@ -15,7 +15,7 @@ LONGEST = 2_000  # about a page of text
 def format_value(value: Any) -> str | None:
     """None for a missing value."""
     if (summary := summarise(value)) is not None:
-        return summary
+        return shorten(summary, LONGEST) or None
     if not pd.api.types.is_list_like(value) and pd.isna(value):
         return None
     if isinstance(value, bool | np.bool_ | Decimal | timedelta):

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -15,6 +16,9 @@ from scipy import sparse
 from .contents import sparse_frame
 from .names import unknown
 
+VALUE = "value"
+"""The column of a list, or of a Series that has no name."""
+
 
 def as_frame(table: Any) -> pd.DataFrame:
     """The table as a DataFrame that may share its memory."""
@@ -23,12 +27,44 @@ def as_frame(table: Any) -> pd.DataFrame:
     if sparse.issparse(table):
         return sparse_frame(table)
     if isinstance(table, np.ndarray):
+        if table.ndim == 1 and table.dtype.names is None:
+            return _listed_frame(pd.Series(table))
         if table.ndim != 2 and table.dtype.names is None:
             raise ValueError(f"A table needs rows and columns, but this array has shape {table.shape}.")
         return pd.DataFrame(table, copy=False).infer_objects()
+    if isinstance(table, pd.Series | list | tuple):
+        return _listed_frame(table)
+    if type(table).__name__ == "Series" and hasattr(table, "to_frame"):  # of Polars
+        table = table.to_frame(table.name or VALUE)
+    if type(table).__module__.startswith("pyarrow") and hasattr(table, "schema"):
+        table = as_arrow(table)
     if hasattr(table, "to_pandas") and isinstance(frame := table.to_pandas(), pd.DataFrame):
         return frame if (arrow := as_arrow(table)) is None else _made_exact(frame, arrow)
-    raise TypeError(f"Expected a pandas, Polars or Arrow table or a 2-D array, not {type(table).__name__}.")
+    raise TypeError(f"Expected a table, an array, a list or the path of a file, not {type(table).__name__}.")
+
+
+def _listed_frame(cells: "pd.Series | list[Any] | tuple[Any, ...]") -> pd.DataFrame:
+    """Records have a column for each key. Any other cells are one column."""
+    if isinstance(cells, pd.Series):
+        return cells.to_frame(VALUE if cells.name is None else cells.name)
+    if cells and all(isinstance(cell, Mapping) and cell.keys() != {"bytes", "path"} for cell in cells):
+        return pd.DataFrame(list(cells))
+    column = np.fromiter(cells, object, len(cells))
+    return pd.DataFrame({VALUE: column}).infer_objects()
+
+
+def inferred(cells: pd.Series) -> pd.Series:
+    """Python's objects in the dtype that pandas gives them, but with long integers exact beside a gap."""
+    kind = pd.api.types.infer_dtype(cells.dropna())
+    if kind == "integer" and cells.hasnans and 2**53 < max(map(abs, cells.dropna())) < 2**63:
+        return cells.astype("Int64")
+    if kind in ("date", "datetime"):
+        with suppress(ValueError):
+            return pd.to_datetime(cells)
+    if kind not in ("mixed", "unknown-array"):
+        with suppress(UnicodeError):  # half a character, which only Python's own strings hold
+            return pd.Series(cells.tolist(), cells.index)
+    return cells
 
 
 def as_arrow(table: Any) -> Any:
@@ -36,8 +72,29 @@ def as_arrow(table: Any) -> Any:
     kind = type(table).__module__.partition(".")[0], type(table).__name__
     if kind == ("polars", "DataFrame"):
         extra("pyarrow", "parquet")
-        return table.to_arrow()
-    return extra("pyarrow", "parquet").table(table) if kind[0] == "pyarrow" and hasattr(table, "schema") else None
+        return without_views(table.to_arrow())
+    if kind[0] == "pyarrow" and hasattr(table, "schema"):
+        return without_views(extra("pyarrow", "parquet").table(table))
+    return None
+
+
+def without_views(table: Any) -> Any:
+    """Arrow cannot take rows from its view types, so they become the plain ones."""
+    arrow = extra("pyarrow", "parquet")
+
+    def plain(field: Any) -> Any:
+        kind = field.type
+        if "_view" not in str(kind):
+            return field
+        if arrow.types.is_struct(kind):
+            return field.with_type(arrow.struct([plain(part) for part in kind]))
+        if hasattr(kind, "value_field"):
+            return field.with_type(arrow.large_list(plain(kind.value_field)))
+        views = {arrow.string_view(): arrow.large_string(), arrow.binary_view(): arrow.large_binary()}
+        return field.with_type(views.get(kind, kind))
+
+    schema = arrow.schema([plain(field) for field in table.schema], table.schema.metadata)
+    return table if schema.equals(table.schema) else table.cast(schema)
 
 
 def arrow_frame(table: Any) -> pd.DataFrame:

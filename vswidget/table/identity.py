@@ -77,6 +77,10 @@ class Finder:
                 found |= more
         return found
 
+    def locate_exactly(self, wanted: Mapping[Id, Fingerprint]) -> dict[Id, int]:
+        """With no allowance for columns that have changed, which a part of a table cannot show."""
+        return self._match(wanted, set(), set())
+
     def differs(self, mark: Fingerprint, position: int, names: Collection[str]) -> bool:
         shared = [name for name in self._shared(mark) if name in names]
         return not all(len(self._holding(mark, name, np.array([position]))) for name in shared)

@@ -34,6 +34,8 @@ class Lookup:
             exact = rows[np.array([form(self._values[row]) == wanted for row in rows], bool)]
         elif self._series.dtype.kind == "f" and isinstance(wanted, int | float):
             exact = self._within(wanted, 0, rows) if wanted == float(wanted) else np.zeros(0, int)
+        elif self._series.dtype.kind in "iu" and isinstance(wanted, int) and abs(wanted) < 2**53:
+            exact = self._within(wanted, 0, rows)
         else:
             codes, numbers = self._index(form)
             code = numbers.get(wanted, -1)

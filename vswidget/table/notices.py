@@ -11,6 +11,7 @@ from .reading import Reading
 LISTED = 6  # names in one notice; `Session.kinds` has them all
 GIVEN_AS_ID = "given as an id"
 LEFTOVER = "a copy of the index"
+EXPORTED = "added by an earlier export"
 
 
 class ColumnNotice(UserWarning):
@@ -30,7 +31,7 @@ def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
     for field, reason in left_out.items():
         by_reason.setdefault(reason, []).append(field)
     for reason, fields in by_reason.items():
-        if reason not in (IDS, GIVEN_AS_ID, CONSTANT, LEFTOVER):
+        if reason not in (IDS, GIVEN_AS_ID, CONSTANT, LEFTOVER, EXPORTED):
             yield f"{reason} It is left out."
         else:
             fix = f" To use one, pass {_overrule(fields[0], 'text')} or 'category'." if reason == IDS else ""

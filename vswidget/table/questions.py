@@ -13,6 +13,7 @@ from ..engine.data.points import Points
 from ..engine.factvs import Rows
 from .combine import Combine
 from .encoders.encoder import Encoder
+from .frames import Field
 
 DEFAULT_WORDING = "A match?"
 REST_WORDING = "Anything else?"
@@ -33,6 +34,8 @@ class Question:
 class Questions:
     items: tuple[Question, ...]
     combine: Combine
+    table_columns: tuple[Field, ...] = ()
+    """All those of the table that they were first put to, which tells the columns of an array apart."""
 
     @cached_property
     def wordings(self) -> list[str]:
@@ -46,7 +49,7 @@ class Questions:
         """All the columns as one question about the label."""
         if self.combine.spec(self.wordings) in ("all", "any") and len(self.items) == 1:
             return self
-        return Questions((Question(DEFAULT_WORDING, tuple(self.columns)),), Combine(0, 1))
+        return Questions((Question(DEFAULT_WORDING, tuple(self.columns)),), Combine(0, 1), self.table_columns)
 
     def rows(self, read: Callable[[Encoder], Floats]) -> Rows:
         values = {column: read(column) for column in self.columns}

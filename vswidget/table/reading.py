@@ -9,7 +9,7 @@ import pandas as pd
 
 from . import pictures
 from .embedding.embedder import Embedder
-from .embedding.models import DEFAULTS
+from .embedding.models import DEFAULTS, model_name
 from .encoders import KINDS, recognise
 from .encoders.contents import Contents
 from .encoders.encoder import Encoder
@@ -70,7 +70,7 @@ def choose_encoder(contents: Contents, kind: str | None, own_model: Any, general
         kind = "picture" if shows else "text" if contents.mostly(lambda cell: isinstance(cell, str)) else None
     encoder, model = recognise(contents, kind), own_model or general_model
     if model and (medium := encoder.medium):
-        model = DEFAULTS[medium] if model is True else _function(model) or os.fspath(model)
+        model = DEFAULTS[medium] if model is True else _function(model) or model_name(model)
         return encoder.with_embedder(Embedder(model, medium))
     if own_model and contents.series.notna().any():
         raise ValueError(f"embed= is for text and pictures, but {encoder.name!r} is read as {encoder.kind}s.")
@@ -85,4 +85,4 @@ def _function(model: Any) -> Any:
 
 
 def _named(model: Any) -> Any:
-    return False if _function(model) else os.fspath(model) if isinstance(model, os.PathLike) else model
+    return False if _function(model) else model_name(model) if isinstance(model, str | os.PathLike) else model

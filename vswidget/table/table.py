@@ -1,6 +1,7 @@
 """A private copy of the user's table, with its columns encoded on demand."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..engine.data.points import Points
 from . import limits, notices
 from .columns import Columns
 from .combine import Combine
+from .contents import as_chat, as_list
 from .encoders.encoder import Encoder, Values
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
@@ -20,13 +22,18 @@ from .where import Limits, inside
 
 INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0", "__index_level_0__", "__null_dask_index__")
 """What `reset_index` and a round trip through CSV or Parquet make of the index. They say nothing about a row."""
+ADDED_PREFIX = "vswidget_"
+"""What an export puts before the name of an added column, if that is taken."""
 
 
 class Table:
-    def __init__(self, table: Any, *, copy: bool = True, reading: Reading | None = None) -> None:
+    def __init__(
+        self, table: Any, *, copy: bool = True, reading: Reading | None = None, aside: Collection[str] = ()
+    ) -> None:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
         self.reading = reading or Reading()
+        self._aside = aside
         self._columns = Columns(self.frame, self.reading)
         self._unused: dict[Field, str] = {}
         self._samples: dict[int, Ints] = {}
@@ -47,7 +54,15 @@ class Table:
 
     @cached_property
     def content(self) -> list[Field]:
-        return [field for field in self.fields if field.label not in INDEX_LEFTOVERS] or self.fields
+        """The columns that say something about a row's subject."""
+        return [field for field in self.fields if field not in self._incidental] or self.fields
+
+    @cached_property
+    def _incidental(self) -> dict[Field, str | None]:
+        """The other columns, each with what the user should be told of it."""
+        found: dict[Field, str | None] = {field: None for field in self.fields if field.name in self._aside}
+        found |= {field: notices.LEFTOVER for field in self.fields if field.label in INDEX_LEFTOVERS}
+        return found | dict.fromkeys(_added_by_export(self.fields), notices.EXPORTED)
 
     @cached_property
     def inside(self) -> Ints:
@@ -56,7 +71,7 @@ class Table:
 
     def within(self, limits: Limits) -> "Table":
         """The same rows, at the same positions and encoded in the same way, under other limits."""
-        table = Table(self.frame, copy=False, reading=self.reading)
+        table = Table(self.frame, copy=False, reading=self.reading, aside=self._aside)
         table._columns = self._columns
         table.limits, table.admits = limits, inside(limits, self.frame)
         return table
@@ -78,7 +93,7 @@ class Table:
         """The same rows. Only the columns that are now read differently are encoded again."""
         if reading == self.reading:
             return self
-        table = Table(self.frame, copy=False, reading=reading)
+        table = Table(self.frame, copy=False, reading=reading, aside=self._aside)
         table._columns.adopt(self._columns)
         table.limits, table.admits = self.limits, self.admits
         return table
@@ -104,6 +119,10 @@ class Table:
     def thumbnail(self, field: Field, position: int, pixels: int) -> str | None:
         """A data URL; None unless the cell is a picture that can be read."""
         return self._columns.thumbnail(field, position, pixels)
+
+    def chat(self, field: Field, position: int) -> list[tuple[str, str]] | None:
+        """Who speaks and what they say, if the cell is a chat."""
+        return as_chat(as_list(self.series[field].array[position]))
 
     @property
     def left_out(self) -> dict[str, str]:
@@ -142,7 +161,7 @@ class Table:
         items, unused = [], dict[Field, str]()
         if any(names is None for names in named.values()):
             spoken_for = {*self.content, *unmodelled}
-            unused = {field: notices.LEFTOVER for field in self.fields if field not in spoken_for}
+            unused = {field: why for field, why in self._incidental.items() if why and field not in spoken_for}
         for wording, group in chosen.items():
             columns = self._usable(group, unused) if named[wording] is None else list(map(self.column, group))
             if not columns:
@@ -150,7 +169,7 @@ class Table:
                 raise ValueError(f"The question {wording!r} has no columns to learn from. {why}".strip())
             items.append(Question(wording, tuple(columns)))
         self._unused = unused
-        return Questions(tuple(items), logic)
+        return Questions(tuple(items), logic, tuple(self.fields))
 
     def position(self, label: Hashable, index: pd.Index | None = None) -> int:
         """The one row that a label names, in the table's index or in another of the same rows."""
@@ -178,3 +197,13 @@ class Table:
         if useful := [column for column in columns if column.informative(self.values(column))]:
             unused |= {column.field: self._columns.why_useless(column) for column in columns if column not in useful}
         return useful or columns
+
+
+def _added_by_export(fields: list[Field]) -> list[Field]:
+    """A label with its probability beside it, and who gave it. Learning from those would only copy the old model."""
+    names = [re.sub(f"^({ADDED_PREFIX})+", "", field.name) for field in fields]
+    added = {place for place, name in enumerate(names) if name == "labeled_by" and "probability" in names}
+    for place, name in enumerate(names):
+        if name in ("match", "class") and names[place + 1 : place + 2] == ["probability"]:
+            added |= {place, place + 1}
+    return [fields[place] for place in sorted(added)]

@@ -8,7 +8,7 @@ import pandas as pd
 from ...engine.arrays import Floats, Ints, largest
 from ...engine.data.points import Points
 from ...table.embedding.words import spans
-from ...table.encoders.text import TextEncoder, as_prose
+from ...table.encoders.text import MAX_CHARACTERS, TextEncoder
 from ..words import Score, weighed_words, word_slopes
 from .case import Case
 
@@ -23,12 +23,12 @@ def word_weights(case: Case, column: TextEncoder) -> dict[str, float]:
 
 def fewest_edits(case: Case, column: TextEncoder) -> Iterator[tuple[int, str, int, str]]:
     """For taking words out, and for adding some: how many, the new text, its verdict, and the change in words."""
-    text = as_prose(case.stored(column)) if case.values[column].present[0] else ""
+    text = column.as_prose(case.stored(column)) if case.values[column].present[0] else ""
     own = [word for word, weight in word_weights(case, column).items() if weight > 0][:MAX_EDITS]
     foreign = _rival_words(case, column, case.rivals)
     edits = [
         ("lacked", own, [_without(text, own[: n + 1]) for n in range(len(own))]),
-        ("also had", foreign, [" ".join([text, *foreign[: n + 1]]).strip() for n in range(len(foreign))]),
+        ("also had", foreign, [_with(text, foreign[: n + 1]) for n in range(len(foreign))]),
     ]
     for verb, words, texts in edits:
         if not texts:
@@ -63,6 +63,12 @@ def _rival_words(case: Case, column: TextEncoder, rivals: Ints) -> list[str]:
     rarity = column.lexicon.rarity[[column.lexicon.numbers[word] for word in words]]
     pulls = word_slopes(_score(case), list(case.values), case.points(), column, words) * rarity
     return [words[number] for number in np.argsort(pulls, kind="stable")[:MAX_EDITS] if pulls[number] < 0]
+
+
+def _with(text: str, words: Sequence[str]) -> str:
+    """A text at the limit gives up its end for them."""
+    added = " ".join(words)
+    return f"{text[: MAX_CHARACTERS - len(added) - 1]} {added}".strip()
 
 
 def _without(text: str, words: Sequence[str]) -> str:

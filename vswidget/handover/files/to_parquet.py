@@ -12,16 +12,17 @@ import pandas as pd
 
 from ...table.frames import extra
 from ...table.sources.schemas import notes_for, roomy
-from .cells import as_text, portable
-from .joining import Scored, free_name, joined
+from ...table.sources.source import Source
+from .cells import Scored, as_text, free_name, joined, listed, portable
 
 PROBED_ROWS = 10_000  # if these hardly repeat, the column has more values than a dictionary holds
 
 
-def write_parquet(batches: Iterable[Scored], path: Path) -> None:
+def write_parquet(batches: Iterable[Scored], path: Path, source: Source) -> None:
     writer = None
     try:
-        for table, added in batches:
+        for whole, added in batches:
+            table = source.with_types(whole)
             part = _from_pandas(table, added) if isinstance(table, pd.DataFrame) else _from_arrow(table, added)
             writer = writer or _writer(path, part.schema, part)
             if not (wider := _widened(writer.schema, part.schema)).equals(writer.schema):
@@ -65,12 +66,17 @@ def _storable(series: pd.Series) -> pd.Series:
     if isinstance(series.dtype, pd.CategoricalDtype):
         values = series.cat.categories
         if isinstance(values, pd.IntervalIndex | pd.PeriodIndex) or not _has_type(values.to_series()):
-            return series.cat.rename_categories(as_text)
+            return series.cat.rename_categories(_whole_text)
         return series
     if _has_type(series):
         return series
-    cells = series.astype(object).map(portable, na_action="ignore").astype(object)
-    return cells if _has_type(cells) else cells.map(as_text, na_action="ignore").astype("string")
+    cells = pd.Series(np.fromiter(map(portable, listed(series)), object, len(series)), dtype=object)
+    return cells if _has_type(cells) else pd.Series(list(map(_whole_text, listed(cells))), dtype="string")
+
+
+def _whole_text(cell: Any) -> str | None:
+    """Half a character, as from a text that was cut short, becomes a question mark."""
+    return None if cell is None else as_text(cell).encode(errors="replace").decode()
 
 
 def _has_type(series: pd.Series) -> bool:
@@ -80,7 +86,7 @@ def _has_type(series: pd.Series) -> bool:
     # Arrow would take these mixtures, by dropping the time or encoding the text.
     if {str, bytes} <= types or (date in types and types & {datetime, pd.Timestamp}):
         return False
-    with suppress(arrow.ArrowException, OverflowError, TypeError):
+    with suppress(arrow.ArrowException, OverflowError, TypeError, UnicodeError):
         return "struct<>" not in str(arrow.array(series, from_pandas=True).type)
     return False
 

@@ -20,6 +20,8 @@ class Dialect:
         self._exp = exp
 
     def identifier(self, name: str) -> str:
+        if self.name == "sqlite":  # which takes an unknown name in double quotes for a string
+            return "`" + name.replace("`", "``") + "`"
         return self._exp.Identifier(this=name, quoted=True).sql(self.name)
 
     def literal(self, value: Any) -> str:

@@ -19,6 +19,8 @@ from ..stored.forms import form
 
 Style = Literal["", "days", "naive", "offsets", "some offsets", "times", "clock"]
 """Of dates as ISO text: what follows the day. Of durations: `datetime.time` objects, or text such as 9:30."""
+LISTS = "lists"
+"""The kind of a column of lists or chats, in which no query can look for a word."""
 _DAY = r"\d{4}-\d\d-\d\d"
 _TIME = r"[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
 _OFFSET = r"(?:Z|[+-]\d\d(?::?\d\d)?)"
@@ -53,6 +55,8 @@ class Storage:
         series, namesake = table.series[field], Field(field.label, 1) in table.series
         twin = sum(other.name.lower() == field.name.lower() for other in table.fields) > 1
         stored_as = partial(cls, str(series.dtype), series.dtype.kind, namesake, has_case_twin=twin)
+        if column.word and any(map(pd.api.types.is_list_like, series.dropna().iloc[:1])):
+            return cls(str(series.dtype), LISTS, namesake, {})
         text = column.quantity.text if column.quantity else None
         if not column.categorical and not text:
             return stored_as({})

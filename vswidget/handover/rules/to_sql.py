@@ -105,8 +105,5 @@ class SqlWriter(StoredWriter):
         return self.joined("or", [super().among(test, "or"), self.missing(self.name(test.column), False)], within)
 
     def _may_be_nan(self, measure: Measure) -> bool:
-        """Standard SQL has no NaN, so it is guarded against only where the table has gaps."""
-        floats = [column for column in measure.columns if self.storage[column].kind == "f"]
-        if self._dialect.name is None:
-            return any(column.has_missing for column in floats)
-        return bool(floats) and self._dialect.name in NAN_IS_LARGEST
+        has_floats = any(self.storage[column].kind == "f" for column in measure.columns)
+        return has_floats and self._dialect.name in (None, *NAN_IS_LARGEST)

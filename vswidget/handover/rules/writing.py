@@ -12,7 +12,7 @@ from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
 from .conditions import Among, Compare, Condition, Contains, Junction, Missing
 from .measures import numeral
-from .storage import Storage
+from .storage import LISTS, Storage
 
 
 class Writer:
@@ -118,6 +118,14 @@ class StoredWriter(Writer):
     """For the table as it is stored, where one category may have several spellings."""
 
     chains = False
+
+    def write(self, condition: Condition, within: str = "") -> str:
+        if isinstance(condition, Contains) and self.storage[condition.column].kind == LISTS:
+            raise ValueError(
+                f"Column {condition.column.name!r} holds lists, in which a query cannot look for words. "
+                "Join each into one text, or use rule.predict."
+            )
+        return super().write(condition, within)
 
     def members(self, test: Among) -> list[Any]:
         """A limit may allow a value that this table lacks."""

@@ -84,18 +84,17 @@ def unpack(data: bytes) -> Any:
         return built(model["root"])
 
 
-def read_model(path: Path) -> Predictor:
-    with path.open("rb") as file:
-        try:
-            if not is_zipfile(file):
-                raise ValueError("not a whole zip file")
-            predictor: Predictor = unpack(path.read_bytes())
-            if not predictor.columns or not predictor.classes:
-                raise ValueError("nothing to predict")
-        except Refused as error:
-            raise ValueError(f"Cannot open {path}. {error}") from None
-        except Exception as error:  # damage can show as an error of zip, zlib, JSON, numpy or any form
-            raise ValueError(f"{path} is damaged, or is not a model that vswidget saved. ({error})") from error
+def read_model(path: Path, data: bytes) -> Predictor:
+    try:
+        if not is_zipfile(BytesIO(data)):
+            raise ValueError("not a whole zip file")
+        predictor: Predictor = unpack(data)
+        if not predictor.columns or not predictor.classes:
+            raise ValueError("nothing to predict")
+    except Refused as error:
+        raise ValueError(f"Cannot open {path}. {error}") from None
+    except Exception as error:  # damage can show as an error of zip, zlib, JSON, numpy or any form
+        raise ValueError(f"{path} is damaged, or is not a model that vswidget saved. ({error})") from error
     return predictor
 
 

@@ -29,11 +29,11 @@ def _embedder(embedder: Embedder) -> list[Any]:
             f"This model uses your own function, {embedder.name}, and a saved model holds no code. Give embed= "
             "a model's name or folder, or put the function's vectors in a column and learn from that."
         )
-    return [None if embedder == BY_PIXELS else embedder.model, embedder.medium]
+    return [None if embedder == BY_PIXELS else embedder.model, embedder.medium, embedder.revision, embedder.configured]
 
 
-def _read_embedder(model: str | None, medium: str) -> Embedder:
-    return BY_PIXELS if model is None else Embedder(model, medium)
+def _read_embedder(model: str | None, medium: str, revision: str | None = None, configured: bool = False) -> Embedder:
+    return BY_PIXELS if model is None else Embedder(model, medium, revision, configured)
 
 
 def _read_sparse(data: Any, indices: Any, indptr: Any, shape: tuple[int, int]) -> sparse.csr_array:
@@ -43,7 +43,7 @@ def _read_sparse(data: Any, indices: Any, indptr: Any, shape: tuple[int, int]) -
 
 
 _COLUMN = "field axis has_missing gaps"
-form("text", TextEncoder, f"{_COLUMN} lexicon scaling meaning shares")
+form("text", TextEncoder, f"{_COLUMN} lexicon scaling meaning shares listed")
 form("word", WordEncoder, "field word")
 form("vector", VectorEncoder, f"{_COLUMN} width scaling")
 form("sparse vector", SparseEncoder, f"{_COLUMN} width scaling used common topics")
@@ -52,7 +52,7 @@ form("picture url", FetchingEncoder, f"{_COLUMN} meaning")
 form("lexicon", Lexicon, "words rarity pieces topics")
 form("scaling", Scaling, "mean length anchors")
 form("meaning", Meaning, "embedder scaling")
-form("embedder", Embedder, "model medium", write=_embedder, read=_read_embedder)
+form("embedder", Embedder, "model medium revision configured", write=_embedder, read=_read_embedder)
 form("vector axis", VectorAxis, "width")
 form("vectors", Vectors, "dense words", write=lambda vectors: [vectors.dense, vectors.sparse], read=Vectors.of)
 form("sparse matrix", sparse.csr_array, "data indices indptr shape", read=_read_sparse)

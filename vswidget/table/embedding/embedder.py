@@ -5,8 +5,7 @@ import marshal
 import time
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -28,10 +27,19 @@ on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on
 class Embedder:
     model: str | Callable[[Any], Any]
     medium: str
+    revision: str | None = None
+    """Of a pretrained model that a column has learned from: the hub's commit, or a digest of its folder."""
+    configured: bool = True
+    """It uses the model's own prompt and pooling, which the first release did not."""
 
     @property
     def name(self) -> str:
         return self.model if isinstance(self.model, str) else getattr(self.model, "__name__", "the function")
+
+    def pinned(self) -> "Embedder":
+        if not isinstance(self.model, str) or self.revision:
+            return self
+        return replace(self, revision=models.revision_of(self.model, self.medium))
 
     def __call__(self, digests: Sequence[bytes], read: Callable[[int], Any], column: str) -> Floats:
         """A row for each digest. `read` gives the cell at a place, or None, whose row is then zeros."""
@@ -45,7 +53,7 @@ class Embedder:
                 checkpoint()
                 places, began = wanted[start : start + BATCH[self.medium]], time.perf_counter()
                 cells = {digests[place]: cell for place in places if (cell := read(place)) is not None}
-                vectors = dict(zip(cells, self._run(list(cells.values()), version), strict=True))
+                vectors = dict(zip(cells, self._run(list(cells.values())), strict=True))
                 if isinstance(self.model, str) or time.perf_counter() - began > WORTH_KEEPING * len(places):
                     cache.remember(version, vectors)
                 found |= vectors
@@ -60,10 +68,12 @@ class Embedder:
         missing = np.zeros(max(widths, default=0), np.float32)
         return np.array([found.get(digest, missing) for digest in digests]).reshape(len(digests), len(missing))
 
-    def _run(self, cells: list[Any], version: str) -> Floats:
+    def _run(self, cells: list[Any]) -> Floats:
         if not cells:
             return np.zeros((0, 0))
-        model = models.load(self.model, self.medium, version) if isinstance(self.model, str) else self.model
+        model = self.model
+        if isinstance(model, str):
+            model = models.load(model, self.medium, self.pinned().revision, self.configured)
         result: Any = model(cells)
         try:
             vectors = np.asarray(result.toarray() if is_sparse(result) else result, np.float32)
@@ -82,16 +92,21 @@ class Embedder:
         """What must be the same for a kept vector to be right."""
         if not isinstance(self.model, str):
             places = sorted(range(len(digests)), key=digests.__getitem__)[:PROBES]
-            probed = self._run([cell for place in places if (cell := read(place)) is not None], "")
+            probed = self._run([cell for place in places if (cell := read(place)) is not None])
             code = getattr(self.model, "__code__", None)
             # Not the code's file and line, which differ each time a notebook's cell is run.
             plain = code and (code.co_code, code.co_names, [c for c in code.co_consts if not hasattr(c, "co_code")])
             state = marshal.dumps(plain, 2) + probed.astype(np.float16).tobytes()
-        elif (folder := Path(self.model)).is_dir():
-            files = [(str(file), file.stat().st_mtime_ns) for file in folder.resolve().rglob("*") if file.is_file()]
-            state = repr(sorted(files)).encode()
         else:
-            state = b""
+            revision = self.pinned().revision
+            if models.is_folder(models.model_name(self.model)) and revision != models.revision_of(
+                self.model, self.medium
+            ):
+                raise ValueError(
+                    f"The model in {self.model!r} is not the one that this was learned with, and would give other "
+                    "labels. Put that one back, or open the session again and save its classifier."
+                )
+            state = f"{revision} {self.configured}".encode()
         return f"{self.medium} {self.name} {hashlib.sha256(state).hexdigest()}"
 
 

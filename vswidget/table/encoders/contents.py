@@ -50,7 +50,7 @@ class Contents:
             codes, distinct = pd.factorize(self.series)
         except (TypeError, NotImplementedError) as error:
             raise ValueError(
-                f"Column {self.field.name!r} holds nested values other than lists of numbers. "
+                f"Column {self.field.name!r} holds nested values other than lists of numbers, lists of words or chats. "
                 "Spread them over columns, or pass it in show=."
             ) from error
         return codes, pd.Series(np.asarray(distinct, dtype=object), dtype=object)

@@ -115,6 +115,12 @@ def read_numbers(name: str, texts: pd.Series, decimal: str | None) -> pd.Series 
         numbers = pd.Series(written.to_numpy(object).astype(float), written.index)
     else:
         numbers = TextFormat("number", mark).parse(written.astype(object))
+        if (
+            not written.str.contains(mark, regex=False).any()
+            and (numbers.abs() < 2**53).all()
+            and (numbers % 1 == 0).all()
+        ):
+            numbers = numbers.astype("Int64")
     numbers = numbers.reindex(range(len(distinct) + 1)).take(codes).set_axis(texts.index)
     if numbers.dtype == "Int64" and not numbers.hasnans:
         return numbers.astype(np.int64)

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ...engine.data.vectors import Vectors
-from .. import pictures
+from ...engine.interruption import checkpoint
+from .. import downloads, pictures
 from ..display import plural, shorten
 from ..embedding import pixels
 from ..embedding.embedder import Embedder, progress
@@ -75,6 +76,10 @@ class PictureEncoder(RichEncoder):
                 failed[row] = str(error)
                 return None
 
+        if self.fetches:
+            urls = list(dict.fromkeys(filter(pictures.is_url, cells)))
+            for _ in progress(f"Fetching {self.name}", downloads.fetch_all(urls, pictures.MAX_BYTES), len(urls)):
+                checkpoint()
         found = [attempt(row, pictures.digest) for row in progress(f"Reading {self.name}", range(len(cells)))]
         lines, digests, rows = in_order(found)
         embedded = self.meaning.embedder(

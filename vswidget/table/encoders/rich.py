@@ -51,7 +51,7 @@ class Meaning:
     scaling: Scaling | None = None
 
     def fitted(self, vectors: Floats) -> "Meaning":
-        return replace(self, scaling=Scaling.of_directions(vectors))
+        return Meaning(self.embedder.pinned(), Scaling.of_directions(vectors))
 
     def scaled(self, vectors: Floats) -> Floats:
         assert self.scaling is not None

@@ -12,6 +12,7 @@ from ...engine.arrays import Floats
 from ...engine.data.axes import VectorAxis
 from ...engine.data.vectors import Vectors
 from .. import limits
+from ..contents import as_chat, as_list, is_words
 from ..display import shorten
 from ..embedding.embedder import Embedder, text_digest
 from ..embedding.scaling import Scaling, unit
@@ -20,11 +21,12 @@ from ..frames import Field
 from .categories import NEVER_IDS
 from .contents import Contents
 from .encoder import Encoder, Oddity
-from .formats import BLANKS, unguarded
+from .formats import BLANKS, PROBE, unguarded
 from .rich import PROBED, Meaning, RichEncoder, as_vectors, in_order
 
 MAX_CHARACTERS = 1_000_000  # a long novel; the card shows a text whole
 MANY_VALUES = 200  # a list of long names to choose from, such as diagnoses, is seldom longer in one table
+SENTENCE = 5  # words, on average; the names of categories are shorter
 SHARES = {False: (0.5, 0.5, 0.0), True: (0.1, 0.1, 0.8)}
 """The shares of words, topics and meaning in the likeness of two texts, without and with a model."""
 FOREIGN = 2 / 3  # of a text's words; even a table of a hundred texts knows most words of the next
@@ -40,22 +42,36 @@ class TextEncoder(RichEncoder):
     scaling: Scaling = None  # type: ignore[assignment]
     meaning: Meaning | None = None
     shares: tuple[float, float, float] = SHARES[False]
+    listed: bool = False
+    """Its cells are lists of words or chats, which a text file holds as JSON."""
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
-        """Prose has several words in a cell, more letters than digits, and few repeats."""
-        if isinstance(contents.series.dtype, pd.CategoricalDtype) or not contents.mostly(lambda c: isinstance(c, str)):
+        """Prose has several words in a cell, more letters than digits, and long or seldom repeated texts."""
+        if isinstance(contents.series.dtype, pd.CategoricalDtype):
             return None
-        texts = list({cell[:_GLANCE] for cell in contents.probe if isinstance(cell, str)})
-        words, joined = np.mean([_words_in(text) for text in texts]), "".join(texts)
+        if _holds_lists(contents):
+            return cls(contents.field, listed=True)
+        if not contents.mostly(lambda cell: isinstance(cell, str)):
+            return None
+        codes, distinct = contents.factorized
+        texts = [as_prose(cell)[:_GLANCE] for cell in distinct.iloc[:: 1 + len(distinct) // PROBE]]
+        words, joined = np.mean([_words_in(text) for text in texts if text]), "".join(texts)
         if words < 3 or sum(map(str.isdigit, joined)) > 0.4 * sum(map(str.isalpha, joined)):
             return None
-        distinct = len(contents.factorized[1])
-        share = len(set(map(str, contents.probe))) / len(contents.probe)
-        if distinct <= NEVER_IDS:
-            return cls(contents.field) if words >= 4 and share > 0.8 else None
-        prose = distinct > 0.5 * contents.series.count() or (words >= 4 and distinct > MANY_VALUES)
+        counts = np.bincount(codes[codes >= 0])
+        # The commonest text may only say that there is none.
+        seldom_repeats = len(distinct) - 1 > 0.5 * (counts.sum() - counts.max())
+        if len(distinct) <= NEVER_IDS:
+            prose = words >= 4 and len(distinct) > 0.8 * counts.sum()
+            prose |= words >= 2 * SENTENCE and seldom_repeats
+        else:
+            prose = seldom_repeats or words >= SENTENCE or (words >= 4 and len(distinct) > MANY_VALUES)
         return cls(contents.field) if prose else None
+
+    @classmethod
+    def insist(cls, contents: Contents) -> Self:
+        return cls(contents.field, listed=_holds_lists(contents))
 
     @property
     def prose(self) -> Self:
@@ -69,13 +85,13 @@ class TextEncoder(RichEncoder):
         return replace(self, meaning=Meaning(embedder))
 
     def check(self, series: pd.Series) -> None:
-        check_length(self.field, series)
+        check_length(self.field, self._plain(series))
 
     def from_text(self, texts: pd.Series, decimal: str | None) -> pd.Series:
         return texts.map(unguarded, na_action="ignore")
 
     def oddities(self, series: pd.Series) -> Iterator[Oddity]:
-        texts = [text for text in map(as_prose, series.dropna()) if text]
+        texts = [text for text in map(self.as_prose, series.dropna()) if text]
         yield Oddity("empty", len(series) - len(texts))
         for text in texts[:: len(texts) // PROBED + 1]:
             yield Oddity("probed", 1)
@@ -104,13 +120,22 @@ class TextEncoder(RichEncoder):
         topics = unit(topics) * np.minimum(np.linalg.norm(topics, axis=1) / self.lexicon.rarity[numbers], 1)[:, None]
         return Vectors.of(np.pad(on_topics * topics, ((0, 0), (0, self._axis.width - topics.shape[1]))), alone)
 
+    def as_prose(self, cell: Any) -> str:
+        return as_prose(as_list(cell) if self.listed else cell)
+
+    def _plain(self, series: pd.Series) -> pd.Series:
+        if not self.listed:
+            return series
+        cells = zip(series.tolist(), series.isna().tolist(), strict=True)
+        return pd.Series([None if gap else self.as_prose(cell) for cell, gap in cells], dtype=object)
+
     @property
     def _axis(self) -> VectorAxis:
         assert isinstance(self.axis, VectorAxis)
         return self.axis
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
-        codes, distinct = contents.factorized
+        codes, distinct = Contents(self.field, self._plain(contents.series)).factorized
         texts = [as_prose(cell) for cell in distinct]
         check_length(self.field, texts)
         lines, digests, places = in_order([text_digest(text) if text else None for text in texts])
@@ -142,6 +167,10 @@ class WordEncoder(Encoder[Floats]):
         return None
 
     def encode(self, series: pd.Series) -> Floats:
+        if series.dtype.kind == "O" and not isinstance(series.dtype, pd.StringDtype | pd.CategoricalDtype):
+            series = pd.Series(
+                [as_prose(c) if pd.api.types.is_list_like(c) else c for c in series.tolist()], dtype=object
+            )
         codes, distinct = Contents(self.field, series).factorized
         return np.array([*(self.word in str(cell).lower() for cell in distinct), False], float)[codes]
 
@@ -154,8 +183,20 @@ def check_length(field: Field, cells: Iterable[Any]) -> None:
 
 def as_prose(cell: Any) -> str:
     """Empty for what stands for a missing value, such as "N/A"."""
+    if not isinstance(cell, str):
+        if chat := as_chat(cell):
+            return "\n\n".join(f"{role}: {text}" for role, text in chat)
+        if is_words(cell):
+            return ", ".join(word for word in cell if word)
     text = (cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)).strip()
     return "" if len(text) < 8 and text.lower() in BLANKS else text
+
+
+def _holds_lists(contents: Contents) -> bool:
+    def is_listed(cell: Any) -> bool:
+        return is_words(cell := as_list(cell)) or as_chat(cell) is not None
+
+    return contents.mostly(is_listed) and any(len(as_list(cell)) for cell in contents.probe if is_listed(cell))
 
 
 def _words_in(text: str) -> float:

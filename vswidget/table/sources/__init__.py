@@ -1,13 +1,20 @@
-"""Where rows come from: a table in memory, Parquet, Dask or, for scoring, CSV."""
+"""Where rows come from. Each kind of source is one file, behind `Source`."""
 
 import os
 from pathlib import Path
 from typing import Any
 
 from ..frames import as_arrow
+from .database import open_database
+from .delimited import SEPARATORS, DelimitedSource
+from .excel import WORKBOOKS, open_workbook
+from .file import File
+from .folder import open_folder
+from .json_lines import JsonLinesSource
 from .memory import ArrowSource, FrameSource
 from .parquet import ParquetSource
 from .partitions import DaskSource, is_dask
+from .ris import RisSource
 from .source import Source
 
 DEFAULT_SAMPLE = 1_000_000
@@ -15,8 +22,30 @@ DEFAULT_SAMPLE = 1_000_000
 
 
 def open_source(table: Any) -> Source:
+    if isinstance(table, str | os.PathLike | File):
+        return _open_file(table if isinstance(table, File) else File(table))
     if is_dask(table):
         return DaskSource(table)
-    if isinstance(table, str | os.PathLike):
-        return ParquetSource(Path(table))
+    if database := open_database(table):
+        return database
     return FrameSource(table) if (arrow := as_arrow(table)) is None else ArrowSource(table, arrow)
+
+
+def _open_file(file: File) -> Source:
+    path = Path(file.path).expanduser().resolve()
+    suffix = path.suffix.lower()
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file or folder at {file.path}.")
+    if path.is_dir():
+        file.takes("encoding")
+        return open_folder(path, file) or ParquetSource(path)
+    if suffix in WORKBOOKS:
+        file.takes("sheet")
+        return open_workbook(path, file.sheet)
+    if suffix in SEPARATORS or file.separator:
+        file.takes("separator", "decimal", "encoding")
+        return DelimitedSource(path, file)
+    file.takes("encoding")
+    if suffix in (".jsonl", ".ndjson"):
+        return JsonLinesSource(path, file)
+    return RisSource(path, file) if suffix == ".ris" else ParquetSource(path)

@@ -1,91 +1,216 @@
-"""A CSV file to score, a batch at a time. Its cells stay text, and only the model's copy of them is converted."""
+"""A CSV or TSV file, a batch at a time. Its cells stay text, and only the copies for a session or a model are typed."""
 
 import csv
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
+from ...engine.arrays import Ints
+from ...engine.caching import cached_property
 from ..encoders.encoder import Encoder
-from ..frames import Field
+from ..encoders.formats import PROBE, decimal_marks, is_blank, read_numbers, unguarded
+from ..frames import fields
+from .file import File
+from .header import HEAD, column_names, header_place, is_filled
+from .scanned import TextFile, row_index
 from .source import Batch
 
+SEPARATORS = {".csv": ",", ".txt": "\t", ".tsv": "\t", ".tab": "\t"}
+"""By a file's name, the one that is tried first."""
 ROWS = 65_536
 """Fewer than of Parquet, because each cell is a Python string."""
 LONGEST_CELL = 2**30
 """The csv module's own limit is 131,072 characters, which one document can pass."""
-INTEGER = r"0|-?[1-9][0-9]*"
-FLOAT = r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?|-?inf"
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_TRUTHS = {"true": True, "false": False}
 
 
-def csv_batches(
-    path: Path, encoders: Sequence[Encoder], separator: str = ",", encoding: str = "utf-8-sig"
-) -> Iterator[Batch]:
-    csv.field_size_limit(LONGEST_CELL)
-    with path.expanduser().open(encoding=encoding, newline="") as file:
-        reader = csv.reader(file, delimiter=separator, strict=True)
-        try:
-            records = filter(_is_row, reader)
-            header, start = next(records, None), 0
-            if header is None:
-                raise ValueError(f"{path} is empty.")
-            _check_header(path, header, [encoder.field for encoder in encoders], separator)
-            while (rows := [_full(row, header) for row in islice(records, ROWS)]) or not start:
-                whole = pd.DataFrame(rows, columns=header, dtype=object)
-                frame = _as_learned(whole, encoders).set_axis(pd.RangeIndex(start, start + len(rows)))
-                yield Batch(whole, frame, np.full(len(rows), -1))
-                start += ROWS
-        except csv.Error as error:
-            raise ValueError(f"Cannot read line {reader.line_num:,} of {path}: {error}.") from None
-        except UnicodeError as error:
-            raise ValueError(
-                f"{path} is not {encoding.removesuffix('-sig')} text. Name its encoding. ({error})"
-            ) from None
+class Layout(NamedTuple):
+    separator: str
+    quoted: bool
+    """Whether quotes may hold separators and line ends. Many programs write tabs with no thought of quotes."""
+    titles: int
+    head: list[list[str]]
+    """The header, and the first rows."""
+
+    @property
+    def misfits(self) -> float:
+        return sum(not _fits(row, self.head[0]) for row in self.head) / len(self.head)
 
 
-def with_types(whole: pd.DataFrame) -> pd.DataFrame:
-    """For a format that has types: numbers where nothing is lost by it, so that 00501 stays text."""
-    columns = [_numbers(texts.mask(texts == "")) for _, texts in whole.items()]
-    return pd.concat(columns, axis=1)
+class DelimitedSource(TextFile):
+    def __init__(self, path: Path, file: File) -> None:
+        csv.field_size_limit(LONGEST_CELL)
+        super().__init__(path, file)
+
+    def _open(self) -> None:
+        self._layout = self._find_layout()
+        self._header, *head = self._layout.head
+        self.separator = self._layout.separator
+        self._labels = [field.name for field in fields(pd.DataFrame(columns=column_names(self._header)))]
+        self.decimal = self._file.decimal or self._find_decimal(head)
+        vars(self).pop("_exact_types", None)
+
+    def _count(self) -> int:
+        return sum(1 for _ in self._rows())
+
+    def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
+        rows, start = self._rows(), 0
+        while (part := list(islice(rows, ROWS))) or not start:
+            yield pd.DataFrame(part, columns=self._header, dtype=object)
+            start += ROWS
+
+    def _cells(self, part: pd.DataFrame, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
+        return part.set_axis(self._labels, axis=1)[labels].set_axis(row_index(numbers))
+
+    def _typed(self, cells: pd.DataFrame) -> pd.DataFrame:
+        return pd.DataFrame({name: _typed(str(name), texts, self.decimal) for name, texts in cells.items()})
+
+    def _as_learned(self, cells: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
+        read = {encoder.name: encoder.from_text(encoder.field.read(cells), self.decimal) for encoder in encoders}
+        return pd.DataFrame(read, cells.index)
+
+    def batches(self, encoders: Sequence[Encoder], *, whole: bool = True) -> Iterator[Batch]:
+        for encoder in encoders:
+            try:
+                encoder.field.read(pd.DataFrame(columns=self._labels))
+            except ValueError as error:
+                raise ValueError(f"{error} The header of {self.path} was read as {self._header[:12]}.") from None
+        return super().batches(encoders, whole=whole)
+
+    def with_types(self, whole: pd.DataFrame) -> pd.DataFrame:
+        """Numbers only where the whole column can be written back as it was, so that 00501 and 1.10 stay."""
+        typed = whole.copy()
+        for place, kind in enumerate(self._exact_types):
+            typed.isetitem(place, _converted(whole.iloc[:, place], kind, self.decimal or "."))
+        return typed.set_axis(self._labels, axis=1)
+
+    @cached_property
+    def _exact_types(self) -> list[str]:
+        possible: list[list[str] | None] = [None] * len(self._header)
+        for part in self._parts(self._labels):
+            for place, earlier in enumerate(possible):
+                if earlier != [] and (texts := set(part.iloc[:, place]) - {""}):
+                    own = _exact_types(texts, self.decimal or ".")
+                    possible[place] = own if earlier is None else [kind for kind in earlier if kind in own]
+        return [kinds[0] if kinds else "text" for kinds in possible]
+
+    def _rows(self) -> Iterator[list[str]]:
+        """Files that were joined end to end repeat their header."""
+        header, layout = self._header, self._layout
+        for line, row in islice(self._records(layout.separator, layout.quoted), layout.titles + 1, None):
+            if len(row) != len(header) and not _fits(row, header):
+                raise ValueError(
+                    f"Cannot read line {line:,} of {self.path}: split at {layout.separator!r} it has {len(row)} "
+                    f"cells, but the header has {len(header)}."
+                )
+            if row != header or len(row) == 1:
+                yield row if len(row) == len(header) else [*row, *[""] * len(header)][: len(header)]
+
+    def _records(self, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+        """Those that are not empty, each with its line. A lone "" is how one column writes a missing cell."""
+        with self._file.text(self.path) as text:
+            quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+            reader = csv.reader(text, delimiter=separator, quoting=quoting, strict=True)
+            try:
+                for record in reader:
+                    if any(map(str.strip, record)) or record == [""]:
+                        yield reader.line_num, record if quoted else list(map(_unquoted, record))
+            except csv.Error as error:
+                raise ValueError(f"Cannot read line {reader.line_num:,} of {self.path}: {error}.") from None
+
+    def _find_layout(self) -> Layout:
+        """With the separator that splits the first rows most evenly."""
+        given, usual = self._file.separator, SEPARATORS.get(self.path.suffix.lower(), ",")
+        layouts, errors = [], []
+        for separator in [given] if given else dict.fromkeys([usual, *",;\t|"]):
+            try:
+                layouts.append(self._layout_with(separator))
+            except ValueError as error:
+                errors.append(error)
+        split = [layout for layout in layouts if len(layout.head[0]) > 1]
+        if errors and not split:
+            raise errors[0]
+        return min(split or layouts[:1], key=lambda layout: (layout.misfits, layout.titles, -len(layout.head[0])))
+
+    def _layout_with(self, separator: str) -> Layout:
+        quoted = separator != "\t" or not self._has_even_lines()
+        records = [record for _, record in islice(self._records(separator, quoted), HEAD)]
+        if not records:
+            raise ValueError(f"{self.path} is empty.")
+        titles = header_place(records)
+        return Layout(separator, quoted, titles, records[titles:])
+
+    def _has_even_lines(self) -> bool:
+        """Whether every line from the first with a tab has as many, so that no cell runs over several lines."""
+        with self._file.text(self.path) as text:
+            counts = (line.count("\t") for line in text if line.strip())
+            first = next(filter(None, islice(counts, HEAD)), 0)
+            return bool(first) and all(count == first for count in counts)
+
+    def _find_decimal(self, rows: list[list[str]]) -> str | None:
+        """The mark that the file's clear numbers agree on. Where commas separate cells, it is otherwise a point."""
+        found = set()
+        for label, cells in zip(self._labels, zip(*rows, strict=False), strict=False):
+            texts = pd.Series(cells, dtype=object).str.strip()
+            if not str(label).endswith("probability"):  # an export may have added that with another mark
+                found.add(decimal_marks(texts[~is_blank(texts)]))
+        clear = found & {".", ","}
+        return clear.pop() if len(clear) == 1 else "." if self.separator == "," else None
 
 
-def _check_header(path: Path, header: list[str], fields: Sequence[Field], separator: str) -> None:
-    for field in fields:
-        try:
-            field.read(pd.DataFrame(columns=header))
-        except ValueError as error:
-            hint = f"The first line of {path} must name the columns, separated by {separator!r}."
-            if len(header) == 1:
-                hint += " For another separator, give the command --separator, or read the file with pandas."
-            raise ValueError(f"{error} {hint}") from None
+def _fits(row: list[str], header: list[str]) -> bool:
+    """Either may end in empty cells that the other lacks."""
+    return not any(map(is_filled, [*row[len(header) :], *header[len(row) :]]))
 
 
-def _is_row(record: list[str]) -> bool:
-    """Not a blank line. A lone "" is how a table of one column writes a missing cell."""
-    return len(record) > 1 or (bool(record) and not record[0].isspace())
+def _unquoted(cell: str) -> str:
+    found = _QUOTED.fullmatch(cell) if cell.startswith('"') else None
+    return found[1].replace('""', '"') if found else cell
 
 
-def _full(row: list[str], header: list[str]) -> list[str]:
-    if len(row) != len(header):
-        raise csv.Error(f"it has {len(row)} cells, but the header has {len(header)}")
-    return row
+def _typed(name: str, texts: pd.Series, decimal: str | None) -> pd.Series:
+    """Plain numbers and truths, as pandas would read them. Encoders read dates and amounts from their text."""
+    distinct = pd.Series(texts.unique(), dtype=object)
+    probe = distinct.iloc[:PROBE].str.strip()
+    probe = probe[~is_blank(probe)]
+    if len(distinct) < PROBE and len(probe) and probe.str.lower().isin(list(_TRUTHS)).all():
+        return texts.str.strip().str.lower().map(_TRUTHS)
+    has_unit_or_is_code = probe.str.contains(r"^0\d|[$€£¥₹%]").any()
+    if not has_unit_or_is_code and (numbers := read_numbers(name, texts, decimal)) is not None:
+        return numbers
+    return pd.Series([unguarded(text) or None for text in texts.tolist()], texts.index)
 
 
-def _numbers(texts: pd.Series) -> pd.Series:
-    known = pd.Series(texts.dropna().unique(), dtype=object)
-    if known.empty:
-        return pd.Series(None, texts.index, object, texts.name)
-    if known.str.fullmatch(INTEGER).all():
-        with suppress(OverflowError):
-            values = texts.where(texts.notna(), "0").to_numpy(object).astype(np.int64)
-            return pd.Series(pd.arrays.IntegerArray(values, texts.isna().to_numpy()), texts.index, name=texts.name)
-        return texts
-    return texts.astype(float) if known.str.fullmatch(FLOAT).all() else texts
+def _exact_types(texts: set[str], decimal: str) -> list[str]:
+    """The types from which all these texts can be written again, the plainest first."""
+    numerals = [text.replace(decimal, ".") for text in texts if decimal == "." or "." not in text]
+    if len(numerals) < len(texts):
+        return []
+    found = []
+    with suppress(ValueError):
+        if all(str(int(text)) == text and abs(int(text)) < 2**63 for text in numerals):
+            found.append("integer")
+    with suppress(ValueError):
+        if all(text in (shortest := repr(float(text)), shortest.removesuffix(".0")) for text in numerals):
+            found.append("float")
+    places = len(numerals[0].partition(".")[2])
+    fixed = re.compile(rf"-?(0|[1-9][0-9]{{0,17}})\.[0-9]{{{places}}}")
+    if 0 < places <= 18 and all(map(fixed.fullmatch, numerals)):
+        found.append(f"decimal {places}")
+    return found
 
 
-def _as_learned(whole: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
-    """The model's columns, as they were before something wrote them as text."""
-    return pd.DataFrame({encoder.name: encoder.from_text(encoder.field.read(whole), ".") for encoder in encoders})
+def _converted(texts: pd.Series, kind: str, decimal: str) -> Any:
+    if kind == "text":
+        return pd.array([text or None for text in texts], dtype="string")
+    number: Any = {"integer": int, "float": float}.get(kind, Decimal)
+    numbers = [number(text.replace(decimal, ".")) if text else None for text in texts]
+    dtype: Any = {"integer": "Int64", "float": "float64"}.get(kind, "object")
+    return pd.array(numbers, dtype=dtype)

@@ -1,30 +1,42 @@
 """Tables that are in memory, as one batch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...engine.arrays import Ints
-from ..frames import Field, as_frame, fields
-from .source import Batch, Source
+from ..encoders.encoder import Encoder
+from ..frames import as_frame, fields
+from .source import Batch, Needs, Source
 
 
 class FrameSource(Source):
-    def __init__(self, table: Any) -> None:
-        self._frame = as_frame(table)
-        self.columns, self.rows = [field.name for field in fields(self._frame)], len(self._frame)
+    """Also a small file that was read whole, whose export then needs nothing more of it."""
 
-    def load(self, questions: Any, also: Sequence[Any], size: int, *, copy: bool = True) -> pd.DataFrame:
-        self._frame = self._complete = self._frame.copy() if copy else self._frame
-        return self._frame
+    def __init__(self, table: Any, path: Path | None = None, aside: Collection[str] = ()) -> None:
+        self.frame, self.path, self.aside = as_frame(table), path, aside
+        self.columns = [field.name for field in fields(self.frame)]
 
-    def batches(self, fields: Sequence[Field]) -> Iterator[Batch]:
-        yield Batch(self._frame, self._frame, np.arange(self.rows))
+    @property
+    def rows(self) -> int:
+        return len(self.frame)
+
+    def _load(self, needs: Needs, copy: bool) -> pd.DataFrame:
+        if self._complete is None:
+            self.frame = self._complete = self.frame.copy() if copy else self.frame
+        return self.frame
+
+    def batches(self, encoders: Sequence[Encoder], *, whole: bool = True) -> Iterator[Batch]:
+        yield Batch(self._original(), self.frame, np.arange(self.rows))
 
     def rows_of(self, batch: Batch, kept: Ints) -> pd.DataFrame:
-        return self._frame.take(kept)
+        return self.frame.take(kept)
+
+    def _original(self) -> Any:
+        return self.frame
 
 
 class ArrowSource(FrameSource):
@@ -34,5 +46,5 @@ class ArrowSource(FrameSource):
         super().__init__(table)
         self._arrow = arrow
 
-    def batches(self, fields: Sequence[Field]) -> Iterator[Batch]:
-        yield Batch(self._arrow, self._frame, np.arange(self.rows))
+    def _original(self) -> Any:
+        return self._arrow

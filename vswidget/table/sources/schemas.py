@@ -5,8 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ..frames import extra
+
+_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|__HIVE_DEFAULT_PARTITION__")  # zip=00501 is not the number 501
 
 
 def open_dataset(path: Path) -> Any:
@@ -14,12 +17,17 @@ def open_dataset(path: Path) -> Any:
     arrow, datasets = extra("pyarrow", "parquet"), extra("pyarrow.dataset", "parquet")
     # Spark's INT96 timestamps reach the year 9999, which overflows in nanoseconds.
     parquet = datasets.ParquetFileFormat(coerce_int96_timestamp_unit="us")
-    dataset = datasets.dataset(path, format=parquet, partitioning="hive")
-    folders = "\n".join(dataset.files).replace(path.as_posix(), "")
-    if padded := set(re.findall(r"/([^/=]+)=0[^/]+/", folders)):  # zip=00501 is not the number 501
-        keys = [key.with_type(arrow.string()) if key.name in padded else key for key in dataset.partitioning.schema]
-        return datasets.dataset(path, format=parquet, partitioning=datasets.HivePartitioning(arrow.schema(keys)))
-    return dataset
+    dataset = datasets.dataset(path, format=parquet)
+    values: dict[str, list[str]] = {}
+    for name, value in re.findall(r"/([^/=\n]+)=([^/\n]*)(?=/)", "\n".join(dataset.files).replace(path.as_posix(), "")):
+        if unquote(name) not in dataset.schema.names:  # Polars keeps the column in the files too
+            values.setdefault(unquote(name), []).append(value)
+    keys = [
+        (name, arrow.int32() if all(map(_NUMBER.fullmatch, own)) else arrow.string()) for name, own in values.items()
+    ]
+    if not keys:
+        return dataset
+    return datasets.dataset(path, format=parquet, partitioning=datasets.HivePartitioning(arrow.schema(keys)))
 
 
 def common_schema(dataset: Any, files: Sequence[Any]) -> Any:

@@ -27,7 +27,7 @@ class FindProgress(Progress):
 
 
 class SearchOutcome(Outcome):
-    def matches(self, all_rows: bool = False) -> pd.DataFrame:
+    def matches(self, all_rows: bool = True) -> pd.DataFrame:
         """With a last column that says, as in an export, whether the user read the row. Those rows come first."""
         read = np.isin(np.arange(len(self.scored)), self.labeled) & self.scored["match"].to_numpy()
         read_first = self.scored.assign(probability=self.scored["probability"] + read)

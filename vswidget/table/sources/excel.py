@@ -1,0 +1,56 @@
+"""One sheet of a workbook, read whole."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..frames import inferred
+from ..names import unknown
+from .header import HEAD, column_names, header_place, is_filled
+from .memory import FrameSource
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def open_workbook(path: Path, sheet: str | None) -> FrameSource:
+    """A formula gives the value that was saved with it."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            rows = workbook.get_sheet_by_name(_chosen(path, workbook, sheet)).to_python()
+    except CalamineError as error:
+        raise ValueError(f"{path} cannot be read as a workbook: {error}.") from None
+    cells = [list(map(_cell, row)) for row in rows]
+    if not (cells := [row for row in cells if any(map(is_filled, row))]):
+        raise ValueError(f"The sheet in {path} is empty.")
+    used = [column for column in zip(*cells[header_place(cells[:HEAD]) :], strict=True) if any(map(is_filled, column))]
+    frame = pd.concat([inferred(pd.Series(column[1:], dtype=object)) for column in used], axis=1)
+    return FrameSource(frame.set_axis(column_names([column[0] for column in used]), axis=1), path)
+
+
+def _chosen(path: Path, workbook: Any, sheet: str | None) -> str:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    sheets = [found for found in workbook.sheets_metadata if found.typ == SheetTypeEnum.WorkSheet]
+    names: list[str] = [found.name for found in sheets]
+    if sheet is not None:
+        if sheet not in names:
+            raise ValueError(unknown("sheet", sheet, names))
+        return sheet
+    visible = [found.name for found in sheets if found.visible == SheetVisibleEnum.Visible]
+    filled = visible if len(visible) == 1 else [name for name in visible if workbook.get_sheet_by_name(name).height]
+    if len(filled) > 1:
+        raise ValueError(
+            f"{path.name} has the sheets {', '.join(map(repr, filled))}. Choose one, as with "
+            f"vs.File({path.name!r}, sheet={filled[0]!r}) or the command's --sheet."
+        )
+    return str([*filled, *workbook.sheet_names][0])
+
+
+def _cell(value: Any) -> Any:
+    """A workbook has only floats, and no missing value but an empty cell or an error."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return None if value == "" or type(value).__name__ == "CellError" else value

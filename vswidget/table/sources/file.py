@@ -1,0 +1,52 @@
+"""A path, with what a user may have to say about how to read it."""
+
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TextIO
+
+from ..names import names_misspelt_options, one_of
+
+
+@names_misspelt_options
+@dataclass(frozen=True)
+class File:
+    """Goes wherever a path does. A plain path is enough unless a message asks for one of these."""
+
+    __module__ = "vswidget"
+    path: str | PathLike[str]
+    _: KW_ONLY
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator is not None and len(self.separator) != 1:
+            raise ValueError(f"The separator must be one character, not {self.separator!r}.")
+        one_of("decimal mark", self.decimal or ".", (".", ","))
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f"There is no encoding {self.encoding!r}. Common ones are cp1252 and utf-16.") from None
+
+    def takes(self, *options: str) -> None:
+        for name, value in vars(self).items():
+            if value is not None and name not in ("path", *options):
+                raise ValueError(f"{self.path} has no {name} to choose.")
+
+    @contextmanager
+    def text(self, path: Path) -> Iterator[TextIO]:
+        """Opens this file, or one in this folder, with its line ends as they are."""
+        encoding = codecs.lookup(self.encoding or "utf-8").name
+        try:
+            with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
+                yield file
+        except UnicodeError as error:
+            raise ValueError(
+                f"{path} is not {encoding} text. Save it as UTF-8, or give its encoding, such as cp1252 or utf-16, "
+                f"with vs.File(path, encoding=) or the command's --encoding. ({error})"
+            ) from None
