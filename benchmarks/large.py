@@ -68,7 +68,7 @@ def noisy(source: Any) -> vs.Session:
 def measure(label: Callable[[Any], vs.Session], source: Path, target: Path) -> list[str]:
     session = label(source)
     exported = timed(session.export, target)
-    peak, differ = _peak_megabytes(), _differing(session, target)
+    peak, differ = peak_megabytes(), _differing(session, target)
     return _cells(timed(copy, source, target), exported, f"{peak:.0f} MB", differ)
 
 
@@ -82,7 +82,7 @@ def on_cluster(source: Path, target: Path) -> list[str]:
         before = _cpu_of_workers()
         exported = timed(session.export, target)
         exported[1] += _cpu_of_workers() - before
-    peak, differ = _peak_megabytes(), _differing(session, target)
+    peak, differ = peak_megabytes(), _differing(session, target)
     return _cells(timed(copy, source, target), exported, f"{peak:.0f} MB, without the workers", differ)
 
 
@@ -90,7 +90,7 @@ def _cpu_of_workers() -> float:
     return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

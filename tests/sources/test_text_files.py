@@ -29,6 +29,7 @@ def read(contents, name="t.csv", **options):
         "sep=;\nprice;weight;name\n2400;1.5;Größe, 5\n950;12.25;plain\n",
         "Stock, as of May;;\n;;\nprice;weight;name\n2 400;1,5;Größe, 5\n950;12,25;plain\n",
         "Stock\n\nprice\tweight\tname\r2400\t1.5\tGröße, 5\r950\t12.25\tplain\r",
+        'price,weight,name\n2400,1.5,"Größe, 5"\n950,12.25,plain\nTotal,13.75,\n',
         "price|weight|name\n2400|1.5|Größe, 5|\nprice|weight|name\n950|12.25|plain|\n",
     ],
 )
@@ -141,3 +142,21 @@ def test_json_lines_keep_their_cells():
     first, second = vs.Session("in.jsonl", ["n"]).export("out.jsonl").read_text(encoding="utf-8").splitlines()
     assert first.startswith(lines.partition("}\n")[0] + ', "late": null')
     assert second.startswith('{"n": null, "chat": null, "late": true, "x": 1.0, "match"')
+
+
+def test_a_company_called_total_is_a_row():
+    assert read("name,sales\nShell,5\nTotal,7").name.tolist() == ["Shell", "Total"]
+
+
+def test_a_model_reads_other_capitals_in_the_header_other_dates_and_accents_from_a_mac():
+    table = pd.DataFrame({"day": [f"2024-03-{day}" for day in range(11, 31)], "city": ["Köln", "Oslo"] * 10})
+    session = vs.Session(table, ["day", "city"])
+    session.import_labels((table.day > "2024-03-20") & (table.city == "Köln"))
+    rows = [f"{day[8:]}.03.2024,{city.replace('ö', 'o' + chr(0x308))}" for day, city in table.to_numpy()]
+    Path("in.csv").write_text("\n".join(["DAY,CITY", *rows]), encoding="utf-8")
+    assert session.predict_proba("in.csv").tolist() == session.predict_proba(table).tolist()
+
+
+def test_two_spellings_of_a_category_are_named():
+    with pytest.warns(vs.ColumnNotice, match=r"'Oslo' and 'oslo\.'"):
+        vs.Session(pd.DataFrame({"city": ["Oslo", "Bergen", "oslo."] * 5}))

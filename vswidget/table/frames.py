@@ -147,16 +147,20 @@ class Field:
         return f"{text} ({self.occurrence + 1})" if self.occurrence else text
 
     def read(self, frame: pd.DataFrame) -> pd.Series:
-        """By its label, or else by the text that a file makes of it."""
+        """By its label, or else by the text that a file or a database makes of it."""
         places: Any = (
             np.arange(frame.shape[1])[frame.columns.get_loc(self.label)] if self.label in frame.columns else []
         )
         if self.occurrence < np.size(places):
             return frame.iloc[:, int(np.ravel(places)[self.occurrence])]
         names = {self.name.strip()} if self.occurrence else {self.name.strip(), str(self.label)}
-        for place, field in enumerate(fields(frame)):
-            if field.name.strip() in names:
+        own = [field.name.strip() for field in fields(frame)]
+        for place, name in enumerate(own):
+            if name in names:
                 return frame.iloc[:, place]
+        in_any_case = [place for place, name in enumerate(own) if name.casefold() == self.name.strip().casefold()]
+        if len(in_any_case) == 1:
+            return frame.iloc[:, in_any_case[0]]
         raise ValueError(unknown("column", self.name if self.occurrence else self.label, frame.columns))
 
 

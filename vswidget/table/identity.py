@@ -1,5 +1,6 @@
 """Telling rows apart by their content, whatever their order, index or dtypes. In doubt, a row is not found."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,8 +12,11 @@ import pandas as pd
 from ..engine.arrays import Ints
 from ..engine.caching import cached_property
 from .cells import Cell, Storage, index_label
+from .encoders.contents import Contents
 from .frames import Field
 from .lookup import Lookup
+from .picture_lookup import PictureLookup
+from .pictures import is_picture
 from .table import INDEX_LEFTOVERS, Table
 
 Id = TypeVar("Id", bound=Hashable)
@@ -39,6 +43,8 @@ class Fingerprint:
     layout: Layout
     position: int
     index: Any
+    pictures: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """By column, what a picture is known by when its cell has changed."""
 
 
 class Finder:
@@ -59,7 +65,8 @@ class Finder:
 
     def fingerprint(self, position: int) -> Fingerprint:
         cells = {name: lookup.at(position) for name, lookup in self._lookups.items()}
-        return Fingerprint(cells, self.layout, position, index_label(self.table.frame.index[position]))
+        pictures = {name: mark for name, lookup in self._pictures.items() if (mark := lookup.at(position))}
+        return Fingerprint(cells, self.layout, position, index_label(self.table.frame.index[position]), pictures)
 
     def locate(
         self, wanted: Mapping[Id, Fingerprint], taken: Collection[int] = (), used: Collection[str] = ()
@@ -69,6 +76,9 @@ class Finder:
         if self._notice_renames(wanted, found):
             found = self._match(wanted, set(taken), self.recomputed)
         rest = {row: mark for row, mark in wanted.items() if row not in found}
+        if rest and not self.key and self.table.aside:
+            found |= self._match(rest, {*taken, *found.values()}, {*self.recomputed, *self.table.aside})
+            rest = {row: mark for row, mark in wanted.items() if row not in found}
         if rest and not self.key and (changed := self._changed_columns(list(rest.values()), len(wanted), used)):
             throughout = len(rest) > len(wanted) / 2
             more = self._match(rest, {*taken, *found.values()}, self.recomputed | changed, by_label=not throughout)
@@ -93,6 +103,14 @@ class Finder:
             if name not in (None, SOURCE_INDEX):
                 columns.setdefault(str(name), pd.Series(index.get_level_values(level)))
         return {name: Lookup(series) for name, series in columns.items()}
+
+    @cached_property
+    def _pictures(self) -> dict[str, PictureLookup]:
+        """Not of a key, which a row follows whatever its picture."""
+        columns = {field: series for field, series in self.table.series.items() if field.name not in self.key}
+        return {
+            f.name: PictureLookup(series) for f, series in columns.items() if Contents(f, series).mostly(is_picture)
+        }
 
     def _match(
         self, wanted: Mapping[Id, Fingerprint], taken: set[int], ignored: set[str], by_label: bool = False
@@ -120,7 +138,13 @@ class Finder:
         return [name for name in self._shared(mark) if name not in ignored]
 
     def _holding(self, mark: Fingerprint, name: str, rows: Ints | None) -> Ints:
-        return self._lookups[self.renamed.get(name, name)].holding(mark.cells[name], mark.layout.columns[name], rows)
+        own = self.renamed.get(name, name)
+        found = self._lookups[own].holding(mark.cells[name], mark.layout.columns[name], rows)
+        if own not in self._pictures:
+            return found
+        if name in mark.pictures:
+            return self._pictures[own].holding(mark.pictures[name], found, rows)
+        return found if len(found) else self._pictures[own].holding_as_released(mark.cells[name], rows)
 
     def _is_whole(self, mark: Fingerprint, names: Collection[str]) -> bool:
         """These columns are all that told the row apart."""
@@ -134,6 +158,7 @@ class Finder:
             and self._is_whole(mark, names)
             and index_label(self.table.frame.index[mark.position]) == mark.index
             and all(self._lookups[self.renamed.get(n, n)].at(mark.position) == mark.cells[n] for n in names)
+            and all(self._pictures[n].is_at(p, mark.position) for n, p in mark.pictures.items() if n in self._pictures)
         )
 
     def _candidates(self, mark: Fingerprint, ignored: Collection[str]) -> Ints:
@@ -196,4 +221,4 @@ def fingerprints(frame: pd.DataFrame) -> dict[int, Fingerprint]:
     finder = Finder(Table(frame, copy=False))
     layout = Layout(finder.layout.columns, None)
     marks = (finder.fingerprint(position) for position in range(len(frame)))
-    return {mark.position: Fingerprint(mark.cells, layout, mark.position, mark.index) for mark in marks}
+    return {mark.position: dataclasses.replace(mark, layout=layout) for mark in marks}

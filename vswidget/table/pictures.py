@@ -115,9 +115,11 @@ def decode(picture: "bytes | Image", side: int) -> "Image":
             image.draft("RGB", (side, side))
         image.load()  # which turns a TIFF upright by itself
         turn = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}.get(orientation(image))
-        image = _in_eight_bits(image).convert("RGBA")
         if turn is not None:
             image = image.transpose(Image.Transpose(turn))
+        if image.mode == "RGB" and max(image.size) <= side and not image.has_transparency_data:
+            return image.copy()
+        image = _in_eight_bits(image).convert("RGBA")
         image.thumbnail((side, side))
         return _on_a_background(image)
     except Image.DecompressionBombError as error:

@@ -14,6 +14,7 @@ from . import limits, notices
 from .columns import Columns
 from .combine import Combine
 from .contents import as_chat, as_list
+from .duplicates import Duplicates
 from .encoders.encoder import Encoder, Values
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
@@ -33,9 +34,10 @@ class Table:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
         self.reading = reading or Reading()
-        self._aside = aside
+        self.aside = aside
         self._columns = Columns(self.frame, self.reading)
         self._unused: dict[Field, str] = {}
+        self._duplicates: dict[frozenset[tuple[Field, str]], Duplicates] = {}
         self._samples: dict[int, Ints] = {}
         self.limits: Limits = ()
         self.admits: Bools = np.ones(len(self.frame), bool)
@@ -60,7 +62,7 @@ class Table:
     @cached_property
     def _incidental(self) -> dict[Field, str | None]:
         """The other columns, each with what the user should be told of it."""
-        found: dict[Field, str | None] = {field: None for field in self.fields if field.name in self._aside}
+        found: dict[Field, str | None] = {field: None for field in self.fields if field.name in self.aside}
         found |= {field: notices.LEFTOVER for field in self.fields if field.label in INDEX_LEFTOVERS}
         return found | dict.fromkeys(_added_by_export(self.fields), notices.EXPORTED)
 
@@ -71,8 +73,8 @@ class Table:
 
     def within(self, limits: Limits) -> "Table":
         """The same rows, at the same positions and encoded in the same way, under other limits."""
-        table = Table(self.frame, copy=False, reading=self.reading, aside=self._aside)
-        table._columns = self._columns
+        table = Table(self.frame, copy=False, reading=self.reading, aside=self.aside)
+        table._columns, table._duplicates = self._columns, self._duplicates
         table.limits, table.admits = limits, inside(limits, self.frame)
         return table
 
@@ -93,8 +95,9 @@ class Table:
         """The same rows. Only the columns that are now read differently are encoded again."""
         if reading == self.reading:
             return self
-        table = Table(self.frame, copy=False, reading=reading, aside=self._aside)
+        table = Table(self.frame, copy=False, reading=reading, aside=self.aside)
         table._columns.adopt(self._columns)
+        table._duplicates = self._duplicates
         table.limits, table.admits = self.limits, self.admits
         return table
 
@@ -133,6 +136,15 @@ class Table:
         used = {column.field for column in questions.columns}
         unused = {field: reason for field, reason in self._unused.items() if field not in used}
         return list(self._columns.notices(questions.columns, unused))
+
+    def duplicates(self, questions: Questions) -> Duplicates:
+        """Only text makes them depend on the questions."""
+        modelled = questions.columns if any(column.prose for column in questions.columns) else []
+        key = frozenset((column.field, column.kind) for column in modelled)
+        if key not in self._duplicates:
+            content = {field: self.series[field] for field in self.content}
+            self._duplicates[key] = Duplicates(content, {column: self.series[column.field] for column in modelled})
+        return self._duplicates[key]
 
     def points(self, questions: Questions) -> Points:
         """All the questions' columns together."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ class CategoryEncoder(Encoder[Floats]):
 
         def respelt(text: str, blank: bool) -> Any:
             for spelling in (text, unguarded(text)):
-                if spelling.strip() in self._codes:
+                if normalize("NFC", spelling.strip()) in self._codes:
                     return spelling
             return None if blank else by_value.get(cell(text.replace(decimal or ".", ".")), unguarded(text))
 
@@ -71,7 +72,15 @@ class CategoryEncoder(Encoder[Floats]):
         return self
 
     def doubt(self, contents: Contents) -> str | None:
-        return doubt_about(contents)
+        return doubt_about(contents) or self._respelt(contents)
+
+    def _respelt(self, contents: Contents) -> str | None:
+        first: dict[str, str] = {}
+        for text in contents.texts:
+            if len(letters := _letters(text)) > 1 and (other := first.setdefault(letters, text)) != text:
+                both = f"{shorten(other, 40)!r} and {shorten(text, 40)!r}"
+                return f"{self.name!r} has both {both}, which count as two categories."
+        return None
 
     def oddities(self, series: pd.Series) -> Iterator[Oddity]:
         contents = Contents(self.field, series)
@@ -128,10 +137,13 @@ class IdEncoder(CategoryEncoder):
     def informative(self, values: Floats) -> bool:
         return False
 
+    def doubt(self, contents: Contents) -> str | None:
+        return doubt_about(contents)
+
     @property
     def why_useless(self) -> str:
         return IDS
 
 
 def _letters(text: str) -> str:
-    return "".join(text.casefold().replace("_", " ").split())
+    return "".join(normalize("NFKC", text).casefold().replace("_", " ").split()).removesuffix(".")

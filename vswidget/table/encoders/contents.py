@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -68,9 +69,9 @@ class Contents:
 
 
 def as_texts(values: pd.Series) -> pd.Series:
-    """What makes two categories the same: their text without padding, and 4.0 as 4."""
+    """What makes two categories the same: their text without padding, with accents composed, and 4.0 as 4."""
     whole = (int(value) if isinstance(value, float) and value.is_integer() else value for value in values)
-    return pd.Series([str(value).strip() for value in whole], dtype=object)
+    return pd.Series([normalize("NFC", str(value).strip()) for value in whole], dtype=object)
 
 
 def _plain(series: pd.Series) -> pd.Series:

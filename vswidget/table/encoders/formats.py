@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -106,8 +107,8 @@ def read_numbers(name: str, texts: pd.Series, decimal: str | None) -> pd.Series 
     written = distinct[~blank]
     if written.str.fullmatch(r"[+-]?[0-9]+").all():
         try:
-            numbers = pd.Series(pd.array([int(text) for text in written], dtype="Int64"), written.index)
-        except (OverflowError, TypeError):
+            numbers = pd.Series(written.to_numpy(object).astype(np.int64), written.index, dtype="Int64")
+        except (OverflowError, ValueError):
             return None
     elif (mark := _mark_of(name, written, decimal)) is None:
         return None
@@ -125,6 +126,13 @@ def read_numbers(name: str, texts: pd.Series, decimal: str | None) -> pd.Series 
     if numbers.dtype == "Int64" and not numbers.hasnans:
         return numbers.astype(np.int64)
     return numbers if numbers.abs().gt(2**53).any() else numbers.astype(float)
+
+
+def agreed_mark(columns: Iterable[pd.Series]) -> str | None:
+    """The decimal mark of a file, if those of its columns of text that are clearly numbers agree on one."""
+    stripped = (texts.dropna().str.strip() for texts in columns)
+    clear = {decimal_marks(texts[~is_blank(texts)]) for texts in stripped} & {".", ","}
+    return clear.pop() if len(clear) == 1 else None
 
 
 def decimal_marks(texts: pd.Series) -> str:

@@ -127,11 +127,14 @@ class QuantityEncoder(Encoder[Floats]):
     def _parsed_floats(self, parsed: pd.Series) -> Floats:
         return self.encode(parsed)
 
+    def _format_of(self, texts: pd.Series) -> TextFormat:
+        return self.text or detect(self.name, texts) or USUAL[self.noun]
+
     def _encode_text(self, contents: Contents) -> Floats:
         texts = contents.texts
         if is_blank(texts).all():
             return np.full(len(contents.series), np.nan)
-        text = self.text or detect(self.name, texts) or USUAL[self.noun]
+        text = self._format_of(texts)
         parsed = text.parse(texts) if text.kind == self.noun else pd.Series(np.nan, index=texts.index)
         if (unread := parsed.isna() & ~is_blank(texts)).any():
             raise ValueError(f"Column {self.name!r} should hold {self.noun}s, but holds {texts[unread].iloc[0]!r}.")

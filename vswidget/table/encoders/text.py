@@ -56,7 +56,7 @@ class TextEncoder(RichEncoder):
             return None
         codes, distinct = contents.factorized
         texts = [as_prose(cell)[:_GLANCE] for cell in distinct.iloc[:: 1 + len(distinct) // PROBE]]
-        words, joined = np.mean([_words_in(text) for text in texts if text]), "".join(texts)
+        words, joined = np.mean([count_words(text) for text in texts if text]), "".join(texts)
         if words < 3 or sum(map(str.isdigit, joined)) > 0.4 * sum(map(str.isalpha, joined)):
             return None
         counts = np.bincount(codes[codes >= 0])
@@ -199,7 +199,7 @@ def _holds_lists(contents: Contents) -> bool:
     return contents.mostly(is_listed) and any(len(as_list(cell)) for cell in contents.probe if is_listed(cell))
 
 
-def _words_in(text: str) -> float:
+def count_words(text: str) -> float:
     """Without spaces, a word is about two characters."""
     spaced = RUN.sub(" ", text)
     return sum(any(map(str.isalpha, word)) for word in spaced.split()) + sum(map(len, RUN.findall(text))) / 2

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...engine.arrays import Floats
 from .contents import Contents
-from .formats import with_seconds
+from .formats import PROBE, TextFormat, detect, with_seconds
 from .lookalikes import doubt_about
 from .quantities import QuantityEncoder
 
@@ -84,6 +84,12 @@ class DateEncoder(QuantityEncoder):
         if self.zone and series.dtype.kind == "M" and series.dt.tz is None:
             series = series.dt.tz_localize(self.zone, ambiguous=True, nonexistent="shift_forward")
         return np.asarray((pd.to_datetime(series, utc=True).dt.tz_localize(None) - _EPOCH).dt.total_seconds(), float)
+
+    def _format_of(self, texts: pd.Series) -> TextFormat:
+        """Another program may write the dates in another way, which is taken if it is clear."""
+        if self.text and self.text.parse(texts.iloc[:PROBE]).isna().all():
+            return detect(self.name, texts) or self.text
+        return super()._format_of(texts)
 
     def _parsed_floats(self, parsed: pd.Series) -> Floats:
         return replace(self, zone=None).encode(parsed)  # parsing has already made them UTC

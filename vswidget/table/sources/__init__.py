@@ -7,7 +7,7 @@ from typing import Any
 from ..frames import as_arrow
 from .database import open_database
 from .delimited import SEPARATORS, DelimitedSource
-from .excel import WORKBOOKS, open_workbook
+from .excel import WORKBOOKS, WorkbookSource
 from .file import File
 from .folder import open_folder
 from .json_lines import JsonLinesSource
@@ -40,8 +40,8 @@ def _open_file(file: File) -> Source:
         file.takes("encoding")
         return open_folder(path, file) or ParquetSource(path)
     if suffix in WORKBOOKS:
-        file.takes("sheet")
-        return open_workbook(path, file.sheet)
+        file.takes("sheet", "decimal")
+        return WorkbookSource(path, file)
     if suffix in SEPARATORS or file.separator:
         file.takes("separator", "decimal", "encoding")
         return DelimitedSource(path, file)

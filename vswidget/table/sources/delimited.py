@@ -14,10 +14,10 @@ import pandas as pd
 from ...engine.arrays import Ints
 from ...engine.caching import cached_property
 from ..encoders.encoder import Encoder
-from ..encoders.formats import PROBE, decimal_marks, is_blank, read_numbers, unguarded
+from ..encoders.formats import PROBE, agreed_mark, is_blank, read_numbers, unguarded
 from ..frames import fields
 from .file import File
-from .header import HEAD, column_names, header_place, is_filled
+from .header import HEAD, column_names, header_place, is_filled, without_totals
 from .scanned import TextFile, row_index
 from .source import Batch
 
@@ -63,7 +63,7 @@ class DelimitedSource(TextFile):
     def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
         rows, start = self._rows(), 0
         while (part := list(islice(rows, ROWS))) or not start:
-            yield pd.DataFrame(part, columns=self._header, dtype=object)
+            yield pd.DataFrame(part, columns=self._header, dtype=str)
             start += ROWS
 
     def _cells(self, part: pd.DataFrame, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
@@ -96,12 +96,15 @@ class DelimitedSource(TextFile):
         possible: list[list[str] | None] = [None] * len(self._header)
         for part in self._parts(self._labels):
             for place, earlier in enumerate(possible):
-                if earlier != [] and (texts := set(part.iloc[:, place]) - {""}):
+                if earlier != [] and (texts := set(part.iloc[:, place].tolist()) - {""}):
                     own = _exact_types(texts, self.decimal or ".")
                     possible[place] = own if earlier is None else [kind for kind in earlier if kind in own]
         return [kinds[0] if kinds else "text" for kinds in possible]
 
     def _rows(self) -> Iterator[list[str]]:
+        return without_totals(self._below_the_header())
+
+    def _below_the_header(self) -> Iterator[list[str]]:
         """Files that were joined end to end repeat their header."""
         header, layout = self._header, self._layout
         for line, row in islice(self._records(layout.separator, layout.quoted), layout.titles + 1, None):
@@ -155,14 +158,11 @@ class DelimitedSource(TextFile):
             return bool(first) and all(count == first for count in counts)
 
     def _find_decimal(self, rows: list[list[str]]) -> str | None:
-        """The mark that the file's clear numbers agree on. Where commas separate cells, it is otherwise a point."""
-        found = set()
-        for label, cells in zip(self._labels, zip(*rows, strict=False), strict=False):
-            texts = pd.Series(cells, dtype=object).str.strip()
-            if not str(label).endswith("probability"):  # an export may have added that with another mark
-                found.add(decimal_marks(texts[~is_blank(texts)]))
-        clear = found & {".", ","}
-        return clear.pop() if len(clear) == 1 else "." if self.separator == "," else None
+        """Where commas separate cells and nothing says otherwise, it is a point."""
+        columns = zip(self._labels, zip(*rows, strict=False), strict=False)
+        # An export may have added its probabilities with another mark.
+        own = (pd.Series(cells, dtype=object) for label, cells in columns if not str(label).endswith("probability"))
+        return agreed_mark(own) or ("." if self.separator == "," else None)
 
 
 def _fits(row: list[str], header: list[str]) -> bool:
@@ -177,15 +177,16 @@ def _unquoted(cell: str) -> str:
 
 def _typed(name: str, texts: pd.Series, decimal: str | None) -> pd.Series:
     """Plain numbers and truths, as pandas would read them. Encoders read dates and amounts from their text."""
-    distinct = pd.Series(texts.unique(), dtype=object)
-    probe = distinct.iloc[:PROBE].str.strip()
+    distinct = pd.Series(texts.unique()[:PROBE], dtype=object)
+    probe = distinct.str.strip()
     probe = probe[~is_blank(probe)]
     if len(distinct) < PROBE and len(probe) and probe.str.lower().isin(list(_TRUTHS)).all():
         return texts.str.strip().str.lower().map(_TRUTHS)
     has_unit_or_is_code = probe.str.contains(r"^0\d|[$€£¥₹%]").any()
     if not has_unit_or_is_code and (numbers := read_numbers(name, texts, decimal)) is not None:
         return numbers
-    return pd.Series([unguarded(text) or None for text in texts.tolist()], texts.index)
+    texts = texts.map(unguarded) if texts.str.contains("'", regex=False).any() else texts
+    return texts.mask(texts == "")
 
 
 def _exact_types(texts: set[str], decimal: str) -> list[str]:
@@ -209,8 +210,8 @@ def _exact_types(texts: set[str], decimal: str) -> list[str]:
 
 def _converted(texts: pd.Series, kind: str, decimal: str) -> Any:
     if kind == "text":
-        return pd.array([text or None for text in texts], dtype="string")
+        return pd.array([text or None for text in texts.tolist()], dtype="string")
     number: Any = {"integer": int, "float": float}.get(kind, Decimal)
-    numbers = [number(text.replace(decimal, ".")) if text else None for text in texts]
+    numbers = [number(text.replace(decimal, ".")) if text else None for text in texts.tolist()]
     dtype: Any = {"integer": "Int64", "float": "float64"}.get(kind, "object")
     return pd.array(numbers, dtype=dtype)

@@ -4,16 +4,41 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import infer_dtype
 
+from ..encoders.formats import agreed_mark, read_numbers
 from ..frames import inferred
 from ..names import unknown
-from .header import HEAD, column_names, header_place, is_filled
+from .file import File
+from .header import HEAD, column_names, header_place, is_filled, without_totals
 from .memory import FrameSource
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def open_workbook(path: Path, sheet: str | None) -> FrameSource:
+class WorkbookSource(FrameSource):
+    """A number that was typed as text, such as 2.400, is read as in a CSV file, and exported as it was."""
+
+    def __init__(self, path: Path, file: File) -> None:
+        self._cells = _read(path, file.sheet)
+        frame = self._cells.copy()
+        texts = {
+            place: cells for place, (_, cells) in enumerate(frame.items()) if infer_dtype(cells.dropna()) == "string"
+        }
+        decimal = file.decimal or agreed_mark(cells.iloc[:HEAD].astype(object) for cells in texts.values())
+        for place, cells in texts.items():
+            if (
+                cells.str.contains("[.,]").any()
+                and (numbers := read_numbers(str(cells.name), cells, decimal)) is not None
+            ):
+                frame.isetitem(place, numbers.array)
+        super().__init__(frame, path)
+
+    def _original(self) -> pd.DataFrame:
+        return self._cells
+
+
+def _read(path: Path, sheet: str | None) -> pd.DataFrame:
     """A formula gives the value that was saved with it."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -25,9 +50,10 @@ def open_workbook(path: Path, sheet: str | None) -> FrameSource:
     cells = [list(map(_cell, row)) for row in rows]
     if not (cells := [row for row in cells if any(map(is_filled, row))]):
         raise ValueError(f"The sheet in {path} is empty.")
-    used = [column for column in zip(*cells[header_place(cells[:HEAD]) :], strict=True) if any(map(is_filled, column))]
+    cells = list(without_totals(cells[header_place(cells[:HEAD]) :]))
+    used = [column for column in zip(*cells, strict=True) if any(map(is_filled, column))]
     frame = pd.concat([inferred(pd.Series(column[1:], dtype=object)) for column in used], axis=1)
-    return FrameSource(frame.set_axis(column_names([column[0] for column in used]), axis=1), path)
+    return frame.set_axis(column_names([column[0] for column in used]), axis=1)
 
 
 def _chosen(path: Path, workbook: Any, sheet: str | None) -> str:

@@ -5,6 +5,7 @@ A file or a database can change between two passes, so a sampled row is found ag
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -244,6 +245,9 @@ def _hashes(cells: pd.Series) -> np.ndarray:
         return ~pd.util.hash_array(values)  # or zero would have the hash of a gap
     if cells.dtype.kind in "mM":
         return pd.util.hash_pandas_object(cells, index=False).to_numpy()
+    if pd.api.types.infer_dtype(cells) == "string":
+        with suppress(UnicodeError):
+            return pd.util.hash_array(cells.to_numpy(object, na_value=""), categorize=False)
     return pd.util.hash_array(np.array([_as_bytes(cell) for cell in cells.tolist()], object), categorize=False)
 
 
