@@ -20,9 +20,7 @@ from playwright.sync_api import Page
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import Notebook, lab
-from vswidget.app.controller import Controller
-from vswidget.app.messages import Reply, Request
-from vswidget.app.routes import respond
+from vswidget.app.routes import Reply, Request, respond
 
 from .page import table
 from .plan import Plan
@@ -55,18 +53,19 @@ class Replay(anywidget.AnyWidget):
     def __init__(self) -> None:
         super().__init__()
         self._replies: dict[tuple[int, str], Reply] = {}
-        self._stamp = 0
+        self._stamp = -1
         self.on_msg(Replay._receive)
 
     def record(self, **arguments: Any) -> vs.Labeler:
         patch("vswidget.hosts.labeler.respond", self._respond).start()
         return vs.label(**arguments)
 
-    def _respond(self, controller: Controller, request: Request) -> Reply:
-        stamp, start, reply = controller.stamp, time.thread_time(), respond(controller, request)
+    def _respond(self, page: Any, request: Request) -> Reply:
+        stamp, start, reply = page.stamp, time.thread_time(), respond(page, request)
         if "stamp" in request:
             with Path("cpu").open("a") as file:
                 print(1000 * (time.thread_time() - start), file=file)
+        self._stamp = stamp if self._stamp < 0 else self._stamp
         if reply.get("result", True) is not None:
             self._replies.setdefault((stamp, request["kind"]), reply)
         return reply

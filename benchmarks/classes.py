@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
-from vswidget.core.simulation import accuracy_and_macro_f
+from vswidget.simulation import accuracy_and_macro_f
 from vswidget.tasks.classes.model.model import SURE
 from vswidget.tasks.classes.strategy import OPENING
 

@@ -75,7 +75,7 @@ def _at_mark(snapshot: Snapshot, labels: Bools) -> dict[str, Any]:
 
 def _audit(snapshot: Snapshot, labels: Bools, seed: int) -> dict[str, Any]:
     """Beside the session, which does not hear of it."""
-    rows, design = plan_audit(snapshot, AUDITED, np.random.default_rng(seed))
+    rows, design = plan_audit(snapshot, snapshot.table.admits, AUDITED, np.random.default_rng(seed))
     said = dict(enumerate(labels[rows].tolist()))
     pairs = list(
         zip(

@@ -25,7 +25,7 @@ STRIDE = 25  # both models are fitted again once they have read this fraction mo
 
 def search(task: Task, seed: int) -> dict[str, Any]:
     """The session's model and its stop, without the journal."""
-    method = vs.Session(_texts(task).to_frame(), kinds={"text": "text"}, goal="find", seed=seed)._job.method
+    method: Any = vs.Session(_texts(task).to_frame(), kinds={"text": "text"}, goal="find", seed=seed)._job.method
     [points], [space], y = method.rows, method.start.model.spaces, task.labels
 
     def scores(read: list[int]) -> Floats:

@@ -31,9 +31,14 @@ def test_the_engine_knows_only_arrays():
     assert set(imports("engine")) - sys.stdlib_module_names <= {"numpy", "scipy", "sklearn"}
 
 
-def test_the_page_reaches_the_session_through_its_port_alone():
+def test_the_page_changes_a_session_only_as_a_program_does():
     for path in (PACKAGE / "app").rglob("*.py"):
-        assert not re.search(r"\b(session|port)\._", path.read_text(encoding="utf-8")), path
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        private = [ast.unparse(n) for n in attributes if re.match("_[a-z]", n.attr) and ast.unparse(n.value) != "self"]
+        assert path.name == "page.py" or private == [], path
+        calls = {node.func.attr for node in nodes if isinstance(node, ast.Call) and node.func in attributes}
+        assert calls.isdisjoint({"writing", "record", "take_up"}), path
     assert {"anywidget", "ipywidgets", "traitlets", "IPython"}.isdisjoint(imports("app"))
 
 

@@ -116,7 +116,6 @@ def test_options_that_do_not_fit_classes_are_refused(parcels, tmp_path):
     vs.Session(table, path=path).answer(1000, True)
     saved = path.read_bytes()
     for options, message in [
-        ({"classes": ["a"], "path": path}, "yes or no"),
         ({"classes": range(201)}, "200"),
         ({"classes": ["a b", "A  B"]}, "case, spaces"),
         ({"classes": [], "method": "optvs"}, "yes or no"),

@@ -3,7 +3,6 @@ import pytest
 from scipy.stats import hypergeom
 
 import vswidget as vs
-from vswidget.core.audit import last_audit
 from vswidget.engine.strata import Stratum
 from vswidget.tasks.match.audit_design import Design, design_audit, plan_audit
 
@@ -52,7 +51,10 @@ def test_it_says_what_it_cannot_rule_out_and_can_be_undone(trained, wanted):
 def test_it_finds_matches_where_the_model_expects_none(trained, shop, wanted):
     truth, predicted = wanted | (shop.price > 75), trained.predict()
     truth[trained.labels.index] = trained.labels.label.astype(bool)
-    plans = [plan_audit(trained._learner.snapshot(), 60, np.random.default_rng(seed)) for seed in range(30)]
+    plans = [
+        plan_audit(trained._learner.snapshot(), np.ones(600, bool), 60, np.random.default_rng(seed))
+        for seed in range(30)
+    ]
     recalls = [design.recall(dict(enumerate(truth[rows].tolist()))) for rows, design in plans]
     assert np.mean([low <= predicted[truth].mean() <= high for _, low, high in recalls]) >= 0.7
     assert finish(trained.audit(n=60), truth).recall.high < 0.8
@@ -109,12 +111,34 @@ def test_it_outlives_the_session(shop, questions, wanted):
     again = reopened().audit(n=12)
     assert (again.remaining, again.ask().position, again.recall) == (7, audit.ask().position, audit.recall)
     finish(again, wanted).extend(4)
-    assert last_audit(reopened()._job).remaining == 4
+    assert reopened().audits[-1].remaining == 4
     with pytest.warns(vs.JournalNotice):
-        assert last_audit(vs.Session(shop.drop(query.index), questions, path="labels.jsonl")._job) is None
+        moved = vs.Session(shop.drop(query.index)[::-1], questions, path="labels.jsonl").audits[-1]
+    assert (moved.recall, moved.ask().index) == (again.recall, again.ask().index)
 
 
 def test_there_is_no_recall_without_a_match(shop):
     audit = finish(vs.Session(shop).audit(10), shop.price < 0)
     assert np.isnan(audit.recall.value)
     assert audit.rows_for(0.3) is None
+
+
+def test_a_finished_audit_is_kept_and_only_its_answered_rows_are_stored(shop, questions, wanted):
+    session = vs.Session(shop, questions, path="labels.jsonl")
+    session.import_labels(wanted[:30])
+    audit = finish(session.audit(8), wanted)
+    assert session.path.read_text().count('"op": "row"') == 38
+    again = vs.Session(shop, questions, path="labels.jsonl")
+    assert (str(again.audit(8)), "after 30 answers" in str(audit)) == (str(audit), True)
+    assert again.audit(8).remaining == 8
+    again.import_labels(wanted[30:60])
+    assert str(again.audits[0]) == str(audit)
+
+
+def test_an_audit_of_some_rows_measures_only_those(trained, shop, wanted):
+    red = shop.colour == "red"
+    predicted = trained.predict() & red
+    audit = finish(trained.audit(200, rows=red), wanted)
+    assert red[trained.labels.index[35:]].all()
+    assert audit.precision.value == pytest.approx(wanted[predicted].mean())
+    assert audit.recall.value == pytest.approx(predicted[wanted & red].mean())

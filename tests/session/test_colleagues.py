@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
+from vswidget.core.people import krippendorff_alpha
 from vswidget.engine.reliability import likeliest_rates, starting_rates
-from vswidget.journal.people import krippendorff_alpha
 
 CHEAP = {"Cheap?": ["price"]}
 
@@ -105,7 +105,7 @@ def test_another_journal_is_imported_by_content_and_reported(shop):
 
 def test_a_batch_is_unlike_rows_that_come_back_from_a_spreadsheet(trained, shop, wanted):
     before, batch = trained.labels, trained.batch(10)
-    assert batch.equals(shop.loc[batch.index])
+    assert batch.drop(columns="vswidget_row").equals(shop.loc[batch.index])
     assert len(batch.index.difference(before.index)) == 10
     batch.assign(label=wanted.map({True: "yes", False: "no"})).sample(frac=1).to_csv("batch.csv", index=False)
     assert trained.import_labels(pd.read_csv("batch.csv"), who="second").added == 10
@@ -194,3 +194,81 @@ def test_the_row_numbers_of_a_parquet_source_come_back_from_a_spreadsheet(shop):
     batch.label.to_csv("labels.csv")
     session.import_labels(pd.read_csv("labels.csv"))
     assert session.labels.index.tolist() == batch.index.tolist()
+
+
+def test_a_name_is_one_person_in_any_letter_case(shop):
+    capital, small = team(shop, "First", " first")
+    capital.answer(0, True)
+    small.answer(0, False)
+    assert (capital.labels.label.to_dict(), capital.team().index.tolist()) == ({0: False}, ["First"])
+
+
+def test_keeping_ones_own_answer_leaves_a_row_settled_and_changing_it_does_not(shop):
+    first, second = team(shop, "first", "second")
+    first.answer(0, True)
+    second.answer(0, False)
+    second.settle(0, False)
+    first.answer(0, True)
+    assert (first.labels.label.to_dict(), len(first.disagreements())) == ({0: False}, 0)
+    second.answer(0, True)
+    assert first.labels.label.to_dict() == {0: True}
+
+
+def test_each_person_has_their_own_audit_and_starting_over_leaves_it(shop):
+    first, second = team(shop, "first", "second")
+    first.import_labels(shop.price[:20] < 40)
+    second.answer(30, True)
+    audit = first.audit(8)
+    audit.answer(audit.ask(), True)
+    assert second.audit(8).remaining == 8
+    second.start_over()
+    assert first.audits[0].remaining == 7
+
+
+def test_batches_and_screens_never_share_a_row(shop):
+    first, second = team(shop, "first", "second")
+    rows = [*first.batch(5).index, *first.batch(5).index, *second.batch(5).index, second.ask().index]
+    assert len(set(rows)) == 16
+
+
+@pytest.mark.parametrize("own_journal", [True, False])
+def test_a_batch_finds_its_rows_whatever_a_spreadsheet_does_to_their_cells(shop, own_journal):
+    table = shop.assign(day=pd.date_range("2024-01-01", periods=600), label="theirs")
+    session = vs.Session(table, CHEAP)
+    batch = session.batch(12)
+    filled = batch.assign(day=batch.day.dt.strftime("%d.%m.%y"), vswidget_label=batch.price < 40, note="seen", by="me")
+    filled.sample(frac=1).to_csv("batch.csv", sep=";", decimal=",", index=False, float_format="%.1f")
+    session = session if own_journal else vs.Session(table[::-1], CHEAP)
+    with pytest.warns(vs.JournalNotice, match="Not read: 'by'"):
+        assert session.import_labels(pd.read_csv("batch.csv", sep=";")).added == 12
+    labeled = session.labeled().loc[batch.index]
+    assert (labeled.vswidget_label.tolist(), set(labeled.label)) == ((batch.price < 40).tolist(), {"theirs"})
+    assert pd.read_csv(session.export("out.csv")).note.count() == 12
+
+
+def test_a_tables_own_labels_are_not_taken_for_a_batchs_answers(shop):
+    session = vs.Session(shop.assign(label=shop.weight > 5), CHEAP)
+    with pytest.raises(ValueError, match="the table's own"):
+        session.import_labels(session.batch(8))
+    batch = session.batch(8)
+    assert session.import_labels(batch.assign(label=~batch.label)).added == 8
+
+
+def test_an_export_says_who_answered_and_calls_no_unsure_row_the_models(shop):
+    first, second = team(shop, "first", "second")
+    first.answer_many({0: True, 1: None, 2: True})
+    second.answer(2, False, note="too heavy")
+    added = pd.read_csv(first.export("out.csv"), keep_default_na=False)[:4]
+    assert added.labeled_by.tolist() == ["user", "unsure", "disputed", "model"]
+    assert added.answered_by.tolist() == ["first", "first", "first, second", ""]
+    assert added.note.tolist() == ["", "", "second: too heavy", ""]
+    assert first.disagreements().note.tolist() == ["second: too heavy"]
+
+
+@pytest.mark.parametrize(("overlap", "shared"), [(0, 0), (0.5, 10), ("everyone", 10)])
+def test_the_owner_chooses_how_many_rows_two_people_see(shop, overlap, shared):
+    people = [vs.Session(shop, CHEAP, path="shared", who=who, overlap=overlap) for who in "ab"]
+    for person in people * 10:
+        query = person.ask()
+        person.answer(query, shop.price[query.index] < 40)
+    assert people[0].team().shared.tolist() == [shared, shared]

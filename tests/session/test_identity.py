@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.core.port import Port
 
 LONG = 1234567890123456789 + np.arange(200)
 IDS = {
@@ -70,7 +69,7 @@ def test_a_table_with_other_columns_is_offered_its_answers(floats, change):
     before, moved = old.read_bytes(), shuffled(change(floats))
     with pytest.warns(UserWarning, match="carry on"):
         session = vs.Session(moved.reset_index(drop=True), path="auto")
-    Port(session).adopt(Port(session).notices()[0].adopt)
+    session.merge(old)
     assert rows_of(session, moved) == list(range(12))
     assert session.questions == {"Big?": [moved.columns[0]]}
     assert old.read_bytes() == before

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.core.port import Port
 
 
 def labels(session):
@@ -30,7 +29,6 @@ def test_answers_undo_and_starting_over_reach_only_their_own_job(two):
     heavy.answer(3, True)
     heavy.start_over()
     assert (labels(cheap), labels(heavy)) == ({0: False, 1: True, 2: True}, {})
-    assert Port(cheap).recent() == [2, 1, 0]
 
 
 def test_a_skip_stays_in_its_job():
@@ -44,20 +42,20 @@ def test_a_skip_stays_in_its_job():
 
 def test_the_same_columns_under_other_wording_are_another_job(two, shop):
     assert vs.Session(shop, {"Dear?": ["price"]}, path="auto").labels.empty
-    port = Port(two[0])
-    port.change(questions={"Bright?": ["colour"]})
+    two[0].configure(questions={"Bright?": ["colour"]})
     assert two[0].labels.empty
     assert labels(vs.Session(shop, {"Cheap?": ["price"]}, path="auto")) == {0: False, 1: True}
 
 
 def test_with_no_questions_there_is_a_choice_of_jobs(two, shop):
-    session = vs.Session(shop, path="auto")
-    port = Port(session)
-    jobs = {job.names[0]: job for job in port.jobs()}
-    assert {name: job.answers for name, job in jobs.items()} == {"Cheap?": 2, "Heavy?": 1}
-    port.switch(jobs["Cheap?"].id)
+    with pytest.warns(vs.JournalNotice, match="new job.*job="):
+        session = vs.Session(shop, path="auto")
+    assert session.labels.empty
+    assert session.jobs.set_index("title").answers.to_dict() == {"Cheap?": 2, "Heavy?": 1}
+    session.open_job(session.jobs.index[1])
     assert (session.questions, len(session.labels)) == ({"Cheap?": ["price"]}, 2)
-    port.switch(None)
+    assert len(vs.Session(shop, path="auto", job=session.jobs.index[0]).labels) == 1
+    session.open_job(None)
     assert session.labels.empty
     assert vs.read_labels(session.path, question="Heavy?").label.to_dict() == {0: True}
 
@@ -68,7 +66,7 @@ def test_starting_over_keeps_the_questions_and_can_be_taken_back(shop):
     session.start_over()
     assert (session.questions, labels(session)) == ({"price OK?": ["price"]}, {})
     session.answer(1, True)
-    Port(vs.Session(shop, path="journal")).take_back()
+    assert vs.Session(shop, path="journal").bring_back()
     assert labels(session) == {0: False, 1: True}
 
 
@@ -95,36 +93,43 @@ def test_labels_stand_through_an_edit_and_those_in_doubt_come_first(judged, shop
     before = labels(judged)
     session = vs.Session(shop, edited, path="journal") if reopened else judged
     if not reopened:
-        Port(session).change(questions=edited)
+        session.configure(continues={}, questions=edited)
     assert labels(session) == before == session.predict()[:4].to_dict()
-    assert any("in doubt" in notice.text for notice in Port(session).notices())
+    assert any("in doubt" in notice.text for notice in session._notices.current())
     query = session.ask()
     assert ([query.index], query.reason) == (in_doubt, "review")
     session.answer(query, dict.fromkeys(edited, True))
     assert session.ask().reason != "review"
 
 
-def test_answers_from_before_any_set_up_still_count(shop, questions):
+def test_answers_from_before_any_set_up_are_carried_over_only_when_asked(shop, questions):
     session = vs.Session(shop, path="journal")
     session.answer(0, True)
     session.answer(1, False)
-    again = vs.Session(shop, questions, path="journal")
-    assert labels(again) == {0: True, 1: False}
+    with pytest.warns(vs.JournalNotice, match=f"new job.*{session.jobs.index[0]}.*import_labels"):
+        again = vs.Session(shop, questions, path="journal")
+    assert again.labels.empty
+    again.import_labels(again.path, job=again.jobs.index[0])
+    assert labels(again) == labels(vs.Session(shop, path="journal")) == {0: True, 1: False}
+    assert list(vs.Session(shop, path="journal").questions) == ["A match?"]
     assert again.labels.loc[0].all()
 
 
 def test_merging_splitting_and_dropping_questions_keeps_what_is_still_known(shop):
     session = vs.Session(shop)
-    port = Port(session)
     session.answer(0, False, because=["price"])
     session.answer(1, False, because=["weight"])
     session.answer(2, True)
     rest = {"Anything else?": None}
-    port.change({"Size?": ["price OK?", "weight OK?"]}, questions={"Size?": ["price", "weight"], **rest})
+    session.configure(
+        continues={"Size?": ["price OK?", "weight OK?"]}, questions={"Size?": ["price", "weight"], **rest}
+    )
     assert session.labels["Size?"].tolist() == [False, False, True]
-    port.change({"P?": ["Size?"], "W?": ["Size?"]}, questions={"P?": ["price"], "W?": ["weight"], **rest})
+    session.configure(
+        continues={"P?": ["Size?"], "W?": ["Size?"]}, questions={"P?": ["price"], "W?": ["weight"], **rest}
+    )
     assert session.labels[["P?", "W?"]].to_numpy(float, na_value=-1).tolist() == [[0, -1], [-1, 0], [1, 1]]
-    port.change(questions={"P?": ["price"], **rest})
+    session.configure(continues={}, questions={"P?": ["price"], **rest})
     assert (list(session.questions), labels(session)) == (["P?"], {0: False, 1: False, 2: True})
 
 
@@ -144,9 +149,9 @@ def test_a_change_of_mind_moves_the_limit_in_a_few_answers(limit):
 
 def test_a_dismissed_notice_stays_dismissed(judged, shop, questions):
     with pytest.warns(UserWarning, match="left the table"):
-        port = Port(vs.Session(shop[1:], questions, path="journal"))
-    port.dismiss(port.notices()[0].text)
-    assert Port(vs.Session(shop[1:], questions, path="journal")).notices() == []
+        session = vs.Session(shop[1:], questions, path="journal")
+    session.dismiss(session._notices.current()[0].text)
+    assert vs.Session(shop[1:], questions, path="journal")._notices.current() == []
 
 
 def test_a_longer_budget_survives_a_re_run(shop, questions):
@@ -192,3 +197,70 @@ def test_an_export_or_the_path_of_a_table_is_not_taken_for_labels(trained):
         trained.import_labels(pd.read_csv(path))
     with pytest.raises(vs.JournalError, match="read it with pandas"):
         trained.import_labels(path)
+
+
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
+@pytest.mark.parametrize(
+    ("first", "second", "continues"),
+    [
+        ({"classes": ["bug", "other"]}, {"classes": ["spam", "other"]}, False),
+        ({"classes": ["bug", "other"]}, {"classes": ["other"]}, True),
+        ({"classes": ["bug", "other"]}, {"classes": ["other", "spam", "bug"]}, True),
+        ({"classes": ["bug", "other"]}, {"classes": []}, True),
+        ({"classes": ["bug", "other"]}, {}, True),
+        ({"questions": ["price"]}, {"questions": ["price"]}, True),
+        ({"questions": ["price"]}, {"questions": ["price", "weight"]}, False),
+        ({"questions": ["price"]}, {"classes": ["bug", "other"]}, False),
+        ({}, {"questions": ["price"]}, False),
+        ({"questions": {"A": ["price"], "B": ["weight"]}}, {"questions": {"A": ["price"], "C": ["colour"]}}, False),
+        ({"questions": {"A": ["price"], "B": ["weight"]}}, {"questions": {"B": ["weight"]}}, True),
+        ({"questions": {"A": ["price"]}}, {"questions": {"A": ["price"], "B": ["weight"]}}, True),
+    ],
+    ids=str,
+)
+def test_a_job_is_continued_by_its_set_up_and_never_by_likeness(shop, first, second, continues):
+    vs.Session(shop, path="journal", **first).answer(0, "other" if "classes" in first else True)
+    later = vs.Session(shop, path="journal", **second)
+    assert len(later.labels) == continues
+    later.answer(1, "other" if later.classes else False)
+    assert len(vs.Session(shop, path="journal", **first).labels) == 1 + continues
+
+
+@pytest.mark.parametrize("lists", [(["a", "b", "c"], []), ([], ["a", "b", "c"])], ids=str)
+def test_two_people_who_open_one_job_at_the_same_time_share_it(shop, lists):
+    people = [vs.Session(shop, classes=names, path="journal", who=str(names)) for names in lists]
+    for row, person in enumerate(people):
+        person.answer(row, "a")
+    assert labels(people[0]) == labels(people[1]) == {0: "a", 1: "a"}
+
+
+def test_a_job_with_no_set_up_does_not_join_one_that_begins_after_it_was_opened(shop, questions):
+    plain, asked = vs.Session(shop, path="journal"), vs.Session(shop, questions, path="journal")
+    asked.answer(0, True)
+    plain.answer(1, False)
+    assert (labels(plain), labels(asked)) == ({1: False}, {0: True})
+
+
+@pytest.mark.filterwarnings("error::vswidget.JournalNotice")
+@pytest.mark.parametrize("stays_open", [False, True], ids=["the cell is run again", "a colleague is at work"])
+def test_the_old_wording_goes_on_working_after_a_rename(judged, shop, questions, stays_open):
+    stale = vs.Session(shop, questions, path="journal") if stays_open else None
+    before = judged.predict_proba()
+    judged.rename("Cheap?", "A bargain?")
+    assert judged.predict_proba().equals(before)
+    stale = stale or vs.Session(shop, questions, path="journal")
+    asked = []
+    for _ in range(3):
+        asked.append((query := stale.ask()).index)
+        stale.answer(query, {"Cheap?": False, "Bright?": True})
+    assert stale.labels["Cheap?"][asked].tolist() == judged.labels["A bargain?"][asked].tolist() == [False] * 3
+    assert list(vs.Session(shop, path="journal").questions) == ["A bargain?", "Bright?"]
+
+
+def test_a_change_of_several_classes_is_one_step(shop):
+    session = vs.Session(shop, classes=list("abcd"))
+    session.import_labels(pd.Series(list("abcd")))
+    session.edit_classes({"b": ["a"], "a": ["b"], "rest": ["c", "d"], "new": []})
+    assert (labels(session), session.classes) == ({0: "b", 1: "a", 2: "rest", 3: "rest"}, ["a", "b", "rest", "new"])
+    session.undo()
+    assert (labels(session), session.classes) == (dict(enumerate("abcd")), list("abcd"))

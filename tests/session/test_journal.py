@@ -54,7 +54,7 @@ def test_a_last_line_torn_anywhere_is_survived(saved, shop, questions):
         (lambda lines: lines[:5] + lines[6:], "missing"),
         (lambda lines: [b"price,weight\n", b"1,2\n"], "does not start as"),
         (lambda lines: [b"\x80\x04\x95 a pickle"], "does not start as"),
-        (lambda lines: [lines[0].replace(b'"version": 2', b'"version": 3'), *lines[1:]], "newer format"),
+        (lambda lines: [lines[0].replace(b'"version": 3', b'"version": 4'), *lines[1:]], "newer format"),
     ],
 )
 def test_a_bad_file_is_named_and_left_alone(saved, shop, questions, spoil, message):
@@ -155,13 +155,13 @@ def test_with_a_key_answers_follow_changed_rows(shop, questions):
 
 def test_rewording_the_only_question_tells_of_its_answers(shop):
     vs.Session(shop, {"Cheap?": ["price"]}, path=PATH).answer(0, True)
-    with pytest.warns(UserWarning, match="Answers to 'Cheap\\?' are kept"):
+    with pytest.warns(UserWarning, match="new job.*Cheap"):
         vs.Session(shop, {"Is it cheap?": ["price"]}, path=PATH)
 
 
 def test_a_new_wording_needs_a_rename_to_keep_its_answers(saved, shop):
     reworded = {"Dear?": ["price", "weight"], "Bright?": ["colour"]}
-    with pytest.warns(UserWarning, match="'Cheap\\?'"):
-        assert vs.Session(shop, reworded, path=PATH).labels["Dear?"].isna().all()
+    with pytest.warns(UserWarning, match="Cheap"):
+        assert vs.Session(shop, reworded, path=PATH).labels.empty
     saved.rename("Cheap?", "Dear?")
     assert vs.Session(shop, reworded, path=PATH).labels["Dear?"].tolist() == [True, False, True, False, True]

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.core.port import Port
 
 WHERE = {"price": (20, 60), "colour": ["red", "grey"]}
 
@@ -39,9 +38,10 @@ def test_both_ends_are_included_and_a_missing_value_is_outside():
 
 def test_limits_are_saved_and_can_be_lifted(shop):
     vs.Session(shop, where=WHERE, path="journal").answer(inside(shop).idxmax(), True)
-    assert Port(vs.Session(shop, path="journal")).options()["where"] == WHERE
+    with pytest.warns(vs.JournalNotice, match="saved limits apply.*20 <= price <= 60"):
+        assert vs.Session(shop, path="journal").limits == "20 <= price <= 60 and colour in ('red', 'grey')"
     lifted = vs.Session(shop, where={}, path="journal")
-    assert (len(Port(lifted).table), len(lifted.labels)) == (600, 1)
+    assert (lifted.limits, len(lifted.labels)) == ("", 1)
 
 
 def test_a_match_outside_the_limits_is_kept_and_reported(shop):
@@ -81,3 +81,33 @@ def test_every_size_has_a_limit(name):
 def test_an_allowed_value_that_no_row_has_is_named_with_its_near_spelling(shop):
     with pytest.warns(vs.ColumnNotice, match="called 'Blue'. Did you mean 'blue'"):
         vs.Session(shop, where={"colour": ["red", "Blue"]})
+
+
+def test_answers_outside_the_limits_still_teach(trained, shop):
+    before, within = trained.predict_proba(), shop.price >= 35
+    trained.configure(where={"price": (35, None)})
+    assert trained.predict_proba().equals(before.where(within, 0))
+    assert trained.progress().answers == len(trained.labels) == 35
+
+
+def test_a_change_of_limits_leaves_an_open_row_as_it_is(shop):
+    session = vs.Session(shop, where={"price": (50, None)})
+    query = session.ask()
+    session.configure(where={"price": (query.row.price - 1, query.row.price + 1)})
+    assert session.ask().index == query.index
+    session.configure(where={"price": (None, 5)})
+    assert session.ask().row.price <= 5
+    session.answer(query, True)
+    assert session.labels.index.tolist() == [query.index]
+
+
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
+def test_colleagues_have_the_same_limits_and_leave_each_others(shop):
+    first = vs.Session(shop, where={"price": (20, 60)}, path="journal", who="first")
+    first.ask()
+    second = vs.Session(shop, where={"weight": (None, 5)}, path="journal", who="second")
+    second.ask()
+    assert first.limits == second.limits == "20 <= price <= 60 and weight <= 5"
+    again = vs.Session(shop, where={"colour": ["red"]}, path="journal", who="First")
+    again.answer(0, False)
+    assert again.limits == second.limits == "weight <= 5 and colour == 'red'"

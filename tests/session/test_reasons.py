@@ -1,10 +1,12 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.core.port import Port
+from vswidget.app.notices import add_question, suggestions
+from vswidget.app.page import Page
 from vswidget.engine.data.axes import NumberAxis
 from vswidget.engine.data.points import Points
 from vswidget.engine.suggesting import telling_column
@@ -84,15 +86,15 @@ def test_a_bad_reason_saves_nothing(shop, label, because, message):
 
 def test_a_column_that_nobody_named_is_offered(shop):
     session = vs.Session(shop)
-    port = Port(session)
+    page = Page(session, print)
     for row in shop.index[:40]:
         dear, light = shop.price[row] >= 60, shop.weight[row] <= 4
         session.answer(row, not dear and not light, because=["price"] * int(dear))
-    before, (offer,) = session.labels.label, port.suggestions()
-    port.accept(offer)
+    before, (offer,) = session.labels.label, suggestions(page)
+    add_question(page, **offer["offers"][0]["arguments"])
     assert list(session.questions.values()) == [["price"], ["weight"]]
     assert session.labels.label.equals(before)
-    assert port.suggestions() == []
+    assert suggestions(page) == []
 
 
 def test_noise_is_seldom_offered():
@@ -102,3 +104,12 @@ def test_noise_is_seldom_offered():
         points = Points([NumberAxis.measure(column) for column in columns], columns)
         offers += telling_column(points, rng.random(30) < 0.4, rng) is not None
     assert offers <= 6
+
+
+def test_a_reason_past_the_last_question_is_refused_and_not_made_a_plain_no():
+    session = vs.Session(pd.DataFrame(np.random.default_rng(0).normal(size=(40, 40))).add_prefix("x"))
+    session.answer(0, False, because=[f"x{number}" for number in range(31)])
+    with pytest.raises(ValueError, match="past the limit of 32"):
+        session.answer(1, False, because=["x35"])
+    session.answer(2, False, because=["x3"])
+    assert session.labels.index.tolist() == [0, 2]

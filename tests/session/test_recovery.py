@@ -47,6 +47,13 @@ def test_an_emptied_journal_gets_a_notice(shop):
         vs.Session(shop, path=PATH)
 
 
+def test_colab_saves_on_drive_when_that_is_mounted(shop, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "google.colab", sys)
+    monkeypatch.setattr("vswidget.journal.location.DRIVE", tmp_path / "drive")
+    (tmp_path / "drive" / "MyDrive").mkdir(parents=True)
+    assert vs.Session(shop, path="auto").path.parent == tmp_path / "drive" / "MyDrive" / "vswidget-labels"
+
+
 def test_colab_warns_of_a_journal_that_is_not_on_drive(shop, monkeypatch, recwarn):
     monkeypatch.setitem(sys.modules, "google.colab", sys)
     vs.Session(shop, path="drive/MyDrive/labels.jsonl")
@@ -120,10 +127,16 @@ def test_version_1_is_copied_before_the_first_write_and_not_before(monkeypatch):
 @pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
 def test_format_version_2_opens_whole():
     shutil.copy(SAMPLES / "journal-v2.jsonl", PATH)
-    session, sorting = vs.Session(TREES, path=PATH, who="first"), vs.Session(TREES, classes=[], path=PATH)
+    jobs = vs.Session(TREES, path=PATH).jobs
+    assert jobs.title.tolist() == ["Tall enough?, name OK?", "tall, small, middling"]
+    session, sorting = (
+        vs.Session(TREES, path=PATH, who="first", job=jobs.index[0]),
+        vs.Session(TREES, classes=[], path=PATH),
+    )
     assert session.questions == {"Tall enough?": ["height"], "name OK?": ["name"]}
     assert session.labels.label.dropna().to_dict() == {0: False, 3: False}
     assert session.disagreements().to_dict("index") == {1: {"first": True, "second": False}}
     assert session.predict_proba()[4] == 0  # outside the saved limits
     assert sorting.labels.label.dropna().to_dict() == {3: "tall", 4: "small"}
+    assert (len(session.audits), session.audits[0].remaining) == (1, 0)
     assert set(sorting.classes) == {"tall", "small", "middling"}

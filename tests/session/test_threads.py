@@ -8,7 +8,6 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import vswidget as vs
-from vswidget.core.port import Port
 from vswidget.engine.factvs import Factored
 from vswidget.engine.interruption import checkpoint
 from vswidget.tasks.match.methods.method import Method
@@ -60,7 +59,7 @@ def test_a_slow_prediction_holds_up_no_other_session(shop, monkeypatch):
 
 
 def test_background_work_gives_way_to_its_own_session_alone(trained, shop, questions):
-    port, started, asked, passed = Port(trained), threading.Event(), threading.Event(), []
+    started, asked, passed = threading.Event(), threading.Event(), []
 
     def work():
         started.set()
@@ -70,10 +69,10 @@ def test_background_work_gives_way_to_its_own_session_alone(trained, shop, quest
 
     for session, finishes in ((trained, []), (vs.Session(shop, questions), [True])):
         started.clear(), asked.clear()
-        thread = threading.Thread(target=port.background, args=[work])
+        thread = threading.Thread(target=trained._priority.background, args=[work])
         thread.start()
         assert started.wait(STUCK)
-        with Port(session).foreground():
+        with session._priority.foreground():
             asked.set()
             thread.join()
         assert passed == finishes

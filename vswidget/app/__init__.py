@@ -1,17 +1,5 @@
-"""What the page shows and what its actions do. Importing a page's module registers its handlers."""
+"""What the page shows and what its actions do. It knows no notebook. Importing a module registers its requests."""
 
-from . import answering, auditing, charts, class_card, class_results, files, history, listings, results, screen, setup
+from . import answering, charts, files, history, listings, results, screen, setup
 
-__all__ = [
-    "answering",
-    "auditing",
-    "charts",
-    "class_card",
-    "class_results",
-    "files",
-    "history",
-    "listings",
-    "results",
-    "screen",
-    "setup",
-]
+__all__ = ["answering", "charts", "files", "history", "listings", "results", "screen", "setup"]

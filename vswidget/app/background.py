@@ -14,7 +14,7 @@ from ..engine.interruption import Interrupted
 KEPT = 32  # more than one screen asks for
 
 
-class Task(NamedTuple):
+class Work(NamedTuple):
     rank: float
     work: Callable[[], Any]
     outcome: Future[Any]
@@ -23,7 +23,7 @@ class Task(NamedTuple):
 class Background:
     def __init__(self, in_spare_time: Callable[[Callable[[], None]], None]) -> None:
         self._in_spare_time = in_spare_time
-        self._tasks: dict[Hashable, Task] = {}
+        self._queue: dict[Hashable, Work] = {}
         self._version: Hashable = None
         self._lock = threading.Lock()
         self._running = False
@@ -32,33 +32,33 @@ class Background:
         """The result if it is ready, and otherwise None. The lowest rank runs first; a new version drops the rest."""
         with self._lock:
             if version != self._version:
-                self._tasks, self._version = {}, version
-            task = self._tasks.pop(key, None) or Task(rank, work, Future())
-            self._tasks = dict(list(self._tasks.items())[-KEPT:]) | {key: task._replace(rank=rank)}
-            if not task.outcome.done() and not self._running:
+                self._queue, self._version = {}, version
+            item = self._queue.pop(key, None) or Work(rank, work, Future())
+            self._queue = dict(list(self._queue.items())[-KEPT:]) | {key: item._replace(rank=rank)}
+            if not item.outcome.done() and not self._running:
                 self._running = True
                 threading.Thread(target=self._run, name="vswidget", daemon=True).start()
-        return task.outcome.result() if task.outcome.done() else None
+        return item.outcome.result() if item.outcome.done() else None
 
     def clear(self) -> None:
         with self._lock:
-            self._tasks = {}
+            self._queue = {}
 
     def _run(self) -> None:
         while self._next(stopping=True):
             self._in_spare_time(self._do_next)
 
-    def _next(self, stopping: bool = False) -> Task | None:
+    def _next(self, stopping: bool = False) -> Work | None:
         with self._lock:
-            waiting = [task for task in self._tasks.values() if not task.outcome.done()]
+            waiting = [item for item in self._queue.values() if not item.outcome.done()]
             self._running = bool(waiting) or not stopping
-        return min(waiting, key=lambda task: task.rank, default=None)
+        return min(waiting, key=lambda item: item.rank, default=None)
 
     def _do_next(self) -> None:
-        if task := self._next():
+        if item := self._next():
             try:
-                task.outcome.set_result(task.work())
+                item.outcome.set_result(item.work())
             except Interrupted:
                 raise
             except Exception as error:
-                task.outcome.set_exception(error)
+                item.outcome.set_exception(error)

@@ -1,29 +1,61 @@
-"""Values for the page. They are formatted here, because JSON would mangle most of them."""
+"""Cells for the page. They are formatted here, because JSON would mangle most values."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
 from ..engine.arrays import Floats
 from ..engine.caching import cached_property
-from ..engine.data.axes import CategoryAxis, NumberAxis
+from ..engine.data.axes import NumberAxis
 from ..table.display import format_value, shorten
+from ..table.embedding.words import spans
 from ..table.encoders.encoder import Encoder
+from ..table.encoders.text import MAX_CHARACTERS
 from ..table.frames import Field
 from ..table.table import Table
-from .messages import Cell, ColumnLayout, ShownCell
-from .rich import rich_cell
 
 BINS = 24  # two pixels each, at the narrowest
 SAMPLE = 20_000  # more rows would not move a bar by a pixel
 LONG = 60  # the letters that fit one line of the card
 MEASURED = 1_000  # cells, shared among the columns: a few milliseconds
+PICTURE_SIDE = 640  # pixels: sharp on a dense screen, in about 50 kB
 LARGEST_IMAGE = 2_000_000  # Jupyter drops output beyond a few megabytes a second
+MARKED = 12  # words: more would no longer stand out
+FAINT = 0.3  # of the heaviest word's weight
 _LINK = re.compile(r"https?://\S{1,2000}", re.IGNORECASE)
 _IMAGE = re.compile(
     r"data:image/(png|jpeg|gif|webp);base64,\S+|https?://\S+\.(png|jpe?g|gif|webp)(\?\S*)?", re.IGNORECASE
 )
+
+
+class Cell(TypedDict):
+    name: str
+    text: str | None
+    """None is missing."""
+    letters: NotRequired[int]
+    """How many its column's values need. Without it, the cell takes the whole width."""
+    modelled: NotRequired[bool]
+    histogram: NotRequired[list[int]]
+    at: NotRequired[float]
+    """Its place on the histogram, from 0 to 1."""
+    rank: NotRequired[str]
+    """How it stands among the column's values, in words."""
+    link: NotRequired[bool]
+    picture: NotRequired[str]
+    pieces: NotRequired[list[tuple[str, float]]]
+    """In place of `text`: its pieces in order, with how much each speaks for yes, from -1 to 1."""
+    chat: NotRequired[list[tuple[str, str]]]
+    """In place of `text`: each message with its role."""
+
+
+def field_named(table: Table, name: str) -> Field:
+    found = next((field for field in table.fields if field.name == name), None)
+    if found is None:
+        raise ValueError(f"There is no column {name!r}.")
+    return found
 
 
 def text_of(table: Table, field: Field, position: int, length: int) -> str | None:
@@ -32,39 +64,33 @@ def text_of(table: Table, field: Field, position: int, length: int) -> str | Non
 
 
 def row_name(table: Table, position: int) -> str:
-    return f"row {shorten(str(table.frame.index[position : position + 1].tolist()[0]), 40)}"
+    return f"row {shorten(str(table.label(position)), 40)}"
 
 
 class ColumnView:
     """A column on the card, with its encoder if the model reads it."""
 
-    def __init__(self, table: Table, field: Field, encoder: Encoder | None) -> None:
-        self.table, self.field, self.encoder = table, field, encoder
-        self._layout: ColumnLayout | None = None
+    def __init__(self, table: Table, field: Field, encoder: Encoder | None, columns: int) -> None:
+        self.table, self.field, self.encoder, self._columns = table, field, encoder, columns
 
-    def layout(self, columns: int) -> ColumnLayout:
-        self._layout = self._layout or {
-            "name": shorten(self.field.name, 200),
-            "letters": self._letters(max(MEASURED // columns, 10)),
-            "histogram": self._histogram(),
-            "modelled": self.encoder is not None,
-        }
-        return self._layout
-
-    def cell(self, position: int, length: int) -> Cell:
-        cell: Cell = {"text": text_of(self.table, self.field, position, length)}
-        if self.encoder is None:
+    def cell(self, position: int, length: int, weights: Mapping[str, float]) -> Cell:
+        column, cell = self.encoder, Cell(name=self.field.name, text=None, modelled=self.encoder is not None)
+        if column and column.is_rich:
+            return cell | rich_cell(self.table, self.field, position, weights)
+        cell["text"] = text_of(self.table, self.field, position, length)
+        if self._letters is not None:
+            cell["letters"] = self._letters
+        if column is None:
             return cell
-        value, axis = self.table.values(self.encoder)[position], self.encoder.axis
-        if np.isnan(value):
-            return {"text": None}
+        if self._histogram:
+            cell["histogram"] = self._histogram
+        if np.isnan(value := self.table.values(column)[position]):
+            return cell | {"text": None}
         below, up_to = (int(self._sorted.searchsorted(value, side)) for side in ("left", "right"))
-        if isinstance(axis, CategoryAxis):
-            cell["share"] = round((up_to - below) / min(SAMPLE, len(self.table)), 3)
-        elif isinstance(axis, NumberAxis):
-            cell["at"] = round(float(_place(axis, value)), 3)
-            cell["share"] = round(below / max(len(self._sorted), 1), 3)
-        return cell
+        if isinstance(column.axis, NumberAxis):
+            rank = f"Above {below / max(len(self._sorted), 1):.0%} of the rows"
+            return cell | {"at": round(float(_place(column.axis, value)), 3), "rank": rank}
+        return cell | {"rank": f"As in {(up_to - below) / max(len(self.table.sample(SAMPLE)), 1):.0%} of the rows"}
 
     @cached_property
     def _sorted(self) -> Floats:
@@ -72,35 +98,68 @@ class ColumnView:
         values = self.table.values(self.encoder)[self.table.sample(SAMPLE)]
         return np.sort(values[~np.isnan(values)])
 
-    def _letters(self, rows: int) -> int | None:
+    @cached_property
+    def _letters(self) -> int | None:
         """What nearly all values need, so that the cells stay put from row to row."""
-        texts = (text_of(self.table, self.field, position, LONG + 1) for position in self.table.sample(rows).tolist())
-        lengths = [len(text or "missing") for text in texts] or [0]
-        if np.median(lengths) > LONG or (self.encoder and self.encoder.medium):
-            return None
-        return int(np.quantile(lengths, 0.97, method="higher"))
+        rows = self.table.sample(max(MEASURED // self._columns, 10)).tolist()
+        lengths = [len(text_of(self.table, self.field, row, LONG + 1) or "missing") for row in rows] or [0]
+        return None if np.median(lengths) > LONG else int(np.quantile(lengths, 0.97, method="higher"))
 
-    def _histogram(self) -> list[int] | None:
+    @cached_property
+    def _histogram(self) -> list[int]:
         """Bar heights from 0 to 100."""
         if self.encoder is None or not isinstance(self.encoder.axis, NumberAxis):
-            return None
+            return []
         counts = np.histogram(_place(self.encoder.axis, self._sorted), BINS, (0, 1))[0]
         heights: list[int] = np.ceil(100 * np.sqrt(counts / max(counts.max(), 1))).astype(int).tolist()
         return heights
 
 
-def shown_cell(table: Table, field: Field, position: int) -> ShownCell:
+def rich_cell(table: Table, field: Field, position: int, weights: Mapping[str, float]) -> Cell:
+    """A text whole, with the words that weigh most marked; a chat; or a picture."""
+    column, series = table.recognised(field), table.series[field].iloc[position : position + 1]
+    cell, value = Cell(name=field.name, text=None), series.iloc[0]
+    if column is None or series.isna().iloc[0]:
+        return cell
+    if chat := table.chat(field, position):
+        return cell | {"text": "", "chat": [(role, shorten(text, MAX_CHARACTERS)) for role, text in chat]}
+    if column.prose:
+        text = shorten(column.prose.as_prose(value), MAX_CHARACTERS)
+        if any(weights.values()):
+            return cell | {"text": "", "pieces": marked(text, weights)}
+        return cell | {"text": text or None}
+    name = shorten(format_value(value) or "", 100)
+    if picture := table.thumbnail(field, position, PICTURE_SIDE):
+        return cell | {"text": name, "picture": picture}
+    return cell | {"text": f"Cannot be shown: {name}" if column.medium == "picture" else name}
+
+
+def shown_cell(table: Table, field: Field, position: int) -> Cell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
-    value = table.series[field].array[position]
-    cell: ShownCell = {"name": shorten(field.name, 80), "text": format_value(value)}
-    column = table.recognised(field)
-    if column and column.medium and not column.fetches and (rich := rich_cell(None, table, field, position)):
-        return {"name": cell["name"], **rich}
+    value, column = table.series[field].array[position], table.recognised(field)
+    if column and column.medium and not column.fetches:
+        return rich_cell(table, field, position, {})
+    cell = Cell(name=field.name, text=format_value(value))
     if isinstance(value, str) and len(value) < LARGEST_IMAGE and _IMAGE.fullmatch(value):
-        cell["picture"] = shorten(value, LARGEST_IMAGE)
-    elif isinstance(value, str) and _LINK.fullmatch(value):
-        cell["link"] = True
-    return cell
+        return cell | {"picture": value}
+    cell["letters"] = min(len(cell["text"] or "missing"), LONG)
+    return cell | {"link": True} if isinstance(value, str) and _LINK.fullmatch(value) else cell
+
+
+def marked(text: str, weights: Mapping[str, float]) -> list[tuple[str, float]]:
+    """The text in pieces, each with its word's weight as a share of the heaviest, or with 0."""
+    top = max(map(abs, weights.values()))
+    shares = {word: round(weight / top, 2) for word, weight in list(weights.items())[:MARKED]}
+    by_character = np.zeros(len(text))
+    for start, stop, word in spans(text):
+        if abs(shares.get(word, 0)) > max(abs(by_character[start]), FAINT):
+            by_character[start:stop] = shares[word]
+    pieces, start = [], 0
+    for weight, run in groupby(by_character.tolist()):
+        stop = start + len(list(run))
+        pieces.append((text[start:stop], weight))
+        start = stop
+    return pieces
 
 
 def _place(axis: NumberAxis, values: Any) -> Any:

@@ -1,20 +1,16 @@
-"""The two live plots. js/plots/messages.ts has the same names."""
+"""The two live plots."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
+from ..core.view import PlotOptions
 from ..plots.plot import Plot
 from ..plots.scale import Scale, is_numeric
-from ..plots.style import Spec
 from ..table.display import shorten
-from ..tasks.find.method import Search
-from ..tasks.live import model_plot, progress_plot
-from ..tasks.match.plots.importance import deciding_question
-from ..tasks.match.snapshot import Snapshot
 from .cells import row_name, text_of
-from .controller import Controller
 from .listings import listed_fields
+from .page import Page
 from .routes import action, background, read
 
 PREVIEW = 240  # pixels: twice its height in the page, for sharp screens
@@ -22,12 +18,13 @@ OFFERED_AXES = 200  # a longer menu is no help, and the columns that matter are 
 
 
 class Chart(TypedDict):
-    figure: Spec
+    figure: dict[str, Any]
     title: str
     caption: str
+    help: str
 
 
-class Column(TypedDict):
+class Axis(TypedDict):
     name: str
     numeric: bool
 
@@ -35,16 +32,16 @@ class Column(TypedDict):
 class Plots(TypedDict):
     upper: Chart
     lower: Chart
+    rules: list[str]
+    """A few that fit the answers so far."""
     questions: list[str]
     question: int
-    columns: list[Column]
+    columns: list[Axis]
     axes: list[str]
     views: list[str]
     ranges: list[tuple[float, float]]
     steps: int
     answers: int
-    searching: bool
-    """The lower plot is that of goal="find", and needs more room."""
 
 
 class Preview(TypedDict):
@@ -62,9 +59,9 @@ class Place(TypedDict):
     share: float
 
 
-@background("plots", rank=0)
+@background("plots", rank=0, guests=True)
 def plots(
-    controller: Controller,
+    page: Page,
     position: int | None,
     question: int | None,
     x: str | None,
@@ -73,47 +70,48 @@ def plots(
     whole: bool,
     steps: int | None,
 ) -> Plots:
-    """With `steps`, the hypotheses as they were after that many, through the same row and on the same axes."""
-    now = controller.port.snapshot()
-    then = controller.port.snapshot(steps) if steps is not None and steps < now.steps else None
-    asks = isinstance(now, Snapshot)  # classes have no questions to choose among
-    if question is None:
-        question = deciding_question(now, position) if asks else 0
-    upper = model_plot(now, question, position, x, y, whole, view, then)
+    """With `steps`, the model as it was after that many, through the same row and on the same axes."""
+    job, now = page.fitted()
+    then = page.fitted(steps)[1] if steps is not None and steps < now.steps else None
+    wordings, deciding = job.task.view.plotted_questions(now, position)
+    question = question if question is not None and question < len(wordings) else deciding
+    upper = job.task.model_plot(now, PlotOptions(position, question, x, y, view, whole), then)
     columns = dict.fromkeys([*now.questions.items[question].columns[:OFFERED_AXES], *upper.columns])
     return {
         "upper": _chart(upper),
-        "lower": _chart(progress_plot(now, position)),
-        "questions": [shorten(wording, 60) for wording in now.questions.wordings] if asks else [],
+        "lower": _chart(job.task.progress_plot(now, position)),
+        "rules": job.task.view.hypotheses(then or now, question),
+        "questions": [shorten(wording, 60) for wording in wordings],
         "question": question,
         "columns": [{"name": column.name, "numeric": is_numeric(column)} for column in columns],
         "axes": [column.name for column in upper.columns],
-        "views": [view for column in upper.columns[:1] if asks for view in column.views],
+        "views": [name for column in upper.columns[:1] if wordings for name in column.views],
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
-        "answers": len((then or now).answered),
-        "searching": isinstance(now, Search),
+        "answers": len((then or now).situation.said),
     }
 
 
-@read("preview")
-def preview(controller: Controller, position: int) -> Preview:
-    table, fields = controller.port.table, listed_fields(controller)
+@read("preview", guests=True)
+def preview(page: Page, position: int) -> Preview:
+    job = page.job
+    table, fields = job.table, listed_fields(job)
     cells = (f"{shorten(f.name, 30)}: {text_of(table, f, position, 300) or 'missing'}" for f in fields)
     picture = next(filter(None, (table.thumbnail(field, position, PREVIEW) for field in fields)), None)
     return {"name": row_name(table, position), "text": "\n".join(cells), "picture": picture}
 
 
-@action("open nearest")
-def open_nearest(controller: Controller, point: list[Place]) -> None:
-    table, distances = controller.port.table, np.zeros(len(controller.port.table))
-    columns = {column.name: column for column in controller.port.snapshot().questions.columns if is_numeric(column)}
+@action("open nearest", guests=True)
+def open_nearest(page: Page, point: list[Place]) -> None:
+    job = page.job
+    distances = np.where(job.table.admits, 0, np.inf)
+    columns = {column.name: column for column in job.questions.columns if is_numeric(column)}
     for place in point:
         scale = Scale(columns[place["name"]], place["low"], place["high"])
-        values = table.values(scale.column)
+        values = job.table.values(scale.column)
         distances += ((scale.places(values) - scale.start) / scale.width - place["share"]) ** 2 + ~scale.holds(values)
-    controller.open(int(distances.argmin()))
+    page.opened = int(distances.argmin())
 
 
 def _chart(plot: Plot) -> Chart:
-    return {"figure": plot.figure, "title": plot.title, "caption": plot.caption}
+    return {"figure": plot.figure, "title": plot.title, "caption": plot.caption, "help": plot.help}

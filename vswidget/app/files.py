@@ -1,4 +1,4 @@
-"""Writing the labeled table or the model to a file, for the kernel's disk or the browser's downloads."""
+"""Writing the labeled table, the model or the journal to a file, for the kernel's disk or the browser's downloads."""
 
 import base64
 from collections.abc import Callable
@@ -7,15 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, TypedDict
 
-from .controller import Controller
+from .page import Page
 from .routes import read
 
 LARGEST_DOWNLOAD = 100_000_000  # bytes; it travels as one message, which the browser holds several times over
-ENDINGS = {"table": (".csv", ".parquet"), "model": (".vsw",)}
+ENDING = {"table": ".csv", "model": ".vsw", "journal": ".jsonl"}
 
 
 class Order(TypedDict):
-    what: Literal["table", "model"]
+    what: Literal["table", "model", "journal"]
     name: str
     to: Literal["new file", "existing file", "browser"]
     threshold: float | None
@@ -29,15 +29,15 @@ class Written(TypedDict):
 
 
 @read("write")
-def write(controller: Controller, ticket: str, order: Order) -> Written | None:
+def write(page: Page, ticket: str, order: Order) -> Written | None:
     """On a thread of its own, so that answers go on meanwhile. The view repeats its ticket until it gets the result."""
-    if ticket not in controller.writing:
-        controller.writing[ticket] = ThreadPoolExecutor(1).submit(_carry_out, controller, order)
-    return controller.writing.pop(ticket).result() if controller.writing[ticket].done() else None
+    if ticket not in page.writing:
+        page.writing[ticket] = ThreadPoolExecutor(1).submit(_carry_out, page, order)
+    return page.writing.pop(ticket).result() if page.writing[ticket].done() else None
 
 
-def _carry_out(controller: Controller, order: Order) -> Written:
-    name, save = _file_name(order), _writer(controller, order)
+def _carry_out(page: Page, order: Order) -> Written:
+    name, save = _file_name(order), _writer(page, order)
     if order["to"] == "browser":
         with TemporaryDirectory() as folder:
             save(path := Path(folder, Path(name).name))
@@ -51,17 +51,21 @@ def _carry_out(controller: Controller, order: Order) -> Written:
     return {"outcome": "written", "name": name, "content": None}
 
 
-def _writer(controller: Controller, order: Order) -> Callable[[Path], object]:
-    session, threshold = controller.session, order["threshold"]
+def _writer(page: Page, order: Order) -> Callable[[Path], object]:
+    session, threshold = page.session, order["threshold"] if page.job.task.has_threshold else None
+    if order["what"] == "journal":
+        if order["to"] != "browser":
+            raise ValueError("The journal can only be downloaded.")
+        return lambda path: path.write_bytes(page.journal_text())
     if order["what"] == "model":
         return lambda path: session.classifier(threshold=threshold).save(path)
     return lambda path: session.export(path, threshold=threshold)
 
 
 def _file_name(order: Order) -> str:
-    name, endings = order["name"].strip(), ENDINGS[order["what"]]
+    name, ending = order["name"].strip(), ENDING[order["what"]]
     if not name:
-        raise ValueError(f"Type a name for the file, such as {order['what']}{endings[0]}.")
+        raise ValueError(f"Type a name for the file, such as {order['what']}{ending}.")
     if not Path(name).suffix:
-        raise ValueError(f"End the file's name with {' or '.join(endings)}.")
+        raise ValueError(f"End the file's name with its format, such as {ending}.")
     return name

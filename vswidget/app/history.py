@@ -1,111 +1,142 @@
-"""The History tab: what was said, by whom, and what looks wrong. js/pages/messages.ts has the same names."""
+"""The History tab: what was said, by whom, and what looks wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import partial
 from math import isnan
 from typing import TypedDict
 
 import numpy as np
 
-from ..core.colleagues import UNNAMED
-from ..core.port import Port, Status
-from ..journal.answers import Answer
+from ..core.colleagues import notes_on
+from ..core.job import Job
+from ..core.view import Group, group, percent
+from ..journal.lines import Answers
 from ..table.display import plural, shorten
-from ..tasks.classes.snapshot import ClassSnapshot
-from ..tasks.classes.suspects import find_class_suspects
-from ..tasks.match.suspects import find_suspects
-from .controller import Controller
-from .listings import Notes, Page, in_brief, page_of, percent, status_of
+from .listings import Extra, Listing, listing, may_see
+from .page import Page
 from .routes import action, background
 from .search import containing
 
 FLAGGED = 0.2  # the chance of a slip from which it shows in every list; lower ones are answers near a boundary
 GRADES = ((0.8, "good"), (0.667, "tolerable"), (-np.inf, "poor"))  # the usual reading of Krippendorff's alpha
+HELP = {
+    "Disagreements": "Settle a row by keeping one person's answer. Everyone's answers stay in the journal.",
+    "Possible slips": "The likeliest to be wrong come first. Open a row to correct or confirm it.",
+}
 
 
-class Group(TypedDict):
+class Person(TypedDict):
+    id: str
     name: str
-    rows: int
+    text: str
+    """Their count, pace and agreement."""
 
 
 class History(TypedDict):
-    page: Page
+    listing: Listing
     groups: list[Group]
     shown: str
-    hint: str
-    team: str
-    """How well the people agree; empty for someone who labels alone."""
+    help: str
+    agreement: str
+    people: list[Person]
+    """Empty for someone who labels alone."""
+    settling: bool
+    """The extra columns start with one for each person, whose answer can be kept."""
 
 
-@background("history")
-def history(controller: Controller, show: str, text: str, page: int) -> History:
-    port = controller.port
-    suspects, people = _suspects(port), port.people()
-    opinions = port.opinions() if people[1:] else {}
-    groups = _by_label(port) | {"Possible slips": list(suspects)}
-    if people[1:]:
-        groups["Disagreements"] = port.status.situation.disputed
+@background("history", guests=True)
+def history(page: Page, show: str, text: str, first: int) -> History:
+    job = page.job
+    is_team, suspects = len(job.tally.people) > 1 and page.is_owner, _suspects(page)
+    rows = [row for row in _recent(job) if row not in job.answered or may_see(page, job, job.answered[row])]
+    groups = _by_label(job, rows) | {"Possible slips": list(filter(set(rows).__contains__, suspects))}
+    if is_team:
+        groups["Disagreements"] = job.situation.disputed
     show = show if show in groups else "All"
-    notes: Notes = {"By": partial(_authors, port)} if people[1:] else {}
-    hint = ""
-    if show == "Disagreements":
-        notes = {shorten(who, 30) or UNNAMED: partial(_opinion, opinions, port.status, who) for who in people}
-        hint = "Settle a row by keeping one person's answer. Everyone's answers stay in the journal."
-    elif show == "Possible slips":
-        notes = {**notes, "A slip?": lambda position: percent(suspects[position])}
-        hint = "The likeliest to be wrong come first. Open a row to correct or confirm it." * bool(suspects)
-    elif likely := {position: wrong for position, wrong in suspects.items() if wrong >= FLAGGED}:
-        notes = {**notes, "A slip?": lambda position: percent(likely[position]) if position in likely else ""}
-    positions, holders = containing(port.table, text, np.array(groups[show], int))
+    positions, holders = containing(job.table, text, np.array(groups[show], int))
     return {
-        "page": page_of(controller, positions, page, notes, holders),
-        "groups": [{"name": name, "rows": len(rows)} for name, rows in groups.items()],
+        "listing": listing(page, positions, first, _extra(job, show, suspects, is_team), holders),
+        "groups": [group(name, name, f"{len(members):,}") for name, members in groups.items()],
         "shown": show,
-        "hint": hint,
-        "team": _team(controller, len(people), len(opinions)) if people[1:] else "",
+        "help": HELP.get(show, "") if len(positions) else "",
+        "agreement": _agreement(page) if is_team else "",
+        "people": _people(page, job) if is_team else [],
+        "settling": show == "Disagreements",
     }
 
 
 @action("settle")
-def settle(controller: Controller, position: int, person: int) -> None:
-    port = controller.port
-    port.settle(position, port.opinions()[position][port.people()[person]])
+def settle(page: Page, position: int, person: str) -> None:
+    job = page.job
+    said = job.task.view.said(job, job.answered[position].opinions[person])
+    page.session.settle(page.session.row(position=position), job.task.view.given(job, said | {"because": []}))
 
 
-def _by_label(port: Port) -> dict[str, list[int]]:
-    """Latest first."""
-    situation, recent = port.status.situation, port.recent()
-    names = {name: f"Class {shorten(str(name), 60)}" for name in situation.classes}
-    names = (names if port.status.target == "class" else {True: "Matches", False: "Non-matches"}) | {None: "Unsure"}
-    groups: dict[str, list[int]] = {"All": recent, **{name: [] for name in names.values()}, "Skipped": []}
-    for position in (position for position in recent if situation.origins.get(position) != "disputed"):
-        answer = situation.said.get(position)
-        groups[names[answer.label] if answer else "Skipped"].append(position)
-    return groups
+def _recent(job: Job) -> list[int]:
+    """The rows answered or skipped, latest first."""
+    steps = (taken.step for taken in reversed(job.saved.active))
+    rows = (entry.row for step in steps if isinstance(step, Answers) for entry in step.entries)
+    return list(dict.fromkeys(job.positions[row] for row in rows if row in job.positions))
 
 
-def _suspects(port: Port) -> dict[int, float]:
+def _by_label(job: Job, rows: list[int]) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
+    for row in rows:
+        if (consensus := job.answered.get(row)) is None:
+            groups.setdefault("Skipped", []).append(row)
+        elif not consensus.disputed:
+            has_label = job.labels.value(consensus.answer) is not None
+            groups.setdefault(f"Labeled {job.labels.words(consensus.answer)}" if has_label else "Unsure", []).append(
+                row
+            )
+    return {"All": rows, **dict(sorted(groups.items()))}
+
+
+def _suspects(page: Page) -> dict[int, float]:
     """For each row, the chance that its likeliest slip is one. The worst comes first."""
-    snapshot = port.snapshot()
-    worst: dict[int, float] = {}
-    for suspect in find_class_suspects(snapshot) if isinstance(snapshot, ClassSnapshot) else find_suspects(snapshot):
-        worst.setdefault(suspect.position, suspect.wrong)
-    return worst
+    suspects = page.session.suspects().drop_duplicates("position")
+    return dict(zip(suspects["position"].tolist(), suspects["wrong"].tolist(), strict=True))
 
 
-def _authors(port: Port, position: int) -> str:
-    return shorten(", ".join(who or UNNAMED for who in port.authors(position)), 40)
+def _extra(job: Job, show: str, suspects: dict[int, float], is_team: bool) -> Extra:
+    def note(position: int) -> str:
+        return notes_on(job, job.answered[position]) if position in job.answered else ""
+
+    def opinion(who: str, position: int) -> str:
+        answer = job.answered[position].opinions.get(who)
+        return " ".join([job.labels.words(answer), *job.task.view.details(job, answer)]) if answer else ""
+
+    def authors(position: int) -> str:
+        return (
+            shorten(", ".join(map(job.name_of, job.answered[position].opinions)), 40)
+            if position in job.answered
+            else ""
+        )
+
+    extra: dict[str, Callable[[int], str]] = {}
+    if show == "Disagreements":
+        extra = {f"{job.name_of(who)} ": partial(opinion, who) for who in job.tally.people}  # no other heading ends so
+    elif is_team:
+        extra = {"By": authors}
+    likely = {row: wrong for row, wrong in suspects.items() if wrong >= FLAGGED or show == "Possible slips"}
+    if likely and show != "Disagreements":
+        extra["A slip?"] = lambda position: percent(likely[position]) if position in likely else ""
+    if any(notes_on(job, consensus) for consensus in job.answered.values()):
+        extra["Note"] = note
+    return extra
 
 
-def _opinion(opinions: Mapping[int, Mapping[str, Answer]], status: Status, who: str, position: int) -> str:
-    if (answer := opinions[position].get(who)) is None:
-        return ""
-    return f"{status_of(answer, status.situation.classes)} {in_brief(answer, status)}".rstrip()
+def _people(page: Page, job: Job) -> list[Person]:
+    people: list[Person] = []
+    for id, row in zip(job.tally.people, page.session.team().to_dict("records"), strict=True):
+        pace = "" if isnan(row["seconds"]) else f", {row['seconds']:.0f} s each"
+        same = "" if isnan(row["agreement"]) else f", {row['agreement']:.0%} like a colleague's"
+        people.append({"id": id, "name": job.name_of(id), "text": plural(row["answers"], "answer") + pace + same})
+    return people
 
 
-def _team(controller: Controller, people: int, shared: int) -> str:
-    if isnan(alpha := float(controller.session.agreement())):
-        return f"{people} people label this job. Their agreement shows once two have answered the same row."
+def _agreement(page: Page) -> str:
+    if isnan(alpha := page.session.agreement()):
+        return "Agreement shows once two people have answered the same row."
     grade = next(name for least, name in GRADES if alpha >= least)
-    score = f"{alpha:.2f} on {plural(shared, 'shared row')}"
-    return f"{people} people. Agreement is {score}: {grade} (1 is perfect, 0 is chance)."
+    return f"Agreement is {grade}: {alpha:.2f}, where 1 is perfect and 0 is chance."

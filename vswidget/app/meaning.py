@@ -7,65 +7,68 @@ from weakref import WeakKeyDictionary
 
 from ..engine.interruption import Interrupted, should_stop
 from ..table.embedding.embedder import on_progress
-from .controller import Controller
-from .messages import Notice, Offer
+from .offers import Notice, offer
+from .page import Page
 from .routes import action
 
-OFFER: Offer = {"text": "Use meaning too", "kind": "embed"}
-_STOP: Offer = {"text": "Stop", "kind": "stop embedding"}
-BAR = 20  # characters
+_STOP = offer("Stop", "stop embedding")
 
 
 class Embedding:
     """One run. The session changes only once every row has its vector."""
 
-    def __init__(self, controller: Controller, embed: Any) -> None:
+    def __init__(self, page: Page, embed: Any) -> None:
+        self.embed, self.stopped = embed, threading.Event()
         self.notice: Notice | None = {"text": "Loading the model. The first use downloads it.", "offers": [_STOP]}
-        self.stopped = threading.Event()
-        self.thread = threading.Thread(target=self._run, args=(controller, embed), name="vswidget embed", daemon=True)
+        self.thread = threading.Thread(target=self._run, args=(page,), name="vswidget embed", daemon=True)
 
-    def _run(self, controller: Controller, embed: Any) -> None:
+    def _run(self, page: Page) -> None:
         def report(column: str, done: int, total: int) -> None:
-            bar = ("█" * (BAR * done // total)).ljust(BAR, "░")
-            self.notice = {"text": f"{bar} Embedding {column!r}: {done:,} of {total:,}.", "offers": [_STOP]}
-            controller.session_changed()
+            self.notice = {"text": f"Reading the meaning of {column!r}: {done:,} of {total:,}.", "offers": [_STOP]}
+            page.session_changed()
 
         should_stop.set(self.stopped.is_set)
         on_progress.set(report)
         try:
-            table = controller.port.table
-            table = table.reread(replace(table.reading, embed=embed))
-            for column in controller.port.status.questions.columns:
+            job = page.job
+            table = job.table.reread(replace(job.table.reading, embed=self.embed))
+            for column in job.questions.columns:
                 table.column(column.field)
             if not self.stopped.is_set():
                 should_stop.set(bool)
-                controller.port.change(embed=embed)
+                page.session.configure(embed=self.embed)
             self.notice = None
         except Interrupted:
             self.notice = None
-        except Exception as error:  # nobody else would see it
-            self.notice = {"text": str(error), "offers": []}
-        controller.session_changed()
+        except Exception as error:  # nobody else would see it, and it holds until the user gives up or tries again
+            self.notice = {
+                "text": str(error),
+                "offers": [offer("Try again", "embed again"), _STOP | {"text": "Do without"}],
+            }
+        page.session_changed()
 
 
-RUNS: WeakKeyDictionary[Controller, Embedding] = WeakKeyDictionary()
+RUNS: WeakKeyDictionary[Page, Embedding] = WeakKeyDictionary()
 
 
-def progress(controller: Controller) -> list[Notice]:
-    run = RUNS.get(controller)
-    notice = run.notice if run and not run.stopped.is_set() else None
-    return [notice] if notice else []
+def progress(page: Page) -> list[Notice]:
+    run = RUNS.get(page)
+    return [run.notice] if run and run.notice and not run.stopped.is_set() else []
 
 
-@action("embed")
-def start(controller: Controller, embed: Any = True) -> None:
-    stop(controller)
-    RUNS[controller] = run = Embedding(controller, embed)
+def start(page: Page, embed: Any) -> None:
+    stop(page)
+    RUNS[page] = run = Embedding(page, embed)
     run.thread.start()
 
 
+@action("embed again")
+def again(page: Page) -> None:
+    start(page, RUNS[page].embed)
+
+
 @action("stop embedding")
-def stop(controller: Controller) -> None:
+def stop(page: Page) -> None:
     """What has been embedded stays in the cache, so a second start carries on from there."""
-    if run := RUNS.get(controller):
+    if run := RUNS.get(page):
         run.stopped.set()

@@ -1,40 +1,25 @@
-"""What the session has found so far. js/pages/messages.ts has the same names."""
+"""The Results tab: what the session has found, its rule, why a row has its label, and audits."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Literal, TypedDict
+from math import isnan
+from typing import TypedDict
 
 import numpy as np
 
-from ..engine.arrays import Ints
-from ..engine.selection.pool import in_doubt
+from ..core.view import Measure, Overview, share
 from ..handover.rules.rule import Rule, readable
 from ..handover.rules.to_sql import DIALECTS
-from ..tasks.find.method import Search
-from .controller import Controller
-from .listings import Page, page_of, percent
-from .routes import background
+from .cells import row_name
+from .listings import Listing, found_rows, listing
+from .page import Page
+from .routes import action, background
+from .search import Filter
 
 UNTESTED = {"mysql": "MySQL", "spark": "Spark", "tsql": "T-SQL", "bigquery": "BigQuery", "snowflake": "Snowflake"}
-
-
-class Cut(TypedDict):
-    """What to expect if rows above the threshold are called matches."""
-
-    threshold: float
-    matches: int
-    precision: float
-    recall: float
-
-
-class Tradeoff(TypedDict):
-    automatic: Cut
-    cuts: list[Cut]
-    """At each whole per cent from 1 to 99, so that the slider needs no round trip."""
-    read: int
-    """The matches that the user has seen for themselves."""
-    searching: bool
-    """The goal is to read every match."""
+NEIGHBOUR = 240  # pixels of a picture that an explanation shows
+AUDITED = "From the audit's random rows. The true value is in this range nine times in ten."
 
 
 class Wording(TypedDict):
@@ -52,66 +37,114 @@ class WrittenRule(TypedDict):
 class Why(TypedDict):
     headline: str
     sections: list[tuple[str, list[str]]]
+    pictures: list[tuple[str, str]]
+    """The row's own and the nearest answered ones, each with its caption."""
 
 
-@background("tradeoff")
-def tradeoff(controller: Controller) -> Tradeoff:
-    snapshot = controller.port.snapshot()
+class AuditReport(TypedDict):
+    text: str
+    measures: list[Measure]
+    remaining: int
+    more: list[int]
 
-    def cut(threshold: float) -> Cut:
-        matches, precision, recall = snapshot.expected(threshold)
-        return Cut(threshold=threshold, matches=matches, precision=round(precision, 4), recall=round(recall, 4))
 
-    cuts = [cut(hundredths / 100) for hundredths in range(1, 100)]
-    read = int(np.sum(snapshot.labeled_as == 1))
-    return Tradeoff(automatic=cut(snapshot.threshold), cuts=cuts, read=read, searching=isinstance(snapshot, Search))
+@background("overview")
+def overview(page: Page, threshold: float | None) -> Overview:
+    job, snapshot = page.fitted()
+    return job.task.view.overview(snapshot, threshold if job.task.has_threshold else None)
 
 
 @background("rows")
-def rows(
-    controller: Controller,
-    show: Literal["predicted", "borderline", "read", "doubt"],
-    threshold: float | None,
-    page: int,
-) -> Page:
-    snapshot = controller.port.snapshot()
-    chances = snapshot.probabilities
-    positions: Ints
-    if show == "doubt":
-        positions = np.flatnonzero(in_doubt(chances))
-        distances = np.abs(chances[positions] - (snapshot.threshold if threshold is None else threshold))
-        positions = positions[np.argsort(distances, kind="stable")]
-    else:
-        positions = snapshot.matches(threshold)[:: -1 if show == "borderline" else 1]
-        positions = positions[np.isin(positions, snapshot.labeled) == (show == "read")]
-    notes = {} if show == "read" else {"Chance": lambda position: percent(float(chances[position]))}
-    return page_of(controller, positions, page, notes)
+def rows(page: Page, group: str, threshold: float | None, first: int) -> Listing:
+    job, snapshot = page.fitted()
+    positions = job.task.view.rows(snapshot, group, threshold if job.task.has_threshold else None)
+    return listing(page, positions, first, {"Guess": partial(job.task.view.guess, snapshot)})
 
 
 @background("rule", rank=3)
-def rule(controller: Controller) -> WrittenRule:
-    found = controller.port.target.rule(snapshot := controller.port.snapshot())
-    single = isinstance(found, Rule)
-    writers = (
-        {"Readable": partial(readable, found), "pandas": found.to_pandas} if single else {"Readable": found.__str__}
-    )
+def rule(page: Page) -> WrittenRule:
+    found = page.session.rule()
+    writers: dict[str, Callable[[], str]] = {"Readable": found.__str__}
+    if isinstance(found, Rule):
+        writers = {"Readable": partial(readable, found), "pandas": found.to_pandas}
     dialects = DIALECTS | {name: f"{title} (not tested)" for name, title in UNTESTED.items()}
     writers["SQL: standard"] = found.to_sql
     writers |= {f"SQL: {title}": partial(found.to_sql, dialect) for dialect, title in dialects.items()}
-    forms = {name: _written(write) for name, write in writers.items()}
-    score = f"F = {found.agreement:.2f}" if single else f"{found.agreement:.0%} of rows"
-    verdict = "It agrees with the model ({})."
+    agreement = f"It agrees {found.agreement:.0%} with the model."
     if not found.faithful:
-        blind = any(column.is_rich and not column.prose for column in snapshot.questions.columns)
-        why = "A rule cannot read pictures or vectors" if blind else "No short rule is faithful"
-        verdict = why + " ({}). Prefer the model."
-    return {"forms": forms, "agreement": verdict.format(score), "faithful": found.faithful}
+        blind = any(column.is_rich and not column.prose for column in page.job.questions.columns)
+        why = "A rule cannot read pictures or vectors" if blind else "No short rule does better"
+        agreement += f" {why}, so prefer the model."
+    return {
+        "forms": {name: _written(write) for name, write in writers.items()},
+        "agreement": agreement,
+        "faithful": found.faithful,
+    }
 
 
 @background("why", rank=0)
-def why(controller: Controller, position: int, threshold: float | None) -> Why:
-    explanation = controller.session.explain(controller.port.row(position), threshold=threshold)
-    return {"headline": explanation.headline, "sections": explanation.sections}
+def why(page: Page, position: int, threshold: float | None) -> Why:
+    job, session = page.job, page.session
+    explanation = session.explain(
+        session.row(position=position), threshold=threshold if job.task.has_threshold else None
+    )
+    captions = {position: "This row"}
+    for label in explanation.similar:
+        with suppress(KeyError, ValueError):  # an index label that repeats
+            other = job.table.position(label)
+            captions[other] = f"{row_name(job.table, other)}: {job.labels.words(job.answered[other].answer)}"
+    fields = [column.field for column in job.questions.columns if column.medium == "picture"][:1]
+    pictures = [
+        (text, job.table.thumbnail(field, row, NEIGHBOUR)) for field in fields for row, text in captions.items()
+    ]
+    return {
+        "headline": explanation.headline,
+        "sections": explanation.sections,
+        "pictures": [(caption, picture) for caption, picture in pictures if picture],
+    }
+
+
+@background("audits")
+def audits(page: Page) -> list[AuditReport]:
+    """The latest few, latest first."""
+    reports: list[AuditReport] = []
+    for audit in page.session.audits[:-4:-1]:
+        (estimates, more), remaining = page.audit_report(audit), audit.remaining
+        state = (
+            f"{len(audit) - remaining} of {len(audit)} rows so far."
+            if remaining
+            else f"Finished, with {len(audit)} rows."
+        )
+        measures = [share(name, None if isnan(it.value) else it[1:], AUDITED) for name, it in estimates.items()]
+        if remaining < len(audit):
+            text = f"{state} {audit.measured}"
+            reports.append(
+                {"text": text, "measures": measures, "remaining": remaining, "more": [] if reports else more}
+            )
+    return reports
+
+
+@action("audit")
+def audit(page: Page, on: bool) -> None:
+    page.opened, page.auditing = None, None
+    if on and not (found := page.session.audit()).remaining:
+        found = page.session.audit()  # the first was one that had been finished
+    page.auditing = found if on else None
+
+
+@action("audit found rows")
+def audit_found_rows(page: Page, text: str, filters: list[Filter]) -> None:
+    job = page.job
+    among = np.isin(np.arange(len(job.table)), found_rows(job, text, filters)[0])
+    page.opened, page.auditing = None, page.session.audit(rows=among)
+
+
+@action("extend audit")
+def extend_audit(page: Page, rows: int) -> None:
+    begun = [audit for audit in page.session.audits if audit.remaining < len(audit)]
+    if rows:
+        begun[-1].extend(rows)
+    page.opened, page.auditing = None, begun[-1]
 
 
 def _written(write: Callable[[], str]) -> Wording:

@@ -1,76 +1,116 @@
-"""From a view's request to its reply. Each page registers the handlers of its own kinds of request."""
+"""From a view's request to its reply.
 
+A handler's signature is the one declaration of its message: arguments are checked against it on arrival, and the
+page's TypeScript is generated from it by scripts/messages.py.
+"""
+
+import inspect
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Concatenate, TypeVar
+from typing import Any, Concatenate, Literal, NotRequired, TypedDict, TypeVar
 
-from .controller import Controller
-from .messages import Reply, Request
+import msgspec
 
-Handler = TypeVar("Handler", bound=Callable[Concatenate[Controller, ...], Any])
-Step = Callable[[Controller, Request], Reply]
+from ..engine.caching import cached_property
+from .page import Page
 
-ROUTES: dict[str, Step] = {}
-
-
-def action(kind: str) -> Callable[[Handler], Handler]:
-    """The handler changes something, and every view gets the new screen."""
-    return _route(kind, _act)
+Handler = TypeVar("Handler", bound=Callable[Concatenate[Page, ...], Any])
+Mode = Literal["action", "read", "background"]
 
 
-def read(kind: str) -> Callable[[Handler], Handler]:
+class Request(TypedDict):
+    id: str
+    kind: str
+    arguments: dict[str, Any]
+    stamp: NotRequired[int]
+
+
+class Reply(TypedDict, total=False):
+    id: str
+    result: Any
+    """For an action, the new screen."""
+    error: str
+    unsaved: bool
+
+
+@dataclass(frozen=True)
+class Route:
+    mode: Mode
+    handler: Callable[..., Any]
+    rank: int
+    guests: bool
+    """Whether people other than the session's owner may send it."""
+
+    @cached_property
+    def arguments(self) -> type[msgspec.Struct]:
+        _, *parameters = inspect.signature(self.handler).parameters.values()
+        fields: list[Any] = [(p.name, p.annotation, *[p.default] * (p.default is not p.empty)) for p in parameters]
+        return msgspec.defstruct("Arguments", fields, forbid_unknown_fields=True)
+
+
+ROUTES: dict[str, Route] = {}
+
+
+def action(kind: str, *, guests: bool = False) -> Callable[[Handler], Handler]:
+    """The handler changes something, and the view gets the new screen."""
+    return _route(kind, "action", 0, guests)
+
+
+def read(kind: str, *, guests: bool = False) -> Callable[[Handler], Handler]:
     """The handler's result is sent at once."""
-    return _route(kind, _read)
+    return _route(kind, "read", 0, guests)
 
 
-def background(kind: str, rank: int = 2) -> Callable[[Handler], Handler]:
+def background(kind: str, *, rank: int = 2, guests: bool = False) -> Callable[[Handler], Handler]:
     """The handler runs in spare time, lowest rank first, and the view gets None until it has."""
-    return _route(kind, partial(_collect, rank))
+    return _route(kind, "background", rank, guests)
 
 
-def respond(controller: Controller, request: Request) -> Reply:
+def respond(page: Page, message: Any) -> Reply:
+    reply: Reply = {"id": str(message.get("id")) if isinstance(message, dict) else ""}
     try:
-        return {"id": request["id"], **ROUTES[request["kind"]](controller, request)}
+        request = msgspec.convert(message, Request)
+        if (route := ROUTES.get(request["kind"])) is None:
+            raise ValueError(f"The page asked for {request['kind']!r}, which this release does not have. Reload it.")
+        if not (page.is_owner or route.guests):
+            raise ValueError("Only the owner of this job can do that.")
+        arguments = msgspec.structs.asdict(msgspec.convert(request["arguments"], route.arguments))
+        work = partial(route.handler, page, **arguments)
+        if route.mode == "action":
+            return reply | _act(page, work, request.get("stamp"))
+        if route.mode == "background":
+            key = json.dumps([request["kind"], request["arguments"]])
+            return reply | {"result": page.background.collect(page.version, key, route.rank, work)}
+        with page.waiting():
+            return reply | {"result": work()}
     except Exception as error:  # an exception in a handler would send the view nothing
-        return {"id": request["id"], "error": _explain(error)}
+        return reply | {"error": _in_words(error)}
 
 
-def _route(kind: str, run: Callable[..., Reply]) -> Callable[[Handler], Handler]:
+def _route(kind: str, mode: Mode, rank: int, guests: bool) -> Callable[[Handler], Handler]:
     def register(handler: Handler) -> Handler:
-        ROUTES[kind] = partial(run, handler)
+        ROUTES[kind] = Route(mode, handler, rank, guests)
         return handler
 
     return register
 
 
-def _read(handler: Callable[..., Any], controller: Controller, request: Request) -> Reply:
-    with controller.port.foreground():
-        return {"result": handler(controller, **request["arguments"])}
-
-
-def _collect(rank: int, handler: Callable[..., Any], controller: Controller, request: Request) -> Reply:
-    key, work = (
-        json.dumps([request["kind"], request["arguments"]]),
-        partial(handler, controller, **request["arguments"]),
-    )
-    return {"result": controller.background.collect(controller.version, key, rank, work)}
-
-
-def _act(handler: Callable[..., Any], controller: Controller, request: Request) -> Reply:
+def _act(page: Page, work: Callable[[], None], stamp: int | None) -> Reply:
     reply: Reply = {}
-    with controller.acting():
+    with page.acting():
         try:
-            controller.begin(request["stamp"], request["edition"])
-            handler(controller, **request["arguments"])
+            page.begin(stamp)
+            work()
         except OSError as error:
             reply["error"] = f"Not saved: {error}. Free some space or fix the permissions, then try again."
             reply["unsaved"] = True
         except Exception as error:
-            reply["error"] = _explain(error)
-        return reply | ROUTES["screen"](controller, request)
+            reply["error"] = _in_words(error)
+        return reply | {"result": ROUTES["screen"].handler(page)}
 
 
-def _explain(error: Exception) -> str:
-    expected = isinstance(error, ValueError | OSError | ImportError | RuntimeError)
+def _in_words(error: Exception) -> str:
+    expected = isinstance(error, ValueError | OSError | ImportError | RuntimeError | msgspec.ValidationError)
     return str(error) if expected else f"{type(error).__name__}: {error}"

@@ -1,85 +1,105 @@
 """All that a view shows after each action: the row or what stands in its place, and the frame around it."""
 
+from typing import TypedDict
+
+from ..core.job import Job
+from ..core.steps import describe, redoable
+from ..core.view import Measure, Option
 from ..table.display import plural
-from ..tasks.classes.progress import ClassProgress
-from ..tasks.find.progress import FindProgress
-from ..tasks.match.progress import Progress
 from . import card
-from .controller import Controller
-from .job import choice, notices
-from .listings import percent
-from .messages import Offer, Pause, Reply, Request, Screen, Summary
-from .routes import ROUTES, background
+from .notices import notices, question_first, saved_to
+from .offers import Notice, Offer, Pause, offer
+from .page import Page
+from .routes import background, read
 
 _RESULTS: Offer = {"text": "See the results", "tab": "Results"}
-_AUDIT: Offer = {"text": "Audit", "kind": "audit", "arguments": {"on": True}, "tab": "Label"}
-_STATES = {"learning": ("Learning", []), "limited": ("Levelled off", [_AUDIT]), "exact": ("Exact", [_RESULTS])}
-_SEARCH_STATES = {"learning": ("Searching", []), "exact": ("Done", [_RESULTS])}
+_AUDIT: Offer = offer("Measure it", "audit", on=True) | {"tab": "Label"}
 
 
-def screen(controller: Controller, known_edition: int | None) -> Screen:
-    """The layout is sent only to a view that does not have it."""
-    query, status, audit = controller.query(), controller.port.status, controller.audit
-    return {
-        "stamp": controller.stamp,
-        "revision": status.revision,
-        "edition": status.edition,
-        "layout": None if known_edition == status.edition else card.layout(controller),
-        "answers": len(status.situation.said),
-        "notices": notices(controller),
-        "canUndo": status.can_undo,
-        "canRedo": status.can_redo,
-        "audit": None if audit is None else {"size": len(audit), "remaining": audit.remaining},
-        "row": card.row(controller, query) if query else None,
-        "pause": None if query else _pause(controller),
-    }
+class Screen(TypedDict):
+    stamp: int
+    job: str
+    revision: int
+    edition: int
+    """Grows when the set-up changes."""
+    answers: int
+    who: str
+    is_owner: bool
+    saved_to: str | None
+    limits: str
+    guidelines: str
+    highlights: dict[str, list[str]]
+    options: list[Option]
+    """The labels that rows of a list can be given."""
+    undo: str | None
+    """What it would take back."""
+    redo: str | None
+    notices: list[Notice]
+    row: card.Row | None
+    pause: Pause | None
 
 
-@background("summary", rank=1)
-def summary(controller: Controller) -> Summary:
-    progress = controller.port.target.progress(controller.port.snapshot())
-    caption, offers = (_SEARCH_STATES if isinstance(progress, FindProgress) else _STATES)[progress.state]
-    return {
-        "outlook": _outlook(progress),
-        "state": progress.state,
-        "caption": caption,
-        "advice": progress.advice,
-        "offers": [] if controller.auditing else offers,
-    }
+class Summary(TypedDict):
+    """The header's figures, and the line of advice."""
+
+    measures: list[Measure]
+    state: str
+    caption: str
+    advice: str
+    offers: list[Offer]
 
 
-def _outlook(progress: Progress | ClassProgress) -> str:
-    """Nothing until the model has seen two kinds of row, since its counts are only its prior's."""
-    if isinstance(progress, FindProgress):
-        return f"{progress.found:,} found · {progress.unread:,} unread"
-    doubt = f" · {plural(progress.in_doubt, 'row')} in doubt" if progress.in_doubt else ""
-    if isinstance(progress, ClassProgress):
-        return "" if progress.accuracy is None else f"{percent(progress.accuracy)} expected right{doubt}"
-    low, high = progress.matches_range
-    count = f"{progress.matches:,} {'match' if progress.matches == 1 else 'matches'}"
-    return "" if progress.expected_f is None else count + f" ({low:,} to {high:,})" * (low < high) + doubt
-
-
-def _pause(controller: Controller) -> Pause:
-    status = controller.port.status
-    if controller.auditing:
-        carry_on: Offer = {"text": "Carry on labeling", "kind": "audit", "arguments": {"on": False}, "key": "C"}
-        return {"title": "The audit is finished", "text": str(controller.audit), "offers": [_RESULTS, carry_on]}
-    if controller.choosing:
-        return choice(controller)
-    if status.can_extend:
+@read("screen", guests=True)
+def screen(page: Page) -> Screen:
+    with page.acting():
+        first = question_first(page)
+        query = None if first else page.query()
+        job = page.job
         return {
-            "title": f"The budget of {plural(len(status.situation.seen), 'row')} is spent",
-            "text": "Every row of the table now has a prediction. Look them over, or answer more to sharpen them.",
-            "offers": [_RESULTS, {"text": "Add 50 rows", "kind": "extend", "key": "A"}],
+            "stamp": page.stamp,
+            "job": job.id,
+            "revision": job.revision,
+            "edition": job.edition,
+            "answers": len(job.answered),
+            "who": job.settings.who,
+            "is_owner": page.is_owner,
+            "saved_to": saved_to(page),
+            "limits": page.session.limits,
+            "guidelines": job.settings.guidelines,
+            "highlights": dict(job.settings.highlights),
+            "options": job.task.view.options(job),
+            "undo": page.next_undo(),
+            "redo": describe(redoable(job), job),
+            "notices": notices(page),
+            "row": card.row(page, query) if query else None,
+            "pause": first or (None if query else _pause(page, job)),
         }
-    text = "You have answered or skipped them all. To change an answer, open its row under History."
-    return {"title": "No rows are left", "text": text, "offers": [_RESULTS]}
 
 
-def _show(controller: Controller, request: Request) -> Reply:
-    with controller.acting():
-        return {"screen": screen(controller, request.get("edition"))}
+@background("summary", rank=1, guests=True)
+def summary(page: Page) -> Summary:
+    progress, view = page.session.progress(), page.view
+    offers = {"limited": [_AUDIT], "exact": [_RESULTS]}.get(progress.state, [])
+    return {
+        "measures": view.measures(progress),
+        "state": progress.state,
+        "caption": view.states[progress.state],
+        "advice": progress.advice,
+        "offers": offers if page.is_owner and page.auditing is None else [],
+    }
 
 
-ROUTES["screen"] = _show
+def _pause(page: Page, job: Job) -> Pause:
+    def pause(title: str, text: str, *offers: Offer) -> Pause:
+        return {"title": title, "text": text, "choices": [{"text": "", "offers": list(offers)}] * page.is_owner}
+
+    if page.auditing is not None:
+        carry_on = offer("Carry on labeling", "audit", on=False) | {"key": "C"}
+        return pause("The audit is finished", str(page.auditing), _RESULTS, carry_on)
+    if job.method.has_budget and job.situation.unseen(job.table.admits):
+        text = "Every row of the table now has a prediction. Look them over, or answer more to sharpen them."
+        more = offer("Add 50 rows", "extend") | {"key": "A"}
+        return pause(f"The budget of {plural(len(job.situation.seen), 'row')} is spent", text, _RESULTS, more)
+    return pause(
+        "No rows are left", "They are all answered or skipped. To change an answer, open it under History.", _RESULTS
+    )

@@ -13,6 +13,7 @@ from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.table import Table
 from ..table.where import bounds, is_open
+from .cells import field_named
 
 MAX_HOLDERS = 3  # columns added to a list because the words are in them; the questions' columns need room too
 OFFERED_VALUES = 40  # at once; typing reaches the rest
@@ -20,9 +21,9 @@ SHOWN_DIGITS = 5e-6  # numbers are shown to six digits, and people type what the
 
 
 class Filter(TypedDict):
-    """Of the column with this number. Whichever of `low` and `high`, `values` and `text` suits it applies."""
+    """Whichever of `low` and `high`, `values` and `text` suits it applies."""
 
-    column: int
+    column: str
     low: str
     high: str
     values: list[int]
@@ -39,7 +40,7 @@ class Value(TypedDict):
     rows: int
 
 
-class Offer(TypedDict):
+class Values(TypedDict):
     """What a filter on one column can hold."""
 
     control: Literal["range", "values", "text"]
@@ -49,10 +50,10 @@ class Offer(TypedDict):
     missing: int
 
 
-def offer(table: Table, field: Field, text: str, chosen: list[int]) -> Offer:
+def values_of(table: Table, field: Field, text: str, chosen: list[int]) -> Values:
     """Of a column's values: those chosen, then the commonest that contain `text`."""
     column = _encoder(table, field)
-    found = Offer(control="text", ends=[], values=[], more=0, missing=int(_missing(table, field).sum()))
+    found = Values(control="text", ends=[], values=[], more=0, missing=int(_missing(table, field).sum()))
     if column and column.quantity:
         known = table.values(column)[np.isfinite(table.values(column))]
         ends = [column.display(end) or "" for end in (known.min(), known.max())] if len(known) else []
@@ -70,7 +71,7 @@ def offer(table: Table, field: Field, text: str, chosen: list[int]) -> Offer:
 
 
 def passing(table: Table, wanted: Filter) -> Bools:
-    field = table.fields[wanted["column"]]
+    field = field_named(table, wanted["column"])
     column = _encoder(table, field)
     if column and column.quantity and not (is_open(wanted["low"]) and is_open(wanted["high"])):
         inside = bounds(column.quantity, wanted["low"], wanted["high"]).holds(table.series[field])

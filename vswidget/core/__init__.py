@@ -1,1 +1,1 @@
-"""The journal, and the model object that turns its answers into a fitted engine. Private."""
+"""What every task shares: settings, the open job, people, fitting, looking ahead and audits."""

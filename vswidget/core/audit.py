@@ -1,127 +1,163 @@
-"""Checking the predictions on random rows, labeled blind."""
+"""Checking the predictions on random rows, labeled blind. Each task draws its own sample and scores it."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import asdict
-from numbers import Real
-from uuid import uuid4
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from ..engine.arrays import Bools, Ints, Rng
 from ..engine.strata import Estimate
+from ..journal.ids import content_id, person_id
+from ..journal.lines import Answer, Answers, AuditPlan, AuditSize, Entry, now
+from ..journal.state import SavedAudit
+from ..table.display import plural
 from ..table.names import whole_number
-from ..tasks.match.audit_design import Design, Labels, plan_audit
-from ..tasks.match.snapshot import Snapshot
+from ..table.table import Table
+from . import steps
 from .job import Job
-from .parsing import parse
+from .open_job import OpenJob
+from .people import Consensus
 from .query import Query, position_of
-from .steps import save_audit, saved_audit
 
 PLANNED = 1_000  # rows drawn at the start, so that the audit can grow after the model has moved on
-WIDE = 0.3  # a recall interval wider than this comes with the rows that would narrow it
 
 
-class Audit:
+class BaseAudit(ABC):
     """Measures the predictions as they were when it began. `Session.audit` makes these.
 
     Its answers are the session's like any others: they are saved, can be undone, and teach the model.
     """
 
-    def __init__(self, job: Job, name: str, planned: Sequence[int], design: Design, count: int) -> None:
-        self._job, self._name, self._planned, self._design = job, name, planned, design
-        self._count = min(count, len(planned))
+    def __init__(self, opened: OpenJob, id: str) -> None:
+        self._opened, self._id, self._job_id = opened, id, opened.now().id
+        self._positions: dict[int, int | None] = {}
 
     def __len__(self) -> int:
-        return self._count
-
-    def __repr__(self) -> str:
-        return f"Audit(remaining={self.remaining}, precision={self.precision}, recall={self.recall})"
-
-    def __str__(self) -> str:
-        recall = self.recall
-        text = f"Precision {self.precision} and recall {recall}, with 90% intervals."
-        if self.remaining or len(self) == sum(self._design.sizes):
-            return text
-        if recall.high - recall.low > WIDE and (rows := self.rows_for(WIDE)):
-            text += f" About {rows:,} more rows would narrow that for recall to {100 * WIDE:.0f} points."
-        return f"{text} So few rows cannot rule out rare matches that are unlike all the known ones."
+        saved = self._saved(self._opened.now())
+        return min(saved.size, len(saved.plan.rows))
 
     @property
     def remaining(self) -> int:
-        return len(self) - len(self._labels())
+        return len(self) - len(self._said())
 
     @property
-    def precision(self) -> Estimate:
-        """The share of predicted matches that are true ones."""
-        return self._design.precision(self._labels())
-
-    @property
-    def recall(self) -> Estimate:
-        """The share of true matches that are predicted. Missed ones are taken to lie mostly near the known ones."""
-        return self._design.recall(self._labels())
-
-    def rows_for(self, width: float) -> int | None:
-        """About how many rows to `extend` by, for a recall interval this wide. None if no audit of 1,000 would do."""
-        if isinstance(width, bool) or not isinstance(width, Real) or not 0 < width <= 1:
-            raise ValueError(f"width is a share above 0 and at most 1, such as 0.2, not {width!r}.")
-        _, low, high = self.recall
-        rows = 0 if high - low <= width else self._design.rows_for(self._labels(), float(width))
-        return rows and max(rows - len(self), 0)
+    def measured(self) -> str:
+        """Which model it measures."""
+        plan = self._saved(self._opened.now()).plan
+        day = f" on {datetime.fromisoformat(plan.at):%Y-%m-%d}" if plan.at else ""
+        rows = ", on some of the rows" if plan.among else ""
+        return f"It measures the model as it was{day}, after {plural(plan.answers, 'answer')}{rows}."
 
     def extend(self, n: int) -> None:
         """Add `n` more rows, or as many as are left, to narrow the intervals."""
-        self._count = min(self._count + whole_number("n", n, 1), len(self._planned))
-        self._save()
+        count = len(self) + whole_number("n", n, 1)
+        with self._opened.writing() as writer:
+            writer.add(AuditSize, audit=self._id, count=count)
 
     def ask(self) -> Query | None:
         """The next row, without the model's guesses; None at the end."""
-        place = len(self._labels())
-        return Query(self._planned[place], "audit", self._job.table, None) if place < len(self) else None
+        place = len(self._said())
+        position = self._position(place) if place < len(self) else None
+        return None if position is None else Query(position, "audit", self._opened.now().table, None)
 
-    def answer(self, row: Query, answers: Mapping[str, bool | None] | bool | None) -> None:
+    def answer(self, row: Query, answers: Any, *, note: str | None = None) -> None:
         """As `Session.answer`. An unsure label widens the intervals."""
-        with self._job.open():
-            position = position_of(row, self._job.table)
-            if position not in self._planned[: len(self)]:
-                raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
-            self._job.answer({position: parse(self._job, answers)})
+        position = position_of(row, self._opened.now().table)
+        if position not in map(self._position, range(len(self))):
+            raise ValueError(f"{row!r} is not part of this audit. Give it to session.answer instead.")
+        steps.record(
+            self._opened, lambda job: [(position, Entry("", steps.parse(self._opened, job, answers, None, note)))]
+        )
 
-    def _labels(self) -> Labels:
+    @classmethod
+    def _begin(cls, opened: OpenJob, job: Job, snapshot: Any, count: int, among: Bools | None) -> Self:
+        rng = np.random.default_rng([job.settings.seed, len(job.situation.seen), count, *job.who.encode()])
+        admitted = job.table.admits if among is None else job.table.admits & among
+        rows, design = cls._plan(snapshot, admitted, max(count, PLANNED), rng)
+        with opened.writing() as writer:
+            ids = [writer.places.id_at(row) or writer.places.content_id(row) for row in rows.tolist()]
+            sample = {"rows": ids, "positions": rows.tolist(), "design": design, "among": slice_id(among)}
+            plan = writer.add(AuditPlan, at=now(), answers=len(job.answered), count=count, **sample)
+        return cls(opened, plan.id)
+
+    @staticmethod
+    @abstractmethod
+    def _plan(snapshot: Any, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:
+        """At most `count` of these rows in the order to ask them, and as JSON what it takes to score their labels."""
+
+    @abstractmethod
+    def _estimates(self) -> dict[str, Estimate]:
+        """Its main figures, by name."""
+
+    def _worth_adding(self) -> list[int]:
+        """Numbers of rows to offer to `extend` by."""
+        return [len(self)]
+
+    @property
+    def _design(self) -> dict[str, Any]:
+        return self._saved(self._opened.now()).plan.design
+
+    def _saved(self, job: Job) -> SavedAudit:
+        if job.id != self._job_id:
+            raise ValueError("This audit belongs to another job than the one that the session now has open.")
+        return job.saved.audits[self._id]
+
+    def _position(self, place: int) -> int | None:
+        if place not in self._positions:
+            plan = self._saved(self._opened.now()).plan
+            guess = plan.positions[place] if plan.positions else None
+            self._positions[place] = self._opened.places.find(plan.rows[place], guess)
+        return self._positions[place]
+
+    def _said(self) -> list[Answer]:
         """Only an unbroken run from the start of the order is a random sample."""
-        with self._job.open():
-            situation = self._job.situation
-        seen, labels = set(situation.seen.tolist()), dict[int, bool | None]()
-        for place, row in enumerate(self._planned[: len(self)]):
-            if row not in seen:
-                break
-            labels[place] = situation.said[row].label if row in situation.said else None
-        return labels
+        return list(self._answers(self._opened.now()))
 
-    def _save(self) -> None:
-        with self._job.open(), suppress(OSError):  # a journal that cannot be written can still be looked at
-            save_audit(self._job, self._name, self._planned, {"count": self._count, "recall": asdict(self._design)})
+    def _answers(self, job: Job) -> Iterator[Answer]:
+        """A row that was skipped, or that left the table unanswered, is unsure."""
+        saved, skipped = self._saved(job), set(job.situation.skipped.tolist())
+        for place, row in enumerate(saved.plan.rows[: saved.size]):
+            if row in job.saved.histories.answered and row not in job.positions:
+                yield Consensus.of(job.saved.histories.rows[row], job.labels, {}).answer
+            elif (position := self._position(place)) in job.answered:
+                yield job.answered[position].answer
+            elif position is None or position in skipped:
+                yield Answer()
+            else:
+                return
+
+    def _is_current(self, job: Job, among: Bools | None) -> bool:
+        """It is this person's, of these rows, and nothing but its own rows has been answered since it began."""
+        saved = self._saved(job)
+        if person_id(saved.plan.by) != job.who or saved.plan.among != slice_id(among):
+            return False
+        ids = list(job.saved.steps)
+        if len(job.answered) < saved.plan.answers or not all(
+            map(job.saved.is_active, ids[saved.began - 1 : saved.began])
+        ):
+            return False
+        own = set(map(self._position, range(len(self))))
+        since = [job.saved.steps[id].step for id in ids[saved.began :] if job.saved.is_active(id)]
+        mine = [step for step in since if not isinstance(step, Answers) or person_id(step.by) == job.who]
+        return all(isinstance(s, Answers) and all(job.positions.get(e.row) in own for e in s.entries) for s in mine)
 
 
-def start_audit(job: Job, snapshot: Snapshot, count: int) -> Audit:
-    """A new one, unless one was left unfinished and nothing else has been answered since."""
-    with job.open():
-        saved, audit = saved_audit(job), last_audit(job)
-    if saved and audit is not None and saved.latest and 0 < audit.remaining < len(audit):
-        if count > len(audit):
-            audit.extend(count - len(audit))
-        return audit
-    rng = np.random.default_rng([job.settings.seed, len(job.situation.seen), count])
-    rows, design = plan_audit(snapshot, max(count, PLANNED), rng)
-    audit = Audit(job, uuid4().hex, rows.tolist(), design, count)
-    audit._save()
-    return audit
+def slice_id(among: Bools | None) -> str:
+    return "" if among is None else content_id("s", np.packbits(among).tobytes().hex())
 
 
-def last_audit(job: Job) -> Audit | None:
-    """The journal's, unless rows of it have left the table, which is then another than it measured."""
-    with job.open():
-        saved = saved_audit(job)
-    if saved is None or "recall" not in saved.design or None in saved.rows:
+def as_mask(rows: Any, table: Table) -> Bools | None:
+    """The `rows=` of an audit."""
+    if rows is None:
         return None
-    rows = [row for row in saved.rows if row is not None]
-    return Audit(job, saved.name, rows, Design(**saved.design["recall"]), saved.design["count"])
+    mask = pd.Series(rows(table.frame.copy()) if callable(rows) else rows)
+    if isinstance(rows, pd.Series) and not mask.index.equals(table.frame.index) and mask.index.is_unique:
+        mask = mask.reindex(table.frame.index, fill_value=False)
+    if len(mask) != len(table) or not pd.api.types.is_bool_dtype(mask):
+        raise ValueError(f"rows= takes True or False for each of the table's {len(table):,} rows, such as table.x > 1.")
+    if not (among := mask.to_numpy(bool, na_value=False))[table.inside].any():
+        raise ValueError("rows= selects no row inside the limits, so there is nothing to audit.")
+    return among

@@ -1,54 +1,102 @@
-"""Several people on one job: who is shown what, and how well they agree."""
+"""Several people on one job: who is shown what, how well they agree, and whose label each row has."""
+
+from collections.abc import Hashable
+from datetime import datetime
+from itertools import pairwise
+from math import floor
 
 import numpy as np
 import pandas as pd
 
-from ..journal.answers import Answer
-from ..journal.labels import label_dtype
-from ..journal.people import Standing, krippendorff_alpha
+from ..journal.ids import person_id
+from ..journal.lines import Answers
 from .job import Job
+from .people import Consensus, krippendorff_alpha
 
-OVERLAP = 10  # one row in so many goes to a second person
-UNNAMED = "(unnamed)"
+BREAK = 300  # seconds; a longer gap between two answers is no time spent on the second
 
 
 def held_by_others(job: Job) -> list[int]:
-    """The rows on the others' screens."""
-    rows = (job.position(shown.row) for by, shown in sorted(job.saved.on_screen.items()) if by != job.by)
-    return [row for row in rows if row is not None]
+    """The rows on the others' screens, and those of batches that have not come back."""
+    shown = [line.row or "" for who, line in sorted(job.saved.on_screen.items()) if who != job.who]
+    out = sorted(job.saved.handed_out - job.saved.histories.answered)
+    return [job.positions[row] for row in [*shown, *out] if row in job.positions]
 
 
 def overlap(job: Job) -> int | None:
-    """When one is due, a random row that only one colleague has labeled."""
-    count = len(job.saved.histories.people.get(job.by, ()))
-    if count % OVERLAP != OVERLAP - 1:
+    """When one is due, a random row that a colleague has labeled and this person has not seen."""
+    seen, share = job.saved.histories.seen, job.settings.overlap
+    count, for_everyone = seen[job.who], share == "everyone"
+    if not seen.keys() - {job.who, None}:
         return None
-    own = {job.tally.positions.get(row) for row in job.saved.histories.people[job.by]} | set(held_by_others(job))
-    rows = [row for row, s in job.tally.inside.items() if len(s.histories) == 1 and s.answer.label is not None]
-    rows = [row for row in rows if row not in own]
-    return int(np.random.default_rng([job.settings.seed, count, *job.by.encode()]).choice(rows)) if rows else None
-
-
-def people(job: Job) -> list[str]:
-    return sorted({who for standing in job.tally.standings.values() for who in standing.histories if who is not None})
-
-
-def opinions(job: Job, standing: Standing) -> dict[str, Answer]:
-    """Each person's own answer, also where the row has been settled."""
-    histories = {who: history for who, history in standing.histories.items() if who is not None}
-    return {who: job.tally.as_given(standing.votes.get(who) or job.reader.read(h)) for who, h in histories.items()}
+    if not for_everyone and floor((count + 1) * float(share) + 1e-9) == floor(count * float(share) + 1e-9):
+        return None
+    held = set() if for_everyone else set(held_by_others(job))
+    rows = [
+        position
+        for position, consensus in job.answered.items()
+        if job.who not in consensus.histories
+        and (for_everyone or (len(consensus.histories) == 1 and job.labels.value(consensus.answer) is not None))
+        and position not in held
+        and job.table.admits[position]
+    ]
+    return int(np.random.default_rng([job.settings.seed, count, *job.who.encode()]).choice(rows)) if rows else None
 
 
 def disagreements(job: Job) -> pd.DataFrame:
-    rows, names = {row: _labels(job, s) for row, s in job.tally.standings.items() if s.disputed}, people(job)
-    cells = [[said.get(who) for who in names] for said in rows.values()]
-    index, columns = job.table.frame.index[list(rows)], [who or UNNAMED for who in names]
-    return pd.DataFrame(cells, index, columns, dtype=object).astype(label_dtype(job.reader, job.situation.classes))
+    rows = {position: consensus for position, consensus in job.answered.items() if consensus.disputed}
+    cells = [[_labels(job, consensus).get(who) for who in job.tally.people] for consensus in rows.values()]
+    frame = pd.DataFrame(cells, job.table.frame.index[list(rows)], list(map(job.name_of, job.tally.people)), object)
+    frame = frame.astype(job.labels.dtype)
+    if any(notes := [notes_on(job, consensus) for consensus in rows.values()]):
+        frame.insert(frame.shape[1], "note", notes, allow_duplicates=True)
+    return frame
 
 
 def agreement(job: Job) -> float:
-    return krippendorff_alpha(list(_labels(job, standing).values()) for standing in job.tally.standings.values())
+    return krippendorff_alpha(list(_labels(job, consensus).values()) for consensus in job.answered.values())
 
 
-def _labels(job: Job, standing: Standing) -> dict[str, object]:
-    return {who: answer.label for who, answer in opinions(job, standing).items() if answer.label is not None}
+def team(job: Job) -> pd.DataFrame:
+    """For each person: their answers, the median seconds for one, and how often a colleague said the same."""
+    times: dict[str, list[datetime]] = {}
+    for step in (taken.step for taken in job.saved.active):
+        if isinstance(step, Answers) and len(step.entries) == 1 and step.entries[0].who is None:
+            times.setdefault(person_id(step.by), []).append(datetime.fromisoformat(step.at))
+    labels, rows = [_labels(job, consensus) for consensus in job.answered.values()], []
+    for who in job.tally.people:
+        gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times.get(who, []))]
+        same = [said[who] == label for said in labels if who in said for other, label in said.items() if other != who]
+        answers = sum(who in consensus.opinions for consensus in job.answered.values())
+        seconds = pd.Series([gap for gap in gaps if gap < BREAK], dtype=float).median()
+        rows.append((answers, seconds, len(same), np.mean(same) if same else np.nan))
+    index = pd.Index(map(job.name_of, job.tally.people), name="who")
+    return pd.DataFrame(rows, index, ["answers", "seconds", "shared", "agreement"])
+
+
+def notes_on(job: Job, consensus: Consensus) -> str:
+    notes = {who: history.answer.note for who, history in consensus.histories.items() if history.answer}
+    named = len(consensus.histories) > 1
+    return "\n".join(f"{job.name_of(who)}: {note}" if named and who else note for who, note in notes.items() if note)
+
+
+def provenance(job: Job, labeled: np.ndarray) -> pd.DataFrame:
+    """By position, for the rows that people have answered or that equal one: whose label an export gives them."""
+    twins = {twin: row for row, rows in job.situation.twins.items() if row in job.answered for twin in rows.tolist()}
+    sources = twins | {position: position for position in job.answered}
+    rows, has_label = [job.answered[source] for source in sources.values()], set(labeled.tolist())
+    by = [
+        "disputed" if row.disputed else "user" if at in has_label else "unsure" if job.table.admits[at] else "model"
+        for at, row in zip(sources, rows, strict=True)
+    ]
+    columns = {"labeled_by": by}
+    if any(job.tally.people):
+        columns["answered_by"] = [", ".join(map(job.name_of, row.opinions)) for row in rows]
+    if any(notes := [notes_on(job, row) for row in rows]):
+        columns["note"] = notes
+    return pd.DataFrame(columns, list(sources), dtype=object)
+
+
+def _labels(job: Job, consensus: Consensus) -> dict[str, Hashable]:
+    labels = {who: job.labels.value(answer) for who, answer in consensus.opinions.items()}
+    return {who: label for who, label in labels.items() if label is not None}

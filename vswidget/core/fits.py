@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..engine.answers import BLOCK, Answers
 from ..engine.learning import Fit
-from ..tasks.match.methods.method import Method
 from .situation import Situation
+from .task import Method
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
 STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight

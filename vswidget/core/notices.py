@@ -1,171 +1,177 @@
 """What a user should know about their journal and their columns."""
 
-import sys
+from collections.abc import Iterator, Sized
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..journal.finding import FOLDER, namesakes
-from ..journal.format import JournalError
-from ..journal.labels import read_state
-from ..table.display import plural
+from ..handover.rules.limits import limit_condition
+from ..handover.rules.writing import Writer
+from ..journal.journal import Journal
+from ..journal.lines import JournalError
+from ..journal.location import namesakes, will_be_deleted
+from ..table.display import plural, shorten
 from ..table.identity import MOSTLY, Finder
-from ..table.notices import ColumnNotice, Told
-from ..table.questions import DEFAULT_WORDING, REST_WORDING
+from ..table.notices import ColumnNotice
+from ..table.questions import DEFAULT_WORDING
 from ..table.where import absent_values
 from .job import Job
+from .open_job import OpenJob
+from .saved_labels import title
 
-NAMED = 3  # rows, columns or journals named in one notice
-DRIVE = {"MyDrive", "My Drive", "Shareddrives", "Shared drives"}
+NAMED = 3  # rows, columns, jobs or journals named in one notice
 
 
 class JournalNotice(UserWarning):
-    """The widget shows these itself."""
+    """Says what a session found in its journal. The page shows these itself."""
+
+    __module__ = "vswidget"
 
 
 class Notice(NamedTuple):
     text: str
-    adopt: Path | None = None
-    """A journal to carry on with."""
+    remedy: str = ""
+    """What to do in Python. The page has a button for it."""
+    offer: tuple[str, str] | None = None
+    """What that button does, and to what."""
     category: type[Warning] = JournalNotice
-    lacks_meaning: bool = False
-    """embed=True would help."""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.remedy}".strip()
 
 
 class Notices:
-    def __init__(self, job: Job) -> None:
-        self._job, self._edition, self._found = job, 0, list[Notice]()
-        self._file = list(map(Notice, _about_the_file(job.journal.path)))
+    def __init__(self, opened: OpenJob) -> None:
+        self._opened, self._found = opened, list[Notice]()
+        self._about: tuple[str, int] | None = None
+        path = opened.journal.path
+        self._was_empty = bool(path and path.is_file() and not path.stat().st_size)
 
-    def standing(self) -> list[Notice]:
-        """Those that have not been dismissed. The caller holds `job.open()`."""
-        job = self._job
-        if self._edition != job.edition:
-            self._edition, self._found = job.edition, [*_about_the_job(job), *_sampled(job), *_about_the_columns(job)]
-        live = map(Notice, [*restored(job), *_in_doubt(job)])
-        dismissed = job.saved.dismissed.get(job.by, ())
-        return [notice for notice in (*self._file, *live, *self._found) if notice.text not in dismissed]
+    def current(self) -> list[Notice]:
+        """Those that have not been dismissed."""
+        opened, job = self._opened, self._opened.now()
+        with opened.workspace.lock:
+            if self._about != (job.id, job.edition):
+                found = [*_about_the_answers(opened, job), *_about_the_limits(job), *_about_the_columns(opened, job)]
+                self._about, self._found = (job.id, job.edition), found
+        notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *self._found]
+        return [notice for notice in notices if (job.who, notice.text) not in job.saved.dismissed]
+
+    def _about_the_file(self) -> Iterator[Notice]:
+        path = self._opened.journal.path
+        if path and will_be_deleted(path):
+            remedy = "To keep them, mount Google Drive first, or pass a path on it."
+            yield Notice("Colab deletes your answers when this runtime ends.", remedy, ("drive", ""))
+        if self._was_empty:
+            yield Notice(f"{path} is empty. If it held answers, they are lost unless you have a copy to import.")
 
 
-def _about_the_file(path: Path | None) -> list[str]:
-    found = []
-    if path and "google.colab" in sys.modules and DRIVE.isdisjoint(path.parts):
-        found.append(
-            f"Colab deletes {path} when this runtime ends. To keep your answers, mount Google Drive and pass "
-            'path="/content/drive/MyDrive/labels.jsonl".'
-        )
-    if path and path.is_file() and not path.stat().st_size:
-        found.append(f"{path} is empty. If it held answers, they are lost unless you have a copy to import.")
-    return found
-
-
-def restored(job: Job) -> list[str]:
-    journal = job.journal
+def restored(journal: Journal) -> list[Notice]:
     if not journal.restored:
         return []
     again = f" ({journal.restored} times now)" * (journal.restored > 1)
     outcome = "Saving them again failed: keep this kernel running" if journal.unsaved else "They are saved again"
-    return [f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}."]
+    return [Notice(f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}.")]
 
 
-def _in_doubt(job: Job) -> list[str]:
-    if not job.tally.doubted:
-        return []
-    return ["The questions have changed, which puts some labels in doubt. They stand, and their rows are asked first."]
+def limits_in_words(job: Job) -> str:
+    return Writer({}).write(limit_condition(job.table.limits, job.table)) if job.table.limits else ""
 
 
-def _sampled(job: Job) -> list[Notice]:
-    loaded, rows = len(job.table), job.loaded.source.rows
-    if job.settings.goal != "find" or rows <= loaded:
-        return []
-    text = f"The search and its recall cover only a sample of {loaded:,} rows. To search them all, pass sample={rows}."
-    return [Notice(text, category=ColumnNotice)]
+def _in_doubt(job: Job) -> Iterator[Notice]:
+    if job.tally.doubted:
+        yield Notice("The questions have changed, which puts some labels in doubt. Their rows are asked first.")
 
 
-def _about_the_columns(job: Job) -> list[Notice]:
-    told = [*job.table.notices(job.questions), *map(Told, absent_values(job.table.limits, job.table.frame))]
-    return [Notice(text, None, ColumnNotice, lacks_meaning) for text, lacks_meaning in told]
+def _about_the_limits(job: Job) -> Iterator[Notice]:
+    for text in absent_values(job.table.limits, job.table.frame):
+        yield Notice(text, category=ColumnNotice)
+    outside = [consensus for position, consensus in job.answered.items() if not job.table.admits[position]]
+    if count := sum(consensus.answer.label is True for consensus in outside):
+        yield Notice(f"The limits rule out {plural(count, 'row')} that you called a match.")
 
 
-def _about_the_job(job: Job) -> list[Notice]:
+def remembered_limits(job: Job, given: Sized | None) -> Iterator[Notice]:
+    """For a call that does not name every limit in force. The page shows the limits all the time."""
+    if job.table.limits and len(given or ()) < len(job.settings.where):
+        text = f"This job's saved limits apply, also to its rule and its saved model: {limits_in_words(job)}."
+        yield Notice(text, "To lift them, pass where={}.")
+
+
+def _about_the_columns(opened: OpenJob, job: Job) -> Iterator[Notice]:
+    rows = opened.loaded.source.rows
+    if job.settings.goal == "find" and rows > len(job.table):
+        text = f"The search and its recall cover only a sample of {len(job.table):,} rows."
+        yield Notice(text, f"To search them all, pass sample={rows}.", category=ColumnNotice)
+    for told in job.table.notices(job.questions):
+        yield Notice(told.text, offer=("embed", "") if told.lacks_meaning else None, category=ColumnNotice)
+
+
+def _about_the_answers(opened: OpenJob, job: Job) -> Iterator[Notice]:
     answered = job.saved.histories.answered
-    if not job.journal.state.answered:
-        return _answers_elsewhere(job)
-    if not answered and (reworded := _asked_before(job)):
-        return [Notice(_not_used(reworded))]
-    if answered and not job.tally.standings:
-        lost = f"None of the {plural(len(answered), 'answered row')} is in this table."
-        remedy = "If it is another table, give it its own journal with name= or path=."
-        return [Notice(f"{lost} {remedy} They are kept in {job.journal.path}.")]
-    return list(map(Notice, [*_changed_rows(job), *_changed_questions(job), *_outside(job)]))
+    if not job.state.answered:
+        yield from _other_journals(opened.journal.path, job)
+    elif not job.saved.is_begun:
+        yield from _other_jobs(job)
+    elif answered and not job.answered:
+        text = f"None of the {plural(len(answered), 'answered row')} is in this table. Their answers stay saved."
+        yield Notice(text, "If it is another table, give it its own journal with name= or path=.")
+    elif answered:
+        yield from map(Notice, [*_changed_rows(opened, job), *_changed_questions(opened, job)])
 
 
-def _answers_elsewhere(job: Job) -> list[Notice]:
-    """A journal is not adopted unasked for a table that lacks some of its columns."""
-    found = []
-    for path in namesakes(job.journal.path) if job.journal.path else ():
-        with suppress(JournalError, OSError):
-            state = read_state(path)
-            rows = {row: state.rows[row] for saved in state.jobs.values() for row in saved.histories.answered}
-            if rows and len(Finder(job.table, job.stage.key).locate(rows)) >= MOSTLY * len(rows):
-                text = f"Another journal has {plural(len(rows), 'answered row')} of this table, from when it had other"
-                found.append(Notice(f'{text} columns. You can carry on with path="{FOLDER}/{path.name}".', path))
-    return found[:NAMED]
-
-
-def _changed_rows(job: Job) -> list[str]:
-    marks, places, found = job.journal.state.rows, job.places, []
-    answered = job.saved.histories.answered
-    if gone := [row for row in answered if row not in places.positions]:
-        examples = ", ".join(repr(marks[row].index) for row in gone[:NAMED])
-        found.append(
-            f"{plural(len(gone), 'answered row')} (such as {examples}) changed or left the table. "
-            "The answers are kept in the journal, and not used."
-        )
-    names, rows = [column.name for column in job.questions.columns], answered.keys() & places.positions.keys()
-    if job.stage.key and (changed := sum(places.finder.differs(marks[r], places.positions[r], names) for r in rows)):
-        found.append(f"{plural(changed, 'answered row')} now hold other values. The answers follow their key.")
-    if recomputed := [name for name in names if name in places.finder.recomputed]:
-        found.append(f"{_listed(recomputed)} now holds other values. The answers stay on their rows.")
-    return found
-
-
-def _changed_questions(job: Job) -> list[str]:
-    saved, outline, found = job.saved, job.stage.outline, []
-    if not saved.histories.answered or job.reader.sorts:
-        return []
-    before = saved.outline.named
-    names = {name: wording for wording, name in job.reader.names.items()}
-    if unused := [name for name in before if name not in (*names, DEFAULT_WORDING, REST_WORDING)]:
-        found.append(_not_used(unused))
-    for name, wording in names.items():
-        present = outline.named.get(wording)
-        lost = [old for old in before.get(name, ()) if {old, job.loaded.renamed.get(old)}.isdisjoint(present or [old])]
-        if lost:
-            found.append(f"{wording!r} no longer uses {_listed(lost)}, but its answers still count.")
-    return found
-
-
-def _asked_before(job: Job) -> list[str]:
-    """The answered questions of other jobs that have the columns of one of this job's, and may be it reworded."""
-    ours = {frozenset(names) for names in job.stage.outline.named.values()}
-    others = (saved for saved in job.journal.state.jobs.values() if saved.target == job.brief.target == "match")
-    asked = (pair for saved in others if saved.histories.answered for pair in saved.outline.named.items())
-    return [wording for wording, names in asked if frozenset(names) in ours]
-
-
-def _not_used(wordings: list[str]) -> str:
-    return (
-        f"Answers to {_listed(wordings)} are kept in the journal, and not used. To carry them over, open it with "
-        "the saved wording and reword the question under Set-up or with session.rename."
+def _other_jobs(job: Job) -> Iterator[Notice]:
+    others = [saved for saved in reversed(list(job.state.jobs.values())) if saved.histories.answered][:NAMED]
+    named = [f"job={s.id!r} ({shorten(title(s), 60)}, {plural(len(s.histories.answered), 'answer')})" for s in others]
+    yield Notice(
+        "This is a new job. The answers to this table's other jobs are kept, and not used.",
+        f"They are {'; '.join(named)}. To continue one, pass its job=. To copy its labels into this one, call "
+        "session.import_labels(session.path, job=…).",
+        ("job", ""),
     )
 
 
-def _outside(job: Job) -> list[str]:
-    if job.reader.sorts:
-        return []
-    count = sum(s.answer.label is True and not job.table.admits[row] for row, s in job.tally.standings.items())
-    return [f"The limits rule out {plural(count, 'row')} that you called a match."] if count else []
+def _other_journals(path: Path | None, job: Job) -> Iterator[Notice]:
+    """A journal is not taken over unasked by a table that lacks some of its columns."""
+    for other in namesakes(path)[:NAMED] if path else ():
+        with suppress(JournalError, OSError):
+            state = Journal(other).state
+            rows = {row: state.rows[row] for row in state.answered}
+            if rows and len(Finder(job.table, job.prepared.key).locate(rows)) >= MOSTLY * len(rows):
+                text = f"Another journal has {plural(len(rows), 'answered row')} of this table, with other columns."
+                shown = other.relative_to(Path.cwd()) if other.is_relative_to(Path.cwd()) else other
+                yield Notice(text, f'You can carry on with path="{shown}".', ("merge", str(other)))
+
+
+def _changed_rows(opened: OpenJob, job: Job) -> Iterator[str]:
+    marks, finder = job.state.rows, opened.places.finder
+    answered = [row for row in job.saved.histories.rows if row in job.saved.histories.answered]
+    if gone := [row for row in answered if row not in job.positions]:
+        examples = ", ".join(repr(marks[row].index) for row in gone[:NAMED])
+        yield (
+            f"{plural(len(gone), 'answered row')} (such as {examples}) changed or left the table. "
+            "The answers are kept in the journal, and not used."
+        )
+    names, rows = [column.name for column in job.questions.columns], [row for row in answered if row in job.positions]
+    if job.prepared.key and (changed := sum(finder.differs(marks[row], job.positions[row], names) for row in rows)):
+        yield f"{plural(changed, 'answered row')} now hold other values. The answers follow their key."
+    if recomputed := [name for name in names if name in finder.recomputed]:
+        yield f"{_listed(recomputed)} now holds other values. The answers stay on their rows."
+
+
+def _changed_questions(opened: OpenJob, job: Job) -> Iterator[str]:
+    """Where the call's questions are not those that the journal last had."""
+    if job.task.option or (saved := opened.journal.state.jobs.get(job.id)) is None:
+        return
+    present, renamed = {question.id: question for question in job.asked.questions}, opened.places.finder.renamed
+    named = [question for question in saved.questions.visible if question.wording != DEFAULT_WORDING]
+    if unused := [question.wording for question in named if question.id not in present]:
+        yield f"Answers to {_listed(unused)} are kept in the journal, and not used."
+    for old in saved.questions.questions:
+        new = present.get(old.id, old)
+        lost = [name for name in old.columns or () if {name, renamed.get(name)}.isdisjoint(new.columns or [name])]
+        if lost:
+            yield f"{new.wording!r} no longer uses {_listed(lost)}, but its answers still count."
 
 
 def _listed(names: list[str]) -> str:

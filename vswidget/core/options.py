@@ -1,13 +1,22 @@
 """A session's settings."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Any, Literal, get_args
 
 from ..engine.factvs import Loss
+from ..table import limits
 from ..table.names import names_misspelt_options, one_of, whole_number
+from ..table.reading import Reading
+from ..table.sources import DEFAULT_SAMPLE
+from .limits import limits_as_json, limits_from_json, plain_limits
 
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
-Goal = Literal["learn", "find"]
+KEPT = ("where", "goal", "recall", "kinds", "embed", "about", "guidelines", "highlights", "overlap")
+"""The options that the journal keeps for everyone on the job."""
+BY_ENTRY = ("where",)
+"""Those of them that are saved an entry at a time, so that one person's edit leaves another's."""
 
 MOST = {"degree": 100, "hypotheses": 10_000, "burn_in": 1_000_000, "thinning": 1_000_000}
 """Past these a kernel overflows, the votes outgrow memory, or an answer takes minutes."""
@@ -40,21 +49,85 @@ class Options:
                 raise ValueError(f"{name} must be a positive number, not {value!r}.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Settings:
-    method: MethodName
-    loss: Loss
-    options: Options
-    seed: int
-    goal: Goal = "learn"
-    recall: float = 0.95
+    """The options in force, checked. `Session` documents them. The questions and classes are the job's own."""
+
+    where: Mapping[str, Any] = field(default_factory=dict)
+    goal: str = "learn"
+    recall: float = 0.95  # what systematic reviews ask for
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    embed: Any = False
+    about: str = ""
+    guidelines: str = ""
+    highlights: Mapping[str, list[str]] = field(default_factory=dict)
+    overlap: float | Literal["everyone"] = 0.1
+    who: str = ""
+    method: MethodName = "auto"
+    loss: Loss = "product"
+    key: Any = None
+    show: Any = None
+    seed: int = 0
+    budget: int = 50
+    sample: int = DEFAULT_SAMPLE
+    options: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
         one_of("method", self.method, get_args(MethodName))
         one_of("loss", self.loss, get_args(Loss))
-        one_of("goal", self.goal, get_args(Goal))
-        if isinstance(self.recall, bool) or not isinstance(self.recall, int | float) or not 0 < self.recall <= 1:
-            raise ValueError(f"recall is the share of the matches to find, above 0 and at most 1, not {self.recall!r}.")
         whole_number("seed", self.seed, 0)
+        whole_number("sample", self.sample, 1)
+        limits.check(
+            whole_number("budget", self.budget, 1), limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer."
+        )
+        if not _is_number(self.recall) or not 0 < self.recall <= 1:
+            raise ValueError(f"recall is the share of the matches to find, above 0 and at most 1, not {self.recall!r}.")
+        if self.overlap != "everyone" and not (_is_number(self.overlap) and 0 <= float(self.overlap) <= 1):
+            raise ValueError(
+                f'overlap= is the share of rows that a second person sees, or "everyone", not {self.overlap!r}.'
+            )
         if not isinstance(self.options, Options):
             raise TypeError(f"options= takes a vs.Options, not {type(self.options).__name__}.")
+        if not isinstance(self.who, str) or self.who.isspace():
+            raise ValueError(f"who= takes the name of the person who labels, not {self.who!r}.")
+        if not isinstance(self.guidelines, str):
+            raise TypeError(f"guidelines= takes text, not {self.guidelines!r}.")
+        limits.check(len(self.guidelines), limits.MAX_NOTE, "letters of guidelines", "Link to a longer document.")
+        plain = {"where": plain_limits(self.where), "highlights": _highlights(self.highlights), "who": self.who.strip()}
+        for name, value in (plain | {"kinds": self.reading.kinds, "embed": self.reading.embed}).items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def of(cls, saved: Mapping[str, Any], given: Mapping[str, Any]) -> "Settings":
+        """What this person gave, and the journal's options wherever they gave none."""
+        options = {name: saved[name] for name in KEPT if saved.get(name) is not None}
+        options["where"] = limits_from_json(options.get("where", {}))
+        settings = cls(**(options | dict(given)))
+        extended = saved.get("extended") or 0
+        return settings if extended <= settings.budget else replace(settings, budget=extended)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.kinds, self.embed, self.about)
+
+    @property
+    def of_the_model(self) -> tuple[Any, ...]:
+        """Equal where the same answers give the same model."""
+        return self.method, self.loss, self.options, self.seed, self.goal, self.recall
+
+    def as_json(self) -> dict[str, Any]:
+        """Those that the journal keeps."""
+        return (
+            {name: getattr(self, name) for name in KEPT} | self.reading.spec() | {"where": limits_as_json(self.where)}
+        )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _highlights(given: Any) -> dict[str, list[str]]:
+    if not isinstance(given, Mapping) or not all(isinstance(words, list | tuple) for words in given.values()):
+        raise TypeError(f'highlights= takes words such as {{"for": ["trial"], "against": ["mice"]}}, not {given!r}.')
+    sides = {one_of("side in highlights=", side, ("for", "against")): words for side, words in given.items()}
+    return {side: [str(word).strip() for word in words if str(word).strip()] for side, words in sides.items() if words}

@@ -10,7 +10,7 @@ import numpy as np
 from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
-from ..journal.answers import Answer
+from ..journal.lines import Answer
 
 Origin = Literal["colleague", "settled", "disputed"]
 
@@ -44,6 +44,8 @@ class Situation:
     trust: Floats
     """How likely the label is to be right, by how well its authors agree with their colleagues."""
     classes: tuple[Any, ...] = ()
+    """The classes or tags, as the user gave them."""
+    class_ids: tuple[str, ...] = ()
     review: Ints = field(default_factory=lambda: np.zeros(0, int))
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
     twins: Mapping[int, Ints] = field(default_factory=dict)
@@ -79,8 +81,9 @@ class Situation:
     def excluded(self) -> Bools:
         """Rows by classes: the user said that the row is not of that class."""
         excluded = np.zeros((len(self.said), len(self.classes)), bool)
+        numbers = {id: number for number, id in enumerate(self.class_ids)}
         for row, answer in enumerate(self.said.values() if self.classes else ()):
-            excluded[row, [self.classes.index(name) for name in answer.excluded]] = True
+            excluded[row, [numbers[id] for id, said in answer.answers.items() if said is False]] = True
         return excluded
 
     def unseen(self, admits: Bools) -> int:

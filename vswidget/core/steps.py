@@ -1,122 +1,165 @@
-"""What can be done to a job, besides answering. The caller holds `job.open()`."""
+"""The steps that people take in a job: answering, and taking back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..journal.classes import Change
-from ..journal.format import Line
+import pandas as pd
+from msgspec.structs import replace
+
+from ..journal.ids import person_id
+from ..journal.lines import Answer, Answers, Edit, Entry, Redo, Revisit, StartOver, Step, Undo
+from ..journal.questions import Reason
+from ..journal.state import is_undoable
 from ..table import limits
-from ..table.names import unknown
-from .editing import edit
+from ..table.display import plural
 from .job import Job
+from .names import check_count, name_changes
+from .open_job import OpenJob, Writer
 
 
-class SavedAudit(NamedTuple):
-    name: str
-    rows: list[int | None]
-    """Positions in the job's table; None for a row that has left it."""
-    design: Mapping[str, Any]
-    latest: bool
-    """Nothing but its own rows has been answered since it began."""
+def parse(opened: OpenJob, job: Job, given: Any, because: Any = None, note: Any = None) -> Answer:
+    answer = job.labels.parse(given, _reasons(opened, job, because))
+    if note is None:
+        return answer
+    if not isinstance(note, str):
+        raise TypeError(f"note= takes text, not {note!r}.")
+    limits.check(len(note), limits.MAX_NOTE, "letters in a note", "Shorten it.")
+    return replace(answer, note=note.strip())
 
 
-def skip(job: Job, position: int) -> None:
-    """`position` is in the whole table."""
-    with job.writing() as (lines, ids):
-        lines.append(job.step("skip", row=ids([position])[position]))
+def record(opened: OpenJob, entries: Callable[[Job], Sequence[tuple[int, Entry]]]) -> None:
+    """One step. `entries` gives positions with what is said of them, once nobody else can change the job."""
+    with opened.writing() as writer:
+        if said := entries(writer.job):
+            _check_limits(writer, said)
+            rows = writer.rows(dict.fromkeys(position for position, _ in said))
+            writer.add(Answers, entries=tuple(replace(entry, row=rows[position]) for position, entry in said))
 
 
-def undoable(job: Job) -> str | None:
+def check_answers(job: Job, count: int) -> None:
+    most = job.method.max_answers == limits.MAX_ANSWERS
+    remedy = "With that many labels, train an ordinary classifier." if most else 'method="auto" takes more.'
+    limits.check(count, job.method.max_answers, "answered rows", remedy)
+
+
+def undoable(opened: OpenJob, job: Job) -> Step | None:
     """One's own last step. Of two sessions under one name, each takes back its own first."""
-    own = (step for step in reversed(job.saved.active) if step in job.own_steps)
-    return next((step for step in own if job.saved.steps[step].line["by"] == job.by), job.saved.last_step(job.by))
+    for id in reversed(opened.own_steps):
+        taken = job.saved.steps.get(id)
+        if taken and job.saved.is_active(id) and is_undoable(taken.step) and person_id(taken.step.by) == job.who:
+            return taken.step
+    return job.saved.last_step(job.who)
 
 
-def redoable(job: Job) -> str | None:
-    return next(reversed(job.saved.redoable.get(job.by, [])), None)
+def redoable(job: Job) -> Step | None:
+    return next((job.saved.steps[id].step for id in reversed(job.saved.redoable.get(job.who, ()))), None)
 
 
-def undo(job: Job) -> bool:
-    return _toggle(job, "undo", undoable(job))
+def started_over(job: Job) -> StartOver | None:
+    """One's latest starting over that can be taken back."""
+    return next((line for line in reversed(job.saved.started_over.values()) if person_id(line.by) == job.who), None)
 
 
-def redo(job: Job) -> bool:
-    return _toggle(job, "redo", redoable(job))
+def undo(opened: OpenJob) -> bool:
+    return _switch(opened, Undo, lambda job: undoable(opened, job))
 
 
-def start_over(job: Job) -> Path | None:
-    """Sets aside one's own steps in this job, and keeps its questions. A copy of the job as it was is returned."""
-    if job.saved.last_step(job.by) is None:
+def redo(opened: OpenJob) -> bool:
+    return _switch(opened, Redo, redoable)
+
+
+def bring_back(opened: OpenJob) -> bool:
+    return _switch(opened, Undo, started_over)
+
+
+def describe(step: Step | None, job: Job) -> str | None:
+    """What a step did, in a few words."""
+    if step is None:
         return None
-    if job.stage.outline != job.base:  # questions that grew from reasons would go with them
-        edit(job, job.stage.outline)
-    with job.writing() as (lines, _):
+    if not isinstance(step, Answers):
+        return "asking a question again" if isinstance(step, Revisit) else "a change to the set-up"
+    if len(step.entries) > 1:
+        return f"the labels of {plural(len(step.entries), 'row')}"
+    (entry,) = step.entries
+    row = f"row {job.table.label(job.positions[entry.row])}" if entry.row in job.positions else "a row"
+    if entry.answer is None:
+        return f"skipping {row}"
+    return (
+        f"{'settling' if entry.settles else 'labeling'} {row} as {job.labels.words(job.labels.present(entry.answer))}"
+    )
+
+
+def start_over(opened: OpenJob) -> Path | None:
+    """Sets aside one's own answers in this job, and keeps its set-up. A copy of the job as it was is returned."""
+    with opened.writing() as writer:
+        job, journal = writer.job, opened.journal
+        steps = (taken.step for taken in job.saved.active if not isinstance(taken.step, Edit))
+        if not (own := [step.id for step in steps if person_id(step.by) == job.who]):
+            return None
+        grown = {"questions": job.asked, "by_hand": True} if job.saved.histories.reasons else {}
+        writer.add(Edit, options={"extended": None}, **grown)  # questions that grew from reasons would go with them
+        writer.add(StartOver, steps=own)
         mark = f"until-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-        kept = job.journal.file.copy(mark, job.journal.state.lines_of(job.brief.id)) if job.journal.file else None
-        lines += [job.line("clear"), job.line("options", values={"extended": None})]
-    return kept
+        return journal.file.copy(mark, journal.lines_of(job.id)) if journal.file else None
 
 
-def cleared(job: Job) -> str | None:
-    """The latest starting over that can be taken back."""
-    return next((id for id, _ in reversed(job.saved.cleared.get(job.by, []))), None)
+def extend_budget(opened: OpenJob, rows: int) -> None:
+    with opened.writing() as writer:
+        budget = max(writer.job.settings.budget, len(writer.job.situation.seen)) + rows
+        limits.check(budget, limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
+        writer.add(Edit, options={"extended": budget})
 
 
-def take_back(job: Job) -> bool:
-    return _toggle(job, "undo", cleared(job))
+def revisit(opened: OpenJob, wording: str) -> None:
+    with opened.writing() as writer:
+        job = writer.job
+        outdated = {row: ids for (who, row), ids in job.tally.revisits.outdated.items() if who == job.who}
+        writer.add(Revisit, question=job.labels.question(wording), outdated=outdated)
 
 
-def extend(job: Job, rows: int) -> None:
-    budget = max(job.budget, len(job.situation.seen)) + rows
-    limits.check(budget, limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
-    _write(job, job.line("options", values={"extended": budget}))
+def edit_names(opened: OpenJob, sources: Mapping[Any, Sequence[Any]]) -> None:
+    with opened.writing() as writer:
+        job = writer.job
+        if job.task.option is None:
+            raise ValueError("This session learns yes or no. For classes, open one with classes=[…] or classes=[].")
+        if changes := name_changes(sources, job.labels.classes, job.saved.vocabulary):
+            writer.add(Edit, names=tuple(changes), undoable=True)
 
 
-def revisit(job: Job, question: str) -> None:
-    if job.reader.sorts:
-        raise ValueError("revisit is for yes or no questions. With classes, answer the rows again, or merge classes.")
-    if question not in job.reader.wordings:
-        raise ValueError(unknown("question", question, job.reader.visible))
-    outdated = {row: names for (who, row), names in job.tally.revisits.outdated.items() if who == job.by}
-    with job.writing() as (lines, _):
-        lines.append(job.step("revisit", question=job.reader.names[question], outdated=outdated))
-
-
-def change_classes(job: Job, change: Change) -> None:
-    with job.writing() as (lines, _):
-        lines.append(job.step("classes", change=change))
-
-
-def dismiss(job: Job, notice: str) -> None:
-    _write(job, job.line("dismiss", notices=[notice]))
-
-
-def save_audit(job: Job, name: str, rows: Sequence[int], design: Mapping[str, Any]) -> None:
-    """`design` is JSON. An audit saved again under its name replaces itself."""
-    whole = list(rows)
-    with job.writing() as (lines, ids):
-        known = ids(whole)
-        lines.append(job.line("audit", name=name, rows=[known[row] for row in whole], design=design))
-
-
-def saved_audit(job: Job) -> SavedAudit | None:
-    """The job's latest."""
-    if not job.saved.audits:
-        return None
-    line, began = next(reversed(job.saved.audits.values()))
-    steps, rows = (job.saved.steps[step] for step in job.saved.active), set(line["rows"])
-    latest = all(entry.row in rows for step in steps if step.number > began for entry in step.entries)
-    return SavedAudit(line["name"], [job.tally.positions.get(row) for row in line["rows"]], line["design"], latest)
-
-
-def _toggle(job: Job, op: str, step: str | None) -> bool:
-    if step is not None:
-        _write(job, job.line(op, step=step))
+def _switch(opened: OpenJob, kind: type[Undo], which: Callable[[Job], Step | StartOver | None]) -> bool:
+    if which(opened.now()) is None:  # so that a folder that cannot be written is no error
+        return False
+    with opened.writing() as writer:
+        if step := which(writer.job):
+            writer.add(kind, step=step.id)
     return step is not None
 
 
-def _write(job: Job, line: Line) -> None:
-    with job.writing() as (lines, _):
-        lines.append(line)
+def _check_limits(writer: Writer, said: Sequence[tuple[int, Entry]]) -> None:
+    job, answers = writer.job, {position: entry.answer for position, entry in said if entry.answer}
+    answered = job.saved.histories.answered
+    check_answers(job, len(answered) + sum(writer.places.id_at(position) not in answered for position in answers))
+    check_count(len({*job.labels.classes, *(id for answer in answers.values() for id in answer.names)}))
+    reasons = [reason for answer in answers.values() for reason in answer.because]
+    needed = len(job.asked.grown(reasons, most=limits.MAX_QUESTIONS + len(reasons)).questions)
+    remedy = "Each new reason is a question. Merge or remove some under Set-up, or answer without this reason."
+    limits.check(needed, limits.MAX_QUESTIONS, "questions", remedy)
+
+
+def _reasons(opened: OpenJob, job: Job, because: Any) -> tuple[Reason, ...]:
+    """A list holds separate reasons, and a tuple the columns of one."""
+    if because is None:
+        return ()
+    listed = list(because) if pd.api.types.is_list_like(because) and not isinstance(because, tuple) else [because]
+    groups = [opened.loaded.find(reason) for reason in listed]
+    for field in {field for group in groups for field in group}:  # an unreadable one is named before anything is saved
+        (job.table if field in job.table.series else opened.loaded.table).column(field)
+    earlier = [
+        *(question.columns for question in job.asked.questions if question.columns),
+        *job.saved.histories.reasons,
+    ]
+    known = {frozenset(reason): reason for reason in earlier}
+    named = (tuple(field.name for field in group) for group in groups if group)
+    return tuple(dict.fromkeys(known.setdefault(frozenset(reason), reason) for reason in named))

@@ -1,178 +1,257 @@
-"""From what stands for each row to the arrays that a method reads."""
+"""From a job's histories to what holds for each row, and to the arrays that a method reads."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import ceil
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.answers import FEW, MANY, Answers
+from ..engine.answers import BLOCK, FEW, MANY, Answers
 from ..engine.arrays import Floats, Ints
 from ..engine.caching import cached_property
-from ..engine.reliability import weigh_classes
-from ..journal.answers import Answer, Histories, Who
-from ..journal.people import Standing
-from ..journal.reading import Reader
-from ..journal.saved_job import Shown
-from .classes import Declared
-from .revisits import Revisits
-from .rows import Row, Rows
+from ..journal.histories import Histories, RowHistory, Who
+from ..journal.lines import Answer, Shown
+from .labels import LabelType, Revisits
+from .loading import Prepared
+from .people import Consensus
 from .situation import Origin, Situation
-from .stage import Stage
+
+MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped by another look
+
+
+class Row(NamedTuple):
+    """One answered row, as the arrays want it. The lists have an entry for each question that the method models."""
+
+    consensus: Consensus
+    label: float
+    line: list[Any]
+    """The answers, and then the label if it tells the model more than they do."""
+    confirmed: list[bool]
+    pointed: list[bool]
+    corrections: int
+    looks: int
+    """Beyond each person's first."""
+    shown: Shown | None
+    origin: Origin | None
+    settled: bool
+    """A second look by this person would be wasted."""
+    doubted: bool
+    """The present questions do not explain this person's label."""
+    opening: "Row | None" = None
+    """What it came to before anyone answered it again."""
+
+
+@dataclass(frozen=True, eq=False)
+class RowReader:
+    """For one person, label type and method. An answer changes one row, so the others are remembered."""
+
+    labels: LabelType
+    prepared: Prepared
+    who: str
+    _known: dict[int, Row] = field(default_factory=dict)
+
+    @property
+    def width(self) -> int:
+        return 1 if self.prepared.method.joined else len(self.labels.parts)
+
+    def read(self, position: int, histories: Mapping[Who, RowHistory], amended: Mapping[Who, Answer]) -> Row:
+        if amended:
+            return self._row(Consensus.of(histories, self.labels, amended))
+        row = self._known.get(position)
+        if row is None or row.consensus.histories is not histories:
+            row = self._row(Consensus.of(histories, self.labels, {}))
+            if self.prepared.method.incremental and any(history.opening for history in histories.values()):
+                openings = {who: history.opening or history for who, history in histories.items()}
+                row = row._replace(opening=self._row(Consensus.of(openings, self.labels, {})))
+            self._known[position] = row
+        return row
+
+    def number(self, answer: Answer | None) -> float:
+        return np.nan if answer is None or answer.label is None else self.labels.number(answer.label)
+
+    def line(self, answer: Answer | None) -> list[Any]:
+        if self.prepared.method.joined:
+            return [self.number(answer), None]
+        return self.labels.line(answer) if answer else [None] * (self.width + 1)
+
+    def _row(self, consensus: Consensus) -> Row:
+        answer, votes, joined = consensus.answer, consensus.votes, self.prepared.method.joined
+        histories = {who: history for who, history in consensus.histories.items() if history.answer}
+        names = {"label"} if consensus.settled else {name for who in votes for name in histories[who].confirmed}
+        confirmed = [part in names or "label" in names for part in self.labels.parts]
+        blamed = self.labels.blamed(answer) if getattr(self.prepared.method, "slip_rate", 0) else set()
+        own, own_vote = histories.get(self.who), votes.get(self.who)
+        shown = [history.shown for history in histories.values() if history.shown]
+        looks = sum(history.visits - 1 + history.skipped for history in histories.values())
+        return Row(
+            consensus,
+            self.number(answer),
+            self.line(answer),
+            confirmed=[all(confirmed) and ("label" in names or bool(confirmed))] if joined else confirmed,
+            pointed=[False] if joined else [part in blamed for part in self.labels.parts],
+            corrections=sum(history.corrections for history in histories.values()) + consensus.disputed,
+            looks=looks + sum(later.why == "second look" for later in shown[1:]),
+            shown=shown[0] if shown else None,
+            origin=self._origin(consensus),
+            # A dispute is for someone who is not part of it.
+            settled=consensus.settled or bool(own and (own.skipped or own.visits > MOST_VISITS or len(votes) > 1)),
+            doubted=bool(own and own_vote and not own.skipped and self.labels.in_doubt(own_vote)),
+        )
+
+    def _origin(self, consensus: Consensus) -> Origin | None:
+        if consensus.disputed:
+            return "disputed"
+        if (own := consensus.votes.get(self.who)) is not None and own.label == consensus.answer.label:
+            return None
+        return "settled" if consensus.settled else "colleague"
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """A job's histories, as one person sees them on one table."""
+    """A job's histories, as one person sees them on one table. Rows go by their position."""
 
     histories: Histories
-    places: Mapping[str, int]
-    """By the journal's id, the position in the whole table."""
-    asked: Mapping[str, Mapping[str, Shown]]
-    reader: Reader
-    rows: Rows
-    stage: Stage
-    by: str
+    positions: Mapping[str, int]
+    """By the journal's id."""
+    reader: RowReader
     budget: int
-    declared: Declared | None
 
     @cached_property
-    def positions(self) -> Mapping[str, int]:
-        return self.places
+    def answered(self) -> dict[int, Consensus]:
+        """In the order first answered."""
+        return {position: row.consensus for position, row in self._rows.items()}
 
     @cached_property
     def revisits(self) -> Revisits:
         if not self.histories.revisited:
             return Revisits()
-        rows = self.stage.questions.rows(self.stage.table.values)
-        return Revisits.of(self.histories, self.reader, rows, self.positions)
-
-    @cached_property
-    def standings(self) -> dict[int, Standing]:
-        """By position in the whole table."""
-        return {self.places[id]: row.standing for id, row in self._by_id.items() if id in self.places}
-
-    @cached_property
-    def inside(self) -> dict[int, Standing]:
-        return {self.positions[row]: self._by_id[row].standing for row in self._ids}
+        prepared = self.reader.prepared
+        return self.reader.labels.revisits(
+            self.histories, prepared.questions.rows(prepared.table.values), self.positions
+        )
 
     @cached_property
     def doubted(self) -> list[int]:
         """This person's rows whose label the present questions do not explain."""
-        return [self.positions[row] for row in self._ids if self._by_id[row].doubted]
+        return [position for position, row in self._rows.items() if row.doubted]
+
+    @cached_property
+    def people(self) -> list[str]:
+        """Those who have answered."""
+        return sorted({who for consensus in self.answered.values() for who in consensus.opinions})
 
     @cached_property
     def situation(self) -> Situation:
-        rows, names = self.inside, self.histories.names.with_declared(self.declared or ()) if self.reader.sorts else ()
-        each, people, skipped = [self._by_id[row] for row in self._ids], _people(self.histories), self._skipped()
-        answers = _as_answers(list(rows), each, self.rows, [] if self.reader.sorts else people)
-        unrevised = _unrevised(each)
-        shown = [list(self.asked.get(row, {}).values()) for row in self._ids]
-        first = [times[0] if times else None for times in shown]
-        looks = sum(row.looks for row in each) + sum(s.why == "second look" for times in shown for s in times[1:])
-        labels, trust = _labels(rows, names, people)
-        review = [*self.doubted, *(self.positions[row] for row in self.revisits.queues.get(self.by, ()))]
+        rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
+        answers, unrevised, skipped = self._answers(rows), _unrevised(rows), self._skipped()
+        numbers, trust = self._weighed(rows)
+        revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
         return Situation(
-            said={row: self.as_given(standing.answer) for row, standing in rows.items()},
+            said={position: consensus.answer for position, consensus in self.answered.items()},
             answers=answers,
-            unrevised=_as_answers(list(rows), unrevised, self.rows, people) if unrevised else None,
-            labels=labels,
+            unrevised=self._answers(unrevised) if unrevised else None,
+            labels=numbers,
             skipped=skipped,
-            revisits=looks,
+            revisits=sum(row.looks for row in rows),
             budget=self.budget,
-            settled=np.array([row.settled for row in each], bool),
-            foreseen=np.array([shown and shown.chance for shown in first], float),
-            reasons=tuple(shown.why if shown else "" for shown in first),
-            notes=tuple(shown.notes if shown else {} for shown in first),
+            settled=np.array([row.settled for row in rows], bool) | ~admits[answers.positions],
+            foreseen=np.array([row.shown and row.shown.chance for row in rows], float),
+            reasons=tuple(row.shown.why if row.shown else "" for row in rows),
+            notes=tuple(row.shown.notes if row.shown else {} for row in rows),
             trust=trust,
-            classes=tuple(map(self.given_name, names)),
-            review=np.array(list(dict.fromkeys(review)), int),
-            origins={row: origin for row, standing in rows.items() if (origin := self._origin(standing))},
-            twins=self._twins(np.concatenate([answers.positions[~np.isnan(labels)], answers.positions, skipped])),
+            classes=tuple(labels.classes.values()),
+            class_ids=tuple(labels.classes),
+            review=np.array([row for row in dict.fromkeys([*self.doubted, *revisited]) if admits[row]], int),
+            origins={position: row.origin for position, row in self._rows.items() if row.origin},
+            twins=self._twins(np.concatenate([answers.positions[~np.isnan(numbers)], answers.positions, skipped])),
         )
 
-    def given_name(self, name: Any) -> Any:
-        return (self.declared or {}).get(name, name)
-
-    def as_given(self, answer: Answer) -> Answer:
-        """With the user's own values for the classes."""
-        if not self.declared:
-            return answer
-        excluded = tuple(map(self.given_name, answer.excluded))
-        return replace(answer, label=self.given_name(answer.label), excluded=excluded)
+    @cached_property
+    def _seen(self) -> dict[int, Mapping[Who, RowHistory]]:
+        seen: dict[int, Mapping[Who, RowHistory]] = {}
+        for row, people in self.histories.rows.items():
+            if (position := self.positions.get(row)) is not None:
+                seen[position] = _latest(seen[position], people) if position in seen else people
+        return seen
 
     @cached_property
-    def _by_id(self) -> dict[str, Row]:
-        return self.rows.of(self.histories.answered, self.revisits.amended)
+    def _rows(self) -> dict[int, Row]:
+        answered = [self.positions[row] for row in self.histories.answered if row in self.positions]
+        order = list(filter(set(answered).__contains__, self._seen))
+        if len(self.histories.seen) > 1:
+            order.sort(key=self._turn)
+        amended: dict[int, dict[Who, Answer]] = {}
+        for (who, row), answer in self.revisits.amended.items():
+            amended.setdefault(self.positions[row], {})[who] = answer
+        return {at: self.reader.read(at, self._seen[at], amended.get(at, {})) for at in order}
 
-    @cached_property
-    def _ids(self) -> list[str]:
-        return [row for row in self._by_id if row in self.positions]
+    def _turn(self, position: int) -> tuple[Any, ...]:
+        """People's rows are dealt in turn, so that the order does not depend on who came first."""
+        return min(
+            (who is None, history.first - BLOCK * ceil(self.histories.seen[who] / BLOCK), who or "")
+            for who, history in self._seen[position].items()
+            if history.answer
+        )
 
-    def _origin(self, standing: Standing) -> Origin | None:
-        if standing.disputed:
-            return "disputed"
-        if (own := standing.votes.get(self.by)) is not None and own.label == standing.answer.label:
-            return None
-        return "settled" if None in standing.votes else "colleague"
+    def _answers(self, rows: list[Row]) -> Answers:
+        def by_question(lines: list[list[Any]], dtype: type, extra: int = 0) -> np.ndarray:
+            return np.array(lines, dtype).reshape(len(rows), self.reader.width + extra).T
+
+        said, people = by_question([row.line for row in rows], float, 1), self.people if self.people[1:] else []
+        ballots = np.full((len(people), *said.shape), np.nan)
+        for column, row in enumerate(rows if people else ()):
+            for who, vote in row.consensus.votes.items():
+                if who is not None:
+                    line = row.line if vote is row.consensus.answer else self.reader.line(vote)
+                    ballots[people.index(who), :, column] = np.array(line, float)
+        return Answers(
+            np.array(list(self._rows), int),
+            values=said[:-1],
+            verdicts=said[-1],
+            confirmed=by_question([row.confirmed for row in rows], bool),
+            corrected=np.array([row.corrections for row in rows], int),
+            pointed=by_question([row.pointed for row in rows], bool),
+            ballots=ballots if people else None,
+        )
+
+    def _weighed(self, rows: list[Row]) -> tuple[Floats, Floats]:
+        numbers = np.array([row.label for row in rows], float)
+        if len(self.people) > 1:
+            votes = np.full((len(self.people), len(rows)), np.nan)
+            for column, row in enumerate(rows):
+                for who in row.consensus.votes.keys() - {None}:
+                    votes[self.people.index(str(who)), column] = self.reader.number(row.consensus.votes[who])
+            settled = np.array([row.consensus.settled for row in rows], bool)
+            if weighed := self.reader.labels.weighed(numbers, votes, settled):
+                return weighed
+        return numbers, np.ones(len(rows))
 
     def _skipped(self) -> Ints:
-        people = self.histories.people
-        rows = (row for who in sorted(people, key=str) for row, history in people[who].items() if history.skipped)
-        unanswered = (row for row in dict.fromkeys(rows) if row in self.positions and row not in self._by_id)
-        return np.array([self.positions[row] for row in unanswered], int)
+        return np.array([position for position in self._seen if position not in self._rows], int)
 
     def _twins(self, seen: Ints) -> dict[int, Ints]:
         """Each group goes to the first of its rows."""
         twins, taken = {}, set(seen.tolist())
-        for position, rows in self.stage.twins.of(seen).items():
+        for position, rows in self.reader.prepared.twins.of(seen).items():
             if left := [row for row in rows.tolist() if row not in taken]:
                 twins[position] = np.array(left)
                 taken.update(left)
         return twins
 
 
-def _labels(rows: Mapping[int, Standing], classes: Sequence[Any], people: list[Who]) -> tuple[Floats, Floats]:
-    """The labels as numbers, and how far to trust each."""
-    numbers = {name: number for number, name in enumerate(classes or (False, True))}
-    labels = np.array([numbers.get(s.answer.label) for s in rows.values()], float)
-    if not classes or not people:
-        return labels, np.ones(len(labels))
-    votes = [[numbers.get(s.votes[who].label) if who in s.votes else None for s in rows.values()] for who in people]
-    weighed, trust = weigh_classes(np.array(votes, float), len(classes))
-    settled = np.array([None in standing.votes for standing in rows.values()], bool)
-    return np.where(settled, labels, weighed), np.where(settled, 1, trust)
+def _latest(first: Mapping[Who, RowHistory], second: Mapping[Who, RowHistory]) -> Mapping[Who, RowHistory]:
+    """For a row that merged journals have recorded twice."""
+    both = sorted([*first.items(), *second.items()], key=lambda pair: pair[1].latest)
+    return dict(both)
 
 
-def _as_answers(positions: list[int], each: list[Row], rows: Rows, people: list[Who]) -> Answers:
-    def by_question(lines: list[list[Any]], dtype: type, extra: int = 0) -> np.ndarray:
-        return np.array(lines, dtype).reshape(len(each), rows.width + extra).T
-
-    said = by_question([row.line for row in each], float, 1)
-    ballots = [by_question([rows.line(row.standing.votes.get(who)) for row in each], float, 1) for who in people]
-    return Answers(
-        np.array(positions, int),
-        values=said[:-1],
-        verdicts=said[-1],
-        confirmed=by_question([row.confirmed for row in each], bool),
-        corrected=np.array([row.corrections for row in each], int),
-        pointed=by_question([row.pointed for row in each], bool),
-        ballots=np.array(ballots) if ballots else None,
-    )
-
-
-def _unrevised(each: list[Row]) -> list[Row] | None:
+def _unrevised(rows: list[Row]) -> list[Row] | None:
     """The rows without their latest second looks, which reach the earlier fits only in batches."""
     revised = sorted(
-        (max(history.latest for history in row.standing.histories.values()), place, row.opening)
-        for place, row in enumerate(each if len(each) >= MANY else ())
+        (max(history.latest for history in row.consensus.histories.values()), place, row.opening)
+        for place, row in enumerate(rows if len(rows) >= MANY else ())
         if row.opening
     )
     latest = {place: opening for _, place, opening in revised[len(revised) // FEW * FEW :]}
-    return [latest.get(place, row) for place, row in enumerate(each)] if latest else None
-
-
-def _people(histories: Histories) -> list[Who]:
-    """Those who have answered, if there are several."""
-    people = [who for who, rows in histories.people.items() if who is not None and any(h.answer for h in rows.values())]
-    return [*sorted(people)] if people[1:] else []
+    return [latest.get(place, row) for place, row in enumerate(rows)] if latest else None

@@ -3,9 +3,9 @@
 Calls come from the notebook's thread and, with subshells, from the widget's message threads. Each widget also has a
 background thread for plots, results and looking ahead. Every lock belongs to one session:
 
-- `Job.lock` guards the journal and what is derived from it. It is held to write a step, never to fit.
-- `Learner.lock` guards the cached fits and the chosen row. It is held to fit and to choose. It may take `Job.lock`,
-  but not the other way round.
+- `Workspace.lock` guards the journal and what is derived from it. It is held to write a step, never to fit.
+- `Learner.lock` guards the cached fits and the chosen row. It is held to fit and to choose. It may take
+  `Workspace.lock`, but not the other way round.
 
 A `Snapshot` is immutable, so predicting, plotting and exporting hold no lock. Background work is dropped at its next
 `checkpoint()` whenever someone waits for the same session.

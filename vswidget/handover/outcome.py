@@ -17,6 +17,9 @@ from .files.cells import Scored
 from .files.to_database import write_database
 from .scoring import for_matches, readers_of, workers_for
 
+LABELED_BY = ["model", "user", "unsure", "disputed"]
+"""The last two have the model's label, though people have seen the row."""
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -26,6 +29,8 @@ class Outcome:
     scored: pd.DataFrame
     """The columns to add to the rows that it did load, with the user's own labels in place."""
     labeled: Ints
+    provenance: pd.DataFrame
+    """By position, more columns for the rows that people have answered: "labeled_by" at least."""
 
     def export(
         self,
@@ -60,11 +65,20 @@ class Outcome:
         return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
 
     def _exported(self, predictor: Predictor, only_matches: bool) -> Iterator[Scored]:
-        by_user = np.zeros(len(self.scored) + 1, np.int8)  # the last is for the rows that were not loaded
-        by_user[self.labeled] = 1
         for batch, added in self._batches(predictor, "Exporting"):
-            added["labeled_by"] = pd.Categorical.from_codes(by_user[batch.loaded], pd.Index(["model", "user"]))
+            for name, cells in self._provenance_of(batch.loaded).items():
+                added[name] = cells
             yield matching(batch.whole, added) if only_matches else (batch.whole, added)
+
+    def _provenance_of(self, positions: Ints) -> dict[str, pd.Categorical]:
+        rows, columns = self.provenance.index.get_indexer(pd.Index(positions)), {}
+        for name, cells in self.provenance.items():
+            otherwise, known = ("model", LABELED_BY) if name == "labeled_by" else (None, sorted(set(cells) - {""}))
+            kinds = pd.Index(known, dtype="str")
+            columns[str(name)] = pd.Categorical.from_codes(
+                kinds.get_indexer(pd.Index([*cells, otherwise]))[rows], kinds
+            )
+        return columns
 
     def _batches(self, predictor: Predictor, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
         found = np.zeros(len(self.scored) + 1, bool)  # the last is for the rows that were not loaded

@@ -1,1 +1,1 @@
-"""The anywidget. It only carries messages between a page and its controller."""
+"""The notebook widget and the server. They only carry messages between a view and its `Page`."""

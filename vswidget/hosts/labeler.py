@@ -14,12 +14,11 @@ import pandas as pd
 import traitlets
 
 from ..app.call import Call
-from ..app.controller import Controller
-from ..app.messages import Request
+from ..app.page import Page
 from ..app.routes import respond
 from ..core.notices import JournalNotice
 from ..core.query import Query
-from ..core.session import Session
+from ..session import Session
 from ..table.notices import ColumnNotice
 from .lifetime import outputs, register_weakly, weakly
 
@@ -42,15 +41,15 @@ class Labeler(anywidget.AnyWidget):
         if not isinstance(session, Session):
             raise TypeError(f"Labeler takes a Session, not {type(session).__name__}. For a table, use vs.label.")
         super().__init__()
-        self._controller = Controller(session, render, weakly(self._changed))
-        self.set_trait("answers", self._controller.answer_count)
+        self._page = Page(session, weakly(self._changed), render)
+        self.set_trait("answers", len(self._page.job.answered))
         self.on_msg(Labeler._receive)
         register_weakly(self)
         outputs().note(self)
 
     def __repr__(self) -> str:
-        if self._controller.port.status.target == "class":
-            return f"Labeler(classes={self.session.classes})"
+        if option := self._page.job.task.option:
+            return f"Labeler({option}={self.session.classes})"
         return f"Labeler(questions={list(self.session.questions)})"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
@@ -59,23 +58,23 @@ class Labeler(anywidget.AnyWidget):
 
     @property
     def session(self) -> Session:
-        return self._controller.session
+        return self._page.session
 
-    def on_answer(self, callback: Callable[[Query, dict[str, bool | None]], object]) -> None:
+    def on_answer(self, callback: Callable[[Query, dict[str, Any]], object]) -> None:
         """Call `callback(query, answers)` once each answer given in the widget is saved. `answers` includes "label"."""
-        self._controller.callbacks.append(callback)
+        self._page.callbacks.append(callback)
 
-    def _receive(self, request: Request, buffers: object) -> None:
+    def _receive(self, request: dict[str, Any], buffers: object) -> None:
         if request.get("kind") == "plotly":
             self.send({"id": request.get("id"), "result": True}, [_plotly_script()])
         else:
-            self.send(respond(self._controller, request))
-            if self.answers != self._controller.answer_count:
-                self.set_trait("answers", self._controller.answer_count)
+            self.send(respond(self._page, request))
+            if self.answers != len(self._page.job.answered):
+                self.set_trait("answers", len(self._page.job.answered))
 
     def _changed(self) -> None:
         self.send({"changed": True})
-        self.set_trait("answers", self._controller.answer_count)
+        self.set_trait("answers", len(self._page.job.answered))
 
 
 def label(
@@ -95,7 +94,7 @@ def label(
         warnings.simplefilter("ignore", ColumnNotice)
         session = Session(table, questions, path=path, **options)
     labeler = Labeler(session, render=render)
-    labeler._controller.call = Call.made_in(sys._getframe(1))
+    labeler._page.call = Call.made_in(sys._getframe(1))
     return labeler
 
 

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from os import PathLike
 from pathlib import Path
 
-from .format import VERSION, Line, encode
+from .file import JournalFile
+from .lines import Columns, JobLine, Line, NewJob, Row, Step, as_line, encode
 from .state import State
-from .storage import JournalFile
 
 
 class Journal:
@@ -18,12 +19,19 @@ class Journal:
 
     def __init__(self, path: Path | None) -> None:
         self.file = None if path is None else JournalFile(path)
+        self.lines: dict[str, Line] = {}
         self.state = State()
         self.restored = 0
         """How often the file was found without some of its steps."""
         self.unsaved: list[Line] = []
-        self._reading = False
+        self._interrupted = False
         self._read()
+
+    @classmethod
+    def existing(cls, path: str | PathLike[str]) -> "Journal":
+        if not Path(path).expanduser().exists():
+            raise FileNotFoundError(f"There is no journal at {path}.")
+        return cls(Path(path))
 
     @property
     def path(self) -> Path | None:
@@ -32,7 +40,7 @@ class Journal:
     @property
     def is_outdated(self) -> bool:
         """The file has an older format, which the next write will upgrade."""
-        return self.file is not None and self.file.version < VERSION
+        return self.file is not None and self.file.is_outdated
 
     def sync(self) -> None:
         """Take in whatever has been written since, by this session or another."""
@@ -48,33 +56,73 @@ class Journal:
         with self.file.locked() if self.file else nullcontext():
             self._read()
             yield lines
+            lines[:] = [line for line in lines if line.id not in self.lines]
             if self.file is None:
-                self._read([json.loads(encode(line)) for line in lines])
+                self._read([as_line(json.loads(encode(line))) for line in lines])
             elif lines or self.unsaved:
                 if self.is_outdated:
-                    self.file.upgrade(self.state.lines.values())
+                    self.file.upgrade(self.lines.values())
                     self._read()
                 self.file.append(self.unsaved + lines, durable or bool(self.unsaved))
                 self._read()
 
+    def move_to(self, path: Path) -> None:
+        """Save there from now on. What that file already holds is merged in."""
+        moved = Journal(path)
+        with moved.writing() as lines:
+            lines.extend(self.lines.values())
+        self.file, self.lines, self.state = moved.file, moved.lines, moved.state
+
+    def lines_of(self, job: str) -> list[Line]:
+        """A journal of one job alone."""
+        own: dict[str, Line] = {}
+        last = None
+        for line in self.lines.values():
+            if isinstance(line, Step) and line.job == job:
+                own[line.id], last = as_line(json.loads(encode(line)) | {"after": last}), line.id
+            elif isinstance(line, JobLine | NewJob) and getattr(line, "job", line.id) != job:
+                continue
+            else:
+                own[line.id] = line
+        return list(own.values())
+
     def _read(self, new: Sequence[Line] = ()) -> None:
-        """After an interrupt or a damaged line the state may be half changed, so it is built again."""
-        broken, self._reading, known = self._reading, True, self.state.lines
+        """After an interrupt the file may have been read further than the state, so both start again."""
+        interrupted, self._interrupted = self._interrupted, True
         if self.file is None:
-            state = State(known.values()) if broken else self.state
-            for line in new:
-                state.apply(line)
+            numbered, anew = [(0, line) for line in [*(self.lines.values() if interrupted else ()), *new]], interrupted
         else:
-            if broken:
+            if interrupted:
                 self.file.rewind()
-            from_top, lines = self.file.read()
-            on_disk = {line["id"] for _, line in lines}
-            lost = [line for line in (known.values() if from_top else self.unsaved) if line["id"] not in on_disk]
-            self.restored += not self.unsaved and any("after" in line for line in lost)
-            # Where both sides have lines that the other lacks, the order of the file counts.
-            state = State() if broken or (from_top and on_disk - known.keys()) else self.state
-            for number, line in lines + [(0, line) for line in lost]:
-                with self.file.blaming(number):
-                    state.apply(line)
-            self.unsaved = lost
-        self.state, self._reading = state, False
+            from_top, numbered = self.file.read()
+            on_disk = {line.id for _, line in numbered}
+            lost = [line for line in (self.lines.values() if from_top else self.unsaved) if line.id not in on_disk]
+            self.restored += not self.unsaved and any(isinstance(line, Step) for line in lost)
+            anew, self.unsaved = interrupted or (from_top and bool(on_disk - self.lines.keys())), lost
+            numbered += [(0, line) for line in lost]
+        known, state = ({}, State()) if anew else (self.lines, self.state)
+        fresh = self._checked(numbered, known)
+        state = state.after(list(fresh.values()))
+        known.update(fresh)
+        self.lines, self.state, self._interrupted = known, state, False
+
+    def _checked(self, numbered: list[tuple[int, Line]], known: dict[str, Line]) -> dict[str, Line]:
+        """Those not yet known. Two copies that were joined have many lines in common."""
+        fresh: dict[str, Line] = {}
+        for number, line in numbered:
+            if line.id in known or line.id in fresh:
+                continue
+            needed = [(known.get(id) or fresh.get(id), kind) for id, kind in line.needs()]
+            if not all(isinstance(other, kind) for other, kind in needed):
+                raise self._damaged(number, "a line before it is missing")
+            if isinstance(line, Row) and not _fits(line, needed[0][0]):
+                raise self._damaged(number, "its cells do not fit its columns")
+            fresh[line.id] = line
+        return fresh
+
+    def _damaged(self, number: int, fault: str) -> ValueError:
+        return self.file.damaged(number, fault) if self.file else ValueError(fault)
+
+
+def _fits(row: Row, columns: Line | None) -> bool:
+    return isinstance(columns, Columns) and len(row.cells) == len(columns.names) == len(columns.storage)

@@ -1,61 +1,104 @@
 """Where a journal's rows are in one table."""
 
-from collections.abc import Collection
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Sequence
 
-from ..table.identity import Finder
-from .format import Line, new_line
+from ..engine.caching import cached_property
+from ..table.identity import Finder, Fingerprint
+from ..table.table import INDEX_LEFTOVERS
+from .ids import content_id, unused
+from .lines import Columns, Line, Row
 from .state import State
+
+
+def row_id(mark: Fingerprint, key: Sequence[str]) -> str:
+    """From the row's content, so that it has one id in every copy of a journal, however the table is sorted."""
+    names = key or [name for name in mark.cells if name not in INDEX_LEFTOVERS] or list(mark.cells)
+    return content_id("r", {name: mark.cells.get(name) for name in names})
 
 
 class Places:
     def __init__(self, finder: Finder) -> None:
         self.finder = finder
         self.positions: dict[str, int] = {}
+        """By the journal's id. It is replaced, never changed, so a reader may keep it."""
         self._ids: dict[int, str] = {}
         self._sought: set[str] = set()
         self._recorded: dict[str, int] = {}
         """The rows that were recorded from this very table, and so need no search."""
 
-    def is_behind(self, state: State) -> bool:
-        return len(self._sought) < len(state.rows)
-
     def id_at(self, position: int) -> str | None:
         return self._ids.get(position)
 
     def follow(self, state: State, used: Collection[str]) -> None:
-        """Find the rows that are new in the journal. Those only shown come last, to take no place from an answer."""
-        if self.is_behind(state):
-            new = {row: mark for row, mark in state.rows.items() if row not in self._sought}
-            self._place({row: self._recorded[row] for row in new if row in self._recorded})
-            for first in (True, False):
-                due = (row for row in new if row not in self.positions and (row in state.answered) == first)
-                if group := {row: new[row] for row in due}:
-                    self._place(self.finder.locate(group, self._ids.keys(), used))
-            self._sought.update(new)
+        """Find the rows that are new in the journal. No column in `used` may have changed."""
+        if len(self._sought) >= len(state.rows):
+            return
+        new = self._unsought(state)
+        self._place({row: self._recorded[row] for row in new if row in self._recorded})
+        if left := {row: mark for row, mark in new.items() if row not in self.positions}:
+            answered = state.answered
+            for group in (left.keys() & answered, left.keys() - answered):  # a row only shown takes no answer's place
+                self._place(
+                    self.finder.locate({row: left[row] for row in left if row in group}, self._ids.keys(), used)
+                )
+            self._share({row: left[row] for row in left if row in answered and row not in self.positions}, state, used)
+        self._sought.update(new)
+
+    def record(self, positions: Iterable[int], state: State) -> tuple[dict[int, str], list[Line]]:
+        """The journal's ids of these rows, and the lines for those that it lacks."""
+        ids, lines, layout = {}, list[Line](), self.layout
+        taken = ChainMap({}, state.rows)
+        for position in positions:
+            if (id := self._ids.get(position)) is None:
+                mark = self.finder.fingerprint(position)
+                id = unused(row_id(mark, self.finder.key), taken)
+                cells = list(mark.cells.values())
+                lines.append(Row(id=id, columns=layout.id, position=position, index=mark.index, cells=cells))
+                self._recorded[id] = position
+                taken[id] = mark
+            ids[position] = id
+        return ids, lines
+
+    def content_id(self, position: int) -> str:
+        """The id that a row gets when it is recorded, unless an identical one has it."""
+        return row_id(self.finder.fingerprint(position), self.finder.key)
+
+    def find(self, id: str, guess: int | None) -> int | None:
+        """A row whose cells the journal may not have. It is sought first where it was."""
+        if guess is not None and 0 <= guess < len(self.finder.table) and self.content_id(guess) == id:
+            return guess
+        return self.positions[id] if id in self.positions else self._by_content.get(id)
+
+    @cached_property
+    def layout(self) -> Columns:
+        layout, key = self.finder.layout, self.finder.key
+        names, storage = list(layout.columns), list(layout.columns.values())
+        id = content_id("t", [names, storage, key, layout.rows])
+        return Columns(id=id, names=names, storage=storage, key=key, rows=layout.rows)
+
+    @cached_property
+    def _by_content(self) -> dict[str, int]:
+        return {self.content_id(position): position for position in reversed(range(len(self.finder.table)))}
+
+    def _unsought(self, state: State) -> dict[str, Fingerprint]:
+        """New rows come last, unless the file was replaced."""
+        missing, found = len(state.rows) - len(self._sought), []
+        for row in reversed(state.rows):
+            if row not in self._sought:
+                found.append(row)
+                if len(found) == missing:
+                    break
+        return {row: state.rows[row] for row in reversed(found)}
+
+    def _share(self, lost: dict[str, Fingerprint], state: State, used: Collection[str]) -> None:
+        """Merged journals may have recorded one row twice, from tables with other columns or types."""
+        for row, position in (self.finder.locate(lost, (), used) if lost else {}).items():
+            holder = self._ids.get(position)
+            if holder and state.rows[holder].layout.columns != lost[row].layout.columns:
+                self.positions = self.positions | {row: position}
 
     def _place(self, found: dict[str, int]) -> None:
-        self.positions = self.positions | found
-        self._ids |= {position: row for row, position in found.items()}
-
-    def ids(self, positions: Collection[int], state: State, lines: list[Line]) -> dict[int, str]:
-        """The journal's ids of these rows. Those that it lacks are recorded in `lines`."""
-        ids = {position: self._ids[position] for position in positions if position in self._ids}
-        if new := [position for position in positions if position not in ids]:
-            columns = self.columns(state, lines)
-            for position in new:
-                mark = self.finder.fingerprint(position)
-                cells = list(mark.cells.values())
-                lines.append(new_line("row", columns=columns, position=position, index=mark.index, cells=cells))
-                ids[position], self._recorded[lines[-1]["id"]] = lines[-1]["id"], position
-        return ids
-
-    def columns(self, state: State, lines: list[Line]) -> str:
-        """The id of the line that describes this table."""
-        layout = self.finder.layout
-        names, storage = list(layout.columns), list(layout.columns.values())
-        described = {"names": names, "storage": storage, "key": self.finder.key, "rows": layout.rows}
-        for line in [*map(state.lines.__getitem__, state.layouts), *lines]:
-            if line["op"] == "columns" and described.items() <= line.items():
-                return str(line["id"])
-        lines.append(new_line("columns", **described))
-        return str(lines[-1]["id"])
+        if found:
+            self.positions = self.positions | found
+            self._ids |= {position: row for row, position in found.items()}

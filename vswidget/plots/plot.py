@@ -16,6 +16,8 @@ class Plot:
     scales: tuple[Scale, ...] = ()
     """Its axes, where a click between the points can stand for a row."""
     title: str = "Hypotheses"
+    help: str = ""
+    """How to read it, and any word of our own that it needs."""
 
 
 def sentences(*parts: str) -> str:

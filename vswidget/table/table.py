@@ -214,7 +214,9 @@ class Table:
 def _added_by_export(fields: list[Field]) -> list[Field]:
     """A label with its probability beside it, and who gave it. Learning from those would only copy the old model."""
     names = [re.sub(f"^({ADDED_PREFIX})+", "", field.name) for field in fields]
-    added = {place for place, name in enumerate(names) if name == "labeled_by" and "probability" in names}
+    added = {
+        place for place, name in enumerate(names) if name in ("labeled_by", "answered_by") and "probability" in names
+    }
     for place, name in enumerate(names):
         if name in ("match", "class") and names[place + 1 : place + 2] == ["probability"]:
             added |= {place, place + 1}

@@ -1,19 +1,18 @@
-"""The Set-up tab. js/pages/setup/messages.ts has the same names."""
+"""The Set-up tab. Edits gather in a draft, which is applied as a whole."""
 
-from collections.abc import Mapping
+from collections import Counter
 from typing import Any, TypedDict
 
-from ...core.port import Port
-from ...table.display import shorten
+from ...core.job import Job
+from ...tasks import TASKS
 from .. import meaning
-from ..controller import Controller
+from ..page import Page
 from ..routes import action, read
-from ..search import Offer, offer
-from .classes import apply_classes
-from .draft import Draft, arguments, changes, drafted
+from .classes import class_sources
+from .draft import Draft, arguments, changes, drafted, has_questions, task_id, task_of
 from .limits import rows_inside
 from .python import as_python
-from .questions import continued, wordings
+from .questions import continued, put_in_doubt, wording_of
 
 NOT_APPLIED = "These changes are not applied yet."
 NEW_JOB = "This is another job, with answers of its own. The present job stays saved."
@@ -21,14 +20,24 @@ EMBEDDING = "The model reads every row while you go on labeling."
 LISTED_COLUMNS = 40  # each is read in full to tell its kind; searching reaches the rest
 
 
+class TaskChoice(TypedDict):
+    id: str
+    title: str
+    has_questions: bool
+    has_recall: bool
+    names: str | None
+    """What its list of names is called, if it has one."""
+
+
 class Description(TypedDict):
     draft: Draft
+    tasks: list[TaskChoice]
     columns: list[str]
     rich: bool
     """The model reads text or pictures."""
 
 
-class Outlook(TypedDict):
+class Consequences(TypedDict):
     """What applying a draft would give."""
 
     python: str
@@ -40,7 +49,7 @@ class Outlook(TypedDict):
 
 
 class ColumnKind(TypedDict):
-    column: int
+    column: str
     kind: str
     choices: list[str]
     note: str
@@ -52,102 +61,99 @@ class Kinds(TypedDict):
 
 
 @read("setup")
-def describe(controller: Controller) -> Description:
-    port = controller.port
-    rich = any(column.medium for column in port.status.questions.columns)
-    columns = [shorten(field.name, 80) for field in port.table.fields]
-    return {"draft": drafted(port), "columns": columns, "rich": rich}
+def describe(page: Page) -> Description:
+    job = page.job
+    tasks = [
+        TaskChoice(
+            id=task_id(t),
+            title=t.view.title,
+            has_questions=has_questions(t),
+            has_recall=t.goal == "find",
+            names=t.option,
+        )
+        for t in TASKS
+    ]
+    rich = any(column.medium for column in job.questions.columns)
+    return {"draft": drafted(job), "tasks": tasks, "columns": [field.name for field in job.table.fields], "rich": rich}
 
 
-@read("outlook")
-def outlook(controller: Controller, draft: Draft) -> Outlook:
-    port = controller.port
-    named = wordings(port.table.fields, draft["questions"])
+@read("consequences")
+def consequences(page: Page, base: Draft, draft: Draft) -> Consequences:
+    job, wordings = page.job, list(map(wording_of, draft["questions"]))
     try:
-        wanted, changed = arguments(port, draft), changes(port, draft)
-        rows = rows_inside(port.table, wanted["where"] or {})
-        note = _consequences(port, draft, wanted, changed)
+        wanted, changed = arguments(job, base, draft), changes(job, base, draft)
+        rows, note = rows_inside(job.table, wanted["where"]), _note(job, draft, wanted, changed)
     except ValueError as error:
-        return {"python": "", "wordings": named, "rows": "", "changed": True, "note": "", "problem": str(error)}
-    python = as_python(controller, wanted, changed)
-    return {"python": python, "wordings": named, "rows": rows, "changed": bool(changed), "note": note, "problem": ""}
+        return {"python": "", "wordings": wordings, "rows": "", "changed": True, "note": "", "problem": str(error)}
+    python = as_python(page, wanted, changed)
+    return {"python": python, "wordings": wordings, "rows": rows, "changed": bool(changed), "note": note, "problem": ""}
 
 
 @action("set up")
-def apply(controller: Controller, draft: Draft) -> None:
-    port = controller.port
-    wanted, changed = arguments(port, draft), changes(port, draft)
-    if not changed:
-        return
+def apply(page: Page, base: Draft, draft: Draft) -> None:
+    job, task = page.job, task_of(draft)
+    wanted, changed = arguments(job, base, draft), changes(job, base, draft)
     embed = changed.pop("embed") if changed.get("embed") else None  # it takes minutes, so it gets a thread
-    same_classes = port.status.target == "class" and wanted["classes"] is not None
-    if changed.keys() & {"questions", "combine"} or ("classes" in changed and not same_classes):
+    same_kind = task.kind == job.task.kind
+    renamed = same_kind and task.option and (changed.pop(task.option, None) or draft["classes"] != base["classes"])
+    if changed.keys() & {"questions", "combine"} or not same_kind:
         changed |= {name: wanted[name] for name in ("questions", "combine")}
-        changed["continues"] = _continues(port, draft)
-    if options := {name: value for name, value in changed.items() if not (name == "classes" and same_classes)}:
-        port.change(**options)
-    if same_classes:
-        apply_classes(controller.session, draft["classes"])
-    controller.questions_changed()
+        changed["continues"] = _continues(job, draft)
+    if changed:
+        page.session.configure(**changed)
+    if renamed:
+        edited = [item for item in draft["classes"] if item not in base["classes"]]
+        page.session.edit_classes(class_sources(job.labels.classes, edited))
+    if "who" in changed:
+        page.remember_name()
+    if page.job.id != job.id:
+        page.arrive()
+        page.is_new = False  # Set-up has said that this is another job
     if embed:
-        meaning.start(controller, embed)
+        meaning.start(page, embed)
 
 
 @action("revisit")
-def revisit(controller: Controller, question: str) -> None:
-    controller.session.revisit(question)
-    controller.open(None)
-
-
-@read("values to limit")
-def values_to_limit(controller: Controller, column: int, text: str, chosen: list[int]) -> Offer:
-    whole = controller.port.table
-    found = offer(whole, whole.fields[column], text, chosen)
-    return found if found["control"] == "values" else found | {"missing": 0}  # a range never holds a missing value
+def revisit(page: Page, question: str) -> None:
+    page.session.revisit({saved.id: saved.wording for saved in page.job.asked.questions}[question])
+    page.opened = None
 
 
 @read("kinds")
-def kinds(controller: Controller, text: str) -> Kinds:
-    table = controller.port.table
-    fitting = [(n, field) for n, field in enumerate(table.fields) if text.strip().casefold() in field.name.casefold()]
+def kinds(page: Page, text: str) -> Kinds:
+    table = page.job.table
+    fitting = [field for field in table.fields if text.strip().casefold() in field.name.casefold()]
     columns = [
         ColumnKind(
-            column=number,
+            column=field.name,
             kind=table.kind(field) or "unreadable",
             choices=table.choices(field),
             note=table.left_out.get(field.name, ""),
         )
-        for number, field in fitting[:LISTED_COLUMNS]
+        for field in fitting[:LISTED_COLUMNS]
     ]
     return {"columns": columns, "more": len(fitting) - len(columns)}
 
 
-def _consequences(port: Port, draft: Draft, wanted: Mapping[str, Any], changed: Mapping[str, Any]) -> str:
+def _continues(job: Job, draft: Draft) -> dict[str, list[str]] | None:
+    """None if the draft is another job."""
+    if task_of(draft).kind != job.task.kind:
+        return None
+    return continued(job, draft["questions"]) if has_questions(job.task) else {}
+
+
+def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any]) -> str:
     if not changed:
         return ""
-    if _leaves_job(port, draft):
+    continues, notes = _continues(job, draft), [NOT_APPLIED]
+    if continues is None and job.answered:
         return NEW_JOB
-    notes = [NOT_APPLIED]
-    if changed.keys() & {"questions", "combine"} and draft["goal"] != "classes" and port.status.situation.said:
-        notes.append(_doubts(port.put_in_doubt(wanted["questions"], wanted["combine"], _continues(port, draft))))
-    if changed.get("embed"):
-        notes.append(EMBEDDING)
-    return " ".join(notes)
-
-
-def _doubts(labels: list[bool]) -> str:
-    if not labels:
-        return "No label is put in doubt."
-    counts = {"match": labels.count(True), "non-match": labels.count(False)}
-    parts = " and ".join(f"{count:,} {noun}{'es' * (count > 1)}" for noun, count in counts.items() if count)
-    return f"They put {parts} in doubt: those labels stand, and their rows are asked first."
-
-
-def _continues(port: Port, draft: Draft) -> dict[str, list[str]]:
-    return {} if draft["goal"] == "classes" else continued(port.table.fields, port.status, draft["questions"])
-
-
-def _leaves_job(port: Port, draft: Draft) -> bool:
-    status, sorting = port.status, draft["goal"] == "classes"
-    unrelated = not (sorting or status.pointing or _continues(port, draft))
-    return bool(status.situation.said) and (sorting != (status.target == "class") or unrelated)
+    if changed.keys() & {"questions", "combine"} and has_questions(job.task) and job.answered:
+        doubted = Counter(job.labels.words(answer) for answer in put_in_doubt(job, wanted, continues or {}))
+        counts = " and ".join(f"{count:,} labeled {words}" for words, count in doubted.items())
+        notes.append(
+            f"They put {counts} in doubt: those labels stand, and are asked first."
+            if doubted
+            else "No label is put in doubt."
+        )
+    return " ".join([*notes, *[EMBEDDING] * bool(changed.get("embed"))])

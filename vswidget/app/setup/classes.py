@@ -1,44 +1,31 @@
-"""Editing the list of classes."""
+"""Editing the list of classes or tags."""
 
-from collections.abc import Hashable, Sequence
-from typing import TypedDict
-from uuid import uuid4
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
-from ...core.session import Session
+from ...journal.ids import folded
 
 
 class DraftClass(TypedDict):
     name: str
-    continues: list[int]
-    """The saved classes whose rows it takes, by number. The first is the one that it was."""
+    continues: list[str]
+    """The ids of the saved classes whose rows it takes. The first is the one that it was."""
 
 
-def drafted_classes(saved: Sequence[Hashable]) -> list[DraftClass]:
-    return [{"name": str(name), "continues": [number]} for number, name in enumerate(saved)]
+def drafted_classes(saved: Mapping[str, Any]) -> list[DraftClass]:
+    return [{"name": str(name), "continues": [id]} for id, name in saved.items()]
 
 
-def class_names(saved: Sequence[Hashable], classes: list[DraftClass]) -> list[Hashable]:
-    """A name that was not retyped keeps its type."""
-    if any(item["continues"] and not item["name"] for item in classes):
+def class_sources(saved: Mapping[str, Any], classes: list[DraftClass]) -> dict[Any, list[Any]]:
+    """For each name, the saved classes whose rows it takes. A name that was not retyped keeps its type."""
+    if any(item["continues"] and not item["name"].strip() for item in classes):
         raise ValueError("Type a name for each class.")
-    typed = [" ".join(item["name"].casefold().split()) for item in classes if item["name"]]
-    if twice := [name for name in typed if typed.count(name) > 1]:
-        raise ValueError(f"Two classes are called {twice[0]!r}. To make them one, use Merge.")
-    as_given = {str(name): name for name in saved}
-    return [as_given.get(item["name"], item["name"]) for item in classes if item["name"]]
-
-
-def apply_classes(session: Session, classes: list[DraftClass]) -> None:
-    saved = list(session.classes)
-    named = list(zip(class_names(saved, classes), (item["continues"] for item in classes if item["name"]), strict=True))
-    for _, numbers in named:
-        for number in numbers[1:]:
-            session.merge_classes(saved[number], into=saved[numbers[0]])
-    renames = {saved[numbers[0]]: name for name, numbers in named if numbers and saved[numbers[0]] != name}
-    for old in [old for old in renames if old in renames.values()]:  # its name is wanted for another
-        session.rename_class(old, interim := uuid4().hex)
-        renames[interim] = renames.pop(old)
-    for old, new in renames.items():
-        session.rename_class(old, new)
-    for name in (name for name, numbers in named if not numbers):
-        session.add_class(name)
+    typed = [folded(item["name"]) for item in classes]
+    if twice := [item["name"] for item, name in zip(classes, typed, strict=True) if name and typed.count(name) > 1]:
+        raise ValueError(f"Two classes are called {twice[0]!r}. To make them one, merge them.")
+    as_given = {str(name): name for name in saved.values()}
+    return {
+        as_given.get(item["name"], item["name"].strip()): [saved[id] for id in item["continues"] if id in saved]
+        for item in classes
+        if item["name"].strip()
+    }

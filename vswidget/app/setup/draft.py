@@ -3,25 +3,26 @@
 from contextlib import suppress
 from typing import Any, TypedDict
 
-from ...core.port import Port
-from ...core.setup import LIFTED
+from ...core.job import Job
+from ...core.task import Task
+from ...tasks import TASKS
+from ..cells import field_named
 from ..search import Filter
-from .classes import DraftClass, class_names, drafted_classes
+from .classes import DraftClass, class_sources, drafted_classes
 from .limits import as_filters, as_where
 from .questions import DraftQuestion, drafted_questions, question_arguments
 
 
 class Draft(TypedDict):
-    """Columns are numbers in the table, and what the user types stays text."""
+    """Columns go by their names, and what the user types stays text."""
 
-    goal: str
-    """One of `goal=`, or "classes"."""
+    task: str
     recall: str
     pointing: bool
     questions: list[DraftQuestion]
     combine: str
-    columns: list[int]
-    """Those that classes are learned from; none stands for all."""
+    columns: list[str]
+    """Those that a task without questions learns from; none stands for all."""
     classes: list[DraftClass]
     limits: list[Filter]
     about: str
@@ -29,95 +30,111 @@ class Draft(TypedDict):
     model: str
     """Its name or folder. Empty is the default one, or whatever else `embed=` was given in Python."""
     who: str
+    guidelines: str
+    words_for: str
+    words_against: str
+    overlap: str
     method: str
     loss: str
     budget: str
     seed: str
-    show: list[int]
+    show: list[str]
     kinds: dict[str, str]
     """Only those that the page has changed."""
 
 
-def in_force(port: Port) -> dict[str, Any]:
-    """The job's options, with a value also for those that were never given."""
-    return {name: LIFTED.get(name) if value is None else value for name, value in port.options().items()}
+def task_id(task: Task[Any]) -> str:
+    return f"{task.kind} {task.goal}"
 
 
-def drafted(port: Port) -> Draft:
-    status, options, fields = port.status, in_force(port), port.table.fields
-    questions, combine = drafted_questions(fields, status)
-    has_classes = status.target == "class"
+def task_of(draft: Draft) -> Task[Any]:
+    return {task_id(task): task for task in TASKS}[draft["task"]]
+
+
+def has_questions(task: Task[Any]) -> bool:
+    return task.kind == TASKS[0].kind
+
+
+def drafted(job: Job) -> Draft:
+    settings, asks = job.settings, has_questions(job.task)
+    questions, combine = drafted_questions(job) if asks else ([], "all")
     return {
-        "goal": "classes" if has_classes else options["goal"],
-        "recall": f"{100 * options['recall']:g}",
-        "pointing": status.pointing or has_classes,
-        "questions": [] if has_classes else questions,
+        "task": task_id(job.task),
+        "recall": f"{100 * settings.recall:g}",
+        "pointing": job.asked.is_open or not asks,
+        "questions": questions,
         "combine": combine,
-        "columns": _chosen_columns(port) if has_classes else [],
-        "classes": drafted_classes(status.situation.classes),
-        "limits": as_filters(port.table, options["where"]),
-        "about": options["about"] or "",
-        "embed": bool(options["embed"]),
-        "model": options["embed"] if isinstance(options["embed"], str) else "",
-        "who": options["who"] or "",
-        "method": options["method"],
-        "loss": options["loss"],
-        "budget": str(options["budget"]),
-        "seed": str(options["seed"]),
-        "show": [fields.index(field) for field in port.shown],
+        "columns": [] if asks else job.asked.columns,
+        "classes": drafted_classes(job.labels.classes),
+        "limits": as_filters(job.table, settings.where),
+        "about": settings.about,
+        "embed": bool(settings.embed),
+        "model": settings.embed if isinstance(settings.embed, str) else "",
+        "who": settings.who,
+        "guidelines": settings.guidelines,
+        "words_for": ", ".join(settings.highlights.get("for", [])),
+        "words_against": ", ".join(settings.highlights.get("against", [])),
+        "overlap": settings.overlap if settings.overlap == "everyone" else f"{settings.overlap:g}",
+        "method": settings.method,
+        "loss": settings.loss,
+        "budget": str(settings.budget),
+        "seed": str(settings.seed),
+        "show": [field.name for field in job.prepared.shown],
         "kinds": {},
     }
 
 
-def arguments(port: Port, draft: Draft) -> dict[str, Any]:
-    """The keywords of `Session` that a draft stands for."""
-    status, options, fields = port.status, in_force(port), port.table.fields
-    if draft["goal"] == "classes":
-        classes = class_names(status.situation.classes, draft["classes"])
-        asked = {"questions": [fields[number] for number in draft["columns"]] or None, "combine": "all"}
+def arguments(job: Job, base: Draft, draft: Draft) -> dict[str, Any]:
+    """The keywords of `Session` that a draft stands for. `base` is what the user began to edit."""
+    settings, task, table = job.settings, task_of(draft), job.table
+    if has_questions(task):
+        asked = question_arguments(job, draft["questions"], draft["combine"], draft["pointing"])
     else:
-        classes = None
-        asked = question_arguments(fields, status.questions, draft["questions"], draft["combine"], draft["pointing"])
-    finding, kinds = draft["goal"] == "find", {fields[int(n)].label: kind for n, kind in draft["kinds"].items()}
-    return asked | {
-        "classes": classes,
-        "goal": "find" if finding else "learn",
-        "recall": _recall(draft["recall"]) if finding else options["recall"],
-        "where": as_where(port.table, draft["limits"], options["where"]) or None,
-        "about": draft["about"].strip() or None,
-        "embed": _model(draft["model"].strip(), options["embed"]) if draft["embed"] else None,
-        "kinds": {**(options["kinds"] or {}), **kinds} or None,
-        "who": draft["who"].strip() or None,
+        asked = {"questions": [field_named(table, name) for name in draft["columns"]] or None, "combine": "all"}
+    lists: dict[str, Any] = {other.option: None for other in TASKS if other.option}
+    if task.option:
+        lists[task.option] = list(class_sources(job.labels.classes, draft["classes"]))
+    words = {"for": draft["words_for"], "against": draft["words_against"]}
+    return {
+        **asked,
+        **lists,
+        "goal": task.goal,
+        "recall": _recall(draft["recall"]) if task.goal == "find" else settings.recall,
+        "where": as_where(table, base["limits"], draft["limits"], settings.where),
+        "about": draft["about"].strip(),
+        "embed": draft["embed"] and _model(draft["model"].strip(), settings.embed),
+        "kinds": {**settings.kinds, **draft["kinds"]},
+        "who": draft["who"].strip(),
+        "guidelines": draft["guidelines"].strip(),
+        "highlights": {side: found for side, text in words.items() if (found := _words(text))},
+        "overlap": draft["overlap"] if draft["overlap"] == "everyone" else float(draft["overlap"]),
         "method": draft["method"],
         "loss": draft["loss"],
-        "budget": _whole(draft["budget"], "The budget", 1) if draft["method"] == "da2" else options["budget"],
+        "budget": _whole(draft["budget"], "The budget", 1) if draft["method"] == "da2" else settings.budget,
         "seed": _whole(draft["seed"], "The seed", 0),
-        "show": [fields[number] for number in draft["show"]] or None,
+        "show": [field_named(table, name) for name in draft["show"]] or None,
     }
 
 
-def changes(port: Port, draft: Draft) -> dict[str, Any]:
-    before, after = arguments(port, drafted(port)), arguments(port, draft)
+def changes(job: Job, base: Draft, draft: Draft) -> dict[str, Any]:
+    """Only what this user has changed, so that a colleague's edits since stay."""
+    before, after = arguments(job, base, base), arguments(job, base, draft)
     return {name: value for name, value in after.items() if repr(value) != repr(before[name])}  # `==` fails on arrays
-
-
-def _chosen_columns(port: Port) -> list[int]:
-    """Empty if the model has every column that it could use."""
-    table, used = port.table, [column.field for column in port.status.questions.columns]
-    spared = {*table.left_out, *(field.name for field in [*used, *port.shown])}
-    unused = [field for field in table.content if field.name not in spared]
-    return [table.fields.index(field) for field in used] if len(unused) > len(port.options()["key"] or ()) else []
 
 
 def _model(name: str, before: Any) -> Any:
     return name or (before if before and not isinstance(before, str) else True)
 
 
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.replace("\n", ",").split(",") if word.strip()]
+
+
 def _recall(text: str) -> float:
     with suppress(ValueError):
         if 1 <= (percentage := float(text.rstrip("% "))) <= 100:
             return percentage / 100
-    raise ValueError(f"The recall must be a number from 1 to 100, not {text!r}.")
+    raise ValueError(f"The share to find must be a number from 1 to 100, not {text!r}.")
 
 
 def _whole(text: str, what: str, least: int) -> int:

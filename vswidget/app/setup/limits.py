@@ -9,9 +9,9 @@ import pandas as pd
 
 from ...table.display import shorten
 from ...table.encoders.encoder import Encoder
-from ...table.frames import Field
 from ...table.table import Table
 from ...table.where import inside, is_open, parse_limits
+from ..cells import field_named
 from ..search import Filter
 
 
@@ -19,32 +19,26 @@ def as_filters(table: Table, where: Mapping[str, Any]) -> list[Filter]:
     return [_filter(table, name, given) for name, given in where.items()]
 
 
-def as_where(table: Table, filters: list[Filter], before: Mapping[str, Any]) -> dict[str, Any]:
-    """A limit that was not edited stays exactly as it was given. An empty filter is no limit."""
-    kept, where = list(zip(as_filters(table, before), before.items(), strict=True)), {}
-    for wanted in filters:
-        field = table.fields[wanted["column"]]
-        name, given = next((item for old, item in kept if old == wanted), (field.name, None))
-        if given is not None or (given := _given(table.column(field), wanted)):
-            where[name] = given
-    return where
+def as_where(table: Table, before: list[Filter], after: list[Filter], present: Mapping[str, Any]) -> dict[str, Any]:
+    """The present limits, with only those changed that the user has changed. An empty filter is no limit."""
+    edited = {wanted["column"]: wanted for wanted in after if wanted not in before}
+    removed = {wanted["column"] for wanted in before} - {wanted["column"] for wanted in after}
+    where = {name: given for name, given in present.items() if name not in removed and name not in edited}
+    given = {name: _given(table.column(field_named(table, name)), wanted) for name, wanted in edited.items()}
+    return where | {name: limit for name, limit in given.items() if limit}
 
 
 def rows_inside(table: Table, where: Mapping[str, Any]) -> str:
-    limits = parse_limits({_field(table, name): given for name, given in where.items()}, table.column)
+    limits = parse_limits({field_named(table, name): given for name, given in where.items()}, table.column)
     if limits and not (count := inside(limits, table.frame).sum()):
         raise ValueError("No row is inside these limits.")
     return f"{count:,} of {len(table):,} rows are inside." if limits else ""
 
 
-def _field(table: Table, name: str) -> Field:
-    return next(field for field in table.fields if field.name == name)
-
-
 def _filter(table: Table, name: str, given: Any) -> Filter:
-    field = _field(table, name)
+    field = field_named(table, name)
     column = table.column(field)
-    found = Filter(column=table.fields.index(field), low="", high="", values=[], text="", missing=False)
+    found = Filter(column=name, low="", high="", values=[], text="", missing=False)
     if isinstance(given, tuple) and column.quantity:
         low, high = ("" if is_open(end) else str(end) for end in given)
         return found | {"low": low, "high": high}

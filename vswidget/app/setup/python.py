@@ -4,23 +4,25 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.session import Session
-from ...core.setup import LIFTED
+from ...core.options import Settings
+from ...session import Session
 from ...table.frames import Field
-from ..controller import Controller
+from ..page import Page
 
 WIDTH = 40  # characters that fit the box; a longer call gets a line for each argument
 
 
-def as_python(controller: Controller, arguments: Mapping[str, Any], changed: Mapping[str, Any]) -> str:
+def as_python(page: Page, arguments: Mapping[str, Any], changed: Mapping[str, Any]) -> str:
     """What Set-up cannot edit, and a function that it has not changed, stays as the user wrote it."""
-    call, values = controller.call, {**controller.port.options(), **arguments, "render": controller.render}
+    job, call = page.job, page.call
+    columns = {"key": job.prepared.key or None, "show": job.prepared.shown or None}
+    values = {**vars(job.settings), **columns, **page.saving(), **arguments, "render": page.render}
     defaults = {name: given.default for name, given in inspect.signature(Session).parameters.items()}
     defaults |= {"path": "auto", "render": None}
     questions = values.pop("questions")
 
     def is_default(name: str, value: Any) -> bool:
-        return _source(value) in (_source(defaults[name]), _source(LIFTED.get(name, defaults[name])))
+        return _source(value) in (_source(defaults[name]), _source(vars(Settings()).get(name, defaults[name])))
 
     keywords = {name: _source(value) for name, value in values.items() if not is_default(name, value)}
     kept = {*(call.keywords.keys() - {"table", *arguments}), *({"embed"} - changed.keys())}

@@ -32,7 +32,7 @@ def decision(added: dict[str, Any]) -> str:
     if name == "match":
         label = "included" if label else "excluded"
     words = "no class" if label is None else str(label)
-    return f"predicted {words}" if added.get("labeled_by", "model") == "model" else words
+    return f"predicted {words}" if added.get("labeled_by") != "user" else words
 
 
 def _made(table: Any) -> Iterator[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints, Rng, sample_rows
+from ...engine.arrays import Bools, Floats, Ints, Rng, sample_rows
 from ...engine.factvs import take
 from ...engine.missed import draw_shares
 from ...engine.selection.checks import suspicion
@@ -96,13 +96,13 @@ class Design:
         return Estimate(value, low, float(np.quantile(recalls(missed @ (yes[1:] > 0)), 1 - TAIL)))
 
 
-def plan_audit(snapshot: Snapshot, count: int, rng: Rng) -> tuple[Ints, Design]:
-    """At most `count` rows, in the order to show them."""
-    unlabeled = snapshot.table.admits.copy()
+def plan_audit(snapshot: Snapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, Design]:
+    """At most `count` of these rows, in the order to show them."""
+    unlabeled = among.copy()
     unlabeled[snapshot.labeled] = False
     predicted, rejected = (np.flatnonzero(unlabeled & side) for side in (snapshot.predictions, ~snapshot.predictions))
     ranked, chances = _ranked(snapshot, rejected[sample_rows(len(rejected), RANKED, rng)], rng)
-    weight, labeled = max(len(rejected) / RANKED, 1), int(np.sum(snapshot.labeled_as == 1))
+    weight, labeled = max(len(rejected) / RANKED, 1), int(np.sum(snapshot.labeled_as[among[snapshot.labeled]] == 1))
     return design_audit(labeled, predicted, ranked, chances, weight, count, rng)
 
 

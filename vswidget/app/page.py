@@ -1,0 +1,159 @@
+"""What one person has in front of them.
+
+The page changes a session only through the public methods that a program uses. To show it, it also reads the job and
+the fitted model, which never change; this is the one file that reaches for them.
+"""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from secrets import randbelow
+from typing import Any
+
+import pandas as pd
+from platformdirs import user_state_path
+
+from ..core import steps
+from ..core.audit import BaseAudit
+from ..core.job import Job
+from ..core.notices import Notice
+from ..core.query import Query
+from ..core.view import Said, TaskView
+from ..engine.strata import Estimate
+from ..journal.lines import encode_all
+from ..session import Session
+from .background import Background
+from .call import Call
+
+
+class Page:
+    def __init__(
+        self,
+        session: Session,
+        changed: Callable[[], None],
+        render: Callable[[pd.Series], str] | None = None,
+        is_owner: bool = True,
+    ) -> None:
+        self.session, self.render, self.is_owner = session, render, is_owner
+        self.stamp = randbelow(2**40)
+        """Grows with every action. An action names the stamp that was on screen, so a repeated one is dropped."""
+        self.background = Background(session._priority.background)
+        self.writing: dict[str, Future[Any]] = {}
+        self.callbacks: list[Callable[[Query, dict[str, Any]], object]] = []
+        self.call = Call()
+        self.columns: dict[Any, Any] = {}
+        """What the card has worked out about each column."""
+        self.opened: int | None = None
+        """A row that the user chose, which goes before any other."""
+        self.auditing: BaseAudit | None = None
+        self.last_answered: int | None = None
+        self.is_new = True
+        """Nothing has been answered since the job was opened."""
+        self._changed, self._lock, self._actor = changed, threading.RLock(), list[int]()
+        if is_owner and not self.job.who and (name := _remembered_name(session.path)):
+            session.configure(who=name)
+        session._opened.workspace.watchers.add(self)
+
+    @classmethod
+    def for_person(cls, session: Session, who: str, changed: Callable[[], None]) -> "Page":
+        """A guest's, on the same table and journal."""
+        return cls(session._for(who), changed, is_owner=False)
+
+    @property
+    def job(self) -> Job:
+        return self.session._job
+
+    @property
+    def view(self) -> TaskView[Any]:
+        return self.job.task.view
+
+    @property
+    def version(self) -> tuple[Any, ...]:
+        return self.stamp, self.job.revision
+
+    def fitted(self, steps: int | None = None) -> tuple[Job, Any]:
+        return self.session._learner.fitted(steps)
+
+    def notices(self) -> list[Notice]:
+        return self.session._notices.current()
+
+    def next_undo(self) -> str | None:
+        job = self.job
+        return steps.describe(steps.undoable(self.session._opened, job), job)
+
+    def look_ahead(self, position: int, said: Said) -> None:
+        job, opened = self.job, self.session._opened
+        answer = steps.parse(opened, job, job.task.view.given(job, said), self.reasons(said))
+        self.session._learner.look_ahead(position, answer)
+
+    def reasons(self, said: Said) -> list[tuple[Any, ...]]:
+        """As `because=`."""
+        return [tuple(map(self.session._opened.loaded.field, names)) for names in said.get("because", [])]
+
+    def audit_report(self, audit: BaseAudit) -> tuple[dict[str, Estimate], list[int]]:
+        """Its figures, and the numbers of rows that are worth adding."""
+        return audit._estimates(), [] if audit.remaining else audit._worth_adding()
+
+    def journal_text(self) -> bytes:
+        with self.session._opened.workspace.lock:
+            return encode_all(self.session._opened.journal.lines.values())
+
+    def saving(self) -> dict[str, Any]:
+        """`path=` and `name=`, as they were given."""
+        return self.session._saving
+
+    def remember_name(self) -> None:
+        """A name that was typed here is this person's next time too, though the cell does not give it."""
+        if place := _name_file(self.session.path):
+            with suppress(OSError):
+                place.parent.mkdir(0o700, parents=True, exist_ok=True)
+                place.write_text(self.job.settings.who, "utf-8")
+
+    def query(self) -> Query | None:
+        """A row that the user opened, else the audit's, else the model's."""
+        if self.opened is not None:
+            return self.session.row(position=self.opened)
+        return self.auditing.ask() if self.auditing is not None else self.session.ask()
+
+    def arrive(self) -> None:
+        """The answers are another set, so nothing that was on screen holds."""
+        self.opened, self.auditing, self.last_answered, self.is_new = None, None, None, True
+
+    def waiting(self) -> AbstractContextManager[None]:
+        """Hold this while the user waits: background work gives way."""
+        return self.session._priority.foreground()
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Handlers may run on several threads, and one action must end before the next begins."""
+        with self.waiting(), self._lock:
+            self._actor.append(threading.get_ident())
+            try:
+                yield
+            finally:
+                self._actor.pop()
+
+    def begin(self, stamp: int | None) -> None:
+        if stamp != self.stamp:
+            raise ValueError("The screen had already moved on, so that press was ignored.")
+        self.stamp += 1
+        self.background.clear()
+
+    def session_changed(self) -> None:
+        if threading.get_ident() not in self._actor:  # an action's reply carries the new screen
+            self._changed()
+
+
+def _name_file(journal: Path | None) -> Path | None:
+    folder = Path(os.environ.get("VSWIDGET_CACHE") or user_state_path("vswidget"))
+    return journal and folder / "names" / hashlib.sha256(os.fsencode(journal)).hexdigest()[:32]
+
+
+def _remembered_name(journal: Path | None) -> str:
+    with suppress(OSError):
+        return place.read_text("utf-8") if (place := _name_file(journal)) else ""
+    return ""

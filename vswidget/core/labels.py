@@ -1,0 +1,105 @@
+"""What a task's labels are: how they are given, read back and put into numbers. None of it needs the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ..engine.arrays import Bools, Floats
+from ..engine.factvs import Rows
+from ..journal.histories import Histories, Who
+from ..journal.lines import Answer, Name
+from ..journal.questions import QuestionSet, Reason
+from ..journal.state import JobState
+
+
+@dataclass
+class Revisits:
+    """What changes of mind do to the answers. The first two are by person and row."""
+
+    amended: dict[tuple[Who, str], Answer] = field(default_factory=dict)
+    outdated: dict[tuple[Who, str], list[str]] = field(default_factory=dict)
+    """The questions whose answer is set aside."""
+    queues: dict[Who, list[str]] = field(default_factory=dict)
+    """The rows to ask again, in order."""
+
+
+class LabelType(ABC):
+    """For one job, as its questions and classes now stand."""
+
+    parts: Sequence[str] = ()
+    """The ids that get a yes or no of their own in the model's arrays."""
+    classes: Mapping[str, Any] = {}
+    """The classes or tags by id, as the user gave them."""
+    dtype: Any = object
+    """Of the column "label"."""
+
+    def __init__(self, saved: JobState, questions: QuestionSet, listed: Mapping[str, Any]) -> None:
+        """`listed` has the classes or tags of this session's call, by id."""
+        self.questions = questions
+
+    @abstractmethod
+    def parse(self, given: Any, because: tuple[Reason, ...] = ()) -> Answer:
+        """What a caller passes to `Session.answer`, checked."""
+
+    def parse_import(self, cells: Mapping[str, Any]) -> Answer:
+        """One row of a table of labels, by `heading`. It may have been through a spreadsheet."""
+        return self.parse(cells["label"])
+
+    def heading(self, column: str) -> str | None:
+        """What an imported column of this name answers, if anything."""
+        return "label" if column.strip().casefold() == "label" else None
+
+    def translated(self, answer: Answer, theirs: "LabelType") -> Answer:
+        """An answer from another job of this kind."""
+        return self.parse_import({"label": theirs.value(answer)})
+
+    def present(self, answer: Answer) -> Answer:
+        """A saved answer, under the present questions."""
+        return answer
+
+    def overlaid(self, old: Answer, new: Answer) -> Answer:
+        """An imported answer over the same person's earlier one, where a blank changes nothing."""
+        return old if (old.label, old.answers) == (new.label, new.answers) else new
+
+    def value(self, answer: Answer) -> Hashable:
+        """The label as the user gives it, or None. People disagree where these differ."""
+        return answer.label
+
+    def words(self, answer: Answer) -> str:
+        """The label, for a list."""
+        return "unsure" if answer.label is None else str(self.value(answer))
+
+    def frame(self, answers: Iterable[Answer], index: pd.Index) -> pd.DataFrame:
+        labels = pd.Series([self.value(answer) for answer in answers], index, dtype=object)
+        return labels.astype(self.dtype).to_frame("label")
+
+    @abstractmethod
+    def number(self, label: Name) -> float:
+        """A label in the model's arrays."""
+
+    def line(self, answer: Answer) -> list[Any]:
+        """The answer to each of `parts`, and then the label if it tells the model more than they do."""
+        return [*(answer.answers.get(part) for part in self.parts), None]
+
+    def blamed(self, answer: Answer) -> set[str | None]:
+        """The parts whose no comes from pointing at cells."""
+        return set()
+
+    def weighed(self, labels: Floats, votes: Floats, settled: Bools) -> tuple[Floats, Floats] | None:
+        """From people by rows, the labels to learn from and how far to trust each. None leaves that to the model."""
+        return None
+
+    def in_doubt(self, answer: Answer) -> bool:
+        """An edit of the questions may have overturned this label."""
+        return False
+
+    def revisits(self, histories: Histories, rows: Rows, positions: Mapping[str, int]) -> Revisits:
+        """`rows` are the table's, for each question."""
+        return Revisits()
+
+    def question(self, wording: str) -> str:
+        """The id of the question that has, or had, this wording."""
+        raise ValueError("Only yes or no labels have questions. Answer the rows again, or rename or merge classes.")

@@ -1,0 +1,156 @@
+"""The user's table, loaded and encoded as far as a job's options and questions need it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+from msgspec.structs import replace
+
+from ..engine.caching import cached_property
+from ..journal.places import Places
+from ..journal.questions import NO_SET_UP, QuestionSet, Wanted
+from ..journal.state import State
+from ..table.frames import Field, find_fields
+from ..table.identity import Finder
+from ..table.questions import Questions, by_wording, check_wordings
+from ..table.sources.source import Source
+from ..table.table import Table
+from ..table.twins import Twins
+from ..table.where import parse_limits
+from .options import Settings
+
+if TYPE_CHECKING:
+    from .task import Method, Task
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """All that follows from a job's options and questions, and stays the same from answer to answer."""
+
+    table: Table
+    twins: Twins
+    key: list[Field]
+    shown: list[Field]
+    questions: Questions
+    method: "Method"
+
+
+class LoadedTable:
+    """Of a source that may not fit in memory, only the columns that have been asked for."""
+
+    def __init__(self, source: Source, questions: Any, settings: Settings) -> None:
+        self.source, self._sample = source, settings.sample
+        self.table = source.table(questions, [settings.key, settings.show], self._sample, key=settings.key)
+        self._places: Places | None = None
+        self._limited: tuple[Any, Table, Twins] | None = None
+        self._prepared: tuple[Any, Prepared] | None = None
+
+    def has(self, name: str) -> bool:
+        return name in self._fields or self._renamed.get(name, name) in self.source.columns
+
+    def field(self, name: str) -> Field:
+        """A column that the journal names, perhaps as it was once called."""
+        found = self._fields.get(name) or self._fields.get(self._renamed.get(name, name))
+        return found or find_fields(self.table.frame, [name])[0]
+
+    def find(self, names: Any) -> list[Field]:
+        """The columns that a user means."""
+        listed = names if pd.api.types.is_list_like(names) else [names]
+        self._load(name for name in listed if isinstance(name, str))
+        return [] if names is None else find_fields(self.table.frame, names)
+
+    def wanted(self, questions: Any) -> Wanted:
+        """A call's questions, checked."""
+        named = by_wording(questions)
+        check_wordings(list(named))
+        if not named:
+            raise ValueError("There must be at least one question.")
+        return {w: None if names is None else [field.name for field in self.find(names)] for w, names in named.items()}
+
+    def usable(self, saved: QuestionSet) -> QuestionSet:
+        """Without the columns that this table has lost."""
+        if all(map(self.has, saved.columns)):
+            return saved
+        trimmed = [replace(q, columns=q.columns and tuple(filter(self.has, q.columns))) for q in saved.questions]
+        left = QuestionSet(tuple(question for question in trimmed if question.columns != ()), saved.combine)
+        return (
+            left
+            if left.visible and (len(left.questions) == len(trimmed) or saved.combine in ("all", "any"))
+            else NO_SET_UP
+        )
+
+    def places(self, state: State, key: Any, used: Collection[str]) -> Places:
+        """Where the journal's rows are. No column in `used` may have changed."""
+        fields, finder = self.find(key), self._places.finder if self._places else None
+        if finder is None or finder.table is not self.table or finder.key != [field.name for field in fields]:
+            _check_key(self.table, fields)
+            self._places = Places(Finder(self.table, fields))
+        assert self._places is not None
+        self._places.follow(state, used)
+        return self._places
+
+    def prepared(self, task: "Task[Any]", settings: Settings, asked: QuestionSet) -> Prepared:
+        """Whatever is wrong with the options or the questions is raised here."""
+        about_all = any(question.columns is None for question in asked.questions)
+        self._load(None if about_all else [*asked.columns, *settings.where, *settings.reading.columns])
+        key, shown = self.find(settings.key), self.find(settings.show)
+        table, twins = self._within(settings)
+        inputs = task, table, asked, key, shown, settings.of_the_model
+        if self._prepared is None or self._prepared[0] != inputs:
+            questions = self._questions(table, asked, [*key, *shown])
+            self._prepared = (
+                inputs,
+                Prepared(table, twins, key, shown, questions, task.method(table, questions, settings)),
+            )
+        return self._prepared[1]
+
+    def inside(self, where: Mapping[str, Any], table: Table) -> Table:
+        self._load(where)
+        limits = parse_limits({self.field(name): given for name, given in where.items()}, table.column)
+        table = table.within(limits)
+        if len(table) and not table.admits.any():
+            rows, remedy = ("row of the sample", "Raise sample=, widen") if self.source.streamed else ("row", "Widen")
+            raise ValueError(f"No {rows} is inside the limits {where}. {remedy} them, or lift them with where={{}}.")
+        return table
+
+    def _within(self, settings: Settings) -> tuple[Table, Twins]:
+        """Columns that are read as before are not encoded again."""
+        inputs = self.table, settings.where, settings.reading
+        if self._limited is None or self._limited[0][0] is not self.table:
+            self._limited = (self.table,), self.table, Twins(self.table)
+        before, table, twins = self._limited
+        if before != inputs:
+            table = self.inside(settings.where, table.reread(settings.reading))
+            self._limited = inputs, table, twins
+        return table, twins
+
+    def _questions(self, table: Table, asked: QuestionSet, unmodelled: list[Field]) -> Questions:
+        columns = {q.wording: q.columns and list(map(self.field, q.columns)) for q in asked.questions}
+        named = set(map(self.field, asked.columns))
+        if asked.is_open and set(table.content) - named - set(unmodelled):
+            unmodelled = [*unmodelled, *named]
+        return table.questions(columns, asked.logic.spec(list(columns)), unmodelled)
+
+    def _load(self, names: Iterable[str] | None) -> None:
+        if not self.source.streamed:
+            return
+        wanted = self.source.content if names is None else [*self._fields, *filter(self.has, names)]
+        if missing := set(wanted).intersection(self.source.columns) - self._fields.keys():
+            self.table = self.source.table([*self._fields, *missing], [], self._sample)
+            del self._fields
+
+    @property
+    def _renamed(self) -> Mapping[str, str]:
+        return self._places.finder.renamed if self._places else {}
+
+    @cached_property
+    def _fields(self) -> dict[str, Field]:
+        return {field.name: field for field in self.table.fields}
+
+
+def _check_key(table: Table, key: list[Field]) -> None:
+    if key:
+        ids = pd.DataFrame({field.name: table.series[field].array for field in key})
+        if (repeated := ids.duplicated()).any():
+            raise ValueError(f"key= must tell rows apart, but {ids[repeated].iloc[0].to_dict()} is there twice.")

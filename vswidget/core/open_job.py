@@ -1,0 +1,231 @@
+"""A job that a session has open: it follows the journal, and everything that is saved goes through it."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, TypeVar
+from weakref import WeakSet
+
+from msgspec import structs
+
+from ..journal.ids import person_id, random_id
+from ..journal.journal import Journal
+from ..journal.lines import Edit, JobLine, Line, NewJob, Step, now
+from ..journal.places import Places
+from ..journal.questions import NO_SET_UP, QuestionSet, identified
+from ..journal.state import JobState, State
+from .job import Job
+from .labels import LabelType
+from .loading import LoadedTable
+from .names import check_count, with_ids
+from .options import BY_ENTRY, KEPT, Settings
+from .tally import RowReader, Tally
+from .task import Task, task_for
+from .which_job import Request
+
+Kind = TypeVar("Kind", bound=JobLine)
+
+
+class Watcher(Protocol):
+    def session_changed(self) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """What one session was told. The journal learns of it with the session's first write, not by being opened."""
+
+    job: str
+    request: Request
+    given: Mapping[str, Any]
+    """The options. Once the journal has one, it is dropped here, so that everyone's edits apply."""
+    questions: QuestionSet | None = None
+    """This session keeps them, under its own wording, whatever colleagues do."""
+    is_saved: bool = False
+
+
+@dataclass
+class Writer:
+    """Collects lines that are written together, or not at all."""
+
+    job: Job
+    places: Places
+    lines: list[Line] = field(default_factory=list)
+
+    def rows(self, positions: Iterable[int]) -> dict[int, str]:
+        """The journal's ids of these rows."""
+        ids, lines = self.places.record(positions, self.job.state)
+        self.lines += lines
+        return ids
+
+    def add(self, kind: type[Kind], **fields: Any) -> Kind:
+        if issubclass(kind, Step):
+            steps = (line.id for line in reversed(self.lines) if isinstance(line, Step))
+            fields |= {"at": now(), "after": next(steps, self.job.state.last_step)}
+        line = kind(id=random_id(), job=self.job.id, by=self.job.settings.who, **fields)
+        self.lines.append(line)
+        return line
+
+
+@dataclass(eq=False)
+class Workspace:
+    """What all the people who use one session's table and journal share."""
+
+    tasks: Sequence[Task[Any]]
+    loaded: LoadedTable
+    journal: Journal
+    lock: Any = field(default_factory=threading.RLock)
+    """Held to read the journal and to write to it, never to fit."""
+    watchers: WeakSet[Watcher] = field(default_factory=WeakSet)
+
+
+class OpenJob:
+    def __init__(self, workspace: Workspace, call: Call, find_again: Callable[[Call], Call] | None = None) -> None:
+        """Until a new job is saved, `find_again` may lead to one that a colleague has just begun."""
+        self.workspace, self.journal, self.loaded = workspace, workspace.journal, workspace.loaded
+        self.own_steps: list[str] = []
+        self._find_again = find_again
+        self._job: Job | None = None
+        self._pending: list[Line] = []
+        self._take_up(call)
+
+    def now(self) -> Job:
+        """The job as it stands, with whatever other kernels have added to the journal."""
+        with self._locked():
+            self.journal.sync()
+            return self._follow()
+
+    @contextmanager
+    def writing(self, durable: bool = True, call: Call | None = None) -> Iterator[Writer]:
+        """No other kernel writes meanwhile. With `call`, that is what the session has been told from then on."""
+        with self._locked():
+            with self.journal.writing(durable) as lines:
+                writer = Writer(self._follow(), self.places)
+                yield writer
+                if not writer.lines:
+                    return
+                call = _saved(call or self.call)
+                lines.extend([writer.places.layout, *self._pending, *writer.lines])
+                if any(isinstance(line, Edit) for line in writer.lines):  # one that does not fit is not saved
+                    self._built(writer.job.state.after([writer.places.layout, *writer.lines]), call)
+            self.own_steps += [line.id for line in writer.lines if isinstance(line, Step)]
+            self._take_up(call)
+
+    def take_up(self, call: Call) -> None:
+        """Work on this job, or with these options, from now on. If they do not fit the table, nothing changes."""
+        with self._locked():
+            self._take_up(call)
+            self._find_again = None
+
+    @property
+    def places(self) -> Places:
+        assert self._job is not None
+        return self.loaded.places(self.journal.state, self._job.settings.key, self._job.asked.columns)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with self.workspace.lock:
+            before = self._job
+            yield
+            changed = before and self._job and self._job.revision != before.revision
+        for watcher in list(self.workspace.watchers) if changed else ():
+            watcher.session_changed()
+
+    def _follow(self) -> Job:
+        if self._followed is not self.journal.state:
+            is_new = self._find_again and self.call.job not in self.journal.state.jobs
+            self._take_up(self._find_again(self.call) if is_new and self._find_again else self.call)
+        assert self._job is not None
+        return self._job
+
+    def _take_up(self, call: Call) -> None:
+        state, pending = self.journal.state, list[Line]()
+        if not call.is_saved:
+            saved = state.jobs.get(call.job) or JobState(call.job, call.request.kind or self.workspace.tasks[0].kind)
+            if (wanted := call.request.questions) is not None:
+                call = replace(call, questions=identified(wanted, call.request.combine, saved.every_question))
+            pending = _introduction(call, saved, state)
+        job = self._built(state.after(pending), call)
+        self.call, self._job, self._pending, self._followed = call, job, pending, state
+
+    def _built(self, state: State, call: Call) -> Job:
+        """It takes over from the job before it whatever has not changed."""
+        before, saved, loaded = self._job, state.jobs[call.job], self.loaded
+        given = {name: value for name, value in call.given.items() if name not in BY_ENTRY}
+        same_setup = before and before.saved.setup == saved.setup and self.call.given is call.given
+        settings = before.settings if before and same_setup else Settings.of(saved.setup.options, given)
+        task = task_for(self.workspace.tasks, saved.kind, settings.goal)
+        base = call.questions or saved.questions
+        loaded.places(self.journal.state, settings.key, base.columns)  # that may show a column to have a new name
+        reasons = [reason for reason in saved.histories.reasons if all(map(loaded.has, reason))]
+        asked = loaded.usable(base).grown(reasons)
+        prepared = loaded.prepared(task, settings, asked)
+        positions = loaded.places(self.journal.state, settings.key, base.columns).positions
+        if before and same_setup and before.prepared is prepared and before.saved.vocabulary == saved.vocabulary:
+            labels, reader, edition = before.labels, before.tally.reader, before.edition
+        else:
+            labels, edition = _labels(task, saved, asked, call), before.edition + 1 if before else 0
+            reader = RowReader(labels, prepared, person_id(settings.who))
+        if before and reader is before.tally.reader and before.saved.histories is saved.histories:
+            tally, revision = before.tally, before.revision
+        else:
+            tally, revision = (
+                Tally(saved.histories, positions, reader, settings.budget),
+                before.revision + 1 if before else 0,
+            )
+        return Job(state, saved, settings, task, prepared, labels, positions, tally, revision, edition)
+
+
+def _labels(task: Task[Any], saved: JobState, asked: QuestionSet, call: Call) -> LabelType:
+    names = call.request.names or {}
+    listed = {id: names[name] for id, name in with_ids(names, saved.vocabulary).items()}
+    labels = task.label_type(saved, asked, listed)
+    check_count(len(labels.classes))
+    return labels
+
+
+def option_changes(given: Mapping[str, Any], saved: JobState, every_entry: bool) -> dict[str, Any]:
+    """The fields of an edit that gives the journal these options.
+
+    Entries that a colleague set stay, unless `every_entry` is meant or none at all is given.
+    """
+    settings, setup = Settings(**given), saved.setup
+    wanted = {name: value for name, value in settings.as_json().items() if name in given}
+    options = {
+        name: value for name, value in wanted.items() if name not in BY_ENTRY and setup.options.get(name) != value
+    }
+    entries = {}
+    for name in wanted.keys() & BY_ENTRY:
+        old, new, who = setup.options.get(name) or {}, wanted[name], person_id(settings.who)
+        dropped = [key for key in old if key not in new and (every_entry or not new or setup.authors[name, key] == who)]
+        if changes := dict.fromkeys(dropped) | {key: value for key, value in new.items() if old.get(key) != value}:
+            entries[name] = changes
+    return {name: part for name, part in (("options", options), ("entries", entries)) if part}
+
+
+def _introduction(call: Call, saved: JobState, state: State) -> list[Line]:
+    """What the call says and the journal does not."""
+    changes = option_changes(call.given, saved, every_entry=False)
+    questions = call.questions or NO_SET_UP
+    if not saved.setup.question_sets or (call.questions and not questions.asks_the_same(saved.questions)):
+        wordings = {question.id: question.wording for question in saved.every_question}
+        reworded = [structs.replace(q, wording=wordings.get(q.id, q.wording)) for q in questions.questions]
+        changes["questions"] = QuestionSet(tuple(reworded), questions.combine)
+    if call.request.names and tuple(ids := with_ids(call.request.names, saved.vocabulary)) != saved.vocabulary.declared:
+        changes["declared"] = ids
+    lines: list[Line] = [] if saved.id in state.jobs else [NewJob(id=saved.id, kind=saved.kind)]
+    if changes:
+        own = {"job": saved.id, "by": call.given.get("who", "").strip(), "at": now(), "after": state.last_step}
+        lines.append(Edit(id=random_id(), **own, **changes))
+    return lines
+
+
+def _saved(call: Call) -> Call:
+    """Once the journal has its options. A function given as embed= is one that it cannot keep."""
+    if call.is_saved:
+        return call
+    settings = Settings(**call.given)
+    unsaved = {name: it for name, it in call.given.items() if name not in KEPT}
+    if "embed" in call.given and settings.as_json()["embed"] != settings.embed:
+        unsaved["embed"] = call.given["embed"]
+    return replace(call, given=unsaved, is_saved=True)

@@ -1,0 +1,146 @@
+"""The seam between what all jobs share and one kind of label. docs/architecture.md shows how to add a task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
+
+import pandas as pd
+
+from ..engine.arrays import Ints
+from ..handover.explanation.judges import Judge
+from ..handover.outcome import Outcome
+from ..plots.plot import Plot
+from ..table.names import unknown
+from ..table.questions import Questions
+from ..table.table import Table
+from .choosing import Choice, Want
+from .labels import LabelType
+from .options import Settings
+from .predictor import Predictor
+from .situation import CurvePoint, Situation
+
+if TYPE_CHECKING:
+    from .audit import BaseAudit
+    from .view import PlotOptions, TaskView
+
+
+class Snapshot(Protocol):
+    """A fitted model with its table. It never changes, so predicting and plotting need no lock."""
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def questions(self) -> Questions:
+        """Those that the model has, which may be the job's joined into one."""
+
+    @property
+    def situation(self) -> Situation: ...
+
+    @property
+    def fit(self) -> Any: ...
+
+    @property
+    def steps(self) -> int: ...
+
+    @property
+    def labeled(self) -> Ints:
+        """The rows inside the limits that have a label, or equal one that has."""
+
+    @property
+    def bits(self) -> list[float]:
+        """This step's point on the curve of progress."""
+
+    def guesses(self, position: int) -> dict[Any, float]: ...
+
+
+class Method(Protocol):
+    """A model and its strategy, for one table. Results depend on nothing but the arguments, so they can be cached."""
+
+    table: Table
+    questions: Questions
+    start: Any
+    """The fit before any answer."""
+
+    @property
+    def joined(self) -> bool:
+        """It learns from the label alone, not from the answer to each question."""
+
+    incremental: ClassVar[bool]
+    has_budget: ClassVar[bool]
+    max_answers: ClassVar[int]
+
+    def fit(self, situation: Situation, earlier: Any) -> Any: ...
+
+    def choose(self, situation: Situation, fit: Any, pool: Any, want: Want | None) -> Choice: ...
+
+    def snapshot(self, situation: Situation, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
+
+
+Fitted = TypeVar("Fitted", bound=Snapshot)
+
+
+class Task(ABC, Generic[Fitted]):
+    """All that differs between kinds of label. A `threshold` is None unless the task `has_threshold`."""
+
+    kind: ClassVar[str]
+    """What the journal calls its labels. Tasks of one kind can take over each other's jobs."""
+    goal: ClassVar[str] = "learn"
+    option: ClassVar[str | None] = None
+    """The option of `Session` that lists its classes or tags, and so asks for it."""
+    has_threshold: ClassVar[bool] = False
+    label_type: ClassVar[type[LabelType]]
+    audit_type: ClassVar[type["BaseAudit"]]
+    outcome_type: ClassVar[type[Outcome]] = Outcome
+    view: ClassVar["TaskView[Any]"]
+
+    @abstractmethod
+    def method(self, table: Table, questions: Questions, settings: Settings) -> Method:
+        """Options that make no sense with this task are named here."""
+
+    @abstractmethod
+    def scored(self, snapshot: Fitted, threshold: float | None) -> pd.DataFrame:
+        """The columns that an export adds to the session's own rows, the label first. A labeled row keeps its own."""
+
+    def predict(self, snapshot: Fitted, threshold: float | None) -> pd.Series | pd.DataFrame:
+        return self.scored(snapshot, threshold).iloc[:, 0].set_axis(snapshot.table.frame.index)
+
+    @abstractmethod
+    def probabilities(self, snapshot: Fitted, by_question: bool) -> pd.Series | pd.DataFrame: ...
+
+    @abstractmethod
+    def predictor(self, snapshot: Fitted, threshold: float | None) -> Predictor:
+        """The model alone, for rows that the session has never seen."""
+
+    @abstractmethod
+    def progress(self, snapshot: Fitted) -> Any:
+        """With at least `answers`, `state`, `done` and `advice`."""
+
+    @abstractmethod
+    def suspects(self, snapshot: Fitted) -> pd.DataFrame:
+        """With at least the columns "position" and "wrong", worst first."""
+
+    @abstractmethod
+    def rule(self, snapshot: Fitted) -> Any: ...
+
+    @abstractmethod
+    def judge(self, snapshot: Fitted, threshold: float | None) -> Judge: ...
+
+    @abstractmethod
+    def model_plot(self, snapshot: Fitted, options: "PlotOptions", then: Fitted | None = None) -> Plot:
+        """What the model believes; with `then`, what it believed earlier, through the same row and on the same axes."""
+
+    @abstractmethod
+    def progress_plot(self, snapshot: Fitted, position: int | None) -> Plot: ...
+
+
+def task_for(tasks: Sequence[Task[Any]], kind: str, goal: str) -> Task[Any]:
+    of_kind = [task for task in tasks if task.kind == kind]
+    if not of_kind:
+        raise ValueError(f"This job's labels are of the kind {kind!r}, which needs a newer release of vswidget.")
+    if goal not in (goals := dict.fromkeys(task.goal for task in tasks)):
+        raise ValueError(unknown("goal", goal, goals))
+    if fitting := [task for task in of_kind if task.goal == goal]:
+        return fitting[0]
+    other = f"{of_kind[0].option}=" if of_kind[0].option else f"labels of the kind {kind!r}"
+    raise ValueError(f'goal="{goal}" does not go with {other}.')

@@ -1,0 +1,555 @@
+"""The model object. It only hands each call to the part that does the work."""
+
+import dataclasses
+import warnings
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import wraps
+from numbers import Real
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from .core import colleagues, opening, steps
+from .core.audit import BaseAudit, as_mask
+from .core.choosing import Want
+from .core.figures import Figures
+from .core.importing import ImportReport, add_examples, beside, import_labels
+from .core.job import Job
+from .core.learner import Learner
+from .core.loading import LoadedTable
+from .core.names import id_of, name_of
+from .core.notices import JournalNotice, Notices, limits_in_words, remembered_limits, restored
+from .core.open_job import OpenJob, Workspace
+from .core.options import MethodName, Options, Settings
+from .core.placing import ROW_COLUMN, ticket
+from .core.query import Query, position_of
+from .core.saved_labels import jobs_frame, read_saved
+from .core.threads import ONE_BLAS_THREAD, Priority
+from .engine.factvs import Loss
+from .handover.classifier import Classifier
+from .handover.explanation import Explanation, explain
+from .handover.limited import limited
+from .handover.outcome import Outcome
+from .journal.journal import Journal
+from .journal.lines import Dismiss, Entry
+from .journal.location import find_journal
+from .table import limits
+from .table.names import names_misspelt_options, one_of, unknown, whole_number
+from .table.sources import DEFAULT_SAMPLE, open_source
+from .tasks import TASKS
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+SETTINGS = [*Settings.__dataclass_fields__, "questions", "combine", *(task.option for task in TASKS if task.option)]
+
+
+def foreground(
+    method: Callable[Concatenate["Session", Arguments], Result],
+) -> Callable[Concatenate["Session", Arguments], Result]:
+    """Background work gives way, and the caller hears if the journal had to be restored."""
+
+    @wraps(method)
+    def first(self: "Session", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        journal, before = self._opened.journal, self._opened.journal.restored
+        with self._priority.foreground():
+            result = method(self, *args, **kwargs)
+        if journal.restored > before:
+            warnings.warn(str(restored(journal)[0]), JournalNotice, stacklevel=2)
+        return result
+
+    return first
+
+
+@names_misspelt_options
+class Session:
+    """Learns your labels for the rows of a table from a few answers.
+
+    Options marked * are kept in the journal, whose value applies when none is given.
+
+    Args:
+        table: A pandas, Polars or Arrow table, an array, a Dask DataFrame, or the path of a file or folder.
+        questions: Maps wording to columns; a list of columns is one question. With None the session learns from all
+            columns but names, ids and constants, and questions grow from reasons.
+        combine: "all", "any", or tuples such as `("any", "A", ("all", "B", ("not", "C")))`.
+        where: * Exact limits by column: `(low, high)` with both ends included and None open, or a list of values.
+            `{}` lifts saved ones.
+        classes: * The names of several classes, or `[]` to name them as they turn up.
+        goal: * "learn", or "find" to be asked for every match.
+        recall: * With `goal="find"`, the share of the matches to find. By default 0.95.
+        about: * A few words that describe a match. They lead the hunt in text.
+        embed: * True, a pretrained model's name or folder, a function from values to a 2-D array, or a dict of these
+            by column.
+        kinds: * By column, how to read it: "number", "date", "duration", "category", "id", "text", "vector",
+            "picture" or "picture url".
+        guidelines: * What everyone who labels should know. The page shows it beside the card.
+        highlights: * Words to mark in text, as `{"for": [...], "against": [...]}`.
+        overlap: * Among colleagues, the share of the rows that a second person sees, or "everyone". By default 0.1.
+        who: The name of the person who labels. Letter case does not matter.
+        method: "auto", "factvs", "optvs" or "da2".
+        loss: How questions are weighed in choosing a row: "product", "greedy" or "squared".
+        key: Columns that identify a row. Without it, its content does.
+        show: Columns to display but not learn from.
+        examples: Known matches: index labels, rows of the table, or a boolean Series.
+        path: The journal: a file, "auto", or None for memory only.
+        name: Gives a table a further journal when `path="auto"`.
+        job: The id of the journal's job to continue, from `jobs`. By default the questions or classes tell which.
+        seed: The same seed and calls give the same rows.
+        budget: The rows that `method="da2"` asks.
+        sample: The rows that are read from a source too large for memory.
+        options: For "optvs" and "factvs".
+    """
+
+    def __init__(
+        self,
+        table: Any,
+        questions: Any = None,
+        *,
+        combine: Any = "all",
+        where: Mapping[Any, Any] | None = None,
+        classes: Any = None,
+        goal: str | None = None,
+        recall: float | None = None,
+        about: str | None = None,
+        embed: Any = None,
+        kinds: Mapping[Any, str] | None = None,
+        guidelines: str | None = None,
+        highlights: Mapping[str, Sequence[str]] | None = None,
+        overlap: float | Literal["everyone"] | None = None,
+        who: str | None = None,
+        method: MethodName = "auto",
+        loss: Loss = "product",
+        key: Any = None,
+        show: Any = None,
+        examples: Any = None,
+        path: str | PathLike[str] | None = None,
+        name: str | None = None,
+        job: str | None = None,
+        seed: int = 0,
+        budget: int = 50,
+        sample: int = DEFAULT_SAMPLE,
+        options: Options | None = None,
+    ) -> None:
+        given = {option: value for option, value in locals().items() if option in SETTINGS and value is not None}
+        checked = Settings(**{option: given[option] for option in given.keys() & Settings.__dataclass_fields__})
+        loaded = LoadedTable(open_source(table), questions, checked)
+        workspace = Workspace(TASKS, loaded, Journal(find_journal(path, name, loaded.source.columns)))
+        self._begin(opening.open_job(workspace, given, job))
+        self._saving = {"path": None if path is None else fspath(path), "name": name}
+        if recall not in (None, Settings.recall) and goal is None and self._job.settings.goal != "find":
+            raise ValueError('recall= says when a search for every match may stop. Add goal="find".')
+        steps.check_answers(self._job, len(self._job.answered))
+        for notice in [*self._notices.current(), *remembered_limits(self._job, where)]:
+            warnings.warn(str(notice), notice.category, stacklevel=3)
+        if examples is not None:
+            add_examples(self._opened, examples)
+
+    def __repr__(self) -> str:
+        job = self._job
+        asked = f"{job.task.option}={len(self.classes)}" if job.task.option else f"questions={len(self.questions)}"
+        within = f", limits={self.limits!r}" if self.limits else ""
+        counts = f"rows={len(job.table):,}, {asked}, answers={len(job.answered)}"
+        return f"Session({counts}, method={job.settings.method!r}{within})"
+
+    # What the job is
+
+    @property
+    def path(self) -> Path | None:
+        """The journal, or None for a session in memory."""
+        return self._opened.journal.path
+
+    @property
+    @foreground
+    def questions(self) -> dict[str, list[Hashable]]:
+        """The columns of each question, also of those that reasons have grown into."""
+        job = self._job
+        visible = (q for q, saved in zip(job.questions.items, job.asked.questions, strict=True) if not saved.is_hidden)
+        return {q.wording: list(dict.fromkeys(column.field.label for column in q.columns)) for q in visible}
+
+    @property
+    @foreground
+    def classes(self) -> list[Any]:
+        """The classes. Empty in a session that learns yes or no."""
+        return list(self._job.labels.classes.values())
+
+    @property
+    @foreground
+    def kinds(self) -> dict[Hashable, str | None]:
+        """What each column is read as, such as "number", "category", "id" or "text"; None if it cannot be read."""
+        table = self._job.table
+        return {field.name if field.occurrence else field.label: table.kind(field) for field in table.fields}
+
+    @property
+    @foreground
+    def limits(self) -> str:
+        """The limits in force, as a rule. Empty if there are none."""
+        return limits_in_words(self._job)
+
+    @property
+    @foreground
+    def jobs(self) -> pd.DataFrame:
+        """The journal's jobs that have answers, by id: "title", "kind", "answers", and which is "current"."""
+        job = self._job
+        return jobs_frame(job.state, job.id)
+
+    @foreground
+    def configure(self, *, continues: Mapping[str, Sequence[str]] | None = None, **options: Any) -> None:
+        """Change options of `Session`, all or none. None puts one back to its default.
+
+        New `questions` lead to the job that a call with them would. To keep this job, give `continues`, which may be
+        empty: it maps each new wording to the present questions whose answers it takes.
+        """
+        for option in options.keys() - (set(SETTINGS) - {"sample"}):
+            raise TypeError(unknown("option to change called", option, SETTINGS))
+        opening.configure(self._opened, options, continues)
+
+    @foreground
+    def open_job(self, job: str | None) -> None:
+        """Go over to another of `jobs`, with its own set-up; with None, to a new job with no set-up."""
+        opening.switch(self._opened, job)
+
+    @foreground
+    def rename(self, old: str, new: str) -> None:
+        """Reword a question. Nothing else changes, and a call with the old wording still continues this job."""
+        opening.rename(self._opened, old, new)
+
+    @foreground
+    def edit_classes(self, changes: Mapping[Any, Sequence[Any]]) -> None:
+        """Add, rename and merge as one step. `changes` maps each new name to the classes whose rows it takes."""
+        steps.edit_names(self._opened, changes)
+
+    def add_class(self, name: Any) -> None:
+        """Add a class, as one step."""
+        self.edit_classes({name_of(name): []})
+
+    def rename_class(self, old: Any, new: Any) -> None:
+        """Rename a class, as one step."""
+        self.edit_classes({name_of(new): [old]})
+
+    def merge_classes(self, *names: Any, into: Any) -> None:
+        """Give the rows of these classes to `into`, which may be one of the classes or a new name, as one step."""
+        parts = [*names, *[into] * (name_of(into) in map(name_of, self.classes))]
+        if len(set(map(name_of, parts))) < 2 and self._job.task.option:
+            id_of(into, self._job.labels.classes)
+            raise ValueError(f"Name at least one other class to merge into {into!r}.")
+        self.edit_classes({into: parts})
+
+    # Answering
+
+    @foreground
+    def ask(self, want: Want | None = None) -> Query | None:
+        """The row to answer next, the same until it is answered; None when none is left.
+
+        `want` may be "different", or "likely" for a likely match.
+        """
+        choice, snapshot = self._learner.choose(want and one_of("kind of row", want, ("different", "likely")))
+        return None if choice.position is None else Query(choice.position, choice.why, snapshot.table, snapshot)
+
+    @foreground
+    def row(self, index: Hashable = None, *, position: int | None = None) -> Query:
+        """Any row, by index label or by position."""
+        job, snapshot = self._learner.fitted()
+        if (index is None) == (position is None):
+            raise TypeError("Give either an index label or position=.")
+        if position is not None and not -len(job.table) <= whole_number("position", position, -(2**63)) < len(
+            job.table
+        ):
+            raise IndexError(f"Position {position} is outside the table's {len(job.table):,} rows.")
+        found = job.table.position(index) if position is None else int(position) % len(job.table)
+        return Query(found, "chosen", job.table, snapshot)
+
+    @foreground
+    def answer(self, row: Query | Hashable, answers: Any, *, because: Any = None, note: str | None = None) -> None:
+        """Record what you say of a row, in place of your earlier answer. It returns once that is saved.
+
+        Args:
+            row: A `Query` or an index label.
+            answers: A label, or a mapping from wording to True, False or None. With classes it is a class, None for
+                unsure, or `{"bug": False}` for not that class.
+            because: The columns whose cells decide it. Those in a tuple decide it only together.
+            note: Any remark. It shows in History, in disagreements and in exports.
+        """
+        self._record([(row, answers)], because, note)
+
+    @foreground
+    def answer_many(self, answers: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> None:
+        """As `answer` for each row with its answers, but as one step to undo."""
+        self._record(answers.items() if isinstance(answers, Mapping) else answers)
+
+    @foreground
+    def skip(self, row: Query | Hashable) -> None:
+        """Pass over a row, which is then not asked again. An answer that it already has stays."""
+        steps.record(self._opened, lambda job: [(position_of(row, job.table), Entry(""))])
+
+    @foreground
+    def undo(self) -> bool:
+        """Take back your own last step in this job. False if there is none."""
+        return steps.undo(self._opened)
+
+    @foreground
+    def redo(self) -> bool:
+        """Take back the last undo. False if there is none, or something has been answered since."""
+        return steps.redo(self._opened)
+
+    @foreground
+    def revisit(self, question: str) -> None:
+        """For a change of mind: ask a question's old answers again, and set aside those that new ones outdate."""
+        steps.revisit(self._opened, question)
+
+    @foreground
+    def extend(self, rows: int = 50) -> None:
+        """Under `method="da2"`, add rows to the budget."""
+        steps.extend_budget(self._opened, whole_number("rows", rows, 1))
+
+    @foreground
+    def start_over(self) -> Path | None:
+        """Set aside your own answers to this job. A copy of them is kept under a dated name, which is returned."""
+        return steps.start_over(self._opened)
+
+    @foreground
+    def bring_back(self) -> bool:
+        """Take back the last `start_over`. False if there is none."""
+        return steps.bring_back(self._opened)
+
+    @foreground
+    def dismiss(self, notice: str) -> None:
+        """Do not show you this notice again."""
+        with self._opened.writing() as writer:
+            writer.add(Dismiss, notices=[notice])
+
+    # Colleagues, and labels from elsewhere
+
+    @foreground
+    def batch(self, n: int) -> pd.DataFrame:
+        """`n` informative rows that are unlike each other, to label elsewhere. Nobody else is given them.
+
+        Add a column "label", keep the column "vswidget_row", and give the table to `import_labels`.
+        """
+        limits.check(
+            whole_number("n", n, 1), limits.MAX_BATCH, "rows in a batch", "Import one batch, then take the next."
+        )
+        ids = self._learner.batch(n)
+        rows = self._opened.loaded.source.whole_rows(np.array(list(ids), int))
+        return beside(rows, pd.DataFrame({ROW_COLUMN: [ticket(id, position) for position, id in ids.items()]}))
+
+    @foreground
+    def import_labels(self, labels: Any, who: str | None = None, *, job: str | None = None) -> ImportReport:
+        """Add a Series of labels, a DataFrame of answers or a journal's answers, as one step.
+
+        Cells are True/False, 1/0, yes/no or classes, and a blank changes nothing. A column "note" gives notes. Of a
+        journal, `job` chooses the job, which may be another of this session's own.
+        """
+        report = import_labels(self._opened, labels, who and Settings(who=who).who, job)
+        if report.unplaced or report.ignored:
+            warnings.warn(str(report), JournalNotice, stacklevel=3)
+        return report
+
+    @foreground
+    def merge(self, path: str | PathLike[str]) -> None:
+        """Take in all of another journal: its jobs, its people and their steps. That file is left as it is."""
+        lines, was_begun = Journal.existing(path).lines.values(), self._job.saved.is_begun
+        with self._opened.workspace.lock, self._opened.journal.writing() as new:
+            new.extend(lines)
+        if not was_begun:
+            opening.find_afresh(self._opened)
+
+    @foreground
+    def save_as(self, path: str | PathLike[str]) -> None:
+        """Keep the journal in this file from now on. What the file already holds is merged in."""
+        was_begun = self._job.saved.is_begun
+        with self._opened.workspace.lock:
+            self._opened.journal.move_to(Path(path))
+        if not was_begun:
+            opening.find_afresh(self._opened)
+
+    @foreground
+    def disagreements(self) -> pd.DataFrame:
+        """The rows that people labeled differently and nobody has settled, with a column for each person."""
+        return colleagues.disagreements(self._job)
+
+    @foreground
+    def agreement(self) -> float:
+        """Krippendorff's alpha on the rows that several people labeled, if any: 1 is full agreement, 0 is chance."""
+        return colleagues.agreement(self._job)
+
+    @foreground
+    def team(self) -> pd.DataFrame:
+        """For each person: "answers", the median "seconds" for one, and "agreement" on the rows "shared"."""
+        return colleagues.team(self._job)
+
+    @foreground
+    def settle(self, row: Query | Hashable, answers: Any) -> None:
+        """Decide a row for everyone, until someone changes their label. Each person's own answer is kept."""
+        self._record([(row, answers)], settles=True)
+
+    # Results. A threshold is a probability that a match must exceed; None is the model's own choice.
+
+    @property
+    @foreground
+    def labels(self) -> pd.DataFrame:
+        """The answered rows, in the order first answered: a nullable boolean for each question, and "label"."""
+        job = self._job
+        answers = (consensus.answer for consensus in job.answered.values())
+        return job.labels.frame(answers, job.table.frame.index[list(job.answered)])
+
+    @foreground
+    def labeled(self) -> pd.DataFrame:
+        """`labels` beside the rows' own columns. A name that the table already has gains "vswidget_"."""
+        job = self._job
+        rows = self._opened.loaded.source.whole_rows(np.array(list(job.answered), int))
+        labels = job.labels.frame((consensus.answer for consensus in job.answered.values()), pd.RangeIndex(len(rows)))
+        return beside(rows, labels).set_axis(job.table.frame.index[list(job.answered)])
+
+    @foreground
+    def predict(self, table: Any = None, *, threshold: float | None = None) -> Any:
+        """Each row's label: in the session's table, where a labeled row keeps its own, or in another."""
+        if table is not None:
+            return self.classifier(threshold).predict(table)
+        job, snapshot = self._learner.fitted()
+        return job.task.predict(snapshot, _checked(job, threshold))
+
+    @foreground
+    def predict_proba(self, table: Any = None, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
+        """The probability of a match, with `by_question` of a yes to each question, or of each class."""
+        if table is not None:
+            return self.classifier().predict_proba(table, by_question=by_question)
+        job, snapshot = self._learner.fitted()
+        return job.task.probabilities(snapshot, by_question)
+
+    @foreground
+    def matches(self, threshold: float | None = None, *, all_rows: bool = True) -> pd.DataFrame:
+        """The matching rows, surest first. Without `all_rows`, only those in the sample of a large table."""
+        return self._outcome(threshold).matches(all_rows)
+
+    @foreground
+    def progress(self) -> Any:
+        """How far the labeling has come, and whether it can stop: a `Progress`, `FindProgress` or `ClassProgress`."""
+        job, snapshot = self._learner.fitted()
+        return job.task.progress(snapshot)
+
+    @foreground
+    def suspects(self) -> pd.DataFrame:
+        """The answers that the others make unlikely, worst first, with the probability that each is "wrong"."""
+        job, snapshot = self._learner.fitted()
+        return job.task.suspects(snapshot)
+
+    @foreground
+    def audit(self, n: int = 40, *, rows: Any = None) -> Any:
+        """Measure the present predictions on `n` random rows, labeled blind: an `Audit` or a `ClassAudit`.
+
+        `rows` is a boolean mask, to measure only those. Your latest audit is resumed if you have answered nothing
+        else since it began, and after a restart that holds for a finished one too.
+        """
+        job, snapshot = self._learner.fitted()
+        count, among = whole_number("n", n, 4), as_mask(rows, job.table)
+        current = (audit for audit in reversed(self.audits) if audit._is_current(job, among))
+        audit = next(current, None)
+        if audit is None or (not audit.remaining and audit._id in self._audited):
+            audit = job.task.audit_type._begin(self._opened, job, snapshot, count, among)
+        elif count > len(audit):
+            audit.extend(count - len(audit))
+        self._audited.add(audit._id)
+        return audit
+
+    @property
+    @foreground
+    def audits(self) -> list[BaseAudit]:
+        """Everyone's audits of this job, finished or not, the latest last."""
+        job = self._job
+        return [job.task.audit_type(self._opened, id) for id in job.saved.audits]
+
+    @foreground
+    def rule(self) -> Any:
+        """The simplest readable condition that agrees with the model: a `Rule`, or with classes `ClassRules`."""
+        job, snapshot = self._learner.fitted()
+        return job.task.rule(snapshot)
+
+    @foreground
+    def explain(self, index: Query | Hashable, *, threshold: float | None = None) -> Explanation:
+        """Why this row has its label."""
+        job, snapshot = self._learner.fitted()
+        judge = job.task.judge(snapshot, _checked(job, threshold))
+        return explain(judge, job.table, job.situation, position_of(index, job.table))
+
+    @foreground
+    def classifier(self, threshold: float | None = None) -> Classifier:
+        """The model alone with the job's limits, frozen, to be saved or pickled."""
+        job, snapshot = self._learner.fitted()
+        return Classifier(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
+
+    def export(
+        self,
+        path: Any,
+        *,
+        threshold: float | None = None,
+        only_matches: bool = False,
+        table: str | None = None,
+        replace: bool = False,
+    ) -> Any:
+        """Write the table with its predictions to a file, or to a new `table` of a database's connection."""
+        with ONE_BLAS_THREAD:
+            return self._outcome(threshold).export(path, self.path, only_matches, table, replace)
+
+    @property
+    def plot(self) -> Figures:
+        """The page's plots, as plotly figures."""
+        return Figures(self._learner)
+
+    def _begin(self, opened: OpenJob) -> None:
+        self._opened, self._learner, self._notices = opened, Learner(opened), Notices(opened)
+        self._priority, self._audited = Priority(), set[str]()
+
+    def _for(self, who: str) -> Self:
+        """Another person's session on the same job, which shares this one's table and journal."""
+        other, call = object.__new__(type(self)), self._opened.call
+        other._begin(
+            OpenJob(self._opened.workspace, dataclasses.replace(call, given={**call.given, "who": who}, questions=None))
+        )
+        other._saving = self._saving
+        return other
+
+    @property
+    def _job(self) -> Job:
+        return self._opened.now()
+
+    def _record(
+        self, answers: Iterable[tuple[Any, Any]], because: Any = None, note: str | None = None, settles: bool = False
+    ) -> None:
+        def entries(job: Job) -> list[tuple[int, Entry]]:
+            parsed = ((row, steps.parse(self._opened, job, given, because, note)) for row, given in answers)
+            return [(position_of(row, job.table), Entry("", answer, settles=settles)) for row, answer in parsed]
+
+        steps.record(self._opened, entries)
+
+    def _outcome(self, threshold: float | None) -> Outcome:
+        job, snapshot = self._learner.fitted()
+        threshold, source = _checked(job, threshold), self._opened.loaded.source
+        predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
+        scored, provenance = job.task.scored(snapshot, threshold), colleagues.provenance(job, snapshot.labeled)
+        return job.task.outcome_type(source, predictor, scored, snapshot.labeled, provenance)
+
+
+def read_labels(
+    path: str | PathLike[str], *, values: bool = False, question: str | None = None, job: str | None = None
+) -> pd.DataFrame:
+    """A journal's labels, without its table: a nullable boolean for each question, and "label".
+
+    Of several jobs it gives the one last worked on, the one that has `question`, or the one with the id `job`. Rows
+    are indexed by the session's `key=` if it had one, and otherwise by the index label that each had when it was
+    first shown. `values=True` adds the cells that the journal keeps to recognise each row.
+    """
+    return read_saved(TASKS, path, values, question, job)
+
+
+def _checked(job: Job, threshold: Any) -> float | None:
+    if threshold is None:
+        return None
+    if not job.task.has_threshold:
+        raise ValueError(
+            "threshold= is for yes or no. Each row gets its likeliest label; predict_proba() has the rest."
+        )
+    if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
+        raise ValueError(f"threshold is a probability between 0 and 1, not {threshold!r}.")
+    return float(threshold)

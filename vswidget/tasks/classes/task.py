@@ -1,0 +1,73 @@
+"""The task of sorting rows into classes."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.options import Options, Settings
+from ...core.task import Task
+from ...core.view import PlotOptions
+from ...plots.plot import Plot
+from ...table.questions import Questions
+from ...table.table import Table
+from . import stored  # noqa: F401
+from .audit import ClassAudit
+from .judge import ClassJudge
+from .labels import ClassLabels
+from .method import ClassDA2, ClassMethod
+from .plots import class_doubt, class_regions
+from .predictor import NO_QUESTIONS, ClassPredictor, class_index
+from .progress import ClassProgress, assess_classes
+from .rules import ClassRules
+from .snapshot import ClassSnapshot
+from .suspects import class_suspects_frame
+from .view import ClassView
+
+METHODS: dict[str, type[ClassMethod]] = {"auto": ClassMethod, "da2": ClassDA2}
+
+
+class Classes(Task[ClassSnapshot]):
+    kind = "class"
+    option = "classes"
+    label_type = ClassLabels
+    audit_type = ClassAudit
+    view = ClassView()
+
+    def method(self, table: Table, questions: Questions, settings: Settings) -> ClassMethod:
+        if settings.method not in METHODS:
+            raise ValueError(f'method="{settings.method}" learns yes or no. With classes=, use "auto" or "da2".')
+        if settings.options != Options():
+            raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+        return METHODS[settings.method](table, questions, settings)
+
+    def scored(self, snapshot: ClassSnapshot, threshold: float | None) -> pd.DataFrame:
+        return snapshot.scored().reset_index(drop=True)
+
+    def probabilities(self, snapshot: ClassSnapshot, by_question: bool) -> pd.DataFrame:
+        if by_question:
+            raise ValueError(NO_QUESTIONS)
+        table = snapshot.table
+        chances = table.masked(snapshot.chances(np.arange(len(table))))
+        return pd.DataFrame(chances, table.frame.index, class_index(snapshot.classes))
+
+    def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
+        if not snapshot.fit.answers.counts.any():
+            raise ValueError("No row has a class yet, so there is no model to take away.")
+        return snapshot.predictor()
+
+    def progress(self, snapshot: ClassSnapshot) -> ClassProgress:
+        return assess_classes(snapshot)
+
+    def suspects(self, snapshot: ClassSnapshot) -> pd.DataFrame:
+        return class_suspects_frame(snapshot)
+
+    def rule(self, snapshot: ClassSnapshot) -> ClassRules:
+        return ClassRules(snapshot)
+
+    def judge(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassJudge:
+        return ClassJudge(snapshot)
+
+    def model_plot(self, snapshot: ClassSnapshot, options: PlotOptions, then: ClassSnapshot | None = None) -> Plot:
+        return class_regions(then or snapshot, options.position, options.x, options.y, options.whole, axes_of=snapshot)
+
+    def progress_plot(self, snapshot: ClassSnapshot, position: int | None) -> Plot:
+        return class_doubt(snapshot, position)

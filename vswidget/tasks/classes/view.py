@@ -1,0 +1,115 @@
+"""Classes in the page."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...core.job import Job
+from ...core.query import Query
+from ...core.view import Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...engine.arrays import Ints, sample_of
+from ...table.display import plural, shorten
+from .labels import NewClass
+from .model.model import SURE
+from .plots.scene import COLOURS
+from .progress import ClassProgress, assess_classes
+from .snapshot import ClassSnapshot
+from .suspects import describe
+
+ACCURACY = "The share of all rows that get the right class. The true value is in this range nine times in ten."
+PROBED_ROWS = 3_000  # among which sure rows are sought; a class of 1% has three pages there
+PAIR_SEARCH = 20_000  # of two classes' least certain rows, among which those between them are sought
+
+
+class ClassView(TaskView[ClassSnapshot]):
+    title = "Sort the rows into classes"
+    question = "Which class is this row?"
+    reasons: ClassVar = {
+        "likely": "Likely a row of the rarest class",
+        "informative": "The leading classes are closest here",
+    }
+
+    def options(self, job: Job) -> list[Option]:
+        classes = job.labels.classes
+        return [
+            {"id": id, "name": str(name), "description": "", "colour": _colour(number, len(classes))}
+            for number, (id, name) in enumerate(classes.items())
+        ]
+
+    def form(self, job: Job, snapshot: ClassSnapshot, query: Query, blind: bool) -> Choices | Toggles:
+        form = super().form(job, snapshot, query, blind)
+        assert form["form"] == "choices"
+        conflict = [_conflict(snapshot, query.position)] if query.second_look else []
+        return form | {"can_add": not job.saved.vocabulary.declared, "can_rule_out": True, "conflict": conflict}
+
+    def chances(self, snapshot: ClassSnapshot, query: Query) -> list[float]:
+        return super().chances(snapshot, query) if np.count_nonzero(snapshot.fit.answers.counts) > 1 else []
+
+    def given(self, job: Job, said: Said) -> Any:
+        if new := said.get("new"):
+            return NewClass(new[0].strip())
+        present = {job.saved.vocabulary.now(id): yes for id, yes in said.get("answers", {}).items() if yes is not None}
+        if not present.keys() <= job.labels.classes.keys():
+            raise ValueError("That class has just been taken away. Choose again.")
+        return {job.labels.classes[str(id)]: yes for id, yes in present.items() if yes or not any(present.values())}
+
+    def measures(self, progress: ClassProgress) -> list[Measure]:
+        return [share("right", vars(progress)["accuracy_range"], ACCURACY)] * bool(progress.answers)
+
+    def overview(self, snapshot: ClassSnapshot, threshold: float | None) -> Overview:
+        progress, classes, ids = assess_classes(snapshot), list(snapshot.classes), snapshot.situation.class_ids
+        groups = [group("", "The least certain rows")]
+        for number, row in enumerate(progress.by_class.to_dict("records")):
+            score = share("", (row["f_low"], row["f_high"]), "")
+            size = "" if np.isnan(row["rows_low"]) else f"{row['rows_low']:,.0f} to {row['rows_high']:,.0f} rows"
+            parts = [plural(int(row["answers"]), "answer"), size, f"score {score['text']}" if score["bar"] else ""]
+            groups.append(
+                group(ids[number], str(classes[number]), " · ".join(filter(None, parts)), _colour(number, len(ids)))
+            )
+        for first, second, _ in progress.confused:
+            pair = f"{ids[classes.index(first)]} {ids[classes.index(second)]}"
+            groups.append(group(pair, f"{first} or {second}?", "often confused"))
+        return {
+            "measures": [share("Rows that get the right class", vars(progress)["accuracy_range"], ACCURACY)],
+            "groups": groups,
+            "threshold": None,
+        }
+
+    def rows(self, snapshot: ClassSnapshot, group: str, threshold: float | None) -> Ints:
+        """The least certain rows of the table or of one class, or those that are torn between two."""
+        ids = snapshot.situation.class_ids
+        numbers = [ids.index(id) for id in group.split() if id in ids]
+        wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & snapshot.fit.answers.counts.any()
+        wanted[snapshot.labeled] = False
+        rows = np.flatnonzero(wanted)
+        rows = rows[np.argsort(snapshot.confidences[rows], kind="stable")]
+        if len(numbers) < 2:
+            return rows
+        rows = rows[:PAIR_SEARCH]
+        return rows[np.argsort(-snapshot.chances(rows)[:, numbers].min(axis=1), kind="stable")]
+
+    def guess(self, snapshot: ClassSnapshot, position: int) -> str:
+        name = shorten(str(snapshot.classes[snapshot.predictions[position]]), 24)
+        return f"{name} {percent(snapshot.confidences[position])}"
+
+    def sure_rows(self, job: Job, snapshot: ClassSnapshot) -> dict[str, Ints]:
+        if np.count_nonzero(snapshot.fit.answers.counts) < 2:
+            return {}
+        rng, barred = np.random.default_rng(len(snapshot.situation.seen)), snapshot.situation.barred
+        rows = rng.permutation(np.setdiff1d(sample_of(snapshot.table.inside, PROBED_ROWS + len(barred), rng), barred))
+        labels, chances = snapshot.fit.model.likeliest(snapshot.points.take(rows))
+        sure = chances >= SURE
+        return {
+            snapshot.situation.class_ids[label]: rows[sure & (labels == label)] for label in np.unique(labels[sure])
+        }
+
+
+def _colour(number: int, classes: int) -> str | None:
+    return COLOURS[number] if classes <= len(COLOURS) else None
+
+
+def _conflict(snapshot: ClassSnapshot, position: int) -> str:
+    suspect = describe(snapshot, snapshot.fit.answers.positions.tolist().index(position))
+    rows = ", ".join(f"row {shorten(str(snapshot.table.label(row)), 40)}" for row in suspect.conflicts.tolist())
+    said, likelier = snapshot.classes[suspect.answer], snapshot.classes[suspect.likelier]
+    return f"You said “{said}”, but it is much like rows that you called “{likelier}”: {rows}."

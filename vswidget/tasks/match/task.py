@@ -1,0 +1,89 @@
+"""The task of learning which rows match."""
+
+import pandas as pd
+
+from ...core.options import Options, Settings
+from ...core.task import Task
+from ...core.view import PlotOptions
+from ...handover.rules.rule import Rule
+from ...plots.plot import Plot
+from ...plots.scale import is_numeric
+from ...table.questions import Questions
+from ...table.table import Table
+from .audit import Audit
+from .judge import MatchJudge
+from .labels import MatchLabels
+from .methods.auto import Auto
+from .methods.da2 import DA2
+from .methods.factvs import FactVS
+from .methods.method import Method
+from .methods.optvs import OptVS
+from .plots.hypotheses import choose_axes, hypotheses
+from .plots.scene import Scene
+from .plots.shrinkage import shrinkage
+from .predictor import MatchPredictor
+from .progress import Progress, assess
+from .rules import match_rule
+from .snapshot import Snapshot
+from .suspects import suspects_frame
+from .view import MatchView
+
+METHODS: dict[str, type[Method]] = {"auto": Auto, "factvs": FactVS, "optvs": OptVS, "da2": DA2}
+
+
+class Match(Task[Snapshot]):
+    kind = "match"
+    has_threshold = True
+    label_type = MatchLabels
+    audit_type = Audit
+    view = MatchView()
+
+    def method(self, table: Table, questions: Questions, settings: Settings) -> Method:
+        method = self.method_type(settings)
+        if settings.options != Options() and not method.has_options:
+            raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+        return method(table, questions, settings)
+
+    def method_type(self, settings: Settings) -> type[Method]:
+        return METHODS[settings.method]
+
+    def predict(self, snapshot: Snapshot, threshold: float | None) -> pd.Series:
+        predictions = snapshot.predictions if threshold is None else snapshot.predictions_at(threshold)
+        return pd.Series(predictions, snapshot.table.frame.index, name="match", copy=True)
+
+    def scored(self, snapshot: Snapshot, threshold: float | None) -> pd.DataFrame:
+        return pd.DataFrame(
+            {"match": self.predict(snapshot, threshold).to_numpy(), "probability": snapshot.probabilities}
+        )
+
+    def probabilities(self, snapshot: Snapshot, by_question: bool) -> pd.Series | pd.DataFrame:
+        table = snapshot.table
+        if by_question:
+            return pd.DataFrame(table.masked(snapshot.chances().T), table.frame.index, snapshot.questions.wordings)
+        return pd.Series(snapshot.probabilities, table.frame.index, name="probability", copy=True)
+
+    def predictor(self, snapshot: Snapshot, threshold: float | None) -> MatchPredictor:
+        return MatchPredictor.of(snapshot, threshold)
+
+    def progress(self, snapshot: Snapshot) -> Progress:
+        return assess(snapshot)
+
+    def suspects(self, snapshot: Snapshot) -> pd.DataFrame:
+        return suspects_frame(snapshot)
+
+    def rule(self, snapshot: Snapshot) -> Rule:
+        return match_rule(snapshot)
+
+    def judge(self, snapshot: Snapshot, threshold: float | None) -> MatchJudge:
+        return MatchJudge(snapshot, threshold)
+
+    def model_plot(self, snapshot: Snapshot, options: PlotOptions, then: Snapshot | None = None) -> Plot:
+        position, question, x, y, view, whole = options
+        if then is None:
+            return hypotheses(snapshot, question, position, x, y, whole, view)
+        axes = choose_axes(Scene(snapshot, question, position), x, y)
+        x, y = axes[0].name, axes[-1].name if is_numeric(axes[0]) else None
+        return hypotheses(then, question, position, x, y, whole, view)
+
+    def progress_plot(self, snapshot: Snapshot, position: int | None) -> Plot:
+        return shrinkage(snapshot)

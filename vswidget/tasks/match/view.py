@@ -1,0 +1,193 @@
+"""Yes or no in the page."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import combinations
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ...core.job import Job
+from ...core.query import Query
+from ...core.view import (
+    LIKELIEST,
+    Measure,
+    Option,
+    Overview,
+    Said,
+    TaskView,
+    Toggle,
+    Toggles,
+    count,
+    group,
+    percent,
+    share,
+)
+from ...engine.arrays import Ints
+from ...engine.selection.pool import in_doubt
+from ...handover.words import weighed_words
+from ...journal.lines import Answer
+from ...table.display import plural, shorten
+from ...table.frames import Field
+from .conflicts import conflicts, contradiction
+from .labels import MatchLabels
+from .plots.importance import deciding_question
+from .snapshot import Snapshot
+from .suggestions import suggested
+
+RANGE = "The true value is in this range nine times in ten."
+MATCHES = f"How many rows of the table match. {RANGE}"
+SCORE = f"The F-score: 100% means that every match is found, and nothing else. {RANGE}"
+MARKS = {True: "✓", False: "✗", None: "?"}
+
+
+class MatchView(TaskView[Snapshot]):
+    title = "Learn which rows match"
+    question = "Is this row a match?"
+
+    def options(self, job: Job) -> list[Option]:
+        names = {"yes": "A match", "no": "Not a match"}
+        return [{"id": id, "name": name, "description": "", "colour": None} for id, name in names.items()]
+
+    def form(self, job: Job, snapshot: Snapshot, query: Query, blind: bool) -> Toggles:
+        labels, earlier = _labels(job), None if blind else job.own_answer(query.position)
+        guesses = {} if blind or job.method.joined else query.guesses
+        # The likeliest row is often still less likely than not, and Enter must not lose a match that is sought.
+        offered = len(labels.toggles) > 1 or query.reason != "likely"
+        toggles: list[Toggle] = []
+        for saved, question in zip(job.asked.questions, job.questions.items, strict=True):
+            if saved.id in labels.toggles:
+                chance = guesses.get(question.wording)
+                toggles.append(
+                    {
+                        "id": saved.id,
+                        "wording": shorten(question.wording, 300),
+                        "columns": list(dict.fromkeys(column.field.name for column in question.columns)),
+                        "chance": None if chance is None else round(chance, 3),
+                        "guess": chance >= 0.5 if chance is not None and offered else None,
+                    }
+                )
+        return {
+            "form": "toggles",
+            "title": self.question,
+            "pointing": job.asked.is_open,
+            "questions": toggles,
+            "earlier": self.said(job, earlier) if earlier else None,
+            "conflict": conflicts(snapshot, query.position) if earlier else [],
+        }
+
+    def said(self, job: Job, answer: Answer) -> Said:
+        return {
+            "answers": {id: answer.answers[id] for id in _labels(job).toggles},
+            "label": None if answer.label is None else bool(answer.label),
+            "because": [list(reason) for reason in answer.because] if job.asked.is_open else [],
+            "note": answer.note,
+        }
+
+    def given(self, job: Job, said: Said) -> Any:
+        """Yes, No and the cells pointed at have the last word over toggles that were set before them."""
+        labels, answers, label = _labels(job), said.get("answers", {}), said.get("label")
+        if "yes" in answers or "no" in answers:  # one of `options`
+            return bool(answers.get("yes"))
+        pointed = {job.asked.holder(tuple(reason)) for reason in said.get("because", [])}
+        toggles = {labels.wordings[id]: None if id in pointed else answers.get(id) for id in labels.toggles}
+        if label is None:
+            return toggles or None
+        return {"label": label} | ({} if labels.parse(toggles).label is (not label) else toggles)
+
+    def verdict(self, job: Job, said: Said) -> str:
+        answer = job.labels.parse(self.given(job, said))
+        return "" if answer.label is None else job.labels.words(answer)
+
+    def likely(self, job: Job, snapshot: Snapshot, query: Query, said: Said) -> Iterator[Said]:
+        toggles, because = self.form(job, snapshot, query, blind=False)["questions"], said.get("because", [])
+        if not because and any(answer is not None for answer in said.get("answers", {}).values()):
+            yield {"answers": said["answers"]}
+        yield {"label": False, "because": because}
+        yield {"label": True, "because": because}
+        if because or any(toggle["chance"] is None for toggle in toggles):
+            return
+        chances = {toggle["id"]: toggle["chance"] or 0.0 for toggle in toggles}
+        for toggle in sorted(toggles, key=lambda toggle: chances[toggle["id"]])[: LIKELIEST * job.asked.is_open]:
+            yield {"label": False, "because": [toggle["columns"]]}
+        yield from (Said(answers=dict(answers)) for answers in _likeliest(chances) if answers)
+
+    def details(self, job: Job, answer: Answer) -> list[str]:
+        """Each question's answer or, of someone who points at reasons, those that ruled the row out."""
+        labels = _labels(job)
+        shown = [id for id in labels.toggles if answer.answers[id] is False or not job.asked.is_open]
+        return [f"{MARKS[answer.answers[id]]} {shorten(labels.wordings[id], 60)}" for id in shown] * (
+            len(labels.parts) > 1
+        )
+
+    def measures(self, progress: Any) -> list[Measure]:
+        if progress.f_range is None:
+            return [share("score", None, SCORE)] * bool(progress.answers)
+        return [count("matches", progress.matches_range, MATCHES), share("score", progress.f_range, SCORE)]
+
+    def overview(self, snapshot: Snapshot, threshold: float | None) -> Overview:
+        ranges_at = vars(import_module(".outlook", __package__))["ranges_at"]  # TEMPORARY
+        ranges, read = ranges_at(snapshot, threshold), int(np.sum(snapshot.labeled_as == 1))
+        measures = [
+            share("Predicted matches that are right", ranges.precision, f"Precision. {RANGE}"),
+            share("True matches that are found", ranges.recall, f"Recall. {RANGE}"),
+        ]
+        groups = [
+            group("predicted", "Predicted matches", plural(max(ranges.predicted - read, 0), "row")),
+            group("borderline", "The least sure of them"),
+            group("read", "Matches that were read", plural(read, "row")),
+            group("doubt", "Rows in doubt"),
+        ]
+        return {
+            "measures": measures,
+            "groups": groups,
+            "threshold": snapshot.threshold if threshold is None else threshold,
+        }
+
+    def rows(self, snapshot: Snapshot, group: str, threshold: float | None) -> Ints:
+        chances = snapshot.probabilities
+        if group == "doubt":
+            positions = np.flatnonzero(in_doubt(chances))
+            distances = np.abs(chances[positions] - (snapshot.threshold if threshold is None else threshold))
+            return positions[np.argsort(distances, kind="stable")]
+        matches = snapshot.matches(threshold)[:: -1 if group == "borderline" else 1]
+        return matches[np.isin(matches, snapshot.labeled) == (group == "read")]
+
+    def guess(self, snapshot: Snapshot, position: int) -> str:
+        return "" if position in snapshot.labeled else percent(float(snapshot.probabilities[position]))
+
+    def plotted_questions(self, snapshot: Snapshot, position: int | None) -> tuple[list[str], int]:
+        return snapshot.questions.wordings, deciding_question(snapshot, position)
+
+    def hypotheses(self, snapshot: Snapshot, question: int) -> list[str]:
+        return []  # TEMPORARY
+
+    def word_weights(self, snapshot: Snapshot, field: Field, position: int) -> dict[str, float]:
+        """By the first question that reads the column, once it has had a yes or a description."""
+        for number, (question, points) in enumerate(zip(snapshot.questions.items, snapshot.rows, strict=True)):
+            texts = [column.prose for column in question.columns if column.field == field and column.prose]
+            if texts and texts[0] and ((snapshot.fit.answers.values[number] == 1).any() or points.has_lead):
+                score = snapshot.model.spaces[number].probability
+                return weighed_words(score, question.columns, points.take(np.array([position])), texts[0])
+        return {}
+
+    def warning(self, job: Job, snapshot: Snapshot, position: int) -> str:
+        return contradiction(snapshot, position)
+
+    def suggestions(self, job: Job, snapshot: Snapshot) -> list[tuple[Field, ...]]:
+        return suggested(snapshot, job.asked)
+
+
+def _labels(job: Job) -> MatchLabels:
+    assert isinstance(job.labels, MatchLabels)
+    return job.labels
+
+
+def _likeliest(chances: dict[str, float]) -> list[dict[str, bool]]:
+    """The guesses, and the same with some of the closest flipped."""
+    closest = sorted(chances, key=lambda id: abs(chances[id] - 0.5))[:5]
+    flips = (flipped for size in range(len(closest) + 1) for flipped in combinations(closest, size))
+    bets = [{id: (chance >= 0.5) != (id in flipped) for id, chance in chances.items()} for flipped in flips]
+    bets.sort(key=lambda bet: -prod(chance if bet[id] else 1 - chance for id, chance in chances.items()))
+    return bets[:LIKELIEST]
