@@ -48,7 +48,7 @@ def _predict(model: Classifier, options: argparse.Namespace) -> str:
 
     def rows() -> Iterator[Scored]:
         for batch, added in scored(source, predictor, model._with_consent(predictor.score), drift, whole=True):
-            yield matching(batch.whole, added) if options.only_matches else (batch.whole, added)
+            yield matching(batch, added) if options.only_matches else (batch.whole, added)
         # A picture that cannot be read is known only to its encoder, which warns.
         troubles = [*drift.messages(), *(str(w.message) for w in caught if w.category is UserWarning)]
         for message in troubles:

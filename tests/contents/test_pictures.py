@@ -27,12 +27,16 @@ def predicted(cells, **options):
     return session.predict_proba()
 
 
-def test_a_model_scores_the_pictures_in_its_own_export():
-    table = pd.DataFrame({"photo": [png(image) for image in IMAGES]})
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+@pytest.mark.parametrize("held", [png, lambda image: {"bytes": png(image), "path": None}])
+def test_a_model_scores_the_pictures_in_its_own_export(held, ending):
+    table = pd.DataFrame({"photo": [held(image) for image in IMAGES[:20]]})
     session = vs.Session(table)
     session.import_labels(DISC[:12])
     model = session.classifier()
-    assert model.predict_proba(session.export("out.csv")).tolist() == pytest.approx(model.predict_proba(table).tolist())
+    assert model.predict_proba(session.export(f"out.{ending}")).tolist() == pytest.approx(
+        model.predict_proba(table).tolist()
+    )
 
 
 @pytest.fixture

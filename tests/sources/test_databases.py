@@ -90,11 +90,11 @@ def test_a_failure_leaves_the_database_as_it_was(base, monkeypatch):
     calls = []
 
     def failing(call):
-        def fails_the_second_time(*arguments):
+        def fails_the_second_time(*arguments, **options):
             if calls:
                 raise KeyboardInterrupt
             calls.append(None)
-            return call(*arguments)
+            return call(*arguments, **options)
 
         return fails_the_second_time
 
@@ -119,3 +119,38 @@ def test_a_rule_runs_inside_the_database():
 def test_a_connection_needs_a_name_for_the_table():
     with pytest.raises(ValueError, match="table="):
         vs.Session(ORDERS).export(duckdb.connect())
+
+
+def test_duckdbs_own_types_come_back_in_another_schema():
+    connection = duckdb.connect()
+    connection.execute("""
+        CREATE SCHEMA other;
+        CREATE TABLE t AS SELECT uuid() AS id, range::HUGEINT AS huge, (range / 7)::DECIMAL(10, 2) AS money,
+            now() AS zoned, INTERVAL (range) HOUR AS wait, ['a', 'b'] AS words, {'a': 1} AS record,
+            'x'::ENUM('x', 'y') AS choice, 'ab'::BLOB AS bytes, MAP {'a': 1} AS pairs, TIME '10:00' AS clock
+        FROM range(50)
+    """)
+    session = vs.Session(connection.table("t"), key="id", sample=20)
+    session.answer(session.ask(), True)
+    assert (session.kinds["wait"], session.kinds["money"]) == ("duration", "number")
+    written = session.export(connection, table="other.t")
+    assert written.types[:11] == connection.table("t").types
+    assert not connection.execute(
+        "FROM t EXCEPT SELECT * EXCLUDE (match, probability, labeled_by) FROM other.t"
+    ).fetchall()
+
+
+def test_postgresqls_own_types_come_back_in_another_schema(postgres):
+    postgres.raw_sql("""
+        DROP SCHEMA IF EXISTS other CASCADE; CREATE SCHEMA other; DROP TABLE IF EXISTS t;
+        CREATE TABLE t AS SELECT gen_random_uuid() AS id, (n / 7.0)::NUMERIC(10, 2) AS money,
+            now() AS zoned, n * INTERVAL '1 hour' AS wait, ARRAY['a', 'b'] AS words, '{"a": 1}'::JSONB AS record,
+            'ab'::BYTEA AS bytes, TIME '10:00' AS clock, n::SMALLINT AS small, n / 3.0 AS free
+        FROM generate_series(1, 50) AS n
+    """)
+    session = vs.Session(postgres.table("t"), key="id", sample=20)
+    session.answer(session.ask(), True)
+    assert (session.kinds["wait"], session.kinds["money"]) == ("duration", "number")
+    columns = ", ".join(postgres.table("t").columns)
+    session.export(postgres, table="other.t")
+    assert not postgres.raw_sql(f"TABLE t EXCEPT SELECT {columns} FROM other.t").fetchall()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from prose import drawings
 
 import vswidget as vs
 from vswidget.cli import main
@@ -30,6 +31,7 @@ def read(contents, name="t.csv", **options):
         "Stock, as of May;;\n;;\nprice;weight;name\n2 400;1,5;Größe, 5\n950;12,25;plain\n",
         "Stock\n\nprice\tweight\tname\r2400\t1.5\tGröße, 5\r950\t12.25\tplain\r",
         'price,weight,name\n2400,1.5,"Größe, 5"\n950,12.25,plain\nTotal,13.75,\n',
+        'price, weight, name\n2400, 1.5, "Größe, 5"\n950, 12.25, plain',
         "price|weight|name\n2400|1.5|Größe, 5|\nprice|weight|name\n950|12.25|plain|\n",
     ],
 )
@@ -160,3 +162,22 @@ def test_a_model_reads_other_capitals_in_the_header_other_dates_and_accents_from
 def test_two_spellings_of_a_category_are_named():
     with pytest.warns(vs.ColumnNotice, match=r"'Oslo' and 'oslo\.'"):
         vs.Session(pd.DataFrame({"city": ["Oslo", "Bergen", "oslo."] * 5}))
+
+
+def test_only_matches_says_where_each_row_was(model, monkeypatch):
+    monkeypatch.setattr(delimited, "ROWS", 2)
+    Path("in.csv").write_text("price\n1\n2\n3\n3000\n")
+    assert main(["predict", model, "in.csv", "out.csv", "--only-matches"]) == 0
+    assert pd.read_csv("out.csv")["index"].tolist() == [3]
+
+
+def test_pictures_are_found_beside_the_file_that_lists_them():
+    images, disc = drawings(20)
+    Path("set").mkdir()
+    for number, image in enumerate(images):
+        image.save(f"set/{number}.png")
+    Path("set/list.csv").write_text("photo\n" + "".join(f"{number}.png\n" for number in range(20)))
+    session = vs.Session("set/list.csv")
+    session.import_labels(disc[:12])
+    assert session.predict("set/list.csv").tolist() == disc.tolist()
+    assert pd.read_csv(session.export("out.csv")).photo[0] == "0.png"

@@ -68,7 +68,7 @@ class Outcome:
         for batch, added in self._batches(predictor, "Exporting"):
             for name, cells in self._provenance_of(batch.loaded).items():
                 added[name] = cells
-            yield matching(batch.whole, added) if only_matches else (batch.whole, added)
+            yield matching(batch, added) if only_matches else (batch.whole, added)
 
     def _provenance_of(self, positions: Ints) -> dict[str, pd.Categorical]:
         rows, columns = self.provenance.index.get_indexer(pd.Index(positions)), {}
@@ -87,7 +87,7 @@ class Outcome:
                 yield batch, self._added(batch, scores)
                 found[batch.loaded] = True
                 bar.update(len(batch.loaded))
-        if not found[self.labeled].all():
+        if not found[np.union1d(self.labeled, self.provenance.index).astype(int)].all():
             raise ValueError(CHANGED)
 
     def _added(self, batch: Batch, scores: pd.DataFrame | None) -> pd.DataFrame:
@@ -101,10 +101,11 @@ class Outcome:
         return added
 
 
-def matching(whole: Any, added: pd.DataFrame) -> Scored:
-    kept = np.flatnonzero(added["match"])
+def matching(batch: Batch, added: pd.DataFrame) -> Scored:
+    whole, kept = batch.whole, np.flatnonzero(added["match"])
     if isinstance(whole, pd.DataFrame) and whole.index.names == [None]:
-        whole = whole.rename_axis("index")  # or it would be written only if some row is left out
+        # Without a name, it would be written only if some row is left out.
+        whole = whole.set_axis(batch.frame.index).rename_axis("index")
     return whole.take(kept), added.take(kept)
 
 

@@ -31,12 +31,14 @@ def scored(
     source: Source, predictor: Predictor, score: Score, drift: Drift, whole: bool
 ) -> Iterator[tuple[Batch, Any]]:
     batches = source.batches(readers_of(predictor), whole=whole)
-    if source.streamed:
-        results = in_order(lambda batch: score(batch.frame), batches, workers_for(predictor))
-    else:  # on the caller's thread, which an interruption reaches
-        results = ((batch, score(batch.frame)) for batch in batches)
+    if not source.streamed:  # on the caller's thread, which an interruption reaches
+        (batch,) = batches
+        scores = score(batch.frame)
+        drift.watch(batch.frame)
+        yield batch, scores
+        return
     with progress_bar(source.known_rows, "Scoring") as bar:
-        for batch, scores in results:
+        for batch, scores in in_order(lambda batch: score(batch.frame), batches, workers_for(predictor)):
             drift.watch(batch.frame)
             yield batch, scores
             bar.update(len(batch.frame))

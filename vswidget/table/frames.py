@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -32,7 +32,7 @@ def as_frame(table: Any) -> pd.DataFrame:
         if table.ndim != 2 and table.dtype.names is None:
             raise ValueError(f"A table needs rows and columns, but this array has shape {table.shape}.")
         return pd.DataFrame(table, copy=False).infer_objects()
-    if isinstance(table, pd.Series | list | tuple):
+    if isinstance(table, pd.Series | Sequence) and not isinstance(table, str | bytes):
         return _listed_frame(table)
     if type(table).__name__ == "Series" and hasattr(table, "to_frame"):  # of Polars
         table = table.to_frame(table.name or VALUE)
@@ -43,10 +43,11 @@ def as_frame(table: Any) -> pd.DataFrame:
     raise TypeError(f"Expected a table, an array, a list or the path of a file, not {type(table).__name__}.")
 
 
-def _listed_frame(cells: "pd.Series | list[Any] | tuple[Any, ...]") -> pd.DataFrame:
+def _listed_frame(cells: "pd.Series | Sequence[Any]") -> pd.DataFrame:
     """Records have a column for each key. Any other cells are one column."""
     if isinstance(cells, pd.Series):
         return cells.to_frame(VALUE if cells.name is None else cells.name)
+    cells = list(cells)
     if cells and all(isinstance(cell, Mapping) and cell.keys() != {"bytes", "path"} for cell in cells):
         return pd.DataFrame(list(cells))
     column = np.fromiter(cells, object, len(cells))

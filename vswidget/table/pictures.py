@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import json
 import os
 import re
 import sys
@@ -32,6 +33,7 @@ _DATA = re.compile(r"data:image/[\w.+-]+;base64,", re.IGNORECASE)
 _REMOTE = re.compile(
     r"[/\\]{2}(?![?.][/\\][A-Za-z]:)|[/\\]\?\?[/\\]|file://(?!/[^/\\]|localhost/[^/\\])", re.IGNORECASE
 )
+_HEXADECIMAL = ("ffd8ff", "89504e47", "47494638", "52494646", "424d", "49492a00", "4d4d002a")  # as exports write bytes
 _SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL)
 
 
@@ -48,9 +50,13 @@ def source(cell: Any) -> Any:
     if not isinstance(cell, str | os.PathLike):
         return cell
     text = os.fsdecode(cell).strip()
-    if found := _DATA.match(text):
-        with suppress(ValueError):
+    with suppress(ValueError):
+        if found := _DATA.match(text):
             return base64.b64decode(text[found.end() :])
+        if text.startswith('{"bytes":'):
+            return source(json.loads(text))
+        if text.startswith(_HEXADECIMAL) and _SIGNATURE.match(written := bytes.fromhex(text)):
+            return written
     return text
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from ...table.sources.folder import FolderSource
 from ...table.sources.json_lines import is_journal
 from ...table.sources.source import Source
-from .cells import Scored
+from .cells import Scored, typed
 from .to_csv import write_csv
 from .to_excel import write_excel
 from .to_folder import write_folder
@@ -18,8 +18,9 @@ from .to_json_lines import write_json_lines
 from .to_parquet import write_parquet
 from .to_ris import write_ris
 
-_WRITERS = {".parquet": write_parquet, ".xlsx": write_excel, ".jsonl": write_json_lines, ".ris": write_ris}
-ENDINGS = (".csv", ".tsv", *_WRITERS)
+_WRITERS = {".parquet": write_parquet, ".xlsx": write_excel, ".jsonl": write_json_lines}
+"""Of the formats that have types."""
+ENDINGS = (".csv", ".tsv", *_WRITERS, ".ris")
 
 
 @contextmanager
@@ -58,7 +59,9 @@ def write_table(batches: Iterable[Scored], path: Path, source: Source, *, keep_s
         raise ValueError(f"Cannot tell the format of {path.name!r}. End its name in one of {', '.join(ENDINGS)}.")
     with replacing(path) as partial:
         if suffix in _WRITERS:
-            _WRITERS[suffix](batches, partial, source)
+            _WRITERS[suffix](typed(batches, source), partial)
+        elif suffix == ".ris":
+            write_ris(batches, partial, source)
         elif keep_separator and suffix == ".csv" and source.separator == ";":
             write_csv(batches, partial, ";", source.decimal or ".")
         else:

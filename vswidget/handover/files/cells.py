@@ -1,7 +1,7 @@
 """What every writer needs: the user's columns beside the added ones, and cells that a format has no type for."""
 
 import json
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from io import BytesIO
 from typing import Any, TypeAlias
 
@@ -11,6 +11,7 @@ import pandas as pd
 from ...table.contents import is_sparse, sparse_entries
 from ...table.frames import arrow_frame, fields
 from ...table.pictures import ORIENTATION, is_image, orientation
+from ...table.sources.source import Source
 from ...table.table import ADDED_PREFIX
 
 PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")  # TIFF holds the others without loss
@@ -41,6 +42,10 @@ def joined(table: Any, added: pd.DataFrame) -> dict[str, pd.Series]:
     for name, series in added.items():
         columns[free_name(str(name), columns)] = series
     return {name: series.reset_index(drop=True) for name, series in columns.items()}
+
+
+def typed(batches: Iterable[Scored], source: Source) -> Iterator[Scored]:
+    return ((source.with_types(whole), added) for whole, added in batches)
 
 
 def listed(series: pd.Series) -> list[Any]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ...table import limits
-from ...table.sources.source import Source
 from .cells import Scored, as_text, joined, listed
 
 MAX_ROWS = 1_048_575  # below the header
@@ -18,13 +17,13 @@ DIGITS = 15  # that a workbook keeps of a number
 _OTHER_FORMAT = "Export to .csv or .parquet instead."
 
 
-def write_excel(batches: Iterable[Scored], path: Path, source: Source) -> None:
+def write_excel(batches: Iterable[Scored], path: Path) -> None:
     from xlsxwriter import Workbook
 
     with Workbook(path, {"constant_memory": True, "use_zip64": True}) as workbook:
         sheet, row = _Sheet(workbook), 0
         for whole, added in batches:
-            columns = joined(source.with_types(whole), added)
+            columns = joined(whole, added)
             limits.check(len(columns), MAX_COLUMNS, "columns in a sheet", _OTHER_FORMAT)
             limits.check(row + len(added), MAX_ROWS, "rows in a sheet", _OTHER_FORMAT)
             if not row:

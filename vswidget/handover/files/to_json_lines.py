@@ -6,15 +6,14 @@ from math import isfinite, isnan
 from pathlib import Path
 from typing import Any
 
-from ...table.sources.source import Source
 from .cells import Scored, as_text, joined, listed, plain, portable
 
 
-def write_json_lines(batches: Iterable[Scored], path: Path, source: Source) -> None:
+def write_json_lines(batches: Iterable[Scored], path: Path) -> None:
     # A lone surrogate is written as the escape that JSON has for it.
     with path.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
         for whole, added in batches:
-            columns = joined(source.with_types(whole), added)
+            columns = joined(whole, added)
             for row in zip(*map(listed, columns.values()), strict=True):
                 record = {name: _finite(plain(portable(cell))) for name, cell in zip(columns, row, strict=True)}
                 file.write(json.dumps(record, ensure_ascii=False, default=as_text) + "\n")

@@ -12,17 +12,15 @@ import pandas as pd
 
 from ...table.frames import extra
 from ...table.sources.schemas import notes_for, roomy
-from ...table.sources.source import Source
 from .cells import Scored, as_text, free_name, joined, listed, portable
 
 PROBED_ROWS = 10_000  # if these hardly repeat, the column has more values than a dictionary holds
 
 
-def write_parquet(batches: Iterable[Scored], path: Path, source: Source) -> None:
+def write_parquet(batches: Iterable[Scored], path: Path) -> None:
     writer = None
     try:
-        for whole, added in batches:
-            table = source.with_types(whole)
+        for table, added in batches:
             part = _from_pandas(table, added) if isinstance(table, pd.DataFrame) else _from_arrow(table, added)
             writer = writer or _writer(path, part.schema, part)
             if not (wider := _widened(writer.schema, part.schema)).equals(writer.schema):

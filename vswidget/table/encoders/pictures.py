@@ -1,7 +1,6 @@
 """Pictures: by their pixels or, with `embed=`, by what they show."""
 
 import warnings
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -46,7 +45,7 @@ class PictureEncoder(RichEncoder):
         return replace(self, meaning=Meaning(embedder))
 
     def from_text(self, texts: pd.Series, decimal: str | None) -> pd.Series:
-        return texts.astype(object).map(_from_text, na_action="ignore")
+        return texts.map(unguarded, na_action="ignore")
 
     def thumbnail(self, cell: Any, pixels: int) -> str | None:
         return pictures.thumbnail(cell, pixels, self.fetches)
@@ -111,11 +110,3 @@ class FetchingEncoder(PictureEncoder):
 
     kind = "picture url"
     fetches = True
-
-
-def _from_text(text: str) -> str | bytes:
-    """An export writes a picture's bytes in hexadecimal."""
-    with suppress(ValueError):
-        if pictures.is_picture(picture := bytes.fromhex(text)):
-            return picture
-    return unguarded(text)

@@ -1,6 +1,7 @@
 """The user's own vectors: an array, a list or a sparse row in each cell."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -23,6 +24,7 @@ from .rich import PROBED, RichEncoder, as_vectors, in_order
 
 MAX_WIDTH = 16_384  # four times the widest embeddings in use; a sparse row may be of any width
 LEAST_WRITTEN = 3  # numbers in a text that is taken for a vector; two may be the ends of a bin
+_ABRIDGED = re.compile(r"\[[-+\d.e\s]+\s\.\.\.\s[-+\d.e\s]+\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,11 @@ class VectorEncoder(RichEncoder):
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
+        if contents.mostly(lambda cell: isinstance(cell, str) and bool(_ABRIDGED.fullmatch(cell))):
+            raise ValueError(
+                f"Column {contents.field.name!r} holds arrays that were printed with most of their numbers left out, "
+                "as by DataFrame.to_csv or Dask's from_pandas. Pass them in a Parquet file."
+            )
         return cls(contents.field) if contents.mostly(is_vector) or _is_written_out(contents) else None
 
     def oddities(self, series: pd.Series) -> Iterator[Oddity]:

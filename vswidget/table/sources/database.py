@@ -18,6 +18,7 @@ from .scanned import Scanned, concatenated, numbered, row_ids, row_index
 from .source import Batch, Needs, named_labels, needed_labels
 
 ROWS = 65_536  # at once; most drivers make a Python object of each cell
+DAY = 86_400 * 10**6  # microseconds
 MOST_LISTED = 20_000  # values in one IN: below what the drivers take
 
 
@@ -42,6 +43,10 @@ class DatabaseSource(Scanned):
         self._rows: int | None = None
         if len(set(self.columns)) < len(self.columns):
             raise ValueError("Two columns of the query have one name. Rename one.")
+
+    @abstractmethod
+    def types_in(self, backend: str) -> dict[str, Any]:
+        """The columns' own types, if a table of this backend can have them."""
 
     @abstractmethod
     def _count(self, query: Any) -> int: ...
@@ -86,9 +91,20 @@ class DatabaseSource(Scanned):
             empty = True
             for batch in reader:
                 empty = False
-                yield without_views(self._arrow.Table.from_batches([batch]))
+                yield self._plain(self._arrow.Table.from_batches([batch]))
             if empty:
-                yield without_views(reader.schema.empty_table())
+                yield self._plain(reader.schema.empty_table())
+
+    def _plain(self, part: Any) -> Any:
+        """Intervals become durations, with a month as 30 days, which is how databases compare them."""
+        for place, field in enumerate(part.schema):
+            if field.type == self._arrow.month_day_nano_interval():
+                cells = (
+                    cell and (30 * cell.months + cell.days) * DAY + cell.nanoseconds // 1000
+                    for cell in part[place].to_pylist()
+                )
+                part = part.set_column(place, field.name, self._arrow.array(cells, self._arrow.duration("us")))
+        return without_views(part)
 
     def _cells(self, part: Any, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
         index = row_index(numbers)
@@ -158,6 +174,9 @@ def _are_plain(values: list[Any], kind: type | None) -> bool:
 
 
 class DuckDBSource(DatabaseSource):
+    def types_in(self, backend: str) -> dict[str, Any]:
+        return dict(zip(self.columns, self._query.types, strict=True)) if backend == "duckdb" else {}
+
     def _count(self, query: Any) -> int:
         return int(query.aggregate("count(*)").fetchall()[0][0])
 
@@ -194,12 +213,32 @@ class IbisSource(DatabaseSource):
     def __init__(self, query: Any) -> None:
         super().__init__(query)
         self._backend = sys.modules["ibis"].get_backend(query)
+        kinds = query.schema().items() if self._backend.name == "postgres" else ()
+        self._unbounded = [name for name, kind in kinds if kind.is_decimal() and (kind.precision or 99) > 38]
+        """PostgreSQL's numbers of any length, which only text carries whole."""
+        odd = (name for name, kind in kinds if kind.is_uuid() or kind.is_json() or kind.is_inet() or kind.is_macaddr())
+        self._as_text = [*odd, *self._unbounded]
+
+    def with_types(self, whole: Any) -> Any:
+        for name in set(self._unbounded).intersection(whole.column_names):
+            whole = whole.set_column(whole.column_names.index(name), name, whole[name].cast(self._arrow.float64()))
+        return whole
+
+    def _cells(self, part: Any, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
+        return super()._cells(self.with_types(part), labels, numbers)
+
+    def types_in(self, backend: str) -> dict[str, Any]:
+        if backend != self._backend.name:
+            return {}
+        if backend == "duckdb":
+            return DuckDBSource(self._backend.con.sql(self._backend.compile(self._query))).types_in(backend)
+        return dict(self._query.schema())
 
     def _count(self, query: Any) -> int:
         return int(query.count().execute())
 
     def _read(self, query: Any, labels: list[Hashable]) -> Any:
-        query = query.select(labels)
+        query = query.select([query[n].cast("string").name(n) if n in self._as_text else query[n] for n in labels])
         if self._backend.name == "duckdb":  # Ibis lags behind DuckDB's interface for batches
             query.limit(0).execute()  # which registers the tables that are in memory
             return self._backend.con.sql(self._backend.compile(query, limit=None)).to_arrow_reader(ROWS)

@@ -18,8 +18,9 @@ from ..encoders.formats import PROBE, agreed_mark, is_blank, read_numbers, ungua
 from ..frames import fields
 from .file import File
 from .header import HEAD, column_names, header_place, is_filled, without_totals
-from .scanned import TextFile, row_index
+from .scanned import row_index
 from .source import Batch
+from .text_file import TextFile
 
 SEPARATORS = {".csv": ",", ".txt": "\t", ".tsv": "\t", ".tab": "\t"}
 """By a file's name, the one that is tried first."""
@@ -35,6 +36,8 @@ class Layout(NamedTuple):
     separator: str
     quoted: bool
     """Whether quotes may hold separators and line ends. Many programs write tabs with no thought of quotes."""
+    spaced: bool
+    """Whether a space follows each separator."""
     titles: int
     head: list[list[str]]
     """The header, and the first rows."""
@@ -53,6 +56,8 @@ class DelimitedSource(TextFile):
         self._layout = self._find_layout()
         self._header, *head = self._layout.head
         self.separator = self._layout.separator
+        if len(self._header) == 1 and self.path.suffix.lower() == ".txt" and not self._file.separator:
+            raise ValueError(f"{self.path} has no columns. To label its lines, pass them as a list.")
         self._labels = [field.name for field in fields(pd.DataFrame(columns=column_names(self._header)))]
         self.decimal = self._file.decimal or self._find_decimal(head)
         vars(self).pop("_exact_types", None)
@@ -70,11 +75,12 @@ class DelimitedSource(TextFile):
         return part.set_axis(self._labels, axis=1)[labels].set_axis(row_index(numbers))
 
     def _typed(self, cells: pd.DataFrame) -> pd.DataFrame:
-        return pd.DataFrame({name: _typed(str(name), texts, self.decimal) for name, texts in cells.items()})
+        typed = {name: _typed(str(name), texts, self.decimal) for name, texts in cells.items()}
+        return self._with_pictures_found(pd.DataFrame(typed))
 
     def _as_learned(self, cells: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
         read = {encoder.name: encoder.from_text(encoder.field.read(cells), self.decimal) for encoder in encoders}
-        return pd.DataFrame(read, cells.index)
+        return self._with_pictures_found(pd.DataFrame(read, cells.index))
 
     def batches(self, encoders: Sequence[Encoder], *, whole: bool = True) -> Iterator[Batch]:
         for encoder in encoders:
@@ -107,7 +113,7 @@ class DelimitedSource(TextFile):
     def _below_the_header(self) -> Iterator[list[str]]:
         """Files that were joined end to end repeat their header."""
         header, layout = self._header, self._layout
-        for line, row in islice(self._records(layout.separator, layout.quoted), layout.titles + 1, None):
+        for line, row in islice(self._records(*layout[:3]), layout.titles + 1, None):
             if len(row) != len(header) and not _fits(row, header):
                 raise ValueError(
                     f"Cannot read line {line:,} of {self.path}: split at {layout.separator!r} it has {len(row)} "
@@ -116,11 +122,11 @@ class DelimitedSource(TextFile):
             if row != header or len(row) == 1:
                 yield row if len(row) == len(header) else [*row, *[""] * len(header)][: len(header)]
 
-    def _records(self, separator: str, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    def _records(self, separator: str, quoted: bool, spaced: bool) -> Iterator[tuple[int, list[str]]]:
         """Those that are not empty, each with its line. A lone "" is how one column writes a missing cell."""
         with self._file.text(self.path) as text:
             quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-            reader = csv.reader(text, delimiter=separator, quoting=quoting, strict=True)
+            reader = csv.reader(text, delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=True)
             try:
                 for record in reader:
                     if any(map(str.strip, record)) or record == [""]:
@@ -144,11 +150,17 @@ class DelimitedSource(TextFile):
 
     def _layout_with(self, separator: str) -> Layout:
         quoted = separator != "\t" or not self._has_even_lines()
-        records = [record for _, record in islice(self._records(separator, quoted), HEAD)]
+        layout = self._layout_as(separator, quoted, spaced=False)
+        names = layout.head[0][1:]
+        spaced = bool(names) and all(name.startswith(" ") for name in names)
+        return self._layout_as(separator, quoted, spaced) if spaced else layout
+
+    def _layout_as(self, separator: str, quoted: bool, spaced: bool) -> Layout:
+        records = [record for _, record in islice(self._records(separator, quoted, spaced), HEAD)]
         if not records:
             raise ValueError(f"{self.path} is empty.")
         titles = header_place(records)
-        return Layout(separator, quoted, titles, records[titles:])
+        return Layout(separator, quoted, spaced, titles, records[titles:])
 
     def _has_even_lines(self) -> bool:
         """Whether every line from the first with a tab has as many, so that no cell runs over several lines."""

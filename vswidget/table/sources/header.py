@@ -26,8 +26,7 @@ def header_place(rows: Sequence[Sequence[Any]]) -> int:
     usual = max(Counter(widths).items(), key=lambda item: (item[1], item[0]))[0]
     place = next(place for place, width in enumerate(widths) if width > usual // 2)
     # If what follows looks like data, the short line was the header, and the rows do not fit it.
-    numbers = sum(map(_is_number, rows[place]))
-    return 0 if 2 * numbers >= len(spans[place]) else place
+    return 0 if all(map(_is_number, filter(is_filled, rows[place]))) else place
 
 
 def without_totals(rows: Iterable[Row]) -> Iterator[Row]:

@@ -11,7 +11,8 @@ import pandas as pd
 from ...engine.arrays import Ints
 from ..encoders.encoder import Encoder
 from ..frames import inferred
-from .scanned import TextFile, row_index
+from .scanned import row_index
+from .text_file import TextFile
 
 ROWS = 16_384  # each may be a whole document
 
@@ -43,7 +44,8 @@ class JsonLinesSource(TextFile):
         return part[labels].set_axis(row_index(numbers))
 
     def _typed(self, cells: pd.DataFrame) -> pd.DataFrame:
-        return pd.DataFrame({name: inferred(column) for name, column in cells.items()}, cells.index)
+        typed = {name: inferred(column) for name, column in cells.items()}
+        return self._with_pictures_found(pd.DataFrame(typed, cells.index))
 
     def _as_learned(self, cells: pd.DataFrame, encoders: Sequence[Encoder]) -> pd.DataFrame:
         return self._typed(cells)

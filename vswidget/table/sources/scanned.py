@@ -19,7 +19,6 @@ from ..encoders.encoder import Encoder
 from ..frames import extra
 from ..identity import SOURCE_INDEX, Finder, Fingerprint
 from ..table import Table
-from .file import File
 from .source import BATCH, Batch, Needs, Source, labels_of, named_labels, needed_labels, progress_bar
 
 
@@ -130,46 +129,6 @@ class Scanned(Source):
 
     def stacked(self, parts: list[pd.DataFrame]) -> pd.DataFrame:
         return self._typed(super().stacked(parts))
-
-
-class TextFile(Scanned):
-    """Every pass parses all its columns, so a session gets them all."""
-
-    path: Path
-    _counted: int | None
-
-    def __init__(self, path: Path, file: File) -> None:
-        self.path, self._file = path, file
-        self._opened: Any = None
-        self._version()
-        self.columns = [str(label) for label in self._labels]
-
-    @abstractmethod
-    def _open(self) -> None:
-        """Find the file's columns."""
-
-    @abstractmethod
-    def _count(self) -> int: ...
-
-    @property
-    def rows(self) -> int:
-        if self._counted is None:
-            self._counted = self._count()
-        return self._counted
-
-    @property
-    def known_rows(self) -> int | None:
-        return self._counted
-
-    def _version(self) -> Any:
-        if (version := files_version([self.path])) != self._opened:
-            self._counted = None
-            self._open()
-            self._opened = version
-        return version
-
-    def _needed(self, needs: Needs) -> list[Hashable]:
-        return self._labels
 
 
 class Sample(NamedTuple):
