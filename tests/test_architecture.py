@@ -9,7 +9,7 @@ import pytest
 import vswidget as vs
 
 PACKAGE = Path(vs.__file__).parent
-LAYERS = ["engine", "table", "journal", "plots", "handover", "app", "hosts"]
+LAYERS = ["engine", "table", "journal", "plots", "handover", "core", "tasks", "app", "hosts"]
 
 
 def imports(layer):

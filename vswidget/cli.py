@@ -59,6 +59,8 @@ def _predict(model: Classifier, options: argparse.Namespace) -> str:
     # One BLAS thread, because the batches already share the cores.
     with threadpool_limits(1, "blas"), warnings.catch_warnings(record=True) as caught:
         write_table(rows(), target, source)
+    if model.limits:
+        _say(f"The model keeps to {model.limits}, which rules out {plural(drift.outside, 'row')}.")
     return f"Scored {plural(drift.rows, 'row')} and wrote {target}."
 
 

@@ -33,6 +33,7 @@ from .handover.classifier import Classifier
 from .handover.explanation import Explanation, explain
 from .handover.limited import limited
 from .handover.outcome import Outcome
+from .handover.prisma import prisma_counts
 from .journal.journal import Journal
 from .journal.lines import Dismiss, Entry
 from .journal.location import find_journal
@@ -70,7 +71,8 @@ class Session:
     Options marked * are kept in the journal, whose value applies when none is given.
 
     Args:
-        table: A pandas, Polars or Arrow table, an array, a Dask DataFrame, or the path of a file or folder.
+        table: A pandas, Polars or Arrow table, an array, a Series or list, a Dask DataFrame, a DuckDB relation, an Ibis
+            table, or the path of a folder or of a CSV, TSV, Excel, JSON Lines, RIS or Parquet file.
         questions: Maps wording to columns; a list of columns is one question. With None the session learns from all
             columns but names, ids and constants, and questions grow from reasons.
         combine: "all", "any", or tuples such as `("any", "A", ("all", "B", ("not", "C")))`.
@@ -134,8 +136,9 @@ class Session:
     ) -> None:
         given = {option: value for option, value in locals().items() if option in SETTINGS and value is not None}
         checked = Settings(**{option: given[option] for option in given.keys() & Settings.__dataclass_fields__})
-        loaded = LoadedTable(open_source(table), questions, checked)
-        workspace = Workspace(TASKS, loaded, Journal(find_journal(path, name, loaded.source.columns)))
+        source = open_source(table)
+        journal = Journal(find_journal(path, name, source.columns))
+        workspace = Workspace(TASKS, LoadedTable(source, journal, questions, checked), journal)
         self._begin(opening.open_job(workspace, given, job))
         self._saving = {"path": None if path is None else fspath(path), "name": name}
         if recall not in (None, Settings.recall) and goal is None and self._job.settings.goal != "find":
@@ -488,9 +491,23 @@ class Session:
         table: str | None = None,
         replace: bool = False,
     ) -> Any:
-        """Write the table with its predictions to a file, or to a new `table` of a database's connection."""
+        """Write the table with its predictions, and return the path or the new table.
+
+        `path` ends in .parquet, .csv, .tsv, .xlsx, .jsonl or .ris; for a session on a folder it may name a new folder.
+        It may also be a DuckDB or Ibis connection, with `table` for the new table's name. Only `replace` lets that
+        take the place of another.
+        """
         with ONE_BLAS_THREAD:
             return self._outcome(threshold).export(path, self.path, only_matches, table, replace)
+
+    @foreground
+    def prisma(self) -> pd.Series:
+        """The counts for a PRISMA diagram, from "identified" and "duplicates removed" to "included"."""
+        job = self._job
+        if not job.task.has_threshold or self._opened.loaded.source.is_sampled:
+            raise ValueError("PRISMA counts are for a review that says yes or no, and holds all its records.")
+        labels = {position: None if row.disputed else row.answer.label for position, row in job.answered.items()}
+        return prisma_counts(job.prepared.duplicates.groups, job.table.admits, labels)
 
     @property
     def plot(self) -> Figures:

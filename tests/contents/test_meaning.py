@@ -1,5 +1,6 @@
 import shutil
 import sys
+import warnings
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
@@ -180,3 +181,21 @@ def test_a_picture_model_is_pooled_in_its_own_way(family):
         expected = model.vit(pixels).last_hidden_state[:, 0] if family == "ViT" else model(pixels).pooler_output
     found = embedder.Embedder("./model", "picture")([b"a"], [image].__getitem__, "")
     assert found == pytest.approx(expected.numpy(), abs=1e-5)
+
+
+def test_a_journal_loads_a_model_only_for_the_table_and_the_machine_that_agreed(loads, monkeypatch):
+    asked = []
+    monkeypatch.setattr(models, "_commit", lambda name, _: asked.append(name) or "first")
+    vs.Session(TABLE, embed="maker/model", path="auto").answer(0, True)
+    for table, machine, allowed in [
+        (TABLE[:200], None, True),
+        (TABLE.assign(text=TABLE.text + "!"), None, False),
+        (TABLE, "b", False),
+    ]:
+        asked.clear()
+        if machine:
+            monkeypatch.setenv("VSWIDGET_CACHE", machine)
+        with warnings.catch_warnings(record=True, action="always") as notices:
+            vs.Session(table, path="auto")
+        assert bool(asked) == allowed
+        assert any("load the model 'maker/model'" in str(notice.message) for notice in notices) != allowed

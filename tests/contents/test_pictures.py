@@ -212,3 +212,69 @@ def test_deep_pictures_look_as_they_do_in_eight_bits(top):
 def test_a_drawing_on_nothing_can_be_seen(ink):
     ImageDraw.Draw(image := Image.new("RGBA", (20, 20))).ellipse((4, 4, 16, 16), ink)
     assert np.ptp(decoded(image)) == 255
+
+
+def saved_as(name, images):
+    for row, image in enumerate(images):
+        Path(name.format(row)).parent.mkdir(exist_ok=True)
+        image.save(name.format(row))
+    return [name.format(row) for row in range(len(images))]
+
+
+FEW = IMAGES[:8]
+HELD = {
+    "paths": lambda: saved_as("photos/{}.png", FEW),
+    "moved and renamed": lambda: [Path(path).resolve() for path in saved_as("elsewhere/IMG_{}.png", FEW)],
+    "names exchanged": lambda: saved_as("photos/{}.png", FEW[::-1])[::-1],
+    "bytes": lambda: list(map(png, FEW)),
+    "opened": lambda: [Image.open(io.BytesIO(png(image))) for image in FEW],
+    "hugging face": lambda: [{"bytes": png(image), "path": f"{row}.png"} for row, image in enumerate(FEW)],
+}
+
+
+def photos(cells):
+    return pd.DataFrame({"photo": pd.Series(cells, dtype=object)})
+
+
+@pytest.mark.parametrize("then", HELD)
+@pytest.mark.parametrize("first", ["paths", "bytes", "opened"])
+def test_answers_follow_their_pictures(first, then):
+    vs.Session(photos(HELD[first]()), ["photo"], path="labels.jsonl").import_labels(pd.Series({1: True, 2: False}))
+    again = vs.Session(photos(HELD[then]()[::-1]), ["photo"], path="labels.jsonl")
+    assert again.labels.label.to_dict() == {6: True, 5: False}
+
+
+@pytest.mark.filterwarnings("ignore::vswidget.JournalNotice")
+def test_a_name_keeps_its_answer_through_resizing_but_not_for_another_picture():
+    table = photos(HELD["paths"]())
+    vs.Session(table, path="labels.jsonl").import_labels(pd.Series({1: True, 2: False, 3: True}))
+    FEW[1].resize((120, 120)).save("photos/1.png")
+    IMAGES[20].save("photos/2.png")
+    Path("photos/3.png").unlink()
+    assert vs.Session(table, path="labels.jsonl").labels.label.to_dict() == {1: True, 3: True}
+
+
+def test_a_folder_keeps_its_answers_when_it_moves_and_a_file_is_renamed():
+    HELD["paths"]()
+    vs.Session("photos", path="labels.jsonl").import_labels(pd.Series({1: True, 2: False}))
+    Path("photos").rename("moved")
+    Path("moved/1.png").rename("moved/best.png")
+    labeled = vs.Session("moved", path="labels.jsonl").labeled()
+    assert labeled.set_index("file").label.to_dict() == {"best.png": True, "2.png": False}
+
+
+def test_a_journal_fetches_only_for_the_table_and_the_machine_that_agreed(server, monkeypatch):
+    mine, other = photos(server.urls[:12]), photos(server.urls[20:32])
+    vs.Session(mine, path="auto", kinds={"photo": "picture url"}).answer(0, True)
+    assert vs.Session(photos(server.urls[:18][::-1]), path="auto").kinds == {"photo": "picture url"}
+    server.asked.clear()
+    with pytest.warns(vs.JournalNotice) as notices:
+        vs.Session(other, path="auto").ask()
+    assert any("would fetch the pictures in 'photo' from 127.0.0.1" in str(notice.message) for notice in notices)
+    monkeypatch.setenv("VSWIDGET_CACHE", "another machine")
+    with pytest.warns(vs.JournalNotice, match="waits for your word"):
+        session = vs.Session(mine, path="auto")
+    session.configure(classes=["disc", "square"])  # the new job takes over the saved options, but no word with them
+    assert server.asked == []
+    session.configure(kinds={"photo": "picture url"})
+    assert (session.kinds, len(server.asked)) == ({"photo": "picture url"}, 12)

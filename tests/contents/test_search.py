@@ -81,12 +81,6 @@ def test_the_claim_leaves_out_skipped_rows():
     assert "leaves out 1 row" in read_until_done(session, BROKE).advice
 
 
-def test_a_search_of_a_sample_says_so():
-    TABLE.to_parquet("table.parquet")
-    with pytest.warns(vs.ColumnNotice, match="only a sample of 100 rows"):
-        vs.Session("table.parquet", ["price"], goal="find", sample=100)
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -31,6 +31,16 @@ def model(frozen):
     return frozen[1].classifier(threshold=0.3).save("model.vsw")
 
 
+def test_a_saved_model_shows_its_limits(frozen, model, capsys):
+    limits = vs.load(model).limits
+    assert limits.startswith("gaps >= 5 and (colour in ('red', 'green') or colour is missing)")
+    assert "gaps >= 5" in repr(vs.load(model))
+    frozen[0].to_csv("in.csv")
+    main(["predict", "model.vsw", "in.csv", "out.csv"])
+    outside = (~(frozen[0].gaps >= 5) | (frozen[0].colour == "blue") | ~(frozen[0]["iso text"] < "2024-04")).sum()
+    assert f"keeps to {limits}, which rules out {outside} rows" in capsys.readouterr().err
+
+
 def expected(frozen):
     table, session = frozen
     return session.classifier(threshold=0.3).predict(table), session.predict_proba(table)

@@ -28,7 +28,13 @@ def source(tmp_path_factory):
 @pytest.fixture(scope="module")
 def sessions(source):
     made = {}
-    return lambda kind: made.get(kind) or made.setdefault(kind, SESSIONS[kind](source, TABLE, sample=90))
+
+    def session(kind):
+        if kind not in made:
+            made[kind] = SESSIONS[kind](source, TABLE, sample=len(TABLE) if kind == "finding" else 90)
+        return made[kind]
+
+    return session
 
 
 def labels(series):

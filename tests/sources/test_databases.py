@@ -154,3 +154,17 @@ def test_postgresqls_own_types_come_back_in_another_schema(postgres):
     columns = ", ".join(postgres.table("t").columns)
     session.export(postgres, table="other.t")
     assert not postgres.raw_sql(f"TABLE t EXCEPT SELECT {columns} FROM other.t").fetchall()
+
+
+def test_the_sample_follows_the_limits_and_keeps_the_answers():
+    connection = duckdb.connect()
+    connection.from_df(ORDERS).create("orders")
+    session = vs.Session(connection.table("orders"), ["price"], key="id", sample=50, where={"price": (None, 9.5)})
+    assert set(session.predict().index) == set(ORDERS.id[ORDERS.price <= 9.5])
+    session.answer("o'0", True)
+    session.configure(where={"price": (290, None)})
+    assert set(session.predict().index) == {"o'0", *ORDERS.id[ORDERS.price >= 290]}
+    with pytest.raises(ValueError, match="inside the limits"):
+        session.configure(where={"price": (900, None)})
+    session.answer(last := ORDERS.id[ORDERS.price.idxmax()], False)
+    assert session.labels.label.to_dict() == {"o'0": True, last: False}

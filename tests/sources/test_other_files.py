@@ -215,3 +215,19 @@ def test_lists_in_dask(way):
         clean.predict_proba(table).tolist(), abs=1e-3
     )
     assert pd.read_parquet(session.export("out.parquet")).match.tolist() == clean.predict().tolist()
+
+
+def test_a_review_counts_the_copies_of_a_paper_once():
+    first = RIS[RIS.index("TY") : RIS.index("ER  - ") + 7]
+    third = "TY  - JOUR\nTI  - Tides of the southern seas and their causes\nPY  - 1990\nER  - \n"
+    Path("in.ris").write_text(RIS + first.upper().replace("ADULTS\n", "ADULTS.\nDB  - another\n", 1) + third)
+    session = vs.Session("in.ris", goal="find", where={"year": [2021, None]})
+    session.answer(2, True)
+    assert session.ask().index == 1
+    assert session.predict()[0]
+    assert session.prisma().tolist() == [4, 1, 1, 1, 1, 0, 0, 1]
+    session.answer(1, False)
+    assert session.ask() is None
+    assert session.prisma()[["not screened", "screened", "excluded", "included"]].tolist() == [0, 2, 1, 1]
+    decisions = [entry["keywords"][0] for entry in rispy.load(session.export("out.ris"), encoding="utf-8")]
+    assert decisions[:3] == ["vswidget: included", "vswidget: excluded", "vswidget: included"]

@@ -156,3 +156,31 @@ def test_each_format_is_written_and_gives_the_same_predictions_back(ending):
     again = vs.Session(f"out.{ending}", key="id")
     assert list(*again.questions.values()) == QUESTION
     assert {again.row(position=position).row["grade"] for position in range(20)} == set(TABLE.grade)
+
+
+@pytest.mark.parametrize("key", [None, "id"])
+@pytest.mark.parametrize("store", REWRITABLE)
+def test_answers_stay_when_a_sampled_source_grows(store, key, request):
+    options = {"key": key, "sample": 30, "path": "labels.jsonl"}
+    session = vs.Session(STORES[store](TABLE, request), **options)
+    for position in range(0, 30, 3):
+        session.answer(session.row(position=position), position % 2 == 0)
+    grown = pd.concat([TABLE.assign(id=TABLE.id + 5000, price=TABLE.price + 0.25), TABLE], ignore_index=True)
+    before = session.labeled().set_index("id").label.sort_index()
+    again = vs.Session(STORES[store](grown, request), **options)
+    assert again.labeled().set_index("id").label.sort_index().equals(before)
+
+
+def test_loading_another_column_of_a_rewritten_file_moves_no_answer(request):
+    session = vs.Session(STORES["parquet"](TABLE, request), ["price"], key="id", sample=30)
+    session.answer(session.row(position=5), False)
+    STORES["parquet"](TABLE[::-1].reset_index(drop=True), request)
+    session._opened.loaded.find(["stock"])  # as the page does, to preview a limit
+    said = {session.labeled().id.item(): False, (query := session.row(position=3)).row["id"]: True}
+    session.answer(query, True)
+    assert_exported(session, said, TABLE)
+
+
+def test_a_search_for_every_match_refuses_a_sample(request):
+    with pytest.raises(ValueError, match=f"sample={ROWS}"):
+        vs.Session(STORES["csv"](TABLE, request), goal="find", sample=30)

@@ -98,7 +98,7 @@ def _columns(page: Page, job: Job) -> dict[Field, ColumnView]:
 
 
 def _copies(job: Job, position: int) -> list[str]:
-    rows = job.prepared.twins.of(np.array([position])).get(position, np.zeros(0, int)).tolist()
+    rows = job.prepared.duplicates.of(np.array([position])).get(position, np.zeros(0, int)).tolist()
     texts = [column.field for column in job.questions.columns if column.prose][:1]
     lines = [
         ": ".join([row_name(job.table, row), *(text_of(job.table, f, row, 120) or "" for f in texts)])

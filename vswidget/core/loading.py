@@ -8,15 +8,17 @@ import pandas as pd
 from msgspec.structs import replace
 
 from ..engine.caching import cached_property
+from ..journal.journal import Journal
 from ..journal.places import Places
 from ..journal.questions import NO_SET_UP, QuestionSet, Wanted
 from ..journal.state import State
+from ..table import consent
+from ..table.duplicates import Duplicates
 from ..table.frames import Field, find_fields
 from ..table.identity import Finder
 from ..table.questions import Questions, by_wording, check_wordings
 from ..table.sources.source import Source
 from ..table.table import Table
-from ..table.twins import Twins
 from ..table.where import parse_limits
 from .options import Settings
 
@@ -29,22 +31,34 @@ class Prepared:
     """All that follows from a job's options and questions, and stays the same from answer to answer."""
 
     table: Table
-    twins: Twins
     key: list[Field]
     shown: list[Field]
     questions: Questions
     method: "Method"
+    withheld: list[consent.Wish]
+    """What the journal's options would fetch or load, and nobody at this machine has agreed to."""
+
+    @property
+    def duplicates(self) -> Duplicates:
+        return self.table.duplicates(self.questions)
 
 
 class LoadedTable:
     """Of a source that may not fit in memory, only the columns that have been asked for."""
 
-    def __init__(self, source: Source, questions: Any, settings: Settings) -> None:
-        self.source, self._sample = source, settings.sample
-        self.table = source.table(questions, [settings.key, settings.show], self._sample, key=settings.key)
+    def __init__(self, source: Source, journal: Journal, questions: Any, settings: Settings) -> None:
+        self.source, self._journal, self._settings = source, journal, settings
+        self._where = settings.where
+        self.table = self._sampled(questions, [settings.key, settings.show])
+        self._asked_for: dict[str, Any] = {}
         self._places: Places | None = None
-        self._limited: tuple[Any, Table, Twins] | None = None
+        self._limited: tuple[Any, Table, list[consent.Wish]] | None = None
         self._prepared: tuple[Any, Prepared] | None = None
+
+    def ask_for(self, options: Mapping[str, Any]) -> None:
+        """These come from a call or a click, and not from the journal, so they may fetch URLs and load models."""
+        own = {name: options[name] for name in ("kinds", "embed") if options.get(name) is not None}
+        self._asked_for = self._asked_for | {name: getattr(Settings(**own), name) for name in own}
 
     def has(self, name: str) -> bool:
         return name in self._fields or self._renamed.get(name, name) in self.source.columns
@@ -94,15 +108,19 @@ class LoadedTable:
         """Whatever is wrong with the options or the questions is raised here."""
         about_all = any(question.columns is None for question in asked.questions)
         self._load(None if about_all else [*asked.columns, *settings.where, *settings.reading.columns])
+        self._follow_limits(settings.where)
+        if settings.goal == "find" and self.source.is_sampled:
+            raise ValueError(
+                f'goal="find" must see every row, but this session holds a sample of {self._settings.sample:,}. '
+                f"Pass sample={self.source.rows}, or a smaller table."
+            )
         key, shown = self.find(settings.key), self.find(settings.show)
-        table, twins = self._within(settings)
+        table, withheld = self._within(settings)
         inputs = task, table, asked, key, shown, settings.of_the_model
         if self._prepared is None or self._prepared[0] != inputs:
             questions = self._questions(table, asked, [*key, *shown])
-            self._prepared = (
-                inputs,
-                Prepared(table, twins, key, shown, questions, task.method(table, questions, settings)),
-            )
+            method = task.method(table, questions, settings)
+            self._prepared = inputs, Prepared(table, key, shown, questions, method, withheld)
         return self._prepared[1]
 
     def inside(self, where: Mapping[str, Any], table: Table) -> Table:
@@ -110,20 +128,23 @@ class LoadedTable:
         limits = parse_limits({self.field(name): given for name, given in where.items()}, table.column)
         table = table.within(limits)
         if len(table) and not table.admits.any():
-            rows, remedy = ("row of the sample", "Raise sample=, widen") if self.source.streamed else ("row", "Widen")
+            rows, remedy = ("row of the sample", "Raise sample=, widen") if self.source.is_sampled else ("row", "Widen")
             raise ValueError(f"No {rows} is inside the limits {where}. {remedy} them, or lift them with where={{}}.")
         return table
 
-    def _within(self, settings: Settings) -> tuple[Table, Twins]:
+    def _within(self, settings: Settings) -> tuple[Table, list[consent.Wish]]:
         """Columns that are read as before are not encoded again."""
-        inputs = self.table, settings.where, settings.reading
+        inputs = self.table, settings.where, settings.reading, self._asked_for
         if self._limited is None or self._limited[0][0] is not self.table:
-            self._limited = (self.table,), self.table, Twins(self.table)
-        before, table, twins = self._limited
+            self._limited = (self.table,), self.table, []
+        before, table, withheld = self._limited
         if before != inputs:
-            table = self.inside(settings.where, table.reread(settings.reading))
-            self._limited = inputs, table, twins
-        return table, twins
+            granted = [name for name, value in self._asked_for.items() if getattr(settings, name) == value]
+            consent.grant(table, settings.reading, granted)
+            reading, withheld = consent.allowed(table, settings.reading)
+            table = self.inside(settings.where, table.reread(reading))
+            self._limited = inputs, table, withheld
+        return table, withheld
 
     def _questions(self, table: Table, asked: QuestionSet, unmodelled: list[Field]) -> Questions:
         columns = {q.wording: q.columns and list(map(self.field, q.columns)) for q in asked.questions}
@@ -137,8 +158,19 @@ class LoadedTable:
             return
         wanted = self.source.content if names is None else [*self._fields, *filter(self.has, names)]
         if missing := set(wanted).intersection(self.source.columns) - self._fields.keys():
-            self.table = self.source.table([*self._fields, *missing], [], self._sample)
+            self.table = self._sampled([*self._fields, *missing], [])
             del self._fields
+
+    def _follow_limits(self, where: Mapping[str, Any]) -> None:
+        """A database draws its sample from inside them."""
+        if self.source.filters and where != self._where and self.source.rows > self._settings.sample:
+            self._where = where
+            self.table = self._sampled(list(self._fields), [])
+
+    def _sampled(self, questions: Any, also: list[Any]) -> Table:
+        state, settings = self._journal.state, self._settings
+        answered = [mark for row, mark in state.rows.items() if row in state.answered]
+        return self.source.table(questions, also, settings.sample, key=settings.key, where=self._where, keep=answered)
 
     @property
     def _renamed(self) -> Mapping[str, str]:

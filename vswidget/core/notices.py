@@ -52,7 +52,7 @@ class Notices:
         opened, job = self._opened, self._opened.now()
         with opened.workspace.lock:
             if self._about != (job.id, job.edition):
-                found = [*_about_the_answers(opened, job), *_about_the_limits(job), *_about_the_columns(opened, job)]
+                found = [*_about_the_answers(opened, job), *_about_the_limits(job), *_about_the_columns(job)]
                 self._about, self._found = (job.id, job.edition), found
         notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *self._found]
         return [notice for notice in notices if (job.who, notice.text) not in job.saved.dismissed]
@@ -98,11 +98,10 @@ def remembered_limits(job: Job, given: Sized | None) -> Iterator[Notice]:
         yield Notice(text, "To lift them, pass where={}.")
 
 
-def _about_the_columns(opened: OpenJob, job: Job) -> Iterator[Notice]:
-    rows = opened.loaded.source.rows
-    if job.settings.goal == "find" and rows > len(job.table):
-        text = f"The search and its recall cover only a sample of {len(job.table):,} rows."
-        yield Notice(text, f"To search them all, pass sample={rows}.", category=ColumnNotice)
+def _about_the_columns(job: Job) -> Iterator[Notice]:
+    for option, text in dict.fromkeys((wish.option, wish.text) for wish in job.prepared.withheld):
+        remedy = f"To allow it, pass {option}={getattr(job.settings, option)!r}."
+        yield Notice(f"This job's saved set-up would {text}, which waits for your word.", remedy, ("allow", option))
     for told in job.table.notices(job.questions):
         yield Notice(told.text, offer=("embed", "") if told.lacks_meaning else None, category=ColumnNotice)
 

@@ -132,7 +132,8 @@ class OpenJob:
             watcher.session_changed()
 
     def _follow(self) -> Job:
-        if self._followed is not self.journal.state:
+        # Loading again from a source that has changed may have moved every row.
+        if self._followed is not self.journal.state or self._loaded_table is not self.loaded.table:
             is_new = self._find_again and self.call.job not in self.journal.state.jobs
             self._take_up(self._find_again(self.call) if is_new and self._find_again else self.call)
         assert self._job is not None
@@ -147,6 +148,7 @@ class OpenJob:
             pending = _introduction(call, saved, state)
         job = self._built(state.after(pending), call)
         self.call, self._job, self._pending, self._followed = call, job, pending, state
+        self._loaded_table = self.loaded.table
 
     def _built(self, state: State, call: Call) -> Job:
         """It takes over from the job before it whatever has not changed."""

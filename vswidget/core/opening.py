@@ -85,6 +85,7 @@ def rename(opened: OpenJob, old: str, new: str) -> None:
 
 def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[Request, dict[str, Any]]:
     """What the options say of the job, and the rest of them."""
+    workspace.loaded.ask_for(options)
     rest, naming = dict(options), _naming_options(workspace)
     questions, combine = rest.pop("questions", None), rest.pop("combine", "all")
     lists = {option: names for option in naming if (names := rest.pop(option, None)) is not None}

@@ -233,7 +233,7 @@ class Tally:
     def _twins(self, seen: Ints) -> dict[int, Ints]:
         """Each group goes to the first of its rows."""
         twins, taken = {}, set(seen.tolist())
-        for position, rows in self.reader.prepared.twins.of(seen).items():
+        for position, rows in self.reader.prepared.duplicates.of(seen).items():
             if left := [row for row in rows.tolist() if row not in taken]:
                 twins[position] = np.array(left)
                 taken.update(left)

@@ -9,6 +9,7 @@ import pandas as pd
 from ..engine.arrays import Ints
 from ..handover.explanation.judges import Judge
 from ..handover.outcome import Outcome
+from ..handover.predictor import Predictor
 from ..plots.plot import Plot
 from ..table.names import unknown
 from ..table.questions import Questions
@@ -16,7 +17,6 @@ from ..table.table import Table
 from .choosing import Choice, Want
 from .labels import LabelType
 from .options import Settings
-from .predictor import Predictor
 from .situation import CurvePoint, Situation
 
 if TYPE_CHECKING:

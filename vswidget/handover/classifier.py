@@ -6,13 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.predictor import Predictor
 from ..table import consent
 from ..table.sources import open_source
 from ..table.sources.partitions import is_dask
 from ..table.sources.source import Score, labels_of
 from .drift import Drift
 from .files import ENDINGS, replacing
+from .limited import parts_of
+from .predictor import Predictor
+from .rules.limits import limits_in_words
 from .scoring import scored
 from .stored.archive import pack, read_model, unpack
 
@@ -41,6 +43,11 @@ class Classifier:
     def __setstate__(self, state: bytes | tuple[bytes]) -> None:
         self._is_trusted = isinstance(state, bytes)
         self._predictor = unpack(state if isinstance(state, bytes) else state[0])
+
+    @property
+    def limits(self) -> str:
+        """Those of `where=` in the words of a rule, if any. A row outside never matches, and has no class."""
+        return limits_in_words(parts_of(self._predictor)[1])
 
     def predict(self, table: Any) -> pd.Series:
         """True for each row that matches, or each row's class."""

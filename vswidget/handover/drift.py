@@ -7,10 +7,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from ..core.predictor import Predictor
 from ..table.encoders.encoder import Encoder
 from ..table.where import Allowed
 from .limited import parts_of
+from .predictor import Predictor
 
 NOTABLE = 0.1
 """The share of rows from which new gaps, categories or extremes are more than the tail that any sample misses."""
@@ -33,6 +33,7 @@ class Drift:
 
     def __init__(self, predictor: Predictor) -> None:
         inner, self._limits = parts_of(predictor)
+        self.outside = 0
         self.rows, self._admitted = 0, [0] * len(self._limits)
         self._limited = [_Column(limit.column, not isinstance(limit, Allowed)) for limit in self._limits]
         self._modelled = [_Column(encoder, True) for encoder in inner.encoders]
@@ -41,6 +42,7 @@ class Drift:
         """The model learned only from rows inside the limits."""
         self.rows += len(frame)
         held = [limit.holds(limit.column.field.read(frame)) for limit in self._limits]
+        self.outside += int((~np.all(held, axis=0)).sum()) if held else 0
         self._admitted = [before + int(now.sum()) for before, now in zip(self._admitted, held, strict=True)]
         for columns, rows in ((self._limited, frame), (self._modelled, frame[np.all(held, axis=0)] if held else frame)):
             for column in columns:

@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..core.predictor import Predictor
 from ..engine.arrays import Ints
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from ..table.where import Allowed, AllowedQuantities, Bounds, Limits, inside
+from .predictor import Predictor
+from .rules.limits import limits_in_words
 from .stored.forms import form
 
 Scores = TypeVar("Scores", pd.Series, pd.DataFrame)
@@ -25,7 +26,7 @@ class Limited:
     limits: Limits
 
     def __repr__(self) -> str:
-        return f"{self.inner!r}, limits={[limit.column.name for limit in self.limits]}"
+        return f"{self.inner!r}, limits={limits_in_words(self.limits)!r}"
 
     @property
     def label_name(self) -> str:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.predictor import Predictor
 from ..engine.arrays import Ints
 from ..table.sources.source import CHANGED, Batch, Source, progress_bar
 from .files import write_table
 from .files.cells import Scored
 from .files.to_database import write_database
+from .predictor import Predictor
 from .scoring import for_matches, readers_of, workers_for
 
 LABELED_BY = ["model", "user", "unsure", "disputed"]

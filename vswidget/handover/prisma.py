@@ -1,6 +1,6 @@
 """The counts for the identification and screening boxes of a PRISMA flow diagram."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,14 +8,14 @@ import pandas as pd
 from ..engine.arrays import Bools, Ints
 
 
-def prisma_counts(groups: Ints, admits: Bools, labels: Mapping[int, bool | None]) -> pd.Series:
+def prisma_counts(groups: Ints, admits: Bools, labels: Mapping[int, Hashable]) -> pd.Series:
     """`groups` are those of duplicates, and `labels` are people's own, by position. None is unsure.
 
     A record counts once, as included if any of its copies was.
     """
     records = np.where(groups < 0, len(groups) + np.arange(len(groups)), groups)
     inside = set(records[admits].tolist())
-    said: dict[int, set[bool | None]] = {}
+    said: dict[int, set[Hashable]] = {}
     for position, label in labels.items():
         if (record := int(records[position])) in inside:
             said.setdefault(record, set()).add(label)

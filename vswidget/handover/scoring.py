@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.predictor import Predictor
 from ..table.encoders.encoder import Encoder
 from ..table.sources.source import WORKERS, Batch, Score, Source, in_order, progress_bar
 from .drift import Drift
 from .limited import parts_of
+from .predictor import Predictor
 
 
 def workers_for(predictor: Predictor) -> int:

@@ -81,6 +81,7 @@ class Row(Line, tag="row", frozen=True, kw_only=True):
     position: int
     index: Any
     cells: list[Cell]
+    pictures: dict[str, str] = field(default_factory=dict)
 
     def needs(self) -> Needs:
         yield self.columns, Columns

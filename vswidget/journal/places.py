@@ -53,8 +53,10 @@ class Places:
             if (id := self._ids.get(position)) is None:
                 mark = self.finder.fingerprint(position)
                 id = unused(row_id(mark, self.finder.key), taken)
-                cells = list(mark.cells.values())
-                lines.append(Row(id=id, columns=layout.id, position=position, index=mark.index, cells=cells))
+                cells, pictures = list(mark.cells.values()), dict(mark.pictures)
+                lines.append(
+                    Row(id=id, columns=layout.id, position=position, index=mark.index, cells=cells, pictures=pictures)
+                )
                 self._recorded[id] = position
                 taken[id] = mark
             ids[position] = id
@@ -62,7 +64,7 @@ class Places:
 
     def content_id(self, position: int) -> str:
         """The id that a row gets when it is recorded, unless an identical one has it."""
-        return row_id(self.finder.fingerprint(position), self.finder.key)
+        return row_id(self.finder.fingerprint(position, with_pictures=False), self.finder.key)
 
     def find(self, id: str, guess: int | None) -> int | None:
         """A row whose cells the journal may not have. It is sought first where it was."""

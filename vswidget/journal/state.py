@@ -275,6 +275,7 @@ def _fingerprints(rows: list[Row], described: Mapping[str, Columns]) -> dict[str
             layouts[row.columns],
             row.position,
             row.index,
+            row.pictures,
         )
         for row in rows
     }

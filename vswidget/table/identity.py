@@ -63,9 +63,10 @@ class Finder:
     def layout(self) -> Layout:
         return Layout({name: lookup.storage for name, lookup in self._lookups.items()}, len(self.table))
 
-    def fingerprint(self, position: int) -> Fingerprint:
+    def fingerprint(self, position: int, with_pictures: bool = True) -> Fingerprint:
         cells = {name: lookup.at(position) for name, lookup in self._lookups.items()}
-        pictures = {name: mark for name, lookup in self._pictures.items() if (mark := lookup.at(position))}
+        lookups = self._pictures if with_pictures else {}
+        pictures = {name: mark for name, lookup in lookups.items() if (mark := lookup.at(position))}
         return Fingerprint(cells, self.layout, position, index_label(self.table.frame.index[position]), pictures)
 
     def locate(

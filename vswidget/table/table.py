@@ -220,4 +220,6 @@ def _added_by_export(fields: list[Field]) -> list[Field]:
     for place, name in enumerate(names):
         if name in ("match", "class") and names[place + 1 : place + 2] == ["probability"]:
             added |= {place, place + 1}
+        if name == "note" and place - 1 in added and names[place - 1].endswith("_by"):
+            added.add(place)
     return [fields[place] for place in sorted(added)]

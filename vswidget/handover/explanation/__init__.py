@@ -1,13 +1,12 @@
 """Why a row has its label. All of it comes from scoring variants of the row, so it holds for any model."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from ...core.situation import Situation
 from ...table.display import plural
 from ...table.encoders.encoder import Encoder
 from ...table.table import Table
@@ -22,7 +21,7 @@ WORDS = 5  # on each side
 FAINT = 0.02  # a smaller weight is within the noise of sampling
 SOURCES = {
     "own": "you said so",
-    "twin": "an identical row has that label",
+    "twin": "a duplicate of it has that label",
     "colleague": "a colleague said so",
     "settled": "it was settled so",
     "disputed": "that side of an open disagreement weighs more",
@@ -49,7 +48,21 @@ class Explanation:
         return "\n\n".join([self.headline, *sections])
 
 
-def explain(judge: Judge, table: Table, situation: Situation, position: int) -> Explanation:
+class Origins(Protocol):
+    """Where the labels of rows come from, by position."""
+
+    @property
+    def said(self) -> Container[int]: ...
+
+    @property
+    def disputed(self) -> Container[int]: ...
+
+    @property
+    def origins(self) -> Mapping[int, str]:
+        """A key of `SOURCES`, for a label that is not simply one's own."""
+
+
+def explain(judge: Judge, table: Table, situation: Origins, position: int) -> Explanation:
     case = Case(judge, table, position)
     if not len(case.judge.said) and not case.broken:
         raise ValueError("There is nothing to explain before the first answer.")
@@ -75,7 +88,7 @@ def explain(judge: Judge, table: Table, situation: Situation, position: int) -> 
     )
 
 
-def _headline(case: Case, situation: Situation) -> str:
+def _headline(case: Case, situation: Origins) -> str:
     row, judge = f"Row {case.row_name()}", case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 import numpy as np
 
-from ...core.predictor import Predictor
+from ..predictor import Predictor
 from .forms import BY_CLASS, BY_NAME
 
 VERSION = 1

@@ -8,7 +8,7 @@ from ..frames import as_arrow
 from .database import open_database
 from .delimited import SEPARATORS, DelimitedSource
 from .excel import WORKBOOKS, WorkbookSource
-from .file import File
+from .file import File, check_options
 from .folder import open_folder
 from .json_lines import JsonLinesSource
 from .memory import ArrowSource, FrameSource
@@ -37,15 +37,15 @@ def _open_file(file: File) -> Source:
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder at {file.path}.")
     if path.is_dir():
-        file.takes("encoding")
+        check_options(file, "encoding")
         return open_folder(path, file) or ParquetSource(path)
     if suffix in WORKBOOKS:
-        file.takes("sheet", "decimal")
+        check_options(file, "sheet", "decimal")
         return WorkbookSource(path, file)
     if suffix in SEPARATORS or file.separator:
-        file.takes("separator", "decimal", "encoding")
+        check_options(file, "separator", "decimal", "encoding")
         return DelimitedSource(path, file)
-    file.takes("encoding")
+    check_options(file, "encoding")
     if suffix in (".jsonl", ".ndjson"):
         return JsonLinesSource(path, file)
     return RisSource(path, file) if suffix == ".ris" else ParquetSource(path)

@@ -16,7 +16,7 @@ from ...engine.caching import cached_property
 from ..encoders.encoder import Encoder
 from ..encoders.formats import PROBE, agreed_mark, is_blank, read_numbers, unguarded
 from ..frames import fields
-from .file import File
+from .file import File, open_text
 from .header import HEAD, column_names, header_place, is_filled, without_totals
 from .scanned import row_index
 from .source import Batch
@@ -124,7 +124,7 @@ class DelimitedSource(TextFile):
 
     def _records(self, separator: str, quoted: bool, spaced: bool) -> Iterator[tuple[int, list[str]]]:
         """Those that are not empty, each with its line. A lone "" is how one column writes a missing cell."""
-        with self._file.text(self.path) as text:
+        with open_text(self._file, self.path) as text:
             quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
             reader = csv.reader(text, delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=True)
             try:
@@ -164,7 +164,7 @@ class DelimitedSource(TextFile):
 
     def _has_even_lines(self) -> bool:
         """Whether every line from the first with a tab has as many, so that no cell runs over several lines."""
-        with self._file.text(self.path) as text:
+        with open_text(self._file, self.path) as text:
             counts = (line.count("\t") for line in text if line.strip())
             first = next(filter(None, islice(counts, HEAD)), 0)
             return bool(first) and all(count == first for count in counts)

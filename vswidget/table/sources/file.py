@@ -14,7 +14,10 @@ from ..names import names_misspelt_options, one_of
 @names_misspelt_options
 @dataclass(frozen=True)
 class File:
-    """Goes wherever a path does. A plain path is enough unless a message asks for one of these."""
+    """A path, with how to read it. It goes wherever a path does, and is needed only where a message asks for it.
+
+    `sheet` names one of a workbook's. `decimal` is "." or ",". `separator` and `encoding` are those of a text file.
+    """
 
     __module__ = "vswidget"
     path: str | PathLike[str]
@@ -33,20 +36,22 @@ class File:
         except LookupError:
             raise ValueError(f"There is no encoding {self.encoding!r}. Common ones are cp1252 and utf-16.") from None
 
-    def takes(self, *options: str) -> None:
-        for name, value in vars(self).items():
-            if value is not None and name not in ("path", *options):
-                raise ValueError(f"{self.path} has no {name} to choose.")
 
-    @contextmanager
-    def text(self, path: Path) -> Iterator[TextIO]:
-        """Opens this file, or one in this folder, with its line ends as they are."""
-        encoding = codecs.lookup(self.encoding or "utf-8").name
-        try:
-            with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
-                yield file
-        except UnicodeError as error:
-            raise ValueError(
-                f"{path} is not {encoding} text. Save it as UTF-8, or give its encoding, such as cp1252 or utf-16, "
-                f"with vs.File(path, encoding=) or the command's --encoding. ({error})"
-            ) from None
+def check_options(file: File, *options: str) -> None:
+    for name, value in vars(file).items():
+        if value is not None and name not in ("path", *options):
+            raise ValueError(f"{file.path} has no {name} to choose.")
+
+
+@contextmanager
+def open_text(file: File, path: Path) -> Iterator[TextIO]:
+    """Opens the file, or one in that folder, with its line ends as they are."""
+    encoding = codecs.lookup(file.encoding or "utf-8").name
+    try:
+        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as text:
+            yield text
+    except UnicodeError as error:
+        raise ValueError(
+            f"{path} is not {encoding} text. Save it as UTF-8, or give its encoding, such as cp1252 or utf-16, "
+            f"with vs.File(path, encoding=) or the command's --encoding. ({error})"
+        ) from None

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from .. import pictures
-from .file import File
+from .file import File, open_text
 from .memory import FrameSource
 from .parquet import natural
 
@@ -44,5 +44,5 @@ def _names_in(path: Path) -> list[str]:
 
 
 def _text(path: Path, file: File) -> str:
-    with file.text(path) as text:
+    with open_text(file, path) as text:
         return text.read().replace("\r\n", "\n")

@@ -11,6 +11,7 @@ import pandas as pd
 from ...engine.arrays import Ints
 from ..encoders.encoder import Encoder
 from ..frames import inferred
+from .file import open_text
 from .scanned import row_index
 from .text_file import TextFile
 
@@ -51,7 +52,7 @@ class JsonLinesSource(TextFile):
         return self._typed(cells)
 
     def _records(self) -> Iterator[dict[Hashable, Any]]:
-        with self._file.text(self.path) as text:
+        with open_text(self._file, self.path) as text:
             for number, line in enumerate(text, 1):
                 try:
                     record = json.loads(line) if line.strip() else {}

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .file import File
+from .file import File, open_text
 from .memory import FrameSource
 
 SYNONYMS = {
@@ -30,7 +30,7 @@ class RisSource(FrameSource):
     def __init__(self, path: Path, file: File) -> None:
         import rispy
 
-        with file.text(path) as opened:
+        with open_text(file, path) as opened:
             text = _ADDED.sub("", re.sub(r"\r\n?", "\n", opened.read()))
         self.records = [_END.split(record)[0].rstrip("\n") + "\n" for record in _START.split(text)[1:]]
         """Each as it was written, but for its last line."""

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.predictor import LearnedColumns
 from ...engine.arrays import Floats, Ints
+from ...handover.predictor import LearnedColumns
 from .model.model import ClassModel
 
 NO_QUESTIONS = "Classes have no questions, so by_question= does not apply. predict_proba() has a column for each class."

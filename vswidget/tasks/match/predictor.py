@@ -5,8 +5,8 @@ from typing import Self
 
 import pandas as pd
 
-from ...core.predictor import LearnedColumns
 from ...engine.factvs import NEGLIGIBLE, Factored
+from ...handover.predictor import LearnedColumns
 from ...handover.stored.forms import form
 from .snapshot import Snapshot
 
