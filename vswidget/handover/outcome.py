@@ -71,7 +71,8 @@ class Outcome:
             yield matching(batch, added) if only_matches else (batch.whole, added)
 
     def _provenance_of(self, positions: Ints) -> dict[str, pd.Categorical]:
-        rows, columns = self.provenance.index.get_indexer(pd.Index(positions)), {}
+        rows = self.provenance.index.get_indexer(pd.Index(positions))
+        columns = {}
         for name, cells in self.provenance.items():
             otherwise, known = ("model", LABELED_BY) if name == "labeled_by" else (None, sorted(set(cells) - {""}))
             kinds = pd.Index(known, dtype="str")

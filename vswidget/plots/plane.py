@@ -45,7 +45,8 @@ class Plane:
         return self.image(darkness, greys, CLOUD_GRID) | {"hoverinfo": "skip"}
 
     def layout(self) -> Spec:
-        return {"xaxis": self.x.axis(), "yaxis": self.y.axis(), "shapes": self.x.dividers("x") + self.y.dividers("y")}
+        shapes = self.x.dividers("x") + self.y.dividers("y")
+        return {"xaxis": self.x.axis(beside=self.y), "yaxis": self.y.axis(beside=self.x), "shapes": shapes}
 
     def contours(self, heights: Floats) -> list[Floats]:
         """The lines along which a value for every cell changes sign, near the rows. The longest comes first."""

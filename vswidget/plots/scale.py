@@ -1,5 +1,6 @@
 """The part of a column that a plot shows, in the user's units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
@@ -10,7 +11,7 @@ from ..engine.arrays import Bools, Floats, Ints
 from ..table.display import format_value
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
-from .style import Spec, axis, plain
+from .style import Spec, axis, labels
 
 STRIP = 1 / 12  # of an axis, for missing values: room for a mark, and a whole number of cells in every grid
 FENCE = 4  # quartile ranges past a quartile; the middle half of the rows then fills at least a ninth of the axis
@@ -54,7 +55,8 @@ class Scale:
     @classmethod
     def _padded(cls, column: QuantityEncoder, low: float, high: float) -> "Scale":
         """With a margin, which stops at zero if the column is never negative."""
-        first, last = max(column.scale.low, -1e150), min(column.scale.high, 1e150)
+        first = max(column.scale.low, -1e150)
+        last = min(column.scale.high, 1e150)
         low, high = np.clip([low, high], first, last).tolist()
         margin = 0.04 * (high - low) or max(0.5, 1e-6 * abs(low))
         return cls(column, max(low - margin, 0) if first >= 0 else low - margin, high + margin)
@@ -98,8 +100,19 @@ class Scale:
         digits = 4 - int(np.log10(self.width / self._unit[1]))
         return [None if v != v else v for v in np.round(places / self._unit[1], digits).tolist()]
 
-    def axis(self) -> Spec:
-        title = plain(self.column.name, 28) + (f" − {self.column.origin}" if self.column.origin else "")
+    def named(self, place: float, precision: float, whole: Callable[[float], int]) -> tuple[float, str]:
+        """The round value near a place, and its text. Of whole numbers, `whole` picks the one that is meant."""
+        if self.counts and precision < 1:
+            value: float = whole(place)
+        elif self.column.noun == "number":
+            value = round(float(place), -int(np.floor(np.log10(2 * precision))))
+        else:
+            value = next((near for near in self.column.landmarks(place) if abs(near - place) <= 2 * precision), place)
+        return value, self.column.display(value) or ""
+
+    def axis(self, beside: "Scale | None" = None) -> Spec:
+        name = labels([self.column.name, beside.column.name if beside else ""], 28)[0]
+        title = name + (f" − {self.column.origin}" if self.column.origin else "")
         title += f" ({self._unit[0]})" if self._unit[0] else ""
         kind = "date" if self._is_calendar else "linear"
         ticks = self._ticks() if self.column.has_missing else {}
@@ -107,7 +120,8 @@ class Scale:
 
     def dividers(self, direction: str) -> list[Spec]:
         """The line that sets off the strip, on the axis "x" or "y"."""
-        at, other = self.shown(np.array([self.low]))[0], "y" if direction == "x" else "x"
+        at = self.shown(np.array([self.low]))[0]
+        other = "y" if direction == "x" else "x"
         ends = {f"{direction}0": at, f"{direction}1": at, f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1}
         line = {"color": "rgb(128,128,128)", "width": 1, "dash": "dot"}
         return [{"type": "line", "line": line, **ends}] if self.column.has_missing else []

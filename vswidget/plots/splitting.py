@@ -18,17 +18,22 @@ def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> 
     nouns = [column.quantity and column.quantity.noun for column in columns]
     if embedded.shape[1] == 2 and nouns == ["number", "number"]:
         low, high = np.array([unit_bounds(number) for number, _ in points.numbers]).T
-        directions, stretch, titles = np.eye(2), high - low, [plain(column.name) for column in columns]
+        directions = np.eye(2)
+        stretch = high - low
+        titles = [plain(column.name) for column in columns]
     else:
         found = np.linalg.svd(embedded - embedded.mean(axis=0), full_matrices=False)[2][:2]
-        directions, low, stretch = np.pad(found, ((0, 2 - len(found)), (0, 0))), np.zeros(2), np.ones(2)
+        directions = np.pad(found, ((0, 2 - len(found)), (0, 0)))
+        low = np.zeros(2)
+        stretch = np.ones(2)
         titles = ["first principal axis", "second principal axis"]
 
     def trace(name: str, flat: Floats, **style: object) -> Spec:
         x, y = (low + stretch * flat).T
         return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, **style}
 
-    centres, angles = result.centres @ directions.T, np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
+    centres = result.centres @ directions.T
+    angles = np.append(np.linspace(0, 2 * np.pi, 41), np.nan)
     rims = centres[:, None] + result.radius * np.column_stack([np.cos(angles), np.sin(angles)])
     traces = [
         trace("left out", embedded[~np.isin(sample, result.half)] @ directions.T, marker={"color": CLOUD, "size": 4}),

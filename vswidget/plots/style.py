@@ -2,13 +2,14 @@
 
 import base64
 import html
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from ..engine.arrays import Floats, Ints
 from ..engine.selection.pool import in_doubt
-from ..table.display import shorten
+from ..table.display import shorten, shorten_apart
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -59,6 +60,11 @@ def zone_keys(unsure: str = "rgba(128,128,128,0)") -> list[Spec]:
 def plain(text: str, length: int = 40) -> str:
     """Users' text, which plotly would otherwise read as HTML, or between dollar signs as TeX."""
     return html.escape(shorten(" ".join(text.split()), length), quote=False).replace("$", "&#36;")
+
+
+def labels(texts: Sequence[str], length: int) -> list[str]:
+    """As `plain`, for texts that are shown together."""
+    return [plain(text, len(text)) for text in shorten_apart(texts, length)]
 
 
 def axis(title: str = "", **settings: Any) -> Spec:

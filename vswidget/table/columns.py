@@ -71,7 +71,8 @@ class Columns:
         return None
 
     def choices(self, field: Field) -> list[str]:
-        contents, found = Contents(field, self._series[field]), [self.kind(field)]
+        contents = Contents(field, self._series[field])
+        found = [self.kind(field)]
         with suppress(ValueError):
             found.append(recognise(contents).kind)
         if not contents.probe or contents.mostly(np.isscalar) or not {"vector", "picture", "text"} & set(found):

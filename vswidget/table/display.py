@@ -1,5 +1,6 @@
 """Values as people read them. Everything returned is plain text."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
@@ -35,6 +36,33 @@ def format_value(value: Any) -> str | None:
 def shorten(text: str, length: int) -> str:
     text = text.encode(errors="replace").decode()  # a lone surrogate cannot be sent as JSON
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def shorten_apart(texts: Sequence[str], length: int) -> list[str]:
+    """On one line each. Texts that would look alike when cut keep the part in which they differ."""
+    texts = [" ".join(text.split()) for text in texts]
+    short = [shorten(text, length) for text in texts]
+    for cut in set(short):
+        places = [place for place, own in enumerate(short) if own == cut]
+        if len(alike := {texts[place] for place in places}) < 2:
+            continue
+        head = cut[: length // 3]
+        for place in places:
+            text, room = texts[place], length - len(head) - 1
+            shared = max(_shared_start(text, other) for other in alike - {text})
+            start = max(text.rfind(" ", 0, shared) + 1, shared - room // 2, len(head))
+            short[place] = f"{head}…{shorten(text[min(start, len(text) - room) :], room)}"
+    by_cut: dict[str, list[str]] = {}
+    for place, (cut, text) in enumerate(zip(list(short), texts, strict=True)):  # some differ in several places
+        sharing = by_cut[cut] = list(dict.fromkeys([*by_cut.get(cut, []), text]))
+        if number := sharing.index(text):
+            short[place] = f"{cut} ({number + 1})"
+    return short
+
+
+def _shared_start(first: str, second: str) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
 def plural(count: float, noun: str) -> str:

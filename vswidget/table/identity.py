@@ -54,7 +54,9 @@ class Finder:
     """
 
     def __init__(self, table: Table, key: Sequence[Field] = (), telling: Collection[Field] = ()) -> None:
-        self.table, self.key, self._telling = table, [field.name for field in key], {field.name for field in telling}
+        self.table = table
+        self.key = [field.name for field in key]
+        self._telling = {field.name for field in telling}
         self.recomputed: set[str] = set()
         """Columns that hold other values now, and were passed over."""
         self.renamed: dict[str, str] = {}
@@ -99,7 +101,8 @@ class Finder:
     @cached_property
     def _lookups(self) -> dict[str, Lookup]:
         """A named index counts as a column, since it often holds the ids."""
-        index, columns = self.table.frame.index, {field.name: series for field, series in self.table.series.items()}
+        index = self.table.frame.index
+        columns = {field.name: series for field, series in self.table.series.items()}
         for level, name in enumerate(index.names):
             if name not in (None, SOURCE_INDEX):
                 columns.setdefault(str(name), pd.Series(index.get_level_values(level)))
@@ -203,7 +206,8 @@ class Finder:
 
     def _changed_columns(self, lost: list[Fingerprint], total: int, used: Collection[str]) -> set[str]:
         """The columns in which lost rows differ from their nearest rows, unless they may just have left the table."""
-        probed, differing = lost[:: 1 + len(lost) // PROBED_ROWS], Counter[str]()
+        probed = lost[:: 1 + len(lost) // PROBED_ROWS]
+        differing = Counter[str]()
         for mark in probed:
             names, agreeing = self._shared(mark), np.zeros(len(self.table) + 1, int)
             holders = {name: self._holding(mark, name, None) for name in names}

@@ -29,7 +29,8 @@ class Bounds:
 
     def holds(self, series: pd.Series) -> Bools:
         """A missing value is outside."""
-        values, dtype = self.column.encode(series), getattr(series.dtype, "numpy_dtype", series.dtype)
+        values = self.column.encode(series)
+        dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
         with np.errstate(over="ignore"):  # 0.1 must equal a stored 0.1, also in a narrow float
             low, high = np.array([self.low, self.high], dtype if dtype in (np.float16, np.float32) else float)
         return np.asarray((values >= low) & (values <= high if self.high_included else values < high))

@@ -92,7 +92,8 @@ def _headline(case: Case, situation: Origins) -> str:
     row, judge = f"Row {case.row_name()}", case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
-    own, chance = judge.said.get(case.position), judge.chance(case.verdict, case.chances)
+    own = judge.said.get(case.position)
+    chance = judge.chance(case.verdict, case.chances)
     if own is None and case.position not in situation.disputed:
         return f"{row} is {judge.name(case.verdict)} ({chance})."
     alone = f"The model alone says that it is {judge.name(case.verdict)} ({chance}), and the rest explains that."

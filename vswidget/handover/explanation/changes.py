@@ -55,7 +55,8 @@ def _of_contents(case: Case, column: Encoder) -> Iterator[Change]:
 
 
 def _of_value(case: Case, column: Encoder) -> Iterator[Change]:
-    own, inside = column.encode(column.field.read(case.frame))[0], case.table.inside
+    own = column.encode(column.field.read(case.frame))[0]
+    inside = case.table.inside
     values, donors, counts = np.unique(case.table.values(column)[inside], return_index=True, return_counts=True)
     if isinstance(column.axis, CategoryAxis):
         order = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]

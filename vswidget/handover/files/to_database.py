@@ -82,7 +82,8 @@ class _Ibis:
 
     def create(self, name: str, path: Path, types: dict[str, Any], replace: bool) -> None:
         """The rows gather under another name, since not every database can hold one transaction open for them."""
-        backend, partial = self._backend, f"{ADDED_PREFIX}partial_{uuid4().hex[:8]}"
+        backend = self._backend
+        partial = f"{ADDED_PREFIX}partial_{uuid4().hex[:8]}"
         rename = f"ALTER TABLE {self._path(partial)} RENAME TO {self._quoted(name)}"
         try:
             self._fill(partial, path, types)
@@ -115,7 +116,8 @@ class _Ibis:
     def _restore(self, name: str, types: Any) -> None:
         changes = []
         for definition in types.to_sqlglot_column_defs("postgres"):
-            column, kind = self._quoted(definition.name), definition.kind.sql("postgres")
+            column = self._quoted(definition.name)
+            kind = definition.kind.sql("postgres")
             changes.append(f"ALTER COLUMN {column} TYPE {kind} USING {column}::{kind}")
         if changes:
             self._run(f"ALTER TABLE {self._path(name)} {', '.join(changes)}")

@@ -34,7 +34,8 @@ def write_parquet(batches: Iterable[Scored], path: Path) -> None:
 
 def _writer(path: Path, schema: Any, example: Any) -> Any:
     """Parquet builds a dictionary for every column. For floats that never repeat, that is most of the work, in vain."""
-    arrow, parquet = extra("pyarrow", "parquet"), extra("pyarrow.parquet", "parquet")
+    arrow = extra("pyarrow", "parquet")
+    parquet = extra("pyarrow.parquet", "parquet")
     probe = zip(example.column_names, example.slice(0, PROBED_ROWS).columns, strict=True)
     plain = {
         name for name, cells in probe if cells.type == arrow.float64() and len(cells.unique()) > 0.99 * PROBED_ROWS
@@ -80,7 +81,8 @@ def _whole_text(cell: Any) -> str | None:
 def _has_type(series: pd.Series) -> bool:
     if series.dtype != object:
         return series.dtype.kind != "c"
-    arrow, types = extra("pyarrow", "parquet"), set(map(type, series.dropna()))
+    arrow = extra("pyarrow", "parquet")
+    types = set(map(type, series.dropna()))
     # Arrow would take these mixtures, by dropping the time or encoding the text.
     if {str, bytes} <= types or (date in types and types & {datetime, pd.Timestamp}):
         return False

@@ -14,6 +14,7 @@ from ...table.table import Table
 from ..stored.archive import pack, unpack
 from .conditions import Compare, Condition, Junction, join, tests_in
 from .limits import limit_condition
+from .simplifying import simplified
 from .storage import Storage
 from .to_pandas import PandasWriter
 from .to_sql import SqlWriter
@@ -34,7 +35,8 @@ class Rule:
 
     def __init__(self, table: Table, condition: Condition, predictions: Bools, stand_in: Encoder) -> None:
         """It adds the table's limits. pandas can write "every row" only as a test of some column, `stand_in`."""
-        self._limits, self._learned = limit_condition(table.limits, table), condition
+        self._limits = limit_condition(table.limits, table)
+        self._learned = condition
         columns = columns_in(join("and", [self._limits, condition])) or [stand_in]
         self._storage = {column: Storage.of(table, column) for column in columns}
         selected = _holds(condition, len(table), table.values) & table.admits
@@ -43,7 +45,8 @@ class Rule:
 
     @property
     def _condition(self) -> Condition:
-        return join("and", [self._limits, self._learned])
+        """As it is shown and written."""
+        return simplified(join("and", [self._limits, self._learned]))
 
     def __str__(self) -> str:
         text = readable(self)
@@ -53,7 +56,8 @@ class Rule:
         return f"{text}  # {warning} Use session.classifier()."
 
     def __repr__(self) -> str:
-        text, warning = readable(self), "" if self.faithful else ", not faithful"
+        text = readable(self)
+        warning = "" if self.faithful else ", not faithful"
         return f"Rule({text}, agreement={self.agreement:.2f}{warning})"
 
     def __getstate__(self) -> bytes:

@@ -79,7 +79,8 @@ def best_cut(measure: Measure, cases: Cases) -> tuple[float, Compare]:
     checkpoint()
     measured = measure.of(cases.values)
     order = np.argsort(measured)[: np.count_nonzero(~np.isnan(measured))]
-    ranked, below = measured[order].clip(-1e300, 1e300), np.cumsum(cases.gains[order])
+    ranked = measured[order].clip(-1e300, 1e300)
+    below = np.cumsum(cases.gains[order])
     gaps = np.flatnonzero(ranked[1:] > ranked[:-1])
     if not len(gaps):
         return -np.inf, Compare(measure, "<", 0.0)
@@ -151,7 +152,8 @@ def _slopes(columns: Sequence[Encoder], cases: Cases) -> Floats:
         return np.zeros(len(columns))
     spreads = np.array([spread(column) for column in columns])
     x = np.column_stack([((matrix - np.median(matrix, axis=0)) / spreads).clip(-50, 50), np.ones(len(gains))])
-    weights, w = np.abs(gains) / (np.abs(gains).sum() + 1e-300), np.zeros(x.shape[1])
+    weights = np.abs(gains) / (np.abs(gains).sum() + 1e-300)
+    w = np.zeros(x.shape[1])
     for _ in range(8):
         chance = (1 + np.tanh(x @ w / 2)) / 2
         hessian = (x.T * weights * chance * (1 - chance)) @ x + 1e-4 * np.eye(len(w))

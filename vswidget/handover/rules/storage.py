@@ -52,7 +52,8 @@ class Storage:
     def of(cls, table: Table, column: Encoder) -> "Storage":
         """A query also meets the rows outside the limits."""
         field = column.field
-        series, namesake = table.series[field], Field(field.label, 1) in table.series
+        series = table.series[field]
+        namesake = Field(field.label, 1) in table.series
         twin = sum(other.name.lower() == field.name.lower() for other in table.fields) > 1
         stored_as = partial(cls, str(series.dtype), series.dtype.kind, namesake, has_case_twin=twin)
         if column.word and any(map(pd.api.types.is_list_like, series.dropna().iloc[:1])):

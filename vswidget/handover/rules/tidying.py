@@ -51,7 +51,8 @@ def _round_bound(test: Compare, cases: Cases) -> Compare:
         radius = np.sqrt(abs(test.bound))
         bounds = (_clean(rounded**2) for rounded in _round_numbers(radius, radius))
     elif column.noun != "number":
-        signs, bounds = signs[:1], chain(column.landmarks(test.bound), _round_numbers(test.bound, 0.1))
+        signs = signs[:1]
+        bounds = chain(column.landmarks(test.bound), _round_numbers(test.bound, 0.1))
     elif test.measure.form == "value" and column.scale.distinct <= FEW_VALUES:
         # "cylinders <= 4" says more than "cylinders < 5".
         selected = cases.values[column][replace(test, or_missing=False).holds(cases.values)]

@@ -76,5 +76,6 @@ class PandasWriter(StoredWriter):
     def listed(self, name: str, values: list[Any], negated: bool) -> str:
         """`isin` gives a plain False for a missing value under every dtype, which `==` does not."""
         if not all(isinstance(value, str | int | float) for value in values):
-            name, values = f"{name}.astype('object').astype('string')", [str(value) for value in values]
+            name = f"{name}.astype('object').astype('string')"
+            values = [str(value) for value in values]
         return f"{'~' * negated}{name}.isin([{', '.join(map(self.literal, values))}])"

@@ -47,7 +47,9 @@ def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:
 def _cover(present: sparse.csc_array, gains: Floats) -> tuple[list[int], Floats]:
     common = np.flatnonzero((gains > 0).astype(np.float32) @ present >= LEAST_ROWS)
     shortlist = common[largest((gains @ present)[common], SHORTLIST)]
-    present, covered, chosen = present[:, shortlist], np.zeros(len(gains)), list[int]()
+    present = present[:, shortlist]
+    covered = np.zeros(len(gains))
+    chosen = list[int]()
     while len(shortlist) and len(chosen) < WORDS and (earned := (gains * (1 - covered)) @ present).max() > LEAST:
         chosen.append(int(shortlist[best := int(earned.argmax())]))
         covered[present[:, [best]].indices] = 1

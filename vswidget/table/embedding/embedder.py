@@ -51,7 +51,8 @@ class Embedder:
         with progress(f"Embedding {column}", total=len(wanted)) as bar:
             for start in range(0, len(wanted), BATCH[self.medium]):
                 checkpoint()
-                places, began = wanted[start : start + BATCH[self.medium]], time.perf_counter()
+                places = wanted[start : start + BATCH[self.medium]]
+                began = time.perf_counter()
                 cells = {digests[place]: cell for place in places if (cell := read(place)) is not None}
                 vectors = dict(zip(cells, self._run(list(cells.values())), strict=True))
                 if isinstance(self.model, str) or time.perf_counter() - began > WORTH_KEEPING * len(places):

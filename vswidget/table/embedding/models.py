@@ -58,7 +58,8 @@ def load(name: str, medium: str, revision: str, configured: bool) -> Model:
     """Without `configured` it is run as the first release did, for the models that were saved then."""
     _check_library()
     if is_folder(name := model_name(name)):
-        place, options = str(Path(name).expanduser().resolve()), dict[str, Any](local_files_only=True)
+        place = str(Path(name).expanduser().resolve())
+        options = dict[str, Any](local_files_only=True)
     else:
         place, options = _on_the_hub(name, medium), {"revision": revision}
     try:
@@ -149,7 +150,8 @@ def _picture_model(place: str, configured: bool, options: dict[str, Any]) -> Mod
     def embed(images: Sequence[Any]) -> Floats:
         with torch.inference_mode():
             output = model(prepare(images=list(images), return_tensors="pt")["pixel_values"].to(device, model.dtype))
-        hidden, pooled = output.last_hidden_state, getattr(output, "pooler_output", None)
+        hidden = output.last_hidden_state
+        pooled = getattr(output, "pooler_output", None)
         if pooled is not None and (pools or hidden.ndim == 4):
             features = pooled.flatten(1)
         elif hidden.ndim == 4:

@@ -1,14 +1,22 @@
-"""Vectors around the origin with a length of about 1, so that one prior suits them all."""
+"""Vectors around the origin with a length of about 1, so that one prior suits them all.
 
+A direction is also drawn towards what its nearest neighbours have in common, which is more its subject and less its
+accidents.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from ...engine.arrays import Floats, Ints
-from .neighbours import choose_anchors, nearest_sum
+from ...engine.arrays import Floats, Ints, sample_rows
+from ...engine.interruption import checkpoint
 
 PULL = 0.7  # of the neighbours, against the row itself; accuracy is level from 0.4 to 1
+ANCHORS = 2_000  # rows; each is kept in a saved model, and compared with every row
+PER_NEIGHBOUR = 250  # anchors, so that a row's neighbours can all be of a class that has 1% of the rows
+CHUNK = 512  # rows, whose products then stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,3 +62,31 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
     matrix.data /= np.repeat(np.maximum(lengths, 1e-30), np.diff(matrix.indptr))
     return matrix
+
+
+def choose_anchors(vectors: Floats, directions: Callable[[Floats], Floats]) -> Ints | None:
+    """None if the table is too small for a row to have a neighbour but itself."""
+    if len(vectors) < 2 * PER_NEIGHBOUR:
+        return None
+    return _rounded(directions(vectors[sample_rows(len(vectors), ANCHORS, np.random.default_rng(0))])).astype(np.int8)
+
+
+def nearest_sum(directions: Floats, anchors: Ints) -> Floats:
+    count = len(anchors) // PER_NEIGHBOUR
+    known = anchors.astype(np.float32)
+    sums = np.empty_like(directions)
+    for start in range(0, len(directions), CHUNK):
+        checkpoint()
+        likeness = _rounded(directions[start : start + CHUNK]) @ known.T
+        rows, total = np.arange(len(likeness)), sums[start : start + CHUNK]
+        total[:] = 0
+        for _ in range(count):  # for so few, several times quicker than a partition
+            nearest = likeness.argmax(axis=1)
+            total += known[nearest]
+            likeness[rows, nearest] = -np.inf
+    return sums
+
+
+def _rounded(directions: Floats) -> Floats:
+    """Products of whole numbers are exact, so a row has the same neighbours whatever rows are scored beside it."""
+    return np.rint(127 * directions)

@@ -95,7 +95,8 @@ class PictureEncoder(RichEncoder):
         if not failed:
             return ""
         row = min(failed)
-        cell, label = cells[row], contents.series.index[row : row + 1].tolist()[0]
+        cell = cells[row]
+        label = contents.series.index[row : row + 1].tolist()[0]
         example = f"row {label!r}" + (f", {shorten(cell, 60)!r}" if isinstance(cell, str) else "")
         fix = f" To fetch URLs, pass kinds={{{self.field.label!r}: 'picture url'}}."
         return (

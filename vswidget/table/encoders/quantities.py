@@ -77,7 +77,8 @@ class QuantityEncoder(Encoder[Floats]):
         return self._floats(contents.series)
 
     def measured(self, values: Floats) -> Self:
-        axis, probe = NumberAxis.measure(values), values[:: max(1, len(values) // SAMPLE)]
+        axis = NumberAxis.measure(values)
+        probe = values[:: max(1, len(values) // SAMPLE)]
         whole = bool((np.isnan(probe) | (probe == np.round(probe))).all())
         return replace(self, axis=axis, has_missing=axis.has_missing, whole=whole)
 

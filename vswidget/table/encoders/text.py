@@ -56,7 +56,8 @@ class TextEncoder(RichEncoder):
             return None
         codes, distinct = contents.factorized
         texts = [as_prose(cell)[:_GLANCE] for cell in distinct.iloc[:: 1 + len(distinct) // PROBE]]
-        words, joined = np.mean([count_words(text) for text in texts if text]), "".join(texts)
+        words = np.mean([count_words(text) for text in texts if text])
+        joined = "".join(texts)
         if words < 3 or sum(map(str.isdigit, joined)) > 0.4 * sum(map(str.isalpha, joined)):
             return None
         counts = np.bincount(codes[codes >= 0])
@@ -145,7 +146,8 @@ class TextEncoder(RichEncoder):
         lexicon = Lexicon.fit(counts) if fit else self.lexicon
         topics, encoder = lexicon.topical(counts), self
         if fit:
-            meaning, scaling = self.meaning and self.meaning.fitted(embedded), Scaling.of_directions(topics)
+            meaning = self.meaning and self.meaning.fitted(embedded)
+            scaling = Scaling.of_directions(topics)
             encoder = replace(self, lexicon=lexicon, scaling=scaling, meaning=meaning, shares=SHARES[bool(meaning)])
         on_words, on_topics, on_meaning = np.sqrt(encoder.shares, dtype=np.float32)
         dense = [on_topics * encoder.scaling(topics)]

@@ -136,7 +136,8 @@ class DelimitedSource(TextFile):
 
     def _find_layout(self) -> Layout:
         """With the separator that splits the first rows most evenly."""
-        given, usual = self._file.separator, SEPARATORS.get(self.path.suffix.lower(), ",")
+        given = self._file.separator
+        usual = SEPARATORS.get(self.path.suffix.lower(), ",")
         layouts, errors = [], []
         for separator in [given] if given else dict.fromkeys([usual, *",;\t|"]):
             try:

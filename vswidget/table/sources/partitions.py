@@ -71,7 +71,9 @@ class DaskSource(Scanned):
             yield batch, score(batch.frame) if scores is None and (batch.loaded < 0).any() else scores
 
     def _computed(self, score: Score | None, workers: int) -> Iterator[tuple[Batch, Any]]:
-        lazy, search, start = self._dask.delayed(score, pure=False), self._search(None), 0
+        lazy = self._dask.delayed(score, pure=False)
+        search = self._search(None)
+        start = 0
         results = in_order(lambda part: self._dask.compute(part, score and lazy(part)), self._partitions, workers)
         for _, (frame, scores) in results:
             numbers = np.arange(start, start := start + len(frame))

@@ -65,7 +65,8 @@ class Scanned(Source):
         if len(frame) < self.rows and (lost := _not_in(frame, key, dict(enumerate(needs.keep)))):
             for part, found in self._fetched(labels, key, lost):
                 new = np.flatnonzero(~np.isin(found, numbers))
-                parts, numbers = [*parts, part.take(new)], np.append(numbers, found[new])
+                parts = [*parts, part.take(new)]
+                numbers = np.append(numbers, found[new])
             order = np.argsort(numbers, kind="stable")
             sample, numbers = concatenated(parts).take(order), numbers[order]
             frame = self._typed(self._cells(sample, labels, numbers))
@@ -175,7 +176,8 @@ class Search:
         right = guesses >= 0
         right[right] = self._free[guesses[right]] & (self.sample.ids[guesses[right]] == ids[right])
         self._free[guesses[right]] = False
-        positions, groups = np.where(right, guesses, -1), self._distinct.get_indexer(pd.Index(ids))
+        positions = np.where(right, guesses, -1)
+        groups = self._distinct.get_indexer(pd.Index(ids))
         rows = np.flatnonzero((groups >= 0) & ~right)
         present = np.zeros(len(self._distinct), bool)
         present[groups[rows]] = True

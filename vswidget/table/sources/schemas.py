@@ -14,7 +14,8 @@ _NUMBER = re.compile(r"0|-?[1-9][0-9]{0,8}|__HIVE_DEFAULT_PARTITION__")  # zip=0
 
 def open_dataset(path: Path) -> Any:
     """With the columns that folders such as year=2024 stand for."""
-    arrow, datasets = extra("pyarrow", "parquet"), extra("pyarrow.dataset", "parquet")
+    arrow = extra("pyarrow", "parquet")
+    datasets = extra("pyarrow.dataset", "parquet")
     # Spark's INT96 timestamps reach the year 9999, which overflows in nanoseconds.
     parquet = datasets.ParquetFileFormat(coerce_int96_timestamp_unit="us")
     dataset = datasets.dataset(path, format=parquet)
@@ -32,7 +33,8 @@ def open_dataset(path: Path) -> Any:
 
 def common_schema(dataset: Any, files: Sequence[Any]) -> Any:
     """Every column of every file, in a type that holds all its values."""
-    arrow, schemas = extra("pyarrow", "parquet"), [file.physical_schema for file in files]
+    arrow = extra("pyarrow", "parquet")
+    schemas = [file.physical_schema for file in files]
     try:
         schema = arrow.unify_schemas([*schemas, dataset.schema], promote_options="permissive")
     except (arrow.ArrowInvalid, arrow.ArrowTypeError) as error:

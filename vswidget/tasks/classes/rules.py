@@ -39,7 +39,9 @@ class ClassRules(Mapping[Any, Rule]):
     def __init__(self, snapshot: ClassSnapshot) -> None:
         if not len(snapshot.labeled):
             raise ValueError("No row has a class yet, so there are no rules.")
-        table, predictions, stand_in = snapshot.table, snapshot.predictions, snapshot.questions.columns[0]
+        table = snapshot.table
+        predictions = snapshot.predictions
+        stand_in = snapshot.questions.columns[0]
         self._rules = {
             name: Rule(table, condition, predictions == number, stand_in)
             for number, (name, condition) in enumerate(zip(snapshot.classes, _fitted(snapshot), strict=True))
@@ -111,9 +113,11 @@ class ClassRules(Mapping[Any, Rule]):
 def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
     """Each class against the rest. A row counts by the lead of its class over the next."""
     table = snapshot.table
-    rows, gains = np.union1d(table.sample(FITTED_ROWS), snapshot.labeled), np.zeros(len(table))
+    rows = np.union1d(table.sample(FITTED_ROWS), snapshot.labeled)
+    gains = np.zeros(len(table))
     chances = snapshot.chances(rows)
-    labels, ranked = chances.argmax(axis=1), np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
+    labels = chances.argmax(axis=1)
+    ranked = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
     for number, own in enumerate(chances.T):
         checkpoint()
         if not (inside := labels == number).any():

@@ -37,5 +37,8 @@ def matches_found(search: Search) -> Plot:
         hovermode="x",
     )
     dry = last - int(np.searchsorted(found, total))
-    caption = f"No match in the last {plural(dry, 'row')}. " * bool(dry) + "The curve flattens as the matches run out."
-    return Plot(spec, caption, title="Matches found")
+    caption = f"{plural(total, 'match')} in {plural(last, 'row')}" + f", and none in the last {dry:,}" * (
+        0 < dry < last
+    )
+    help = "The curve flattens as the matches run out. The dotted line is what reading in random order would find."
+    return Plot(spec, f"{caption}.", title="Matches found", help=help)

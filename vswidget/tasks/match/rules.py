@@ -53,7 +53,8 @@ def _gains(snapshot: Snapshot, margins: Floats, decisive: Bools, price: float) -
 
 def _fit_question(snapshot: Snapshot, question: int, gains: Floats, decisive: Bools) -> Condition:
     """Fit to a sample, in which the rows that a first attempt gets wrong or nearly wrong are then favoured."""
-    table, columns = snapshot.table, snapshot.questions.items[question].columns
+    table = snapshot.table
+    columns = snapshot.questions.items[question].columns
     everything = Cases(rule_values(table, columns, gains), gains).take(table.admits)
     gains, decisive = gains[table.admits], decisive[table.admits]
     if not everything.values:
@@ -72,7 +73,8 @@ def _fit_question(snapshot: Snapshot, question: int, gains: Floats, decisive: Bo
 
 def _among_wanted(cases: Cases, decisive: Bools) -> Bools:
     """In or near the box around the wanted rows, which may be a speck in the table."""
-    near, wanted = np.ones(len(decisive), bool), decisive & (cases.gains > 0)
+    near = np.ones(len(decisive), bool)
+    wanted = decisive & (cases.gains > 0)
     for column, values in cases.values.items():
         if isinstance(column.axis, NumberAxis) and len(known := values[wanted & np.isfinite(values)]):
             margin = 0.1 * (known.max() - known.min())

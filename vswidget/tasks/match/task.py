@@ -7,7 +7,6 @@ from ...core.task import Task
 from ...core.view import PlotOptions
 from ...handover.rules.rule import Rule
 from ...plots.plot import Plot
-from ...plots.scale import is_numeric
 from ...table.questions import Questions
 from ...table.table import Table
 from .audit import Audit
@@ -18,8 +17,7 @@ from .methods.da2 import DA2
 from .methods.factvs import FactVS
 from .methods.method import Method
 from .methods.optvs import OptVS
-from .plots.hypotheses import choose_axes, hypotheses
-from .plots.scene import Scene
+from .plots.hypotheses import hypotheses
 from .plots.shrinkage import shrinkage
 from .predictor import MatchPredictor
 from .progress import Progress, assess
@@ -79,11 +77,7 @@ class Match(Task[Snapshot]):
 
     def model_plot(self, snapshot: Snapshot, options: PlotOptions, then: Snapshot | None = None) -> Plot:
         position, question, x, y, view, whole = options
-        if then is None:
-            return hypotheses(snapshot, question, position, x, y, whole, view)
-        axes = choose_axes(Scene(snapshot, question, position), x, y)
-        x, y = axes[0].name, axes[-1].name if is_numeric(axes[0]) else None
-        return hypotheses(then, question, position, x, y, whole, view)
+        return hypotheses(then or snapshot, question, position, x, y, whole, view, axes_of=snapshot)
 
     def progress_plot(self, snapshot: Snapshot, position: int | None) -> Plot:
         return shrinkage(snapshot)

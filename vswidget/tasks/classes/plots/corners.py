@@ -55,7 +55,7 @@ def corners(scene: ClassScene, column: str | None) -> Plot:
     spec = figure(
         traces, xaxis=hidden | {"range": [-1.7, 1.7]}, yaxis=hidden | {"range": [-1.45, 1.45]}, annotations=names
     )
-    caption = "The surer a row's class, the nearer that corner; the star is this row." * scene.informed
+    help = "The surer a row's class, the nearer it lies to that corner. The star is this row."
     columns = snapshot.questions.columns
     named = [c for c in columns if c.name == column] or [c for c in columns if not is_numeric(c)]
-    return Plot(spec, sentences(scene.note, caption), tuple(named[:1]), title="Classes")
+    return Plot(spec, sentences(scene.finding, scene.note), tuple(named[:1]), title="Classes", help=help)

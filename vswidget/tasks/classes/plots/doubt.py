@@ -2,6 +2,7 @@
 
 from ....plots.plot import Plot
 from ....plots.style import MAX_POINTS, axis, figure
+from ....table.display import shorten_apart
 from ..snapshot import ClassSnapshot
 from .scene import ClassScene
 
@@ -21,10 +22,16 @@ def class_doubt(snapshot: ClassSnapshot, position: int | None = None) -> Plot:
             "customdata": [point.steps for point in curve],
             "connectgaps": True,
             "line": {"color": scene.colour(number), "width": 1.5},
-            "hovertemplate": "%{y:.2f} bits after %{x}",
+            "hovertemplate": "after %{x}",
         }
         for number in scene.shown
     ]
     across = axis("answers", range=[0, 1.02 * max(len(snapshot.answered), 10)], showgrid=False)
-    spec = figure(traces, xaxis=across, yaxis=axis("bits a row", rangemode="tozero", nticks=3))
-    return Plot(spec, "What is still unknown about each class, for each row that it has.", title="Doubt")
+    spec = figure(traces, xaxis=across, yaxis=axis("doubt", rangemode="tozero", tickvals=[0], ticktext=["none"]))
+    doubt = {number: bits for number in scene.shown if (bits := curve[-1].bits[number])}
+    caption = "Each class gets a line, which falls as the model grows sure of it."
+    if len(doubt) > 1:
+        least, *_, most = (str(snapshot.classes[number]) for number in sorted(doubt, key=doubt.__getitem__))
+        caption = "The model is surest of “{}”, and least sure of “{}”.".format(*shorten_apart([least, most], 24))
+    help = "A line is what is still unknown about a class, in bits for each row that it has. Lower is surer."
+    return Plot(spec, caption, title="Doubt", help=help)

@@ -44,8 +44,8 @@ def class_regions(
     ):
         return corners(scene, x)
     scales = [Scale.whole(c) if whole else Scale.of(c, snapshot.table.values(c)[scene.probed]) for c in columns]
-    spec, caption = _plane(scene, *scales) if len(scales) == 2 else _curves(scene, scales[0])
-    return Plot(spec, sentences(caption * scene.informed, scene.note), tuple(columns), tuple(scales), "Classes")
+    spec, help = _plane(scene, *scales) if len(scales) == 2 else _curves(scene, scales[0])
+    return Plot(spec, sentences(scene.finding, scene.note), tuple(columns), tuple(scales), "Classes", help)
 
 
 def _axes(scene: ClassScene, x: str | None, y: str | None) -> list[QuantityEncoder]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....engine.caching import cached_property
-from ....plots.style import MARKS, SERIES, Spec, plain
+from ....plots.style import MARKS, SERIES, Spec, labels
+from ....table.display import shorten_apart
 from ..snapshot import ClassSnapshot
 
 COLOURS = (*SERIES, "#8a5cd0", "#8c9a1e", "#a0623c", "#7d8a99")
@@ -25,6 +26,7 @@ SYMBOLS = (
 )
 RIVALS = 6  # of more classes than there are colours, those likeliest for the row on screen
 PROBED_ROWS = 2_500  # about one for each cell that holds any
+RARELY = 0.002  # the mean product of two classes' chances, when under one row in a hundred hangs between them
 MAX_MARKS = 40  # of one class; more would hide what is under them
 
 
@@ -63,6 +65,17 @@ class ClassScene:
         return sorted(np.argsort(-ranks, kind="stable")[:RIVALS].tolist())
 
     @property
+    def finding(self) -> str:
+        """The two classes between which the most rows hang."""
+        if not self.informed:
+            return ""
+        shared = np.triu(self.chances.T @ self.chances, 1)
+        if shared.max() < RARELY * len(self.chances):
+            return "The model tells all the classes apart."
+        pair = [str(self.snapshot.classes[number]) for number in divmod(int(shared.argmax()), len(shared))]
+        return "“{}” and “{}” are the hardest to tell apart.".format(*shorten_apart(pair, 24))
+
+    @property
     def note(self) -> str:
         if not self.informed:
             return "Regions appear once two classes have an answer."
@@ -70,7 +83,11 @@ class ClassScene:
         return f"Only the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.classes))
 
     def name(self, number: int) -> str:
-        return plain(str(self.snapshot.classes[number]), 18)
+        return self._names[number]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return labels(list(map(str, self.snapshot.classes)), 18)
 
     def colour(self, number: int) -> str:
         return COLOURS[self.shown.index(number)]

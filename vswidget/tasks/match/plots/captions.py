@@ -1,11 +1,11 @@
-"""What a plot would otherwise hide."""
+"""What to conclude from a plot, and what it would otherwise hide."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ....engine.arrays import Floats
-from ....plots.plot import sentences
+from ....plots.plot import in_words, sentences
 from ....plots.scale import Scale
 from ....plots.style import zones
 from ....table.display import plural, shorten
@@ -14,15 +14,21 @@ from .importance import importance
 from .scene import Scene
 
 
-def caption(scene: Scene, drawn: Sequence[Encoder], chances: Floats, *more: str) -> str:
-    """`chances` are all those in the plot."""
+def caption(scene: Scene, drawn: Sequence[Encoder], chances: Floats, finding: str, *more: str) -> str:
+    """`chances` are all those in the plot, and `finding` is what they come to."""
     if scene.blank:
         return sentences("No answers yet. They will shape where the model says yes and no.", *more)
     if not scene.has_boundary:
         lacking = "no" if (scene.said == 1).any() else "yes"
-        return sentences(f"Hypotheses appear after the first {lacking}.", _held(scene, drawn), *more)
+        return sentences(f"The model needs a first {lacking} to tell the rows apart.", _held(scene, drawn), *more)
     empty = _why_empty(scene, drawn, chances)
-    return sentences(empty or f"Best fit: {scene.space.shape}.", _held(scene, drawn), *more)
+    return sentences(empty or finding, _held(scene, drawn), *more)
+
+
+def by_zone(yes: Sequence[str], unsure: Sequence[str], most: int = 3, length: int = 28) -> str:
+    """For the values, or stretches of values, that get a yes and that are in doubt."""
+    said = f"Yes for {in_words(yes, most, length)}." if yes else "Nothing here is a sure yes yet."
+    return sentences(said, f"Unsure of {in_words(unsure, most, length)}." if unsure else "No for the rest.")
 
 
 def out_of_view(scene: Scene, scales: Sequence[Scale]) -> str:

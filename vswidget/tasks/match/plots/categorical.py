@@ -6,35 +6,36 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....plots.plot import Plot
-from ....plots.style import CLOUD, MARKS, QUIET, YES, ZONE_COLOURS, Spec, axis, figure, plain, zone_keys, zones
+from ....plots.style import CLOUD, MARKS, QUIET, YES, ZONE_COLOURS, Spec, axis, figure, labels, plain, zone_keys, zones
 from ....table.encoders.categories import MISSING, CategoryEncoder
-from .captions import caption
+from .captions import by_zone, caption
 from .scene import Scene
 
 MAX_BARS = 10  # more labels than this overlap at the plot's height
 DOTS = 8  # hypotheses; each is a column of dots
+HELP = (
+    "A bar is the chance of a yes for that value; click it to answer such a row. Each column of dots is one "
+    "hypothesis, a guess that fits your answers, with a blue dot where it says yes."
+)
 
 
 def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
     """A bar for the chance of yes, and beside it a column of dots for each hypothesis."""
-    examples = _examples(scene, column)
-    every = scene.space.probability(scene.slice({column: scene.values(column, examples)}))
-    shown = _balanced(every)
-    codes = _codes(scene, column, examples[shown])
-    order = np.argsort(codes if column.is_ordered else every[shown], kind="stable")
-    codes, rows, chances = codes[order], examples[shown][order], every[shown][order]
-
-    names, heights = [plain(column.display(code) or "(missing)", 22) for code in codes], list(range(len(codes)))
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": chances.round(3).tolist(),
-        "y": heights,
-        "hovertext": names,
-        "customdata": rows.tolist(),
-        "hovertemplate": "%{hovertext}: %{x:.0%}<extra></extra>",
-        "marker": {"color": np.take(ZONE_COLOURS, zones(chances)).tolist()},
-        "showlegend": False,
+    rows, every = _layout(scene.framing, column)
+    codes = _codes(scene, column, rows)
+    chances = _chances(scene, column, rows)
+    texts = [column.display(code) or "(missing)" for code in codes]
+    names, heights = labels(texts, 22), list(range(len(codes)))
+    common = {"type": "bar", "orientation": "h", "y": heights, "customdata": rows.tolist(), "showlegend": False}
+    colours = np.take(ZONE_COLOURS, zones(chances)).tolist()
+    bars = {"x": chances.round(3).tolist(), "marker": {"color": colours}, "hoverinfo": "skip", **common}
+    # A bar at 0% has nothing to point at, so its whole line takes the pointer.
+    lines = {
+        "x": [1] * len(rows),
+        "marker": {"color": "rgba(0,0,0,0)"},
+        "hovertext": [f"{plain(text, 80)}: {chance:.0%}" for text, chance in zip(texts, chances, strict=True)],
+        "hovertemplate": "%{hovertext}<extra></extra>",
+        **common,
     }
 
     def marks(name: str, marked: Ints, at: Floats) -> Spec:
@@ -45,6 +46,7 @@ def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
     answered, ends = scene.snapshot.answered, np.ones(len(codes))
     traces = [
         bars,
+        lines,
         *zone_keys(ZONE_COLOURS[1]),
         marks("yes", answered[scene.said == 1], 1.1 * ends),
         marks("no", answered[scene.said == 0], -0.1 * ends),
@@ -57,14 +59,31 @@ def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
     if scene.has_boundary:
         traces.append(_dots(scene.draws(scene.slice({column: scene.values(column, rows)}), DOTS) > 0))
         layout["xaxis"]["domain"] = [0, 0.68]
-        layout["xaxis2"] = axis(f"{DOTS} hypotheses", domain=[0.7, 1], anchor="y", showticklabels=False, showgrid=False)
-    note = _left_out(scene, every, shown)
-    return Plot(figure(traces, **layout), caption(scene, [column], every, note), (column,))
+        layout["xaxis2"] = axis(f"{DOTS} guesses", domain=[0.7, 1], anchor="y", showticklabels=False, showgrid=False)
+    zone = zones(all_chances := _chances(scene, column, every))
+    values = np.array([column.display(code) or "missing" for code in _codes(scene, column, every)], object)
+    finding = by_zone(values[zone == 2].tolist(), values[zone == 1].tolist())
+    told = caption(scene, [column], all_chances, finding, _left_out(scene, all_chances, rows))
+    return Plot(figure(traces, barmode="overlay", **layout), told, (column,), help=HELP)
+
+
+def _layout(scene: Scene, column: CategoryEncoder) -> tuple[Ints, Ints]:
+    """A row for each bar, from the bottom up, and a row for every value."""
+    every = _examples(scene, column)
+    chances = _chances(scene, column, every)
+    shown = _balanced(chances)
+    order = np.argsort(_codes(scene, column, every[shown]) if column.is_ordered else chances[shown], kind="stable")
+    return every[shown][order], every
+
+
+def _chances(scene: Scene, column: CategoryEncoder, rows: Ints) -> Floats:
+    return scene.space.probability(scene.slice({column: scene.values(column, rows)}))
 
 
 def _dots(says_yes: np.ndarray) -> Spec:
     hypothesis, height = np.indices(says_yes.shape).reshape(2, -1).tolist()
-    colours, sizes = np.where(says_yes.ravel(), YES, CLOUD).tolist(), (3 + 4 * says_yes.ravel()).tolist()
+    colours = np.where(says_yes.ravel(), YES, CLOUD).tolist()
+    sizes = (3 + 4 * says_yes.ravel()).tolist()
     marker = {"color": colours, "size": sizes, "line": {"width": 0}, "opacity": 1}
     return {
         "type": "scatter",

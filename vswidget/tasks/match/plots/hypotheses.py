@@ -36,13 +36,15 @@ def hypotheses(
     y: str | None = None,
     whole: bool = False,
     view: str | None = None,
+    axes_of: Snapshot | None = None,
 ) -> Plot:
+    """An earlier snapshot is drawn on the axes of a later one, `axes_of`, so that the two can be compared."""
     if not len(snapshot.table):
         return Plot(figure([]), "The table has no rows.")
-    scene = Scene(snapshot, question, position, whole)
+    scene = Scene(snapshot, question, position, whole, None if axes_of is snapshot else axes_of)
     if view is not None:
         return _in_view(scene, view, x)
-    first, *second = choose_axes(scene, x, y)
+    first, *second = choose_axes(scene.framing, x, y)
     if second and is_numeric(first) and is_numeric(second[0]):
         return boundaries(scene, first, second[0])
     return VIEWS[first.views[0]](scene, first)
@@ -51,7 +53,7 @@ def hypotheses(
 def _in_view(scene: Scene, name: str, x: str | None) -> Plot:
     """Of the named column, or of the most important that can be drawn this way."""
     one_of("view", name, tuple(VIEWS))
-    for column in importance(scene) if x is None else choose_axes(scene, x, None)[:1]:
+    for column in importance(scene.framing) if x is None else choose_axes(scene, x, None)[:1]:
         if name in column.views:
             return VIEWS[name](scene, column)
     raise ValueError(f"view={name!r} does not suit {'any column of this question' if x is None else repr(x)}.")

@@ -22,7 +22,8 @@ def importance(scene: Scene) -> dict[Encoder, float]:
     rng = np.random.default_rng(0)
     likely = np.argsort(-scene.probed_chances, kind="stable")[:TRIED_ROWS]
     picked = np.concatenate([likely, rng.choice(len(scene.probed), TRIED_ROWS)])
-    rows, donors = scene.probed[picked], rng.choice(scene.probed, len(picked))
+    rows = scene.probed[picked]
+    donors = rng.choice(scene.probed, len(picked))
     for column in _shortlist(scene):
         weights[column] = float(np.abs(scene.mix(rows, donors, [column]) - scene.probed_chances[picked]).mean())
     return dict(sorted(weights.items(), key=lambda item: -item[1]))

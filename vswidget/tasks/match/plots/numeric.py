@@ -1,14 +1,17 @@
 """Hypotheses over one or two numeric columns."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
 
 from ....engine.arrays import Floats
 from ....plots.plane import Plane, scattered
-from ....plots.plot import Plot
+from ....plots.plot import Plot, sentences
 from ....plots.scale import Scale
 from ....plots.style import CLOUD, HYPOTHESIS, QUIET, YES, ZONE_SHADES, Spec, axis, figure, packed, zone_keys, zones
 from ....table.encoders.quantities import QuantityEncoder
-from .captions import caption, out_of_view
+from .captions import by_zone, caption, out_of_view
 from .marks import marks
 from .scene import Scene
 
@@ -17,6 +20,14 @@ BARS = 48  # wide enough to read as bars
 CUTS = 16  # hypotheses along one column, where each is only a tick or two
 LINES = 4  # hypotheses over two columns, the plainer half of those sampled; more are spaghetti
 PIECES = 3  # of one hypothesis's boundary; the rest are specks
+CURVE_HELP = (
+    "The curve is the chance of a yes, over grey bars for the rows. Each purple tick is where one hypothesis, a guess "
+    "that fits your answers, draws the line."
+)
+PLANE_HELP = (
+    "Blue is yes and orange is no, over a grey cloud of the rows. Each purple line is one hypothesis, a guess that "
+    "fits your answers; where they part, the model is unsure."
+)
 
 
 def cut_points(scene: Scene, column: QuantityEncoder) -> Plot:
@@ -41,7 +52,8 @@ def cut_points(scene: Scene, column: QuantityEncoder) -> Plot:
         traces.append(_lines(CUTS, x.shown(at), [0.42, 0.58, None] * len(cuts)))
     upright = axis("chance of yes", range=[-0.08, 1.08], tickformat=".0%", tickvals=[0, 0.5, 1])
     spec = figure([*traces, *marks(scene, [x])], xaxis=x.axis(), yaxis=upright, shapes=x.dividers("x"), bargap=0.05)
-    return Plot(spec, caption(scene, [column], chances, out_of_view(scene, [x])), (column,), (x,))
+    told = caption(scene, [column], chances, _stretches(x, grid, chances), out_of_view(scene, [x]))
+    return Plot(spec, told, (column,), (x,), help=CURVE_HELP)
 
 
 def boundaries(scene: Scene, across: QuantityEncoder, up: QuantityEncoder) -> Plot:
@@ -59,17 +71,57 @@ def boundaries(scene: Scene, across: QuantityEncoder, up: QuantityEncoder) -> Pl
         x, y = np.concatenate(lines).T
         traces.append(_lines(len(drawn), plane.x.shown(x), plane.y.shown(y)))
     spec = figure([*traces, *marks(scene, scales)], **plane.layout())
-    return Plot(spec, caption(scene, [across, up], chances, out_of_view(scene, scales)), (across, up), scales)
+    told = caption(scene, [across, up], chances, _shares(scene), out_of_view(scene, scales))
+    return Plot(spec, told, (across, up), scales, help=sentences(PLANE_HELP, _best_fit(scene)))
+
+
+def _best_fit(scene: Scene) -> str:
+    return f"Best fit: {scene.space.shape}." if scene.has_boundary else ""
+
+
+def _shares(scene: Scene) -> str:
+    _, unsure, yes = np.bincount(zones(scene.probed_chances), minlength=3) / max(len(scene.probed), 1)
+    if not unsure:
+        return f"Yes for {_share(yes)} of the rows, and almost none is in doubt."
+    return f"Yes for {_share(yes)} of the rows, and unsure of {_share(unsure)}."
+
+
+def _share(share: float) -> str:
+    return "under 1%" if share < 0.005 else f"{share:.0%}"
+
+
+def _stretches(x: Scale, grid: Floats, chances: Floats) -> str:
+    """In the column's own units, no finer than the plot."""
+    zone, found = zones(chances), {1: list[str](), 2: list[str]()}
+    step, first = grid[1] - grid[0], int(np.sum(grid < x.low))
+    changes = first + 1 + np.flatnonzero(np.diff(zone[first:]))
+    for start, stop in pairwise([first, *changes, len(grid)]):
+        low = x.named(grid[start] - step / 2, step, math.ceil)
+        high = x.named(grid[stop - 1] + step / 2, step, math.floor)
+        if zone[start] and (words := _stretch(x, low, high, start == first, stop == len(grid))):
+            found[zone[start]].append(words)
+    if first and zone[0]:
+        found[zone[0]].append("missing values")
+    return by_zone(found[2], found[1], most=2, length=60)
+
+
+def _stretch(x: Scale, low: tuple[float, str], high: tuple[float, str], from_start: bool, to_end: bool) -> str:
+    if from_start or to_end:
+        less, more = ("earlier", "later") if x.column.noun == "date" else ("less", "more")
+        return f"{low[1]} or {more}" if not from_start else "all in view" if to_end else f"{high[1]} or {less}"
+    return "" if low[0] > high[0] else low[1] if low[1] == high[1] else f"{low[1]} to {high[1]}"
 
 
 def _histogram(scene: Scene, x: Scale) -> Floats:
     """A whole number fills its unit evenly, or bars that hold two values would tower over those that hold one."""
     places, seen = scattered(scene.snapshot.table, x, np.random.default_rng(0))
-    counts, values = np.bincount(x.bins(places[seen], BARS), minlength=BARS).astype(float), scene.values(x.column)
+    counts = np.bincount(x.bins(places[seen], BARS), minlength=BARS).astype(float)
+    values = scene.values(x.column)
     wholes, rows = np.unique(values[np.isfinite(values)], return_counts=True)
     if not x.counts or not len(wholes):
         return counts
-    ends, totals = (wholes[:, None] + [-0.5, 0.5]).ravel(), np.repeat(np.append(0, rows.cumsum()), 2)[1:-1]
+    ends = (wholes[:, None] + [-0.5, 0.5]).ravel()
+    totals = np.repeat(np.append(0, rows.cumsum()), 2)[1:-1]
     even = np.diff(np.interp(np.linspace(x.start, x.high, BARS + 1), ends, totals))
     return np.where(x.centres(BARS) < x.low, counts, even)
 
@@ -90,5 +142,6 @@ def _curve(x: Scale, grid: Floats, chances: Floats) -> Spec:
 
 
 def _lines(count: int, x: list[object], y: list[object]) -> Spec:
-    line, name = {"color": HYPOTHESIS, "width": 1.2}, f"{count} hypotheses" if count > 1 else "a hypothesis"
+    line = {"color": HYPOTHESIS, "width": 1.2}
+    name = f"{count} guesses" if count > 1 else "a guess"
     return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....engine.data.vectors import Vectors
-from ....plots.plot import Plot
+from ....plots.plot import Plot, sentences
 from ....plots.style import CLOUD, MARKS, ZONES, Spec, axis, figure, zones
 from ....table.encoders.encoder import Encoder
 from .marks import MAX_MARKS
@@ -21,7 +21,8 @@ _DIRECTIONS: WeakKeyDictionary[Encoder, Floats] = WeakKeyDictionary()
 
 def row_map(scene: Scene, column: Encoder[Vectors]) -> Plot:
     """The first two principal components, which no answer moves."""
-    values, sample = scene.snapshot.table.values(column), scene.snapshot.table.sample(ROWS)
+    values = scene.snapshot.table.values(column)
+    sample = scene.snapshot.table.sample(ROWS)
     if column not in _DIRECTIONS:
         _DIRECTIONS[column] = _principal(values[sample].dense)
 
@@ -38,8 +39,11 @@ def row_map(scene: Scene, column: Encoder[Vectors]) -> Plot:
     for name, answer in (("no", 0), ("yes", 1)):
         traces.append(dots(name, scene.snapshot.answered[scene.said == answer][-MAX_MARKS:], MARKS[name]))
     traces.append(dots("this row", scene.current, MARKS["this row"]))
-    caption = "Similar rows lie close together. Point at one to see it, and click to answer it."
-    return Plot(figure(traces, xaxis=axis(visible=False), yaxis=axis(visible=False)), caption, (column,), title="Map")
+    caption = sentences(
+        "Similar rows lie close together.", "The model is unsure of the purple ones." * scene.has_boundary
+    )
+    spec = figure(traces, xaxis=axis(visible=False), yaxis=axis(visible=False))
+    return Plot(spec, caption, (column,), title="Map", help="Point at a row to see it, and click to answer it.")
 
 
 def _principal(rows: Floats) -> Floats:

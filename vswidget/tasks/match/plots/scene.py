@@ -26,6 +26,13 @@ class Scene:
     position: int | None
     whole: bool = False
     """Show every row, rather than follow the region in doubt."""
+    later: Snapshot | None = None
+    """In a replay, the snapshot whose axes this one is drawn on."""
+
+    @cached_property
+    def framing(self) -> "Scene":
+        """The scene that decides the axes."""
+        return self if self.later is None else Scene(self.later, self.question, self.position, self.whole)
 
     @property
     def columns(self) -> tuple[Encoder, ...]:
@@ -89,6 +96,8 @@ class Scene:
         return self.space.draw(points, count, np.random.default_rng(len(self.said)))
 
     def scale(self, column: QuantityEncoder) -> Scale:
+        if self.later is not None:
+            return self.framing.scale(column)
         if self.whole:
             return Scale.whole(column)
         usual = Scale.of(column, self.values(column))

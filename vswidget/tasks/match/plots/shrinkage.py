@@ -1,10 +1,19 @@
 """The version space shrinking, answer by answer."""
 
+from collections.abc import Sequence
 from math import log10
 
+from ....core.situation import CurvePoint
 from ....plots.plot import Plot
-from ....plots.style import DASHES, MAX_POINTS, SERIES, axis, figure, plain
+from ....plots.style import DASHES, MAX_POINTS, SERIES, axis, figure, labels
+from ....table.display import plural
 from ..snapshot import Snapshot
+
+RECENT = 10  # answers, over which a trend is told
+HELP = (
+    "A line is a question's version space: all the guesses that still fit your answers. It falls by one bit each time "
+    "that they are halved. The grey area counts the rows that the model is unsure of."
+)
 
 
 def shrinkage(snapshot: Snapshot) -> Plot:
@@ -18,15 +27,16 @@ def shrinkage(snapshot: Snapshot) -> Plot:
     }
     traces = [
         {
-            "name": plain(wording, 22),
+            "name": name,
             "mode": "lines" if len(curve) > 1 else "markers",
             "y": [point.bits[number] for point in curve],
             "marker": {"color": SERIES[number % 6]},
             "line": {"color": SERIES[number % 6], "dash": DASHES[number // 6], "width": 2},
-            "hovertemplate": "%{y:.1f} bits after %{x}",
+            "text": [_left(point.bits[number]) for point in curve],
+            "hovertemplate": "%{text} after %{x}",
             **common,
         }
-        for number, wording in enumerate(wordings)
+        for number, name in enumerate(labels(wordings, 22))
     ]
     doubt = {
         "name": "rows in doubt",
@@ -46,7 +56,9 @@ def shrinkage(snapshot: Snapshot) -> Plot:
     spec = figure(
         [*traces, doubt],
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
-        yaxis=axis("bits", range=[1.08 * lowest, -0.04 * lowest], nticks=3),
+        yaxis=axis(
+            "guesses left", range=[1.08 * lowest, -0.04 * lowest], tickvals=[0, lowest], ticktext=["all", "few"]
+        ),
         yaxis2=axis(
             "rows",
             type="log",
@@ -58,5 +70,27 @@ def shrinkage(snapshot: Snapshot) -> Plot:
         ),
         hovermode="x",
     )
-    caption = "Each bit lost halves the hypotheses that still fit your answers."
-    return Plot(spec, caption, title="Version space")
+    return Plot(spec, _trend(curve), title="What is left to learn", help=HELP)
+
+
+def _left(bits: float | None) -> str:
+    if bits is None or bits > -1:
+        return "most left"
+    return f"1 in {2**-bits:,.0f} left" if bits > -30 else "under 1 in a billion left"
+
+
+def _trend(curve: Sequence[CurvePoint]) -> str:
+    if not (last := curve[-1]).answers:
+        return "Each answer rules out guesses, and the lines will fall."
+    now = round(last.doubt)
+    earlier = [point for point in curve if 0 < point.answers <= last.answers - RECENT]
+    if not now:
+        return "The guesses that are left agree on almost every row."
+    doubt = f"About {plural(now, 'row')} in doubt"
+    if not earlier:
+        return f"{doubt}. The lower a line, the more your answers have ruled out."
+    before = round(earlier[-1].doubt)
+    since = f"{plural(last.answers - earlier[-1].answers, 'answer')} ago"
+    if now == before:
+        return f"{doubt}, as {since}."
+    return f"{doubt}. It was {before:,}, {since}."

@@ -4,14 +4,15 @@ import numpy as np
 
 from ....engine.arrays import largest
 from ....handover.words import word_slopes
-from ....plots.plot import Plot, sentences
-from ....plots.style import NO, YES, Spec, axis, figure, plain
+from ....plots.plot import Plot, in_words, sentences
+from ....plots.style import NO, YES, Spec, axis, figure, labels
 from ....table.encoders.text import TextEncoder
 from .scene import Scene
 
 BARS = 10  # on each side; more labels than this overlap at the plot's height
 CANDIDATES = 1_500  # of the table's commonest words, and as many from the answered rows
 RECENT = 300  # answered rows whose words are candidates
+HELP = "A bar is how far a word moves a typical text towards yes, in blue, or towards no, in orange."
 
 
 def words(scene: Scene, column: TextEncoder) -> Plot:
@@ -22,7 +23,8 @@ def words(scene: Scene, column: TextEncoder) -> Plot:
         caption = "No answers yet. The words that speak for yes and for no will appear here."
         return Plot(figure([], xaxis=hidden, yaxis=hidden), caption, (column,), title="Words")
     values, lexicon = scene.snapshot.table.values(column), column.lexicon
-    answered, sample = values[scene.snapshot.answered[-RECENT:]].sparse, values[scene.probed].sparse
+    answered = values[scene.snapshot.answered[-RECENT:]].sparse
+    sample = values[scene.probed].sparse
     assert answered is not None
     assert sample is not None
     texts, totals = (np.bincount(sample.indices, w, len(lexicon.words)).astype(float) for w in (None, sample.data))
@@ -44,7 +46,7 @@ def words(scene: Scene, column: TextEncoder) -> Plot:
             "name": name,
             "x": weights[shown].round(3).tolist(),
             "y": list(range(len(shown))),
-            "text": [plain(names[n], 16) for n in shown],
+            "text": labels([names[n] for n in shown], 16),
             "textposition": "outside",
             "constraintext": "none",
             "cliponaxis": False,
@@ -59,8 +61,10 @@ def words(scene: Scene, column: TextEncoder) -> Plot:
         "xaxis": axis(range=[-reach, reach], visible=False),
         "yaxis": axis(range=[BARS - 0.4, -0.6], visible=False),
     }
+    heaviest = [f"“{names[n]}”" for n in sorted(order[:BARS], key=lambda n: -weights[n]) if weights[n] > 0][:3]
     caption = sentences(
-        "From your description, until there are answers." if scene.blank else "Longer bars weigh more.",
-        "The meaning of the whole text counts too." if column.meaning else "",
+        "From your description, until there are answers." if scene.blank else "",
+        f"Texts with {in_words(heaviest)} lean to yes." if heaviest else "No word speaks for a yes yet.",
     )
-    return Plot(figure(traces, barmode="overlay", bargap=0.3, **layout), caption, (column,), title="Words")
+    help = sentences(HELP, "The meaning of the whole text counts too." if column.embedder else "")
+    return Plot(figure(traces, barmode="overlay", bargap=0.3, **layout), caption, (column,), title="Words", help=help)
