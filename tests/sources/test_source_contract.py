@@ -61,6 +61,8 @@ STORES = {
     "german csv": in_file("t.csv", lambda t, name: t.to_csv(name, index=False, sep=";", decimal=",")),
     "tsv": in_file("t.tsv", lambda t, name: t.to_csv(name, index=False, sep="\t")),
     "json lines": in_file("t.jsonl", lambda t, name: t.to_json(name, orient="records", lines=True)),
+    "gzip": in_file("t.csv.gz", lambda t, name: t.to_csv(name, index=False)),
+    "json": in_file("t.json", lambda t, name: t.to_json(name, orient="records", indent=1)),
     "excel": in_file("t.xlsx", lambda t, name: t.to_excel(name, index=False, engine="xlsxwriter")),
     "records": lambda table, request: table.to_dict("records"),
     "dask": lambda table, request: dd.from_pandas(table, npartitions=3, sort=False),
@@ -138,7 +140,7 @@ def test_the_rows_to_keep_are_in_any_sample(store, key, request):
     assert len(table) == table.frame.id.nunique() <= 32
 
 
-@pytest.mark.parametrize("store", [name for name in STORES if name not in ("json lines", "records")])
+@pytest.mark.parametrize("store", [name for name in STORES if name not in ("json lines", "json", "records")])
 def test_a_table_with_no_rows_is_no_error_to_score(store, request):
     session = vs.Session(TABLE, ["price"])
     empty = session.predict(STORES[store](TABLE[:0].astype({"grade": "string"}), request))

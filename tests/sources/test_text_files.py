@@ -1,5 +1,6 @@
 """CSV as people save it gives the clean table, or a message with the cause."""
 
+import gzip
 import os
 from decimal import Decimal
 from pathlib import Path
@@ -181,3 +182,10 @@ def test_pictures_are_found_beside_the_file_that_lists_them():
     session.import_labels(disc[:12])
     assert session.predict("set/list.csv").tolist() == disc.tolist()
     assert pd.read_csv(session.export("out.csv")).photo[0] == "0.png"
+
+
+def test_an_unknown_format_and_a_cut_archive_are_named():
+    with pytest.raises(ValueError, match="Cannot tell the format"):
+        read("a,b", "t.sav")
+    with pytest.raises(ValueError, match="cut short"):
+        read(gzip.compress(b"a,b\n1,2\n")[:-9], "t.csv.gz")

@@ -8,7 +8,7 @@ from ..frames import as_arrow
 from .database import open_database
 from .delimited import SEPARATORS, DelimitedSource
 from .excel import WORKBOOKS, WorkbookSource
-from .file import File, check_options
+from .file import File, check_options, ending
 from .folder import open_folder
 from .json_lines import JsonLinesSource
 from .memory import ArrowSource, FrameSource
@@ -33,7 +33,7 @@ def open_source(table: Any) -> Source:
 
 def _open_file(file: File) -> Source:
     path = Path(file.path).expanduser().resolve()
-    suffix = path.suffix.lower()
+    suffix = ending(Path(file.path))
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder at {file.path}.")
     if path.is_dir():
@@ -46,6 +46,18 @@ def _open_file(file: File) -> Source:
         check_options(file, "separator", "decimal", "encoding")
         return DelimitedSource(path, file)
     check_options(file, "encoding")
-    if suffix in (".jsonl", ".ndjson"):
+    if suffix in (".jsonl", ".ndjson", ".json"):
         return JsonLinesSource(path, file)
-    return RisSource(path, file) if suffix == ".ris" else ParquetSource(path)
+    if suffix == ".ris":
+        return RisSource(path, file)
+    if suffix != ".parquet" and not _starts_as_parquet(path):
+        raise ValueError(
+            f"Cannot tell the format of {path.name!r}. The name of a table ends in .csv, .tsv, .xlsx, .jsonl, .ris or "
+            ".parquet. Read any other with pandas, and pass the DataFrame."
+        )
+    return ParquetSource(path)
+
+
+def _starts_as_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"

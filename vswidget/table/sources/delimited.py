@@ -16,7 +16,7 @@ from ...engine.caching import cached_property
 from ..encoders.encoder import Encoder
 from ..encoders.formats import PROBE, agreed_mark, is_blank, read_numbers, unguarded
 from ..frames import fields
-from .file import File, open_text
+from .file import File, ending, open_text
 from .header import HEAD, column_names, header_place, is_filled, without_totals
 from .scanned import row_index
 from .source import Batch
@@ -56,7 +56,7 @@ class DelimitedSource(TextFile):
         self._layout = self._find_layout()
         self._header, *head = self._layout.head
         self.separator = self._layout.separator
-        if len(self._header) == 1 and self.path.suffix.lower() == ".txt" and not self._file.separator:
+        if len(self._header) == 1 and ending(Path(self._file.path)) == ".txt" and not self._file.separator:
             raise ValueError(f"{self.path} has no columns. To label its lines, pass them as a list.")
         self._labels = [field.name for field in fields(pd.DataFrame(columns=column_names(self._header)))]
         self.decimal = self._file.decimal or self._find_decimal(head)
@@ -137,7 +137,7 @@ class DelimitedSource(TextFile):
     def _find_layout(self) -> Layout:
         """With the separator that splits the first rows most evenly."""
         given = self._file.separator
-        usual = SEPARATORS.get(self.path.suffix.lower(), ",")
+        usual = SEPARATORS.get(ending(Path(self._file.path)), ",")
         layouts, errors = [], []
         for separator in [given] if given else dict.fromkeys([usual, *",;\t|"]):
             try:

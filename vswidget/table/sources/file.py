@@ -1,6 +1,8 @@
 """A path, with what a user may have to say about how to read it."""
 
 import codecs
+import gzip
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass
@@ -37,6 +39,11 @@ class File:
             raise ValueError(f"There is no encoding {self.encoding!r}. Common ones are cp1252 and utf-16.") from None
 
 
+def ending(path: Path) -> str:
+    """Of a text file, also one that is compressed."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def check_options(file: File, *options: str) -> None:
     for name, value in vars(file).items():
         if value is not None and name not in ("path", *options):
@@ -48,8 +55,12 @@ def open_text(file: File, path: Path) -> Iterator[TextIO]:
     """Opens the file, or one in that folder, with its line ends as they are."""
     encoding = codecs.lookup(file.encoding or "utf-8").name
     try:
-        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as text:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline=""
+        ) as text:
             yield text
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"{path} is damaged, or cut short. ({error})") from None
     except UnicodeError as error:
         raise ValueError(
             f"{path} is not {encoding} text. Save it as UTF-8, or give its encoding, such as cp1252 or utf-16, "

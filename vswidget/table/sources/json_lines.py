@@ -1,4 +1,4 @@
-"""A JSON Lines file, with an object on each line and a column for each key."""
+"""A JSON Lines file, with an object on each line and a column for each key. One array of objects will do too."""
 
 import json
 from collections.abc import Hashable, Iterator, Sequence
@@ -52,16 +52,23 @@ class JsonLinesSource(TextFile):
         return self._typed(cells)
 
     def _records(self) -> Iterator[dict[Hashable, Any]]:
+        for place, record in self._values():
+            if not isinstance(record, dict):
+                raise ValueError(f'{place} of {self.path} is not an object, such as {{"text": "…"}}.')
+            if record:
+                yield record
+
+    def _values(self) -> Iterator[tuple[str, Any]]:
+        """Each with where it is. A file that is one array has to be read whole."""
         with open_text(self._file, self.path) as text:
             for number, line in enumerate(text, 1):
                 try:
-                    record = json.loads(line) if line.strip() else {}
-                except (ValueError, RecursionError) as error:
-                    raise ValueError(f"Line {number:,} of {self.path} is not JSON on one line: {error}.") from None
-                if not isinstance(record, dict):
-                    raise ValueError(f'Line {number:,} of {self.path} is not an object, such as {{"text": "…"}}.')
-                if record:
-                    yield record
+                    if number == 1 and line.lstrip().startswith("["):
+                        yield from ((f"Item {n:,}", item) for n, item in enumerate(json.loads(line + text.read()), 1))
+                    elif line.strip():
+                        yield f"Line {number:,}", json.loads(line)
+                except (json.JSONDecodeError, RecursionError) as error:
+                    raise ValueError(f"Line {number:,} of {self.path} is not valid JSON by itself: {error}.") from None
 
 
 def is_journal(path: Path) -> bool:

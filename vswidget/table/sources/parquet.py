@@ -53,10 +53,7 @@ class ParquetSource(Scanned):
             for file in self._files:
                 file.ensure_complete_metadata()
         except (self._arrow.ArrowInvalid, OSError) as error:
-            raise ValueError(
-                f"{self.path} is not Parquet, and its name does not end as that of a CSV, TSV, Excel, JSON Lines or "
-                f"RIS file. Read other formats with pandas and pass the table. ({error})"
-            ) from None
+            raise ValueError(f"{self.path} is damaged, or is not Parquet. ({error})") from None
         if not self._files:
             raise ValueError(f"There are no Parquet files, pictures or text files in {self.path}.")
         self._schema = common_schema(dataset, self._files)
