@@ -8,8 +8,7 @@ from vswidget.engine.arrays import Bools
 from vswidget.engine.factvs import take
 from vswidget.engine.scores import precision_recall_f
 from vswidget.tasks.match.audit_design import plan_audit
-from vswidget.tasks.match.checking import record
-from vswidget.tasks.match.progress import LEAST_CHECKS, assess
+from vswidget.tasks.match.progress import assess, is_exact
 from vswidget.tasks.match.snapshot import EXACT_ROWS, Snapshot
 
 from .analyst import Analyst, SampledScore, f_score
@@ -40,15 +39,11 @@ def default_run(task: Task, seed: int) -> dict[str, Any]:
             selected = task.table.eval(rule.to_pandas(), engine="python")
             run |= {"rule_f": f_score(selected, task.labels), "comparisons": rule.comparisons}
         if not run["exact"] or analyst.given % 4 == 0:
-            before, exact = exact, says_exact(snapshot)
+            before, exact = exact, is_exact(snapshot)
             run["retractions"] += before and not exact
             if exact and not run["exact"]:
                 run["exact"] = _first_exact(history, task.labels)
     return run | {"f": [run["curve"][points.index(mark)] for mark in task.marks]}
-
-
-def says_exact(snapshot: Snapshot) -> bool:
-    return record(snapshot.situation, snapshot.fit) >= LEAST_CHECKS and assess(snapshot).done
 
 
 def _first_exact(history: list[Snapshot], labels: Bools) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from .tasks import Task
+from .tasks import BUILTIN, Task
 
 RUNS = Path(__file__).parent / "runs"
 Trial = Callable[..., dict[str, Any]]
@@ -28,6 +28,11 @@ class Plan:
     def few_seeds(self) -> int:
         """For the slower suites."""
         return min(self.seeds, 2)
+
+    @property
+    def data_folder(self) -> Path | None:
+        """That of the task file that was given, which has the public tables in ../data."""
+        return next((task.folder for task in self.tasks if task.folder != BUILTIN.resolve().parent), None)
 
     def where(self, test: Callable[[Task], bool]) -> list[Task]:
         return [task for task in self.tasks if test(task)]

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
+from vswidget.tasks.match.progress import is_exact
 
 from .analyst import f_score, starting_rows
-from .default import LEVELS, says_exact
+from .default import LEVELS
 from .page import means, table
 from .peers import peer_curve
 from .plan import Plan, gather
@@ -53,7 +54,7 @@ def pointed(task: Task, seed: int, **habits: float) -> dict[str, Any]:
         user.answer(user.session.ask())
         if count in MARKS:
             scores.append(f_score(user.session.predict(), user.labels))
-        if not exact and says_exact(user.session._learner.snapshot()):
+        if not exact and is_exact(user.session._learner.snapshot()):
             exact = count, f_score(user.session.predict(), user.labels)
         if count >= MARKS[-1] and (exact or task.group == "sky"):
             break

@@ -1,39 +1,59 @@
 """How often a search stops short of its recall, on simulated rankings."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from vswidget.engine.recall import ALPHA, Trail, may_miss
+from vswidget.engine.arrays import Bools, Ints, Rng
+from vswidget.engine.recall import Trail, may_miss
 
 from .page import table
-from .plan import Plan
 
-ROWS, RUNS, RECALL = 2_000, 200, 0.95
-MATCHES = (15, 45, 100)
-LAST = 8  # matches short of the recall; a stop before those is too rare to count
-RANKINGS = {
-    "No better than chance": (1, 1),
-    "Twice as likely to draw a match": (2, 2),
-    "Finds four in five matches at once, and is blind to the rest": (100, 1),
-}
-"""The odds of drawing a match against another row: for most matches, and for the last fifth."""
-
-
-def too_early(matches: int, odds: tuple[float, float], rng: np.random.Generator) -> tuple[bool, bool]:
-    """For the stop as it is, and at the published level. The evidence is strongest just before a match."""
-    weights = np.ones(ROWS)
-    weights[:matches], weights[: matches // 5] = odds
-    matched = np.argsort(rng.exponential(1 / weights)) < matches
-    short = np.flatnonzero(matched)[: int(np.ceil(RECALL * matches))][-LAST:]
-    trails = [Trail(matched[:end], np.ones(end, bool), ROWS - end) for end in short]
-    tests = [(trail, may_miss(int(trail.matched.sum()), RECALL) + 1) for trail in trails]
-    passed = [(trail, missed) for trail, missed in tests if trail.p_value(missed) < ALPHA]
-    return any(trail.rules_out(missed) for trail, missed in passed), bool(passed)
+RUNS = 400
+LEAD = 3.0  # deviations by which the ranking puts a match that it can see ahead of the other rows
+CASES = (
+    (5_000, 300, 0.2, 0.95),
+    (2_000, 200, 0.45, 0.7),
+    (2_000, 100, 1.0, 0.95),
+    (2_000, 100, 0.06, 0.95),
+    (500, 20, 0.1, 0.95),
+    (20_000, 1_000, 0.012, 0.99),
+    (20_000, 200, 0.21, 0.8),
+)
+"""The rows, the matches, the share of those that look like any other row, and the recall."""
 
 
-def report(plan: Plan) -> str:
-    rng, rows = np.random.default_rng(0), []
-    for name, odds in RANKINGS.items():
-        shares = np.array([np.mean([too_early(count, odds, rng) for _ in range(RUNS)], axis=0) for count in MATCHES])
-        rows.append([name, *(", ".join(f"{share:.0%}" for share in column) for column in shares.T)])
-    sizes = f"{', '.join(map(str, MATCHES))} matches in {ROWS:,} rows, {RUNS} runs each"
-    return table([f"Stops short of the recall: {sizes}", "vswidget", "At 5% throughout"], rows)
+def read(truth: Bools, start: Ints, rank: Callable[[Ints], Ints], recall: float, stride: int, rng: Rng) -> Trail:
+    """Read until the stop. `rank` orders the rows given those read; a step reads a `stride`-th more of them."""
+    order, sampled, shuffled = start, np.zeros(len(start), bool), rng.permutation(len(truth))
+    while not _stops(trail := Trail(truth[order], sampled, len(truth) - len(order)), recall):
+        is_due, is_unread = trail.is_due_a_sample(recall), np.ones(len(truth), bool)
+        is_unread[order] = False
+        rows = shuffled if is_due else rank(order)
+        rows = rows[is_unread[rows]][: 1 + len(order) // stride]
+        order, sampled = np.append(order, rows), np.append(sampled, np.full(len(rows), is_due))
+    # The stop may have come within the last step, or just before a match that an earlier one went on to.
+    ends = [*np.flatnonzero(trail.matched)[-3:], *range(len(order) - len(rows) + 1, len(order) + 1)]
+    short = np.flatnonzero(trail.matched)[: int(np.ceil(recall * truth.sum() - 1e-9))][-1]
+    trails = (Trail(trail.matched[:end], sampled[:end], len(truth) - end) for end in sorted([short, *ends]))
+    return next(trail for trail in trails if _stops(trail, recall))
+
+
+def stops_table() -> str:
+    rows = []
+    for case, (size, matches, hidden, recall) in enumerate(CASES):
+        trails = [_simulated(size, matches, hidden, recall, np.random.default_rng([case, run])) for run in range(RUNS)]
+        early = np.mean([trail.found < recall * matches - 1e-9 for trail in trails])
+        saved = np.mean([trail.unread for trail in trails]) / size
+        rows.append([f"{size:,}", f"{matches:,}", f"{hidden:.0%}", recall, f"{early:.1%}", f"{saved:.0%}"])
+    heads = ["Rows", "Matches", "Of those, like any other row", "Recall asked", f"Early stops in {RUNS} runs"]
+    return table([*heads, "Left unread"], rows)
+
+
+def _simulated(size: int, matches: int, hidden: float, recall: float, rng: Rng) -> Trail:
+    ranking = np.argsort(-rng.standard_normal(size) - LEAD * (np.arange(size) < round((1 - hidden) * matches)))
+    return read(np.arange(size) < matches, np.zeros(1, int), lambda _: ranking, recall, 20, rng)
+
+
+def _stops(trail: Trail, recall: float) -> bool:
+    return trail.rules_out(may_miss(trail.found, recall) + 1)

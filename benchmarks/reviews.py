@@ -9,14 +9,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 import vswidget as vs
-from vswidget.engine.arrays import Bools, Floats
-from vswidget.engine.recall import Trail, may_miss
+from vswidget.engine.arrays import Bools, Floats, Ints
 from vswidget.engine.spaces.protocol import Evidence
 
 from .analyst import starting_rows
 from .contents import review_tasks
 from .page import table
 from .plan import Plan, gather
+from .recall import read
 from .tasks import Task
 
 RECALL = 0.95
@@ -34,13 +34,12 @@ def search(task: Task, seed: int) -> dict[str, Any]:
         space = space.narrow(Evidence(points.take(np.array(read)), likelihood, 1 - likelihood))
         return space.probability(points)
 
-    def may_stop(matched: Bools) -> bool:
-        trail = Trail(matched, np.arange(len(matched)) >= 2, len(y) - len(matched))
-        return trail.rules_out(may_miss(int(matched.sum()), RECALL) + 1)
+    def rank(read: Ints) -> Ints:
+        return np.argsort(-scores(read.tolist()), kind="stable")
 
-    matched = _read(task, seed, scores, lambda matched: may_stop(matched) and matched.sum() >= RECALL * y.sum())
-    stop = next(count for count in range(1, len(y) + 1) if may_stop(matched[:count]))
-    return {"read": _needed(matched, y), "saved": 1 - stop / len(y), "recall": matched[:stop].sum() / y.sum()}
+    start, rng = np.array(starting_rows(task, seed)), np.random.default_rng(seed)
+    trail = read(y, start, rank, RECALL, STRIDE, rng)
+    return {"read": _needed(trail.matched, y), "saved": trail.unread / len(y), "recall": trail.found / y.sum()}
 
 
 def asreview(task: Task, seed: int) -> dict[str, Any]:
@@ -83,4 +82,6 @@ def _read(task: Task, seed: int, scores: Callable[[list[int]], Floats], enough: 
 
 
 def _needed(matched: Bools, y: Bools) -> float:
-    return float(np.argmax(np.cumsum(matched) >= RECALL * y.sum()) + 1) / len(y)
+    """The share read by when the recall was met. A search that stopped short of it counts as reading all."""
+    met = np.flatnonzero(np.cumsum(matched) >= RECALL * y.sum())
+    return float(met[0] + 1) / len(y) if len(met) else 1.0

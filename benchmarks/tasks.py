@@ -64,6 +64,10 @@ class Task:
         columns = (tuple(self.all_columns),)
         return replace(self, name=f"joined-{self.name}", columns=columns, truths=(truth,), authors_f=None)
 
+    def without_set_up(self) -> "Task":
+        """One question about every column of the table."""
+        return replace(self.joined(), name=self.name, columns=(tuple(self.table.columns),))
+
 
 def load_tasks(path: Path) -> list[Task]:
     return [_task(spec, path.resolve().parent) for spec in json.loads(path.read_text(encoding="utf-8"))]
@@ -71,6 +75,9 @@ def load_tasks(path: Path) -> list[Task]:
 
 @cache
 def load_table(folder: Path, name: str, rows: int | None) -> pd.DataFrame:
+    if "+" in name:
+        parts = [load_table(folder, part, rows).add_suffix(f"_{n}") for n, part in enumerate(name.split("+"))]
+        return pd.concat(parts, axis=1, join="inner")
     functions = runpy.run_path(str(folder / "simulated.py")) if (folder / "simulated.py").exists() else {}
     if name in functions:
         return functions[name](rows) if rows else functions[name]()
@@ -93,4 +100,5 @@ def _task(spec: dict[str, Any], folder: Path) -> Task:
 
 @lru_cache(maxsize=4)
 def _answers(task: Task) -> Bools:
-    return np.array([np.asarray(task.table.eval(truth, engine="python"), bool) for truth in task.truths])
+    evaluated = (pd.Series(task.table.eval(truth, engine="python")) for truth in task.truths)
+    return np.array([answers.fillna(False).to_numpy(bool) for answers in evaluated])

@@ -12,7 +12,8 @@ import vswidget as vs
 def test_progress_adds_up_the_probabilities(sorter):
     session = sorter(30)
     progress, chances, predicted = session.progress(), session.predict_proba(), session.predict()
-    assert progress.accuracy == pytest.approx(chances.max(axis=1).mean())
+    assert progress.accuracy == pytest.approx(chances.max(axis=1).mean(), abs=0.03)
+    assert progress.accuracy_range[0] <= progress.accuracy <= progress.accuracy_range[1]
     assert progress.by_class["rows"].tolist() == predicted.value_counts(sort=False).tolist()
     assert progress.in_doubt == (chances.max(axis=1) < 0.9).sum()
     first, second, rows = progress.confused[0]

@@ -2,10 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from prose import reviews
-from scipy.stats import hypergeom
 
 import vswidget as vs
-from vswidget.engine.recall import Trail, may_miss
+from vswidget.engine.recall import may_miss
 from vswidget.tasks.find import method as finding
 
 pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
@@ -19,25 +18,6 @@ def read_until_done(session, truth):
     return session.progress()
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_p_value_is_the_least_hypergeometric_one(seed):
-    rng = np.random.default_rng(seed)
-    matched, unread, missed = rng.permutation(80) < 4, int(rng.integers(20, 200)), int(rng.integers(1, 9))
-    each = [hypergeom.cdf(matched[-n:].sum(), unread + n, missed + matched[-n:].sum(), n) for n in range(1, 81)]
-    assert Trail(matched, np.ones(80, bool), unread).p_value(missed) == pytest.approx(min(each))
-
-
-@pytest.mark.parametrize("matches", [15, 45, 100])
-def test_the_stop_keeps_its_confidence_even_if_rows_come_in_random_order(matches):
-    rng, early = np.random.default_rng(matches), 0
-    for _ in range(200):
-        matched = rng.permutation(1000) < matches
-        too_few = [found for found in range(matches - 9, matches) if found < 0.95 * matches]
-        trails = (Trail(matched[:end], np.ones(end, bool), 1000 - end) for end in np.flatnonzero(matched)[too_few])
-        early += any(trail.rules_out(may_miss(found, 0.95) + 1) for found, trail in zip(too_few, trails, strict=True))
-    assert early <= 0.05 * 200
-
-
 @pytest.mark.parametrize(("found", "recall", "allowed"), [(18, 0.95, 0), (19, 0.95, 1), (95, 0.95, 5), (9, 1, 0)])
 def test_the_matches_that_may_be_missed(found, recall, allowed):
     assert may_miss(found, recall) == allowed
@@ -49,6 +29,7 @@ def test_a_search_of_text_reads_the_matches_first_and_stops_early():
     assert progress.found == BROKE.sum() == progress.matches_range[0]
     assert session.labels.label[: progress.found].mean() > 0.9
     assert progress.unread > len(TABLE) / 2
+    assert session.ask().reason == "likely"
     assert progress.recall_at_least >= 0.8
     assert "You can stop: with 95% confidence" in progress.advice
 
@@ -73,6 +54,15 @@ def test_rows_that_the_user_picked_are_no_evidence():
     session = vs.Session(TABLE, ["text"], goal="find", recall=0.5)
     session.import_labels(pd.concat([BROKE[BROKE][:5], BROKE[~BROKE][:240]]))
     assert not session.progress().done
+
+
+def test_only_random_rows_end_a_search_and_they_still_count_after_reopening():
+    session, reasons = vs.Session(TABLE, ["text"], goal="find", recall=0.7, about="broke", path="find.jsonl"), []
+    while not session.progress().done:
+        reasons.append((query := session.ask()).reason)
+        session.answer(query, bool(BROKE[query.index]))
+    assert (reasons[0], reasons[-1]) == ("likely", "sample")
+    assert vs.Session(TABLE, path="find.jsonl").progress().done
 
 
 def test_the_claim_leaves_out_skipped_rows():
@@ -103,7 +93,7 @@ def test_early_advice_suggests_only_what_would_help(shop):
     assert "about=" not in advice(TABLE, about="it broke") + advice(shop)
     session = vs.Session(TABLE, goal="find", examples=[BROKE.idxmax()])
     session.answer(session.ask(), False)
-    assert "too early" in session.progress().advice
+    assert "random rows will show" in session.progress().advice
 
 
 def test_a_rule_does_not_list_two_matches_by_their_rare_words():

@@ -65,5 +65,5 @@ def test_no_set_of_rows_has_a_better_expected_f_than_the_threshold_gives(seed):
     chances, labeled = np.random.default_rng(seed).beta(0.5, 1.5, 9), seed % 3
     sets = np.array(list(product([0, 1], repeat=9)))
     best = np.max(2 * (labeled + sets @ chances) / (2 * labeled + sets.sum(axis=1) + chances.sum()))
-    tradeoff = Tradeoff.of(chances, 1, labeled)
-    assert tradeoff.at(tradeoff.best).f == pytest.approx(best)
+    kept = chances > Tradeoff.of(chances, 1, labeled).best
+    assert 2 * (labeled + kept @ chances) / (2 * labeled + kept.sum() + chances.sum()) == pytest.approx(best)

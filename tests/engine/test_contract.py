@@ -25,6 +25,7 @@ TABLES = {
     "mixed": side_by_side(
         numeric(np.where(_rng.random(300) < 0.1, np.nan, _size)), categorical(_rng.integers(4, size=300))
     ),
+    "wide": side_by_side(numeric(_size, *_tails), categorical(np.arange(300) % 5)),
     "category": categorical(_rng.integers(6, size=300)),
 }
 SPACES = {}

@@ -6,15 +6,15 @@ import pytest
 from cases import categorical, evidence, numeric
 from scipy.special import ndtr
 
-from vswidget.engine.factvs import Factored
+from vswidget.engine.factvs import Factored, split_scores
 from vswidget.engine.learning import Answers, Fit, learn
-from vswidget.engine.selection.bisection import split_scores
-from vswidget.engine.selection.checks import Known, checks_passed, noise_check, spot_check, wide_check
+from vswidget.engine.selection.checks import Known, aimed, fairly_sure
 from vswidget.engine.selection.noisy import expected_gain, variance_explained
 from vswidget.engine.selection.pool import Pool, Survey
 from vswidget.engine.spaces.categories import CategorySpace
 from vswidget.engine.spaces.protocol import JointScores
 from vswidget.table.combine import Combine
+from vswidget.tasks.match.record import Record
 
 BOTH = Combine.parse("all", ["A", "B"])
 
@@ -67,11 +67,18 @@ def test_labels_without_reasons_agree_with_enumeration():
     assert learn(prior, Fit.start(prior, 0.0), answers, rows).model.chances(rows) == pytest.approx(exact, abs=0.02)
 
 
-def test_a_failed_check_or_a_shock_starts_the_count_again():
-    checks = np.array([True, True, False, True, False])
-    assert checks_passed(np.array([1, 1, 1, 1, 0.6]), checks, ~checks) == 3.25
-    assert checks_passed(np.array([1, 0.3, 1, 1, 0.6]), checks, ~checks) == 1.25
-    assert checks_passed(np.array([1, 1, 1, 1, 0.001]), checks, ~checks) == 0
+def test_a_surprise_starts_the_count_of_checks_again():
+    checked, matched = np.array([True, True, False, True, False]), np.ones(5, bool)
+    passed = [
+        Record(matched, np.array(foreseen), checked).checks_passed for foreseen in ([1] * 5, [1, 0.05, 1, 1, 0.6])
+    ]
+    assert passed == [3, 1]
+
+
+def test_skill_is_the_bayes_factor_against_one_coin():
+    matched, foreseen = np.array([True, False, False, True]), np.array([0.8, 0.3, 0.1, 0.6])
+    by_laplace = 1 / 2 * 1 / 3 * 2 / 4 * 2 / 5
+    assert Record(matched, foreseen, matched).skill == pytest.approx(np.log(0.8 * 0.7 * 0.9 * 0.6 / by_laplace))
 
 
 def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
@@ -92,31 +99,11 @@ def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
     )
     answered = points.take(slice(len(told)))
     assert (box.probability(answered) == in_disc[: len(told)]).all()
-    known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)], [answered.take(in_disc[: len(told)])])
+    known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)])
     wrong = survey.match != in_disc[survey.pool.positions]
-    checks = [spot_check(survey, survey.pool.positions >= len(told), known, 1, rng) for _ in range(30)]
+    checks = [aimed(survey, survey.pool.positions >= len(told), known, 2, rng) for _ in range(30)]
     assert wrong.mean() < 0.01
     assert wrong[checks].mean() > 0.3
-
-
-def test_among_many_columns_checks_go_to_the_least_sure_row_and_to_a_far_match():
-    x, rng = np.arange(100.0), np.random.default_rng(0)
-    chances = np.select([x == 70, x == 20, x < 40], [0.04, 0.98, 1.0], 0.0)
-    space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=False, beliefs=x[:5])
-    points = numeric(x)
-    survey = Survey.of(
-        Factored((space,), Combine.parse("all", ["A"]), False),
-        [points],
-        np.arange(len(points)),
-        None,
-        "product",
-        rng,
-        False,
-    )
-    seen = [points.take(slice(5))]
-    checks = [wide_check(survey, x >= 5, Known(seen, seen, np.ones((1, 5)), seen), turn, rng) for turn in range(4)]
-    assert checks[:3] == [70, 70, 70]
-    assert 20 < checks[3] < 40
 
 
 def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_their_spread():
@@ -124,12 +111,6 @@ def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_the
     space = SimpleNamespace(probability=lambda p: chances[p.columns[0].astype(int)], fuzzy=True, beliefs=chances)
     model = Factored((space,), Combine.parse("all", ["A"]), False)
     survey = Survey.of(model, [numeric(np.arange(6.0))], np.arange(6), None, "product", rng, False)
-    checks = [noise_check(survey, np.ones(6, bool), turn, rng) for turn in range(4000)]
+    checks = [fairly_sure(survey, np.ones(6, bool), turn, rng) for turn in range(4000)]
     assert np.bincount(checks) / 4000 == pytest.approx([1 / 8, 3 / 8, 0, 0, 3 / 8, 1 / 8], abs=0.02)
-    assert noise_check(survey, np.abs(chances - 0.5) < 0.2, 0, rng) is None
-
-
-def test_rows_that_the_model_chose_cannot_stand_in_for_checks():
-    checks = np.arange(41) == 40
-    assert checks_passed(np.ones(41), checks, steered=~checks) == 2
-    assert checks_passed(np.ones(41), checks, steered=np.zeros(41, bool)) == 11
+    assert fairly_sure(survey, np.abs(chances - 0.5) < 0.2, 0, rng) is None

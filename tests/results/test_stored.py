@@ -102,6 +102,13 @@ def test_a_saved_model_that_draws_texts_towards_their_neighbours_predicts_as_it_
     assert chances.tolist() == pytest.approx([0.5152, 0.0451, 0.2536], abs=1e-4)
 
 
+def test_a_saved_model_of_sampled_rules_predicts_as_it_did():
+    chances = vs.load(SAMPLES / "rules.vsw").predict_proba(frozen_table())[100:112]
+    assert chances.tolist() == pytest.approx(
+        [0.9896, 0.0056, 0.6855, 0.0081, 0.2161, 0.9532, 0.1506, 0.0758, 0.02, 0.8486, 0.9324, 0.0], abs=1e-4
+    )
+
+
 def test_a_pickled_rule_of_words_selects_as_it_did():
     rule = pickle.loads(MODELS["rule of words.pickle"])
     assert rule.predict(ODDITIES).tolist() == (ODDITIES.review.str.contains("broke") & (ODDITIES.price < 80)).tolist()
@@ -110,4 +117,5 @@ def test_a_pickled_rule_of_words_selects_as_it_did():
 def test_every_form_is_in_some_sample():
     """A new form needs a new sample. A zip file is found also inside a pickle."""
     files = [ZipFile(BytesIO(data)) for data in [*MODELS.values(), *PICKLES["format-1"].values()]]
+    files += map(ZipFile, SAMPLES.glob("*.vsw"))
     assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == set(BY_NAME)

@@ -26,6 +26,7 @@ Why = Literal[
     "overlap",
 ]
 Want = Literal["different", "likely"]
+Purpose: TypeAlias = Want | Literal["batch"] | None
 Pick: TypeAlias = tuple[Any, Why]
 """A position, or None when no row is left."""
 

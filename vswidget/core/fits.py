@@ -10,6 +10,7 @@ from .task import Method
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
 STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight
+SHORT = 128  # answers, up to which every eighth fit is a milestone that stays, for the advice to rest on
 
 
 class Fits:
@@ -63,6 +64,6 @@ def _first_rows(answers: Answers) -> int:
 def _base(count: int, step: int) -> int:
     if count % step:
         return count - count % step
-    while count % (step * STRIDE) == 0 and step * STRIDE < count:
+    while count % (step * STRIDE) == 0 and step * STRIDE < count and (step == 1 or count > SHORT):
         step *= STRIDE
     return max(count - step, 0)

@@ -97,7 +97,7 @@ class Learner:
         budget = max(situation.budget, len(situation.seen) + count)
         situation = replace(situation, settled=np.ones_like(situation.settled), budget=budget)
         while len(rows) < count:
-            choice = job.method.choose(situation, snapshot.fit, pool, None)
+            choice = job.method.choose(situation, snapshot.fit, pool, "batch")
             if choice.position is None:
                 break
             rows.append(choice.position)

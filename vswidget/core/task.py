@@ -14,7 +14,7 @@ from ..plots.plot import Plot
 from ..table.names import unknown
 from ..table.questions import Questions
 from ..table.table import Table
-from .choosing import Choice, Want
+from .choosing import Choice, Purpose
 from .labels import LabelType
 from .options import Settings
 from .situation import CurvePoint, Situation
@@ -72,7 +72,7 @@ class Method(Protocol):
 
     def fit(self, situation: Situation, earlier: Any) -> Any: ...
 
-    def choose(self, situation: Situation, fit: Any, pool: Any, want: Want | None) -> Choice: ...
+    def choose(self, situation: Situation, fit: Any, pool: Any, want: Purpose) -> Choice: ...
 
     def snapshot(self, situation: Situation, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
 

@@ -54,6 +54,10 @@ class Factored:
     threshold: float = 0.5
     """Otherwise a match is a row whose probability is above this."""
 
+    @property
+    def is_noisy(self) -> bool:
+        return any(space.fuzzy for space in self.spaces)
+
     def chances(self, rows: Rows) -> Floats:
         """The probability of yes: questions by rows."""
         chances = np.empty((len(rows), len(rows[0])))
@@ -91,3 +95,16 @@ class Factored:
             combined[alive] = self.logic.probability(chances[:, alive - start])
             order.sort(key=passed.__getitem__)
         return combined
+
+
+def split_scores(model: Factored, rows: Rows, loss: Loss) -> Floats:
+    """How nearly each row halves the version space, by the paper's losses.
+
+    product: 2p̃(1 - p̃) for the chance p̃ of a match; squared: Σ 2p(1 - p); greedy: 1 - Π(1 - 2p(1 - p)).
+    """
+    if loss == "product":
+        match = model.probability(rows, floor=0)
+        return 2 * match * (1 - match)
+    chances = model.chances(rows)
+    splits = 2 * chances * (1 - chances)
+    return np.asarray(splits.sum(axis=0) if loss == "squared" else 1 - (1 - splits).prod(axis=0))

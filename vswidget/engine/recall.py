@@ -1,23 +1,25 @@
-"""How many matches can still be unread, judged only from the order in which matches have turned up."""
+"""How many matches can still be unread, from rows drawn at random. It holds whatever the ranking does in between.
 
+Suppose that the table has M matches. A row drawn evenly from the U unread ones, after R matches were read, then matches
+with chance p = (M - R) / U. A bet that the chance is only λp multiplies its stake by λ at a match, and by
+(1 - λp) / (1 - p) at any other row. For the true M that is a fair game, so by Ville's inequality the stake ever reaches
+1 / ALPHA with chance at most ALPHA. The M for which it has not are a confidence sequence (Waudby-Smith and Ramdas,
+"Confidence sequences for sampling without replacement", 2020).
+"""
+
+from bisect import bisect_left
 from dataclasses import dataclass
 from math import floor
 
 import numpy as np
-from scipy.special import gammaln
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats
 from .caching import cached_property
 
 ALPHA = 0.05
-STRICT_ALPHA = 0.01
-"""The test is repeated after every row, so in random order `ALPHA` would stop too early in up to one run in six.
-
-A ranking that is twice as likely to draw a match as another row makes up for that. Until it shows, this applies.
-"""
-FEWEST = 8  # matches; fewer may come early by chance
-WINDOWS = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024])
-"""The matches in each run of rows that is tested. Runs in between say nearly the same."""
+BETS = {0.12: 0.85, 0.5: 0.1, 0.8: 0.05}  # the share of the stake on each λ; mostly that hardly any match is left
+DRY = 2  # matches; the ranking has run dry when so few came as slowly as they would at random if the recall just failed
+FOLLOWED = 10  # rows for which the ranking is followed after any match, which may have others like it
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,51 +27,45 @@ class Trail:
     """The rows that were read, in order."""
 
     matched: Bools
-    drawn: Bools
-    """The row was the model's choice. A row that the user picked or imported is no evidence about the rest."""
+    sampled: Bools
+    """The row was drawn evenly from all that were then unread."""
     unread: int
 
-    def p_value(self, missed: int) -> float:
-        """Against the hypothesis that so many matches are unread (Callaghan and Müller-Hansen, 2020)."""
-        if missed > self.unread:
-            return 0.0
-        reach, draws, hits = self._windows
-        rows, matches, seen = self.unread + reach, missed + hits, np.arange(hits.max() + 1)
-        ways = self._log_choose(matches, seen) + self._log_choose(rows - matches, draws - seen)
-        return float(np.sum(np.exp(ways - self._log_choose(rows, draws)), axis=1, where=seen <= hits).min())
+    @cached_property
+    def found(self) -> int:
+        return int(self.matched.sum())
 
     def rules_out(self, missed: int) -> bool:
-        return self.p_value(missed) < (ALPHA if self._ranks_well else STRICT_ALPHA)
+        """That so many matches, or more, are unread."""
+        return missed > self.unread or bool(self.stakes(missed).max(initial=1) >= 1 / ALPHA)
 
     def most_missed(self) -> int:
-        """With 95% confidence, no more matches than this are unread."""
-        low, high = 0, self.unread
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (low, middle - 1) if self.rules_out(middle) else (middle, high)
-        return low
+        """A stake only grows with the number that it bets against, so the least that is ruled out can be bisected."""
+        return bisect_left(range(1, self.unread + 1), True, key=self.rules_out)
+
+    def stakes(self, missed: int) -> Floats:
+        """After each sampled row, from a stake of 1 against so many matches being unread now."""
+        hit, found_since, unread_then = self._draws
+        chances = np.minimum((missed + found_since) / unread_then, 1 - 1e-12)
+        bets, shares = np.array(list(BETS))[:, None], np.array(list(BETS.values()))
+        logs = np.log(np.where(hit, bets, (1 - bets * chances) / (1 - chances)))
+        return np.asarray(shares @ np.exp(np.minimum(np.cumsum(logs, axis=1), 50)))
+
+    def is_due_a_sample(self, recall: float) -> bool:
+        """Whether the next row should be a random one. Only the work depends on this, and not the bound."""
+        limit = may_miss(self.found, recall) + 1
+        if not self.found or self.rules_out(limit):
+            return False
+        run = DRY * self.unread // limit + 1
+        is_dry = len(self.matched) >= run and self.matched[-run:].sum() <= DRY
+        return bool(is_dry and not self.matched[-FOLLOWED:].any())
 
     @cached_property
-    def _ranks_well(self) -> bool:
-        """Half of the drawn matches came in the first quarter of the rows. In random order that takes half."""
-        places = np.flatnonzero(self.matched[self.drawn])
-        return len(places) >= FEWEST and bool(np.median(places) < (self.drawn.sum() + self.unread) / 4)
-
-    @cached_property
-    def _windows(self) -> tuple[Ints, Ints, Ints]:
-        """Columns with a line for each run of the latest rows: its length, its draws, and the matches among those."""
-        matched, drawn = self.matched[::-1], self.drawn[::-1]
-        reach = np.append(np.flatnonzero(matched & drawn), len(matched))
-        hits = np.unique(np.minimum(WINDOWS, len(reach) - 1))[:, None]
-        return reach[hits], np.append(0, np.cumsum(drawn))[reach[hits]], hits
-
-    @cached_property
-    def _log_factorials(self) -> Floats:
-        return np.asarray(gammaln(np.arange(len(self.matched) + self.unread + 1) + 1))
-
-    def _log_choose(self, n: Ints, k: Ints) -> Floats:
-        of = self._log_factorials
-        return np.where((k >= 0) & (k <= n), of[n] - of.take(k, mode="clip") - of.take(n - k, mode="clip"), -np.inf)
+    def _draws(self) -> tuple[Bools, Floats, Floats]:
+        """For each sampled row: whether it matched, the matches from it on, and the rows that it was drawn from."""
+        found_since = np.cumsum(self.matched[::-1])[::-1]
+        unread_then = self.unread + np.arange(len(self.matched), 0, -1.0)
+        return self.matched[self.sampled], found_since[self.sampled].astype(float), unread_then[self.sampled]
 
 
 def may_miss(found: int, recall: float) -> int:

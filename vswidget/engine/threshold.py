@@ -1,31 +1,16 @@
-"""Where to cut the probabilities, and what precision and recall to expect from a cut."""
+"""Where to cut the probabilities."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from .arrays import Floats
 
 
-class Expected(NamedTuple):
-    """If the probabilities are right. Precision is 1 where nothing is predicted, and recall where nothing matches."""
-
-    matches: int
-    precision: float
-    recall: float
-
-    @property
-    def f(self) -> float:
-        return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
-
-
 @dataclass(frozen=True, eq=False)
 class Tradeoff:
-    descending: Floats
-    """The probabilities of unlabeled rows."""
     predicted: Floats
-    """For each k from zero, the rows predicted when the first k are, with the labeled matches."""
+    """For each k from zero, the rows predicted when the k likeliest unlabeled rows are, with the labeled matches."""
     found: Floats
     """How many of those are expected to match."""
 
@@ -35,7 +20,7 @@ class Tradeoff:
         order = np.argsort(-probabilities)
         descending, weights = probabilities[order], np.broadcast_to(weight, order.shape)[order]
         predicted, found = (labeled_matches + np.append(0, np.cumsum(part)) for part in (weights, weights * descending))
-        return cls(descending, predicted, found)
+        return cls(predicted, found)
 
     @property
     def best(self) -> float:
@@ -43,9 +28,3 @@ class Tradeoff:
         if not self.found[-1]:
             return 0.5
         return float(np.max(self.found / (self.predicted + self.found[-1])))
-
-    def at(self, threshold: float) -> Expected:
-        k = len(self.descending) - np.searchsorted(self.descending[::-1], threshold, side="right")
-        predicted, found, wanted = self.predicted[k], self.found[k], self.found[-1]
-        precision, recall = found / predicted if predicted else 1, found / wanted if wanted else 1
-        return Expected(round(predicted), float(precision), float(recall))

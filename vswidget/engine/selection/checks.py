@@ -6,46 +6,31 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Rng, largest
 from ..factvs import Factored, Rows
-from .doubt import EXPLORERS, explorers_of, hidden_matches, most_different
+from .exploring import EXPLORERS, least_explored, most_different
 from .pool import Survey
 
-SURE = 0.9  # a row given this chance of its label could have proved the model wrong
 FAIRLY_SURE = 0.8  # nearer the boundary, an answer says little about the noise
-SHOCK = 0.02  # an answer given less than this voids the checks before it, as a failed check does
-CHANCE_CHECK = 0.25  # a sure row that was asked for another reason counts as this much of a check
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
 WITNESSES = 1_000  # the latest answers that may dispute a row, which bounds the memory after an import
 DISPUTED = 0.1  # for each match, the most disputed rows that a check is drawn from; fewer could not spoil F
-FEW_EXCEPTIONS = 0.05  # of the rows; fewer non-matches count as this many, or a table without any would never be done
-HALO = 2.0  # rejected rows that count as near misses, for each match
 
 
 @dataclass(frozen=True, eq=False)
 class Known:
-    """The rows that the user has seen, those that they answered, and the matches among them."""
+    """The rows that the user has seen, and those that they answered."""
 
     visited: Rows
     answered: Rows
     beliefs: Floats
     """Questions by answered rows: the probability of yes."""
-    matches: Rows
 
 
-def rarer_side(matches: float, rows: float) -> float:
-    """The number of rows that errors are measured against."""
-    return min(matches, max(rows - matches, FEW_EXCEPTIONS * rows))
-
-
-def checks_passed(chances: Floats, checked: Bools, steered: Bools) -> float:
-    """Since the model was last caught out. `chances` are what it gave each row's label before it was told.
-
-    Rows that it `steered` to for their doubt share its blind spots, so they count for no more than the checks do.
-    """
-    failed = np.flatnonzero(chances < np.where(checked, 0.5, SHOCK))
-    recent = np.arange(len(chances)) > failed.max(initial=-1)
-    checks, by_chance = np.sum(recent & checked), CHANCE_CHECK * (recent & ~checked & (chances > SURE))
-    return float(checks + by_chance[~steered].sum() + min(by_chance[steered].sum(), checks))
+def aimed(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
+    """The ways to be wrong take turns. One that has no row to offer leaves its turn to the next."""
+    aims = [AIMS[(turn + step) % len(AIMS)] for step in range(len(AIMS))]
+    offers = (aim(survey, allowed, known, rng) for aim in aims)
+    return next((member for member in offers if member is not None), int(allowed.argmax()))
 
 
 def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Floats:
@@ -60,38 +45,7 @@ def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Fl
     return model.logic.probability(softened)
 
 
-def spot_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
-    """By turns from far unexplored ground and a disputed row; failing those, a near miss or a predicted match."""
-    visited, rejected = known.visited, allowed & (survey.match < 0.5)
-    if turn % 2:
-        member = _disputed(survey, allowed, known, rng)
-    elif np.average(survey.match, weights=survey.pool.weights) > 0.5 and (allowed & ~rejected).any():
-        member = most_different(survey, allowed & ~rejected, visited, rng, within=True)  # the ground is then matches
-    else:
-        member = _unexplored(survey, rejected, visited, rng)
-    if member is not None:
-        return member
-    if not rejected.any() or (turn % 4 == 3 and (allowed & ~rejected).any()):
-        return most_different(survey, allowed & ~rejected, visited, rng, within=True)
-    scores = np.where(rejected, suspicion(survey.model, survey.rows, survey.chances, known.matches), -1)
-    count = max(HALO * (survey.match[survey.fresh] > 0.5).sum(), EXPLORERS / 10)
-    near = np.isin(np.arange(len(scores)), largest(scores, int(count)))
-    return most_different(survey, rejected & near, visited, rng, within=True)
-
-
-def wide_check(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
-    """The least sure row or, every fourth time, the predicted match least like those seen.
-
-    Among many columns all rows are far apart, so neither unexplored ground nor a near answer points to an error.
-    """
-    accepted = survey.match > 0.5
-    if turn % 4 == 3 and (allowed & accepted).any():
-        return most_different(survey, allowed & accepted, known.visited, rng, within=True)
-    doubts = np.abs(suspicion(survey.model, survey.rows, survey.chances, known.matches) - accepted)
-    return int(np.where(allowed, doubts, -1).argmax())
-
-
-def noise_check(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | None:
+def fairly_sure(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | None:
     """A random row that is fairly sure, by turns of each label.
 
     Answers at the boundary are split evenly however much noise there is, so only these rows can show it.
@@ -103,11 +57,27 @@ def noise_check(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | No
     return int(rng.choice(len(weights), p=weights / weights.sum())) if weights.any() else None
 
 
-def _unexplored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> int | None:
-    if not len(members := explorers_of(survey, rejected, rng)):
+def _unusual_match(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """The predicted match least like those seen. A condition that the model lacks would rule it out."""
+    accepted = allowed & (survey.match > 0.5)
+    return most_different(survey, accepted, known.visited, rng, within=True) if accepted.any() else None
+
+
+def _near_miss(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """Of the rejected rows that come nearest to matching, the one least like those seen. An "or" would let it in."""
+    rejected = np.flatnonzero(allowed & (survey.match < 0.5))
+    if not len(rejected):
         return None
-    worth = hidden_matches(survey, members, visited, rng).sum(axis=0)
-    return int(members[worth.argmax()]) if worth.max() > 0 else None
+    yeses = [points.take(beliefs > 0.5) for points, beliefs in zip(known.answered, known.beliefs, strict=True)]
+    scores = suspicion(survey.model, survey.rows, survey.chances, yeses)[rejected]
+    count = max(int(np.sum(survey.match[survey.fresh] > 0.5)), EXPLORERS // 10)
+    near = np.isin(np.arange(len(allowed)), rejected[largest(scores, count)])
+    return most_different(survey, near, known.visited, rng, within=True)
+
+
+def _unexplored(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """The rejected row that covers the most ground in which a further region could hide."""
+    return least_explored(survey, allowed & (survey.match < 0.5), known.visited, rng)
 
 
 def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
@@ -133,3 +103,6 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     rows = np.cumsum(survey.pool.weights[members])
     matches = survey.pool.weights @ (survey.match > 0.5)
     return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
+
+
+AIMS = (_unusual_match, _near_miss, _disputed, _unexplored)

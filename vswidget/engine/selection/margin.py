@@ -6,7 +6,7 @@ too little doubt to steer by. Only the rows nearest the boundary are therefore c
 
 import numpy as np
 
-from ..arrays import Ints, Rng, sample_rows
+from ..arrays import Ints, Rng, sample_of
 from ..factvs import Factored, Rows, hinges, take
 from ..spaces.linear.space import LinearSpace
 from ..spaces.protocol import VersionSpace
@@ -17,15 +17,15 @@ from .pool import SLICE
 NEAR, CANDIDATES = 300, 100  # rows; three times as many gain nothing
 
 
-def goes_by_margin(model: Factored, turn: int) -> bool:
-    """Always if every question weighs content, and on every other turn if only some do."""
+def goes_by_margin(model: Factored, rng: Rng) -> bool:
+    """Always if every question weighs content, and half of the time if only some do."""
     linear = [_linear(space) is not None for space in model.spaces]
-    return all(linear) or (any(linear) and turn % 2 == 0)
+    return all(linear) or (any(linear) and rng.random() < 0.5)
 
 
-def near_boundary(model: Factored, table: Rows, barred: Ints, rng: Rng) -> int | None:
+def near_boundary(model: Factored, table: Rows, inside: Ints, barred: Ints, rng: Rng) -> int | None:
     """Of the rows nearest the boundary, the one whose answer says most about the others."""
-    rows = rng.permutation(np.setdiff1d(sample_rows(len(table[0]), SLICE + len(barred), rng), barred))
+    rows = rng.permutation(np.setdiff1d(sample_of(inside, SLICE + len(barred), rng), barred))
     if not len(rows):
         return None
     match = model.probability(take(table, rows), floor=0)

@@ -3,21 +3,32 @@
 The targets are the first points, one for each weight. Both measures are to first order in the scores' covariance.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from ..arrays import Floats, Rng
+from ..arrays import Floats
 from ..spaces.additive.space import AdditiveSpace
 from ..spaces.protocol import JointScores, VersionSpace
-from ..spaces.union import UnionSpace
+from ..spaces.union import MIN_SCORED, UnionSpace
+
+Rivals = dict[int, tuple[float, AdditiveSpace]]
+"""By question, the additive family and its share, where it trails."""
 
 
-def noisy_family(space: VersionSpace, rng: Rng) -> AdditiveSpace | None:
-    """The additive family, as often as its share of the union."""
-    for share, family in space.shares if isinstance(space, UnionSpace) else [(1.0, space)]:
-        if isinstance(family, AdditiveSpace) and family.posterior is not None and rng.random() < share:
-            return family
-    return None
+def noisy_leader(space: VersionSpace) -> AdditiveSpace | None:
+    family = space.shares[0][1] if isinstance(space, UnionSpace) else space
+    return family if isinstance(family, AdditiveSpace) and family.posterior is not None else None
+
+
+def noisy_rivals(spaces: Sequence[VersionSpace]) -> Rivals:
+    return {
+        question: (share, family)
+        for question, space in enumerate(spaces)
+        for share, family in (space.shares if isinstance(space, UnionSpace) and not space.fuzzy else ())
+        if share >= MIN_SCORED and isinstance(family, AdditiveSpace) and family.posterior is not None
+    }
 
 
 def variance_explained(scores: JointScores, weights: Floats) -> Floats:

@@ -14,6 +14,7 @@ MATURE = 50  # answers, after which the kept rows hold the boundary and fewer fr
 LEAST = 400  # rows, however wide
 WIDE = 32  # columns, past which the slice shrinks
 MIN_RENEWAL = 0.1  # old weights fade in about ten rounds
+FEW_EXCEPTIONS = 0.05  # of the rows; fewer non-matches count as this many, or a table without any would never be done
 SURE = 0.01
 """A chance this near 0 or 1 carries no doubt: over millions of rows such tails would outweigh everything."""
 
@@ -29,6 +30,11 @@ def _slice_size(model: Factored, table: Rows, glance: bool) -> int:
         return _narrowed(KEPT, table, 6 * WIDE)
     mature = min(len(space.beliefs) for space in model.spaces) > MATURE
     return _narrowed(SLICE // 3 if mature else SLICE, table, WIDE)
+
+
+def rarer_side(matches: float, rows: float) -> float:
+    """The number of rows that errors are measured against. Where most rows match, few errors would show in their F."""
+    return min(matches, max(rows - matches, FEW_EXCEPTIONS * rows))
 
 
 def in_doubt(match: Floats) -> Bools:
@@ -96,6 +102,12 @@ class Survey:
     @property
     def in_doubt(self) -> Bools:
         return in_doubt(self.match)
+
+    def expected_f(self, unlabeled: Bools) -> float:
+        """Of a cut at a half, if the probabilities are right."""
+        match, weights = self.match * (self.match > SURE), self.pool.weights
+        errors = (weights * unlabeled) @ np.minimum(match, 1 - match)
+        return float(1 - errors / max(2 * rarer_side(float(weights @ match), weights.sum()), 1))
 
     @cached_property
     def splits(self) -> Floats:

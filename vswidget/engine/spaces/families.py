@@ -14,11 +14,14 @@ from .derived import Arithmetic, DerivedSpace
 from .linear.families import with_vectors
 from .protocol import VersionSpace
 from .ranges.space import RangeSpace
+from .rules.prior import RulePrior
+from .rules.space import RuleSpace
 from .smooth.bases import Landmarks, Monomials
 from .smooth.space import SmoothSpace
 from .union import Member, UnionSpace
 
-MAX_RANGE_COLUMNS = 48  # a Gibbs sweep visits every edge
+FEW_COLUMNS = 3  # up to here boxes do better than rules, since they can be tiny, and several
+MAX_DERIVED_COLUMNS = 48  # a sweep over boxes visits every edge
 MAX_CURVED_COLUMNS = 6  # a conic in six columns already has 28 weights
 FEW_VALUES = 40  # few enough to ask about each
 RATES = (0.03, 0.1, 0.25, 0.5, 0.8, 0.95)  # from "only a few" to "all but a few"
@@ -41,12 +44,14 @@ def families(table: Points, seed: int) -> Families:
     if len(axes) == 1 and not numbers:
         return {"values": (1.0, CategorySpace(RATES))}
     found: Families = {"additive": (min(NOISY_PER_COLUMN * len(axes) ** 2, 0.5), additive_space(table))}
-    if len(axes) <= MAX_RANGE_COLUMNS:
+    if len(axes) > FEW_COLUMNS:
+        found["rules"] = 0.6, RuleSpace(RulePrior.measure(table), seed)
+    else:
         found["ranges"] = 0.45, RangeSpace(seed, several=True)
         found["outside"] = 0.05, RangeSpace(seed, inverted=True)
-        if arithmetic := Arithmetic.plausible(table):
-            shape = "limits on a difference, ratio, product or length"
-            found["derived"] = 0.12, DerivedSpace(RangeSpace(seed), arithmetic, shape)
+    if len(axes) <= MAX_DERIVED_COLUMNS and (arithmetic := Arithmetic.plausible(table)):
+        shape = "limits on a difference, ratio, product or length"
+        found["derived"] = 0.12, DerivedSpace(RangeSpace(seed), arithmetic, shape)
     if all(not isinstance(axis, NumberAxis) or axis.distinct <= FEW_VALUES for axis in axes) and len(axes) <= 3:
         found["values"] = 0.02, CategorySpace(RATES)
     if 1 < len(numbers) == len(axes) <= MAX_CURVED_COLUMNS:

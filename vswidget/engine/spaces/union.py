@@ -86,9 +86,13 @@ class UnionSpace:
             totals[space.shape] = totals.get(space.shape, 0) + weight
         return max(totals, key=totals.__getitem__)
 
-    @property
+    @cached_property
     def fuzzy(self) -> bool:
-        return sum(weight for weight, space in self.shares if space.fuzzy) > 0.5
+        return noisy_share(self) > 0.5
+
+    def leading(self) -> "UnionSpace":
+        """Only the noisy families, or only the sharp ones, whichever weigh more."""
+        return replace(self, members=tuple(m for m in self.members if m.space.fuzzy == self.fuzzy))
 
     @cached_property
     def beliefs(self) -> Floats:
@@ -108,3 +112,9 @@ class UnionSpace:
             chosen = families == family
             draws[chosen] = self.shares[family][1].draw(points, int(chosen.sum()), rng)
         return draws
+
+
+def noisy_share(space: VersionSpace) -> float:
+    """The weight of the families that leave part of each answer to chance."""
+    shares = space.shares if isinstance(space, UnionSpace) else [(1.0, space)]
+    return sum(weight for weight, family in shares if family.fuzzy)

@@ -20,6 +20,8 @@ from ...engine.spaces.derived import Arithmetic, DerivedSpace
 from ...engine.spaces.idle import IdleSpace
 from ...engine.spaces.ranges.boxes import Boxes
 from ...engine.spaces.ranges.space import RangeSpace
+from ...engine.spaces.rules.rules import Rules
+from ...engine.spaces.rules.space import RuleSpace
 from ...engine.spaces.smooth.bases import Landmarks, Monomials
 from ...engine.spaces.smooth.propagation import Posterior
 from ...engine.spaces.smooth.space import SmoothSpace
@@ -61,6 +63,12 @@ def _votes(samples: Floats | None = None, **fields: Any) -> KernelSpace:
     return space
 
 
+def _sampled_rules(rules: Rules | None, noes: int) -> RuleSpace:
+    space = RuleSpace(_UNUSED, _UNUSED, noes=noes)
+    vars(space)["rules"] = rules
+    return space
+
+
 form("factored", Factored, "spaces logic by_vote threshold")
 form("number axis", NumberAxis, "low high mean deviation median spread knots heights distinct has_missing")
 form("category axis", CategoryAxis, "count")
@@ -73,6 +81,8 @@ form("idle", IdleSpace, "")
 form("values", CategorySpace, "rates known rate_weights known_chances")
 form("ranges", RangeSpace, "inverted regions log_odds", read=partial(RangeSpace, _UNUSED))
 form("boxes", Boxes, "anchor reach rate values admitted", read=partial(Boxes, style=_UNUSED))
+form("sampled rules", RuleSpace, "rules noes", read=_sampled_rules)
+form("rules side by side", Rules, "forms parts bounds listed values")
 form("smooth", SmoothSpace, "basis offset fuzz posterior", read=partial(SmoothSpace, _UNUSED))
 form("posterior", Posterior, "mean root", read=partial(Posterior, sites=_UNUSED, log_volume=_UNUSED, beliefs=_UNUSED))
 form("monomials", Monomials, "terms scale lines")

@@ -1,11 +1,11 @@
 """Fit the answers, choose the next row, and predict one of several classes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
-from ...core.choosing import Choice, Pick, Representatives, Want
+from ...core.choosing import Choice, Pick, Purpose, Representatives
 from ...core.options import Settings
 from ...core.situation import CurvePoint, Situation
 from ...engine.arrays import Ints
@@ -13,11 +13,12 @@ from ...engine.caching import cached_property
 from ...table import limits
 from ...table.questions import Questions
 from ...table.table import Table
+from . import strategy
 from .model.choosing import outskirts
 from .model.fitting import ClassAnswers, ClassFit, fit_classes
 from .model.model import UNKNOWN
 from .snapshot import ClassSnapshot
-from .strategy import ClassRound
+from .strategy import ClassRound, Part
 
 
 class ClassMethod:
@@ -38,21 +39,20 @@ class ClassMethod:
         self._latest = fit_classes(self.points, _answers(situation), self.settings.seed, self._latest)
         return self._latest
 
-    def pick(self, round: ClassRound) -> Pick:
-        return round.second_look() or round.by_turn()
+    def parts(self) -> Sequence[Part]:
+        return strategy.DEFAULT
 
-    def choose(self, situation: Situation, fit: ClassFit, pool: Any, want: Want | None) -> Choice:
+    def choose(self, situation: Situation, fit: ClassFit, pool: Any, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
         rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
         round = ClassRound(self.points, self.table.inside, self._outskirts, situation, fit, rng)
-        position, why = round.wanted(want) if want else self.pick(round)
-        return Choice(None if position is None else int(position), why, doubt=round.in_doubt)
+        return round.choose(strategy.WANTED.get(want or "") or self.parts())
 
     def snapshot(
         self, situation: Situation, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
     ) -> ClassSnapshot:
-        return ClassSnapshot(self.table, self.questions, self.points, fit, situation, steps, curve)
+        return ClassSnapshot(self.table, self.questions, self.points, fit, situation, steps, curve, self.has_budget)
 
     @cached_property
     def _outskirts(self) -> Ints:
@@ -64,7 +64,10 @@ class ClassDA2(ClassMethod):
 
     has_budget = True
 
-    def pick(self, round: ClassRound) -> Pick:
+    def parts(self) -> Sequence[Part]:
+        return (self._representative,)
+
+    def _representative(self, round: ClassRound) -> Pick:
         return self._representatives.next(round.situation.seen, round.situation.budget, exact=True), "opening"
 
     @cached_property

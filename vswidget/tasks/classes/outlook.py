@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from ...engine.arrays import Floats, Ints
-from .model.model import SURE
+from ...engine.calibration import DRAWS, LOGITS, draw_corrections, levels_of, with_odds
+from .model.model import SURE, UNKNOWN
 from .snapshot import ClassSnapshot
 
 EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
+SHIFT = 0.0
+COMMON = 0.0
+TAKE = 1.0
+OWN_ERROR, FEW_ANSWERS = 0.4, 1.0  # a class's log odds of error deviate by the first, plus the second over √answers
 FAINT = 0.02  # of the likeliest class's chance; a softmax gives up to half as much to any class, however unlike the row
 
 
@@ -19,34 +25,86 @@ class ClassOutlook:
     in_doubt: Ints
     confusion: Floats
     """Predicted class by true class: the expected number of rows."""
-    sizes: Floats
-    """By true class, without the faint chances, which over a whole table would swamp a small class."""
+    draws: "ClassDraws"
 
     @classmethod
     def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":
         total, count = len(snapshot.table.inside), len(snapshot.classes)
-        if not count:
-            return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0)), np.zeros(0))
-        positions = np.union1d(snapshot.table.sample(EXACT_ROWS), snapshot.labeled)
+        positions = np.union1d(snapshot.table.sample(EXACT_ROWS), snapshot.labeled) if count else snapshot.labeled[:0]
         labeled = np.isin(positions, snapshot.labeled)
-        weights = np.where(labeled, 1, (total - labeled.sum()) / max((~labeled).sum(), 1))
-        chances = snapshot.chances(positions)
-        predicted, confusion = chances.argmax(axis=1), np.zeros((count, count))
+        weight = (total - labeled.sum()) / max((~labeled).sum(), 1)
+        weights = np.where(labeled, 1, weight)
+        chances = snapshot.chances(positions) if count else np.zeros((0, 0))
+        predicted = chances.argmax(axis=1) if count else np.zeros(0, int)
+        confusion = np.zeros((count, count))
         np.add.at(confusion, predicted, chances * weights[:, None])
-        doubtful = np.bincount(predicted, weights * (chances.max(axis=1) < SURE), count)
-        sizes = weights @ (chances * (chances > FAINT * chances.max(axis=1, keepdims=True)))
-        return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, sizes)
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
-
-    @property
-    def f_scores(self) -> Floats:
-        return np.asarray(2 * self.confusion.diagonal() / np.maximum(self.sizes + self.confusion.sum(axis=1), 1e-9))
+        doubtful = np.bincount(predicted, weights * (chances.max(axis=1, initial=0) < SURE), count)
+        known = np.bincount(predicted[labeled], minlength=count)
+        fit = snapshot.fit
+        draws = draw_errors(chances[~labeled], weight, known, fit.held_out, fit.answers.labels)
+        return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, draws)
 
     def confused(self, most: int) -> list[tuple[int, int, int]]:
         """Pairs of classes, with the rows expected to be taken for one while they are the other. The worst first."""
         mixed = np.triu(self.confusion + self.confusion.T, 1)
         pairs = zip(*np.unravel_index(np.argsort(-mixed, axis=None, kind="stable")[:most], mixed.shape), strict=True)
         return [(int(first), int(second), rows) for first, second in pairs if (rows := round(mixed[first, second]))]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassDraws:
+    """Draws by classes, but for `predicted`, which is known."""
+
+    predicted: Floats
+    spurious: Floats
+    missed: Floats
+
+    @property
+    def accuracy(self) -> Floats:
+        return np.asarray(1 - self.spurious.sum(axis=1) / max(self.predicted.sum(), 1))
+
+    @property
+    def rows(self) -> Floats:
+        return self._found + self.missed
+
+    @property
+    def precision(self) -> Floats:
+        return self._found / (self._found + self.spurious)
+
+    @property
+    def recall(self) -> Floats:
+        return self._found / self.rows
+
+    @property
+    def f(self) -> Floats:
+        return 2 * self._found / (2 * self._found + self.spurious + self.missed)
+
+    @property
+    def _found(self) -> Floats:
+        return np.maximum(self.predicted - self.spurious, 1e-12)
+
+
+def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, said: Ints) -> ClassDraws:
+    """`chances` are those of unlabeled rows that each stand for `weight`, and `known` counts the labeled by class.
+
+    The answers, each `held_out` in turn, correct the chance that a prediction is right. Each class then errs in its own
+    way, and more so with few answers. Its errors go to the other classes as the model expects, give or take.
+    """
+    rng, count = np.random.default_rng(0), len(known)
+    if not chances.size:
+        return ClassDraws(known.astype(float), np.zeros((DRAWS, count)), np.zeros((DRAWS, count)))
+    held_out, said = held_out[said != UNKNOWN], said[said != UNKNOWN]
+    shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng)
+    predicted, levels = chances.argmax(axis=1), levels_of(chances.max(axis=1))
+    rows = weight * np.bincount(predicted * len(LOGITS) + levels, minlength=count * len(LOGITS)).reshape(count, -1)
+    wrong = expit(-SHIFT - shifts - slopes * LOGITS) @ rows.T
+
+    spread = OWN_ERROR + FEW_ANSWERS / np.sqrt(1 + np.bincount(said, minlength=count))
+    sending, taking = np.exp(spread * rng.standard_normal((2, DRAWS, count)))
+    spurious = with_odds(wrong, rows.sum(axis=1), sending * np.exp(COMMON * rng.standard_normal((DRAWS, 1))))
+    others = np.zeros((count, count))
+    np.add.at(others, predicted, chances * (chances > FAINT * chances.max(axis=1, keepdims=True)) + 1e-6 * chances)
+    np.fill_diagonal(others, 0)
+    taking **= TAKE
+    missed = (spurious / np.maximum(taking @ others.T, 1e-300)) @ others * taking
+    return ClassDraws(known + rows.sum(axis=1), spurious, missed)

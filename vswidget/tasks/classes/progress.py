@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.advice import SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice
+from ...engine.arrays import Floats
+from ...engine.calibration import Range, count_range, share_range
 from ...table.display import shorten
-from ..match.progress import State, disputes_advice
 from .model.model import UNKNOWN
-from .outlook import ClassOutlook
+from .outlook import ClassDraws, ClassOutlook
 from .predictor import class_index
 from .snapshot import ClassSnapshot
 from .strategy import LEAST_EXAMPLES, SECOND_LOOK
 
-SETTLED_ACCURACY = 0.98  # as the model expects it; lower down, its opinion is often several points too high
+EXACT_ACCURACY, RISK = 0.95, 0.02  # "exact" claims this accuracy, with at most this chance of less
 SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 PATIENCE = 120  # answers needed to tell a trend from a bad patch
@@ -24,15 +26,21 @@ MAX_PAIRS = 10
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClassProgress:
-    """The model's own opinion; only an audit can check it. Past 20,000 rows the counts are estimates from a sample."""
+    """Past 20,000 rows the counts are estimates from a sample."""
 
     answers: int
     accuracy: float | None
     """The share of rows expected to have the right class. None until two classes have an answer."""
+    accuracy_range: Range | None
+    """A 90% range for it."""
     in_doubt: int
     """Rows whose likeliest class has a probability under 0.9."""
     by_class: pd.DataFrame = field(repr=False)
-    """For each class: its "answers", predicted "rows", those "in_doubt", and "expected_f"."""
+    """For each class: its "answers", predicted "rows", those "in_doubt", and "expected_f".
+
+    The 90% ranges of "f", "precision", "recall" and its true "rows" are in columns such as "f_low" and "f_high".
+    They are NaN while the class has no answer.
+    """
     confused: list[tuple[Any, Any, int]] = field(repr=False)
     """The ten worst pairs of classes, with the rows expected to be taken for one while they are the other."""
     state: State
@@ -44,11 +52,12 @@ def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
     outlook, counts, names = ClassOutlook.of(snapshot), snapshot.fit.answers.counts, snapshot.classes
     informed = np.count_nonzero(counts) > 1 or 0 < len(snapshot.labeled) == len(snapshot.table.inside)
     state, advice = _advise(snapshot, outlook)
-    f_scores = np.where(informed & (counts > 0), outlook.f_scores, np.nan)
-    columns = {"answers": counts, "rows": outlook.rows, "in_doubt": outlook.in_doubt, "expected_f": f_scores}
+    columns = {"answers": counts, "rows": outlook.rows, "in_doubt": outlook.in_doubt}
+    columns |= {name: np.where(informed & (counts > 0), line, np.nan) for name, line in _ranges(outlook.draws).items()}
     return ClassProgress(
         answers=len(snapshot.answered),
-        accuracy=outlook.accuracy if informed else None,
+        accuracy=float(np.median(outlook.draws.accuracy)) if informed else None,
+        accuracy_range=share_range(outlook.draws.accuracy) if informed else None,
         in_doubt=int(outlook.in_doubt.sum()) if informed else len(snapshot.table.inside) - len(snapshot.labeled),
         by_class=pd.DataFrame(columns, class_index(names).rename("class")),
         confused=[(names[a], names[b], rows) for a, b, rows in outlook.confused(MAX_PAIRS if informed else 0)],
@@ -58,12 +67,27 @@ def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
     )
 
 
+def _ranges(draws: ClassDraws) -> dict[str, Floats]:
+    columns = {"expected_f": np.median(draws.f, axis=0)}
+    for name, values in {
+        "f": draws.f,
+        "precision": draws.precision,
+        "recall": draws.recall,
+        "rows": draws.rows,
+    }.items():
+        ends = [(count_range if name == "rows" else share_range)(line) for line in values.T]
+        columns[f"{name}_low"], columns[f"{name}_high"] = np.reshape(ends, (-1, 2)).T
+    return columns
+
+
 def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]:
     counts = snapshot.fit.answers.counts
     answers = int(counts.sum())
     names = [f'"{shorten(str(name), 24)}"' for name in snapshot.classes]
     if len(snapshot.labeled) == len(snapshot.table.inside):
         return "exact", "Every row is labeled." if answers else "The table has no rows."
+    if snapshot.has_budget:
+        return "learning", budget_advice(snapshot.situation, len(snapshot.table.inside))
     if not counts.any():
         return "learning", "Say which class each row is. Add a class whenever none fits."
     if np.count_nonzero(counts) < 2:
@@ -75,17 +99,18 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     if answers < 2 * _last_discovery(snapshot):
         return "learning", "Keep going: new classes have turned up lately, so there may be more."
     pair = " and ".join(names[number] for first, second, _ in outlook.confused(1) for number in (first, second))
-    weakest = int(np.where(counts > 0, outlook.f_scores, 1).argmin())
-    if outlook.accuracy < SETTLED_ACCURACY or outlook.f_scores[weakest] < SETTLED_F:
+    f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
+    weakest, is_accurate = int(f_scores.argmin()), np.mean(outlook.draws.accuracy < EXACT_ACCURACY) <= RISK
+    if not is_accurate or f_scores[weakest] < SETTLED_F:
         if answers >= PATIENCE and _stalled(snapshot):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."
-        if pair and outlook.accuracy < SETTLED_ACCURACY:
+        if pair and not is_accurate:
             return "learning", f"Keep going: {pair} are confused most."
         return "learning", f"Keep going: {names[weakest]} is not yet pinned down."
     if snapshot.situation.disputed:
         return "learning", disputes_advice(snapshot.situation)
     if snapshot.fit.slips.max() > SECOND_LOOK:
-        return "learning", "Nearly there: one of your answers looks like a slip, so take a second look at it."
+        return "learning", SECOND_LOOK_ADVICE
     thin = (counts > 0) & (counts < LEAST_EXAMPLES) & (outlook.rows > counts)
     if answers < LEAST_ANSWERS or thin.any():
         return "learning", "Nearly there: a few more rows will check the small classes and places not yet seen."
@@ -99,8 +124,11 @@ def _last_discovery(snapshot: ClassSnapshot) -> int:
 
 
 def _stalled(snapshot: ClassSnapshot) -> bool:
-    """Most rows that could be settled have been, and the doubt has not fallen over the later half of the answers."""
-    answers = len(snapshot.answered)
-    doubts = [point.doubt for point in snapshot.recorded_curve() if point.answers > answers / 2 and point.doubt]
-    third = len(doubts) // 3
-    return third >= 5 and bool(np.median(doubts[-third:]) > FALL * np.median(doubts[:third]))
+    """At some point the doubt had not fallen over the later half of the answers. The past stays, and so does this."""
+    answers, doubts = np.reshape([(p.answers, p.doubt) for p in snapshot.recorded_curve() if p.doubt], (-1, 2)).T
+    for end in range(PATIENCE, len(snapshot.answered) + 1, PATIENCE // 6):
+        later = doubts[(answers > end / 2) & (answers < end)]
+        third = len(later) // 3
+        if third >= 5 and np.median(later[-third:]) > FALL * np.median(later[:third]):
+            return True
+    return False

@@ -32,6 +32,7 @@ class ClassSnapshot:
     situation: Situation
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
+    has_budget: bool = False
 
     @property
     def classes(self) -> Sequence[Any]:

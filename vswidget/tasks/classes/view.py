@@ -54,7 +54,7 @@ class ClassView(TaskView[ClassSnapshot]):
         return {job.labels.classes[str(id)]: yes for id, yes in present.items() if yes or not any(present.values())}
 
     def measures(self, progress: ClassProgress) -> list[Measure]:
-        return [share("right", vars(progress)["accuracy_range"], ACCURACY)] * bool(progress.answers)
+        return [share("right", progress.accuracy_range, ACCURACY)] * bool(progress.answers)
 
     def overview(self, snapshot: ClassSnapshot, threshold: float | None) -> Overview:
         progress, classes, ids = assess_classes(snapshot), list(snapshot.classes), snapshot.situation.class_ids
@@ -70,7 +70,7 @@ class ClassView(TaskView[ClassSnapshot]):
             pair = f"{ids[classes.index(first)]} {ids[classes.index(second)]}"
             groups.append(group(pair, f"{first} or {second}?", "often confused"))
         return {
-            "measures": [share("Rows that get the right class", vars(progress)["accuracy_range"], ACCURACY)],
+            "measures": [share("Rows that get the right class", progress.accuracy_range, ACCURACY)],
             "groups": groups,
             "threshold": None,
         }

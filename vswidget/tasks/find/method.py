@@ -1,13 +1,13 @@
-"""goal="find": the default model, asked always for the likeliest row that is still unread."""
+"""goal="find": the likeliest unread row while the ranking pays, and then random rows, which show what is left."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.choosing import Choice, Want
+from ...core.choosing import Choice, Purpose
 from ...core.situation import CurvePoint, Situation
-from ...engine.arrays import Ints, largest, sample_of
+from ...engine.arrays import Floats, Ints, largest, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
 from ...engine.factvs import take
@@ -17,11 +17,9 @@ from ...engine.selection.pool import KEPT, SLICE, Pool, in_doubt
 from ...engine.spaces.families import default_space
 from ...engine.spaces.linear.families import for_ranking
 from ...engine.spaces.protocol import VersionSpace
+from ...table.table import Table
 from ..match.methods.auto import Auto
 from ..match.snapshot import EXACT_ROWS, Snapshot
-
-DRAWN = ("likely", "hunt", "opening")
-"""Why a row may have been shown, for it to count as evidence about the unread ones."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,23 +34,21 @@ class Search(Snapshot):
 
     @cached_property
     def trail(self) -> Trail:
-        """A row that was skipped or left unsure is neither read nor unread. A twin follows the row that it equals."""
-        situation, known = self.situation, ~np.isnan(self.labels) & self.table.admits[self.answered]
-        copies = np.array([1 + len(situation.twins.get(row, ())) for row in self.answered[known].tolist()], int)
-        drawn = np.zeros(copies.sum(), bool)
-        drawn[np.cumsum(copies) - copies] = np.isin(situation.reasons, DRAWN)[known]
-        return Trail(np.repeat(self.labels[known] == 1, copies), drawn, situation.unseen(self.table.admits))
+        return _trail(self.table, self.situation, self.labels)
 
 
 class Finding(Auto):
     def space(self, points: Points, seed: int) -> VersionSpace:
         return for_ranking(default_space(points, seed))
 
-    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Want | None) -> Choice:
+    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         led = situation.has_match or any(points.has_lead for points in self.rows)
         if want == "different" or not led:
             return super().choose(situation, fit, None, want)
         rng = np.random.default_rng([self.settings.seed, len(situation.seen)])
+        if not want and _trail(self.table, situation, situation.labels).is_due_a_sample(self.settings.recall):
+            row = int(rng.choice(np.setdiff1d(self.table.inside, situation.barred)))
+            return Choice(row, "sample", pool, notes={"population": len(self.table.inside)})
         rows = rng.permutation(self._candidates(situation, pool, rng))  # so that equal chances are read in random order
         if not len(rows):
             return Choice(None, "likely")
@@ -69,3 +65,15 @@ class Finding(Auto):
         count = (SLICE if pool else EXACT_ROWS) + len(situation.barred)
         rows = sample_of(self.table.inside, count, rng)
         return np.setdiff1d(np.append(rows, pool.positions) if pool else rows, situation.barred)
+
+
+def _trail(table: Table, situation: Situation, labels: Floats) -> Trail:
+    """A row that was skipped or left unsure is neither read nor unread. A twin follows the row that it equals."""
+    answered = situation.answers.positions
+    known = ~np.isnan(labels) & table.admits[answered]
+    copies = np.array([1 + len(situation.twins.get(row, ())) for row in answered[known].tolist()], int)
+    # A row drawn under other limits is no sample of the rows inside these.
+    drawn = np.array([notes.get("population") == len(table.inside) for notes in situation.notes], bool)
+    sampled = np.zeros(copies.sum(), bool)
+    sampled[np.cumsum(copies) - copies] = drawn[known]
+    return Trail(np.repeat(labels[known] == 1, copies), sampled, situation.unseen(table.admits))

@@ -5,6 +5,7 @@ import numpy as np
 from ...plots.plot import Plot
 from ...plots.style import MAX_POINTS, YES, axis, figure
 from ...table.display import plural
+from ..match.outlook import ranges_at
 from .method import Search
 
 LEAST_READ, LEAST_FOUND = 10, 4  # the ends of the axes at first, so that one answer does not fill the plot
@@ -25,7 +26,7 @@ def matches_found(search: Search) -> Plot:
     by_chance = {
         "name": "in random order (estimate)",
         "x": [0, last],
-        "y": [0, round(last * search.expected().matches / max(len(search.table.inside), 1), 2)],
+        "y": [0, round(last * ranges_at(search).predicted / max(len(search.table.inside), 1), 2)],
         "line": {"color": "rgb(128,128,128)", "width": 1, "dash": "dot"},
         "hoverinfo": "skip",
     }

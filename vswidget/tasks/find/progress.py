@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...engine.recall import may_miss
-from ...engine.selection.pool import in_doubt
 from ...handover.outcome import Outcome
 from ...table.display import plural
-from ..match.outlook import Outlook
+from ..match.outlook import Outlook, ranges_at
 from ..match.progress import Progress
 from .method import Search
 
@@ -38,14 +37,14 @@ class SearchOutcome(Outcome):
 
 
 def assess_search(search: Search) -> FindProgress:
-    trail, outlook = search.trail, Outlook(search)
-    found, missed = int(trail.matched.sum()), trail.most_missed()
+    trail, predicted = search.trail, ranges_at(search).predicted
+    found, missed = trail.found, trail.most_missed()
     done, recall = missed <= may_miss(found, search.recall), found / (found + missed) if missed else 1.0
     return FindProgress(
         answers=len(search.answered),
-        matches=outlook.matches,
-        matches_range=(found, max(found + missed, outlook.matches)),
-        in_doubt=round(search.prospects.weight * in_doubt(search.prospects.probabilities).sum()),
+        matches=predicted,
+        matches_range=(found, max(found + missed, predicted)),
+        in_doubt=Outlook.of(search).in_doubt,
         most_doubt=None,
         log2_volume=min(sum(search.bits), 0.0),
         done=done,
@@ -71,8 +70,6 @@ def _advice(search: Search, found: int, recall: float, done: bool) -> str:
     claim = f"with 95% confidence, you have found at least {least}% of the matches"
     if done:
         return f"You can stop: {claim}.{apart}"
-    if not trail.drawn.any():
-        return "Keep reading: only the rows that you are asked for show how many matches are left."
-    if not least:
-        return "Keep reading: it is too early to say how many matches are left."
+    if not trail.sampled.any():
+        return "Keep reading: once the matches thin out, some random rows will show how many are left."
     return f"Keep reading: {claim}, and you want {100 * search.recall:g}%."

@@ -1,60 +1,82 @@
-"""What the model believes about its own predictions, from joint draws on a sample of the table."""
+"""How good the predictions are likely to be: the model's own doubt, and the doubt about the model."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
+from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
+from scipy.special import expit, logit
 
-from ...engine.arrays import Bools, Floats, Ints, Rng
+from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
-from ...engine.factvs import Factored, Rows, hinges, take
+from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_corrections, levels_of, share_range, with_odds
+from ...engine.factvs import Rows, hinges, take
 from ...engine.learning import Fit
-from ...engine.selection.checks import rarer_side
-from ...engine.selection.doubt import unexplored_share
-from ...engine.selection.pool import Pool, Survey, in_doubt
+from ...engine.selection.pool import Pool, in_doubt, rarer_side
 from ...engine.threshold import Tradeoff
-from ...table.combine import Combine
+from .record import Record
 from .snapshot import Snapshot
 
 DRAWN_ROWS = 800  # joint draws grow faster than the rows
-DRAWS = 128  # leaves six draws beyond each end of a 90% range
-VOTES = 16  # all that a published method has
-STRETCH = 1.5  # the truth is seldom in any family; with this the range covers as often as it says
-SAMPLING = 1.645  # deviations on each side of a 90% range
-NOISY_STRETCH = 1.9  # answers near the boundary say little about the noise far from it
+HYPOTHESES, VOTES = 128, 16  # drawn; a published method has only its votes
+EXACT_F = 0.95  # what "exact" claims
+SETTLED_F, RISK = 0.96, 0.05  # at most this share of the hypotheses may give less; checks stand for the rest
+LEAST_ANSWERS = 5  # with fewer, a range would be the prior's
+STRAY = 0.0025  # for each match, the matches expected among the rows that are ruled out
+JOINT = 0.8  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
+OWN_ERROR = 0.5  # the deviation of the log odds of a false match, beyond both of those
+LOG_CHANCE_ALONE = -1.5  # the prior log odds that the columns say nothing about the labels
 
+_OUTLOOKS = WeakKeyDictionary[Snapshot, "Outlook"]()
 _PACES = WeakKeyDictionary[Fit, float]()  # each scores the table, and is asked for after many answers
+
+
+class Ranges(NamedTuple):
+    """At 90%. The shares are None while there is too little evidence."""
+
+    predicted: int
+    matches: tuple[int, int]
+    precision: Range | None
+    recall: Range | None
+    f: Range | None
+
+
+def ranges_at(snapshot: Snapshot, threshold: float | None = None) -> Ranges:
+    """For the predictions at this threshold. The range of the true matches is the same at all."""
+    outlook = Outlook.of(snapshot)
+    count = outlook.above(threshold)
+    predicted = round(outlook.labeled + snapshot.prospects.weight * count)
+    all_labeled = len(snapshot.labeled) == len(snapshot.table.inside)
+    if not all_labeled and not (snapshot.has_match and len(outlook.record.matched) >= LEAST_ANSWERS):
+        return Ranges(predicted, outlook.matches_range, None, None, None)
+    return Ranges(predicted, outlook.matches_range, *map(share_range, outlook.scores(count)))
 
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
+    """The prospects are ranked by probability, so that any prediction is so many of the first."""
+
     snapshot: Snapshot
 
-    @cached_property
-    def matches(self) -> int:
-        return round(self._labeled + self.snapshot.prospects.weight * self._predicted.sum())
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Outlook":
+        """The page asks one snapshot about many thresholds."""
+        if snapshot not in _OUTLOOKS:
+            _OUTLOOKS[snapshot] = cls(proxy(snapshot))
+        return _OUTLOOKS[snapshot]
 
     @cached_property
-    def matches_range(self) -> tuple[int, int]:
-        """The draws leave out the noise, so they give the spread, and the probabilities the centre."""
-        prospects, (missed, spurious) = self.snapshot.prospects, self._errors
-        expected, drawn = self._labeled + prospects.weight * prospects.probabilities.sum(), missed - spurious
-        ends = np.maximum(expected + np.quantile(drawn - drawn.mean(), [0.05, 0.95]), max(self._labeled, 0.5))
-        stretch = NOISY_STRETCH if any(space.fuzzy for space in self.snapshot.model.spaces) else STRETCH
-        low, high = expected * (ends / max(expected, 0.5)) ** stretch
-        if prospects.weight > 1:  # the sample's own error
-            slack = SAMPLING * np.sqrt(
-                prospects.weight * (prospects.weight - 1) * prospects.probabilities @ prospects.probabilities
-            )
-            low, high = expected - np.hypot(expected - low, slack), expected + np.hypot(high - expected, slack)
-        most = len(self.snapshot.table.inside) - int(np.sum(self.snapshot.labeled_as == 0))
-        return min(max(round(low), self._labeled), self.matches), max(min(round(high), most), self.matches)
+    def record(self) -> Record:
+        return Record.of(self.snapshot.situation, self.snapshot.fit)
+
+    @cached_property
+    def labeled(self) -> int:
+        """The matches."""
+        return int(np.sum(self.snapshot.labeled_as == 1))
 
     @property
     def in_doubt(self) -> int:
-        """Rows that are each nearly sure may still be wrong together, so there are at least as many as that takes."""
-        prospects, (low, high) = self.snapshot.prospects, self.matches_range
-        return max(round(prospects.weight * in_doubt(prospects.probabilities).sum()), high - low)
+        return round(self.snapshot.prospects.weight * in_doubt(self._chances).sum())
 
     @cached_property
     def doubt_by_question(self) -> Floats:
@@ -63,67 +85,154 @@ class Outlook:
         return np.asarray((chances * (1 - chances) * np.abs(hinges(model.logic, chances))) @ self._sample[1])
 
     @cached_property
-    def cautious_f(self) -> float:
-        """The F that the predictions reach against nine in ten sampled hypotheses.
+    def matches_range(self) -> tuple[int, int]:
+        count, weight = self.above(None), self.snapshot.prospects.weight
+        missed, spurious = self._errors(count)
+        predicted = self.labeled + weight * count
+        sampling = np.sqrt(weight * (weight - 1) * self._chances.sum()) * self._noise[1]
+        low, high = count_range((predicted + missed - spurious + sampling).clip(self.labeled, self._most))
+        return min(low, round(predicted)), max(high, round(predicted))
 
-        Where most rows match, it is that of the others: many errors would hardly show in the matches' F.
-        """
-        (missed, spurious), rarer = self._errors, rarer_side(self.matches, len(self.snapshot.table.inside))
-        if rarer < self.matches:
-            missed, spurious = spurious, missed
-        found = np.maximum(rarer - spurious, self._labeled if rarer == self.matches else 0)
-        return float(np.quantile(2 * found / np.maximum(rarer + found + missed, 1), 0.1))
+    @property
+    def likeliest_f(self) -> float:
+        return float(np.median(self.scores(self.above(None))[2]))
+
+    def above(self, threshold: float | None) -> int:
+        """How many prospects are predicted to match."""
+        model = self.snapshot.model_at(threshold)
+        return int(np.sum(self._votes if model.by_vote else self._chances > model.threshold))
+
+    def scores(self, count: int) -> tuple[Floats, Floats, Floats]:
+        """Draws of the precision, recall and F of the first prospects. A ratio of nothing to nothing is 1."""
+        missed, spurious = self._errors(count)
+        found = self.labeled + self.snapshot.prospects.weight * count - spurious + 1e-12
+        return found / (found + spurious), found / (found + missed), 2 * found / (2 * found + missed + spurious)
+
+    @cached_property
+    def is_settled(self) -> bool:
+        """The boundary is sharp, and nearly all sampled hypotheses give the predictions a high F, on the rarer side."""
+        if self.snapshot.model.is_noisy:
+            return False
+        count = self.above(None)
+        missed, spurious = self._drawn_errors(count)
+        predicted = self.labeled + self.snapshot.prospects.weight * count
+        rarer = rarer_side(predicted, len(self.snapshot.table.inside))
+        found = np.maximum(rarer - (spurious if rarer == predicted else missed), 0)
+        return bool(np.mean(2 * found < SETTLED_F * (2 * found + missed + spurious)) <= RISK)
+
+    @property
+    def is_vouched_for(self) -> bool:
+        return self.record.is_proven and self.is_settled
 
     def gain_over(self, earlier: Fit) -> float:
         """The expected F that the answers since have added, both models judged by the present one."""
-        members, weights = self._sample
-        if not len(members):
+        ranks, weights = self._sample
+        if not len(ranks):
             return 0.0
-        now, then = self.snapshot.prospects.probabilities[members], earlier.model.probability(self._rows)
+        now, then = self._chances[ranks], earlier.model.probability(self._rows)
         return self._best_f(now, now, weights) - self._best_f(then, now, weights)
 
-    @cached_property
-    def unexplored(self) -> float:
-        """The matches that one more row could be expected to reveal in a new region, as a share of the known ones."""
-        rng = np.random.default_rng(0)
-        return max(_unexplored(self.snapshot, question, rng) for question in range(len(self.snapshot.rows)))
-
     def _best_f(self, scores: Floats, truth: Floats, weights: Floats) -> float:
-        kept = weights * (scores > Tradeoff.of(scores, weights, self._labeled).best)
-        return float(2 * (self._labeled + kept @ truth) / max(2 * self._labeled + kept.sum() + weights @ truth, 1))
+        kept = weights * (scores > Tradeoff.of(scores, weights, self.labeled).best)
+        return float(2 * (self.labeled + kept @ truth) / max(2 * self.labeled + kept.sum() + weights @ truth, 1))
 
-    @property
-    def _labeled(self) -> int:
-        return int(np.sum(self.snapshot.labeled_as == 1))
+    def _errors(self, count: int) -> tuple[Floats, Floats]:
+        missed, spurious = self._corrected_errors(count)
+        return missed[self._kept], spurious[self._kept]
 
     @cached_property
-    def _predicted(self) -> Bools:
+    def _kept(self) -> Ints:
+        """The draws that count. Passed checks are evidence against those in which "exact" would be false."""
+        if not self.is_vouched_for:
+            return np.arange(DRAWS)
+        missed, spurious = self._corrected_errors(count := self.above(None))
+        found = self.labeled + self.snapshot.prospects.weight * count - spurious
+        f = 2 * found / np.maximum(2 * found + missed + spurious, 1e-12)
+        return np.resize(np.flatnonzero(f >= min(EXACT_F, f.max())), DRAWS)
+
+    def _corrected_errors(self, count: int) -> tuple[Floats, Floats]:
+        """Draws of the missed and the spurious matches: by the corrected chances, and spread as hypotheses are."""
+        weight, levels = self.snapshot.prospects.weight, self._levels
+        accepted, rejected = (weight * np.bincount(part, minlength=len(LOGITS)) for part in np.split(levels, [count]))
+        ruled_out = max(self._most - self.labeled - weight * len(levels), 0)
+        missed = self._corrected @ np.append(rejected, ruled_out)
+        spurious = (1 - self._corrected[:, :-1]) @ accepted
+        least = 0.01 * (self.labeled + weight * self._chances.sum()) + 0.5
+        more_missed, more_spurious = (
+            np.resize(((drawn + least) / (drawn.mean() + least)) ** JOINT, DRAWS) for drawn in self._drawn_errors(count)
+        )
+        more_spurious *= np.exp(OWN_ERROR * self._noise[0])
+        missed = np.minimum(missed * more_missed, rejected.sum() + ruled_out)
+        return missed, with_odds(spurious, accepted.sum(), more_spurious)
+
+    def _drawn_errors(self, count: int) -> tuple[Floats, Floats]:
+        """The missed and the spurious matches, if each sampled hypothesis were the truth."""
+        ranks, weights = self._sample
+        return self._truths @ (weights * (ranks >= count)), (1 - self._truths) @ (weights * (ranks < count))
+
+    @cached_property
+    def _corrected(self) -> Floats:
+        """Draws of the true chance at each of `LOGITS`, and last among the rows that are ruled out.
+
+        In some the columns say nothing, and every row has the same chance. The model's skill decides in how many.
+        """
+        record, rng = self.record, np.random.default_rng(0)
+        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
+        expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
+        stray = STRAY * min(max(expected, 1) / max(self._most, 1), 1)
+        chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
+        by_coin = rng.random(DRAWS) < expit(LOG_CHANCE_ALONE - record.skill / 2)
+        chances[by_coin] = rng.beta(record.matched.sum() + 1, (~record.matched).sum() + 1, (by_coin.sum(), 1))
+        return np.asarray(chances)
+
+    @cached_property
+    def _noise(self) -> Floats:
+        return np.random.default_rng(1).standard_normal((2, DRAWS))
+
+    @cached_property
+    def _most(self) -> int:
+        return len(self.snapshot.table.inside) - int(np.sum(self.snapshot.labeled_as == 0))
+
+    @cached_property
+    def _votes(self) -> Floats:
+        """A published method predicts by vote, which may differ from its probabilities."""
         snapshot, prospects = self.snapshot, self.snapshot.prospects
-        if snapshot.model.by_vote:
-            return snapshot.model.predict(take(snapshot.rows, prospects.positions))
-        return prospects.probabilities > snapshot.threshold
+        if not snapshot.model.by_vote:
+            return np.zeros(len(prospects.positions))
+        return snapshot.model.predict(take(snapshot.rows, prospects.positions)).astype(float)
+
+    @cached_property
+    def _ranking(self) -> Ints:
+        return np.argsort(-self.snapshot.prospects.probabilities - self._votes, kind="stable")
+
+    @cached_property
+    def _chances(self) -> Floats:
+        return self.snapshot.prospects.probabilities[self._ranking]
+
+    @cached_property
+    def _levels(self) -> Ints:
+        return levels_of(self._chances)
 
     @cached_property
     def _sample(self) -> tuple[Ints, Floats]:
-        """Of the prospects, with the rows that each stands for."""
-        _, match, weight = self.snapshot.prospects
-        everyone = Pool(np.arange(len(match)), np.full(len(match), weight))
+        """The ranks of some prospects, with the rows that each stands for."""
+        match = self._chances
+        everyone = Pool(np.arange(len(match)), np.full(len(match), self.snapshot.prospects.weight))
         return everyone.thinned(match * (1 - match) + 0.03 * match, DRAWN_ROWS, np.random.default_rng(0))
 
     @cached_property
     def _rows(self) -> Rows:
-        return take(self.snapshot.rows, self.snapshot.prospects.positions[self._sample[0]])
+        return take(self.snapshot.rows, self.snapshot.prospects.positions[self._ranking[self._sample[0]]])
 
     @cached_property
-    def _errors(self) -> tuple[Floats, Floats]:
-        """The missed and the spurious matches, if each sampled hypothesis were the truth."""
-        model, (members, weights), rng = self.snapshot.model, self._sample, np.random.default_rng(0)
-        count, predicted = VOTES if model.by_vote else DRAWS, self._predicted[members]
-        truths: Floats = np.zeros((count, 0))
-        if len(members):
-            draws = [space.draw(rows, count, rng) > 0 for space, rows in zip(model.spaces, self._rows, strict=True)]
-            truths = model.logic.probability(np.array(draws, np.float32))
-        return truths @ (weights * ~predicted), (1 - truths) @ (weights * predicted)
+    def _truths(self) -> Floats:
+        """Hypotheses by sampled rows."""
+        model, rng = self.snapshot.model, np.random.default_rng(0)
+        count = VOTES if model.by_vote else HYPOTHESES
+        if not len(self._sample[0]):
+            return np.zeros((count, 0))
+        draws = [space.draw(rows, count, rng) > 0 for space, rows in zip(model.spaces, self._rows, strict=True)]
+        return model.logic.probability(np.array(draws, np.float32))
 
 
 def pace(snapshot: Snapshot, milestone: Fit) -> float:
@@ -136,12 +245,3 @@ def pace(snapshot: Snapshot, milestone: Fit) -> float:
         then = Outlook(replace(snapshot, fit=milestone, situation=snapshot.situation.first(answers)))
         _PACES[milestone] = then.gain_over(earlier) / (answers - len(earlier.answers))
     return _PACES[milestone]
-
-
-def _unexplored(snapshot: Snapshot, question: int, rng: Rng) -> float:
-    """Each question alone, because a small sample may hold no row that passes all the others."""
-    model, points = snapshot.model, snapshot.rows[question]
-    logic = Combine(("not", (0,)) if (question, False) in model.logic.required else 0, 1)
-    alone = Factored((model.spaces[question],), logic, model.by_vote)
-    survey = Survey.of(alone, [points], snapshot.table.inside, None, "product", rng, glance=True)
-    return unexplored_share(survey, [points.take(snapshot.answered)], rng)

@@ -11,7 +11,7 @@ from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.factvs import Factored, Rows, take
 from ...engine.learning import Fit
-from ...engine.threshold import Expected, Tradeoff
+from ...engine.threshold import Tradeoff
 from ...table.questions import Questions
 from ...table.table import Table
 
@@ -40,6 +40,7 @@ class Snapshot:
     recorded_curve: Callable[[], list[CurvePoint]]
     milestones: Sequence[Fit] = field(default=(), kw_only=True)
     """Fits of round numbers of the first answers, latest first, as far as the method makes them on its way."""
+    has_budget: bool = field(default=False, kw_only=True)
 
     @property
     def model(self) -> Factored:
@@ -109,10 +110,7 @@ class Snapshot:
         That takes rows to be independent. Those in doubt about a sharp boundary stand or fall together, and do better
         cut at a half. So do all until there is a match, when the probabilities are mostly the prior's.
         """
-        return self._tradeoff.best if self.has_match and any(space.fuzzy for space in self.model.spaces) else 0.5
-
-    def expected(self, threshold: float | None = None) -> Expected:
-        return self._tradeoff.at(self.threshold if threshold is None else threshold)
+        return self._tradeoff.best if self.has_match and self.model.is_noisy else 0.5
 
     def model_at(self, threshold: float | None = None) -> Factored:
         """The model whose `predict` cuts there. A published method votes, unless another cut than a half is given."""

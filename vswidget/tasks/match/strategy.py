@@ -1,100 +1,181 @@
-"""The ways to choose a row, from which each method makes its own."""
+"""The choice of a row. A strategy is a list of parts, and the first that offers a row has its way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.choosing import Choice, Pick, Representatives, Want
+from ...core.choosing import Choice, Pick, Representatives
 from ...core.situation import Situation
 from ...engine.arrays import Bools, Ints, Rng, sample_of
+from ...engine.caching import cached_property
 from ...engine.factvs import Loss, Rows, take
 from ...engine.learning import Fit
-from ...engine.selection import doubt
-from ...engine.selection.checks import Known, noise_check, spot_check, wide_check
+from ...engine.selection import checks, doubt, exploring
+from ...engine.selection.margin import goes_by_margin, near_boundary
+from ...engine.selection.noisy import noisy_rivals
 from ...engine.selection.pool import Pool, Survey
-from .checking import is_wide
+from ...engine.slips import worth_a_second_look
+from ...engine.spaces.union import UnionSpace
+from .record import Record
 
 OPENING_ROWS = 3  # typical rows seldom hold a rare match, so the hunt soon takes over
-FIRST_BISECTION = 10  # by then the region is roughed out
+SETTLED = 0.98  # the expected F from which a sharp boundary is checked
+ROUGHED_OUT = 50  # answers; before that, random rows cost about a point of F
+SAMPLED = 0.2  # the share of the later rows that are random, under noise
 
 
+@dataclass(frozen=True, eq=False)
 class Round:
-    """One choice, over a fresh sample of the table and the rows that mattered in earlier rounds."""
+    """What one choice may look at."""
 
-    def __init__(
-        self,
-        rows: Rows,
-        inside: Ints,
-        representatives: Representatives,
-        situation: Situation,
-        fit: Fit,
-        pool: Pool | None,
-        loss: Loss,
-        rng: Rng,
-        glance: bool,
-    ) -> None:
-        self.rows, self.representatives, self.situation, self.fit, self.rng = rows, representatives, situation, fit, rng
-        self.inside = inside
-        self.survey = Survey.of(fit.model, rows, inside, pool, loss, rng, glance)
-        self.allowed = ~np.isin(self.survey.pool.positions, situation.barred)
+    rows: Rows
+    inside: Ints
+    representatives: Representatives
+    situation: Situation
+    fit: Fit
+    earlier: Pool | None
+    loss: Loss
+    rng: Rng
+    glance: bool
+    """The parts score their own candidates, so the survey can be small."""
 
-    def choice(self, pick: Pick) -> Choice:
-        (position, why), survey = pick, self.survey
-        in_doubt = float(survey.pool.weights @ (self.allowed & survey.in_doubt))
-        if position is None:
-            return Choice(None, why, survey.kept(self.rng), in_doubt)
-        return Choice(int(position), why, survey.kept(self.rng), in_doubt, self._chance(position))
+    @cached_property
+    def survey(self) -> Survey:
+        """As the leading kind of family sees it. Rows that serve both sharp and noisy ones serve neither well."""
+        spaces = tuple(space.leading() if isinstance(space, UnionSpace) else space for space in self.fit.model.spaces)
+        return Survey.of(
+            replace(self.fit.model, spaces=spaces),
+            self.rows,
+            self.inside,
+            self.earlier,
+            self.loss,
+            self.rng,
+            self.glance,
+        )
 
-    def by_doubt(self, want: Want | None = None) -> Pick:
-        """Opening rows, then the hunt for a first match, then the most informative row."""
-        seen = self.situation.seen
-        if not self.allowed.any():
-            return next(iter(self.unseen(1)), None), "informative"
-        if not want and len(seen) < OPENING_ROWS and not self._leads().any():
-            return self.representatives.next(seen, OPENING_ROWS, exact=False), "opening"
-        member, why = self._member(want)
-        return self.survey.pool.positions[member], why
+    @cached_property
+    def allowed(self) -> Bools:
+        """The survey's members that may be asked."""
+        return ~np.isin(self.survey.pool.positions, self.situation.barred)
 
-    def unseen(self, count: int) -> Ints:
-        seen = self.situation.barred
-        rows = sample_of(self.inside, count + len(seen), self.rng)
-        rows = rows[~np.isin(rows, seen)]
-        return sample_of(rows, count, self.rng)
+    @cached_property
+    def visited(self) -> Rows:
+        return take(self.rows, self.situation.seen)
 
-    def spot_check(self) -> Pick:
-        situation, answered = self.situation, take(self.rows, self.fit.answers.positions)
-        matches = take(self.rows, situation.answers.positions[situation.labels == 1])
-        known = Known(take(self.rows, situation.seen), answered, self.fit.beliefs, matches)
-        check = wide_check if is_wide(self.rows, self.fit) else spot_check
-        member = check(self.survey, self.allowed, known, int(situation.checked.sum()), self.rng)
-        return self.survey.pool.positions[member], "check"
-
-    def noise_check(self) -> Pick:
-        member = noise_check(self.survey, self.allowed, int(self.situation.checked.sum()), self.rng)
-        return self.by_doubt() if member is None else (self.survey.pool.positions[member], "check")
-
-    def _chance(self, position: int) -> float:
-        known = self.survey.match[self.survey.pool.positions == position]
-        return float((known if len(known) else self.fit.model.probability(take(self.rows, np.array([position]))))[0])
-
-    def _member(self, want: Want | None) -> Pick:
-        survey, allowed, situation, rng = self.survey, self.allowed, self.situation, self.rng
-        visited, answers = take(self.rows, situation.seen), situation.answers
-        if want == "different":
-            return doubt.most_different(survey, allowed, visited, rng), want
-        if not situation.has_match:
-            return doubt.best_lead(survey, allowed, visited, self._leads(), rng), want or "hunt"
-        if want == "likely":
-            return np.where(allowed, survey.match + 1e-6 * rng.random(len(allowed)), -1).argmax(), want
-        unsure = [
-            points.take(np.concatenate([answers.positions[~said & np.isnan(situation.labels)], situation.skipped]))
-            for points, said in zip(self.rows, answers.informative, strict=True)
-        ]
-        habits = doubt.Habits(visited, unsure, answers.bare_share)
-        # Each rule covers the other's blind spot, so they take turns.
-        bisect = len(situation.seen) % 2 and len(situation.seen) > FIRST_BISECTION
-        member = doubt.most_bisecting(survey, allowed, habits, rng) if bisect else None
-        return doubt.most_informative(survey, allowed, habits, rng) if member is None else member, "informative"
-
-    def _leads(self) -> Bools:
+    @cached_property
+    def leads(self) -> Bools:
         """For each question, whether it has had the answer that a match needs, or a description of one."""
         needed, values = dict(self.fit.model.logic.required), self.situation.answers.values
         return np.array([self.rows[k].has_lead or (said == needed.get(k, True)).any() for k, said in enumerate(values)])
+
+    def position(self, member: int) -> int:
+        return int(self.survey.pool.positions[member])
+
+    def unseen(self, count: int) -> Ints:
+        rows = sample_of(self.inside, count + len(self.situation.barred), self.rng)
+        return sample_of(rows[~np.isin(rows, self.situation.barred)], count, self.rng)
+
+    def choose(self, parts: "Sequence[Part]") -> Choice:
+        position, why = next(pick for part in parts if (pick := part(self)) is not None)
+        in_doubt = float(self.survey.pool.weights @ (self.allowed & self.survey.in_doubt))
+        kept = self.survey.kept(self.rng)
+        if position is None:
+            return Choice(None, why, kept, in_doubt)
+        chance = self.fit.model.probability(take(self.rows, np.array([position])))
+        return Choice(int(position), why, kept, in_doubt, float(chance[0]))
+
+
+Part = Callable[[Round], Pick | None]
+
+
+def second_look(round: Round) -> Pick | None:
+    """An answer that the others speak against."""
+    situation = round.situation
+    asked = sum(reason not in ("", "second look") for reason in situation.reasons)
+    row = worth_a_second_look(round.fit, situation.settled, situation.revisits, asked)
+    return None if row is None else (situation.answers.positions[row], "second look")
+
+
+def leftover(round: Round) -> Pick | None:
+    """Any unseen row, if the survey has none. The parts after this one can count on it having some."""
+    return None if round.allowed.any() else (next(iter(round.unseen(1)), None), "informative")
+
+
+def opening(round: Round) -> Pick | None:
+    """DA²'s typical rows, while nothing at all is known."""
+    seen = round.situation.seen
+    if len(seen) >= OPENING_ROWS or round.leads.any():
+        return None
+    return round.representatives.next(seen, OPENING_ROWS, exact=False), "opening"
+
+
+def hunt(round: Round) -> Pick | None:
+    """The row likeliest to be a first match."""
+    if round.situation.has_match:
+        return None
+    return round.position(
+        exploring.best_lead(round.survey, round.allowed, round.visited, round.leads, round.rng)
+    ), "hunt"
+
+
+def check(round: Round) -> Pick | None:
+    """Once a sharp boundary seems settled, a row where it would be wrong if it is wrong anywhere."""
+    situation, survey = round.situation, round.survey
+    if (
+        round.fit.model.is_noisy
+        or survey.expected_f(round.allowed) < SETTLED
+        or Record.of(situation, round.fit).is_proven
+    ):
+        return None
+    known = checks.Known(round.visited, take(round.rows, round.fit.answers.positions), round.fit.beliefs)
+    return round.position(checks.aimed(survey, round.allowed, known, int(situation.checked.sum()), round.rng)), "check"
+
+
+def sample(round: Round) -> Pick | None:
+    """Under noise, now and then a random row that the model is fairly sure of, for the ranges to rest on."""
+    situation = round.situation
+    if not round.fit.model.is_noisy or len(situation.seen) <= ROUGHED_OUT or round.rng.random() >= SAMPLED:
+        return None
+    member = checks.fairly_sure(round.survey, round.allowed, situation.reasons.count("sample"), round.rng)
+    return None if member is None else (round.position(member), "sample")
+
+
+def margin(round: Round) -> Pick | None:
+    """Among texts, pictures and vectors, a row near the boundary."""
+    if not goes_by_margin(round.fit.model, round.rng):
+        return None
+    return near_boundary(round.fit.model, round.rows, round.inside, round.situation.barred, round.rng), "informative"
+
+
+def informative(round: Round) -> Pick:
+    """The row whose answer removes the most doubt from the others."""
+    rivals = noisy_rivals(round.fit.model.spaces)
+    member = doubt.most_informative(round.survey, round.allowed, _habits(round), rivals, round.rng)
+    return round.position(member), "informative"
+
+
+def different(round: Round) -> Pick:
+    return round.position(exploring.most_different(round.survey, round.allowed, round.visited, round.rng)), "different"
+
+
+def likely(round: Round) -> Pick:
+    if lead := hunt(round):
+        return lead[0], "likely"
+    chances = round.survey.match + 1e-6 * round.rng.random(len(round.allowed))
+    return round.position(int(np.where(round.allowed, chances, -1).argmax())), "likely"
+
+
+def _habits(round: Round) -> doubt.Habits:
+    situation, answers = round.situation, round.situation.answers
+    unsure = [
+        points.take(np.concatenate([answers.positions[~said & np.isnan(situation.labels)], situation.skipped]))
+        for points, said in zip(round.rows, answers.informative, strict=True)
+    ]
+    return doubt.Habits(round.visited, unsure, answers.bare_share)
+
+
+DEFAULT: tuple[Part, ...] = (second_look, leftover, opening, hunt, check, sample, margin, informative)
+EVIDENCE = (check, sample)
+"""These count only if the journal says why the row was shown, which for a batch it does not."""
+WANTED: dict[str, tuple[Part, ...]] = {"different": (leftover, different), "likely": (leftover, likely)}

@@ -11,6 +11,7 @@ from .snapshot import Snapshot
 
 SUSPICIOUS = 0.1  # the chance, given the other answers, below which an answer is worth a warning
 DOUBTFUL = 0.3  # and below which it is listed; nearer a half, it was merely asked because it was in doubt
+CHANGES, CHANGES_IF_NOISY = 2, 4  # the fewest answers that show a change of mind
 LEAST_RATE = 0.02  # whoever asks for suspects expects some slips
 
 
@@ -45,6 +46,29 @@ def find_suspects(snapshot: Snapshot, most: int | None = None) -> list[Suspect]:
     order = np.lexsort((-rows, chance[questions, rows]))[:most]
     cells = zip(questions[order].tolist(), rows[order].tolist(), strict=True)
     return [describe(snapshot, *cell, float(chance[cell]), float(wrong[cell])) for cell in cells]
+
+
+def changed_mind(snapshot: Snapshot) -> tuple[int, bool] | None:
+    """A question on which the user seems to have changed their mind, and what they say now.
+
+    Slips go either way and come at any time. After a change of mind, each answer that the others speak against and its
+    nearest opposite lie on either side of one moment, and all the later ones say the same.
+    """
+    fit = snapshot.fit
+    corrected = np.zeros(len(fit.answers), bool) if fit.answers.corrected is None else fit.answers.corrected > 0
+    times = np.where(corrected, len(corrected), np.arange(len(corrected)))
+    for question, (said, space) in enumerate(zip(fit.answers.values, fit.model.spaces, strict=True)):
+        misfits = np.flatnonzero(np.abs(said - fit.left_out[question]) > 1 - SUSPICIOUS)
+        if len(misfits) < (CHANGES_IF_NOISY if space.fuzzy else CHANGES) or len(set(said[~np.isnan(said)])) < 2:
+            continue
+        points = snapshot.answered_rows[question]
+        distances = points.take(misfits).squared_distances(points, "even")
+        opposites = np.where(said == 1 - said[misfits, None], distances, np.inf).argmin(axis=1)
+        is_later = times[misfits] > times[opposites]
+        later, earlier = np.where(is_later, [misfits, opposites], [opposites, misfits])
+        if times[earlier].max() < times[later].min() and len(set(said[later])) == 1:
+            return question, bool(said[later[0]])
+    return None
 
 
 def suspects_frame(snapshot: Snapshot) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Yes or no in the page."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import combinations
 from math import prod
 from typing import Any
@@ -31,7 +30,9 @@ from ...journal.lines import Answer
 from ...table.display import plural, shorten
 from ...table.frames import Field
 from .conflicts import conflicts, contradiction
+from .hypotheses import sampled_rules
 from .labels import MatchLabels
+from .outlook import ranges_at
 from .plots.importance import deciding_question
 from .snapshot import Snapshot
 from .suggestions import suggested
@@ -127,7 +128,6 @@ class MatchView(TaskView[Snapshot]):
         return [count("matches", progress.matches_range, MATCHES), share("score", progress.f_range, SCORE)]
 
     def overview(self, snapshot: Snapshot, threshold: float | None) -> Overview:
-        ranges_at = vars(import_module(".outlook", __package__))["ranges_at"]  # TEMPORARY
         ranges, read = ranges_at(snapshot, threshold), int(np.sum(snapshot.labeled_as == 1))
         measures = [
             share("Predicted matches that are right", ranges.precision, f"Precision. {RANGE}"),
@@ -161,7 +161,7 @@ class MatchView(TaskView[Snapshot]):
         return snapshot.questions.wordings, deciding_question(snapshot, position)
 
     def hypotheses(self, snapshot: Snapshot, question: int) -> list[str]:
-        return []  # TEMPORARY
+        return sampled_rules(snapshot, question)
 
     def word_weights(self, snapshot: Snapshot, field: Field, position: int) -> dict[str, float]:
         """By the first question that reads the column, once it has had a yes or a description."""

@@ -151,13 +151,13 @@ class Boxes:
 
     @cached_property
     def _hull(self) -> list[tuple[int, float, float]]:
-        return self._in_own_units(self.reach.max(axis=0) + 1e-9)
+        return self.in_own_units(self.reach.max(axis=0) + 1e-9)
 
     @cached_property
     def _core(self) -> list[tuple[int, float, float]]:
-        return self._in_own_units(self.reach.min(axis=0) - 1e-9)
+        return self.in_own_units(self.reach.min(axis=0) - 1e-9)
 
-    def _in_own_units(self, reach: Floats) -> list[tuple[int, float, float]]:
+    def in_own_units(self, reach: Floats) -> list[tuple[int, float, float]]:
         """The numeric columns that one box bounds, each with its edges."""
         bounds = []
         for column, (axis, origin) in enumerate(self.anchor.numbers):

@@ -1,17 +1,18 @@
 """FactVS as published: a kernel version space for each question, bisected together."""
 
+from collections.abc import Sequence
+
 from ....core.choosing import Pick
 from ....core.situation import Situation
 from ....engine.data.axes import CategoryAxis
 from ....engine.data.kernels import Kernel, Polynomial, Radial
 from ....engine.data.points import VECTOR_LENGTH, Points
-from ....engine.factvs import take
+from ....engine.factvs import split_scores, take
 from ....engine.optvs.cone import KernelSpace, Sampler
-from ....engine.selection.bisection import split_scores
 from ....engine.spaces.categories import CategorySpace
 from ....engine.spaces.protocol import VersionSpace
 from ....table import limits
-from ..strategy import Round
+from ..strategy import Part, Round, check, hunt, leftover, opening
 from .method import Method
 
 
@@ -38,11 +39,11 @@ class FactVS(Method):
     def glances(self, situation: Situation) -> bool:
         return situation.has_match
 
-    def pick(self, round: Round) -> Pick:
-        if not round.situation.has_match:  # the paper starts from one
-            return round.by_doubt()
+    def parts(self) -> Sequence[Part]:
+        """The paper starts from a match and has no stop, so the hunt before it and the checks after it are ours."""
+        return leftover, opening, hunt, check, self._bisection
+
+    def _bisection(self, round: Round) -> Pick:
         candidates = round.unseen(self.settings.options.candidates)
-        if not len(candidates):
-            return None, "informative"
         scores = split_scores(round.fit.model, take(self.rows, candidates), self.settings.loss)
         return round.rng.choice(candidates[scores == scores.max()]), "informative"

@@ -1,12 +1,12 @@
 """What every method does: fit the answers, choose the next row, and predict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 import numpy as np
 
-from ....core.choosing import Choice, Pick, Representatives, Want
+from ....core.choosing import Choice, Purpose, Representatives
 from ....core.options import Settings
 from ....core.situation import CurvePoint, Situation
 from ....engine.data.points import Points
@@ -19,7 +19,7 @@ from ....table import limits
 from ....table.questions import REST_WORDING, Questions
 from ....table.table import Table
 from ..snapshot import Snapshot
-from ..strategy import Round
+from ..strategy import EVIDENCE, WANTED, Part, Round
 
 NAMED_IN_VAIN = 0.3  # this and the next are the prior chances of no objection: benchmarks/reasons.py
 NOTHING_ELSE = 0.5
@@ -55,26 +55,28 @@ class Method(ABC):
         """A question's version space before any answer."""
 
     @abstractmethod
-    def pick(self, round: Round) -> Pick:
-        """The row to ask about when the user wants nothing in particular."""
+    def parts(self) -> Sequence[Part]:
+        """What chooses the row when the user wants nothing in particular."""
 
     def glances(self, situation: Situation) -> bool:
-        """Whether `pick` scores its own candidates, so that the round's sample can be small."""
+        """Whether the parts score their own candidates, so that the round's sample can be small."""
         return False
 
     def fit(self, situation: Situation, earlier: Fit) -> Fit:
         return learn(self.start.model, earlier, situation.answers, take(self.rows, situation.answers.positions))
 
-    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Want | None) -> Choice:
+    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
         rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
-        glance = self.glances(situation) and not want
+        glance = self.glances(situation) and want in (None, "batch")
         round = Round(
             self.rows, self.table.inside, self.representatives, situation, fit, pool, self.settings.loss, rng, glance
         )
-        return round.choice(round.by_doubt(want) if want else self.pick(round))
+        if want == "batch":
+            return round.choose([part for part in self.parts() if part not in EVIDENCE])
+        return round.choose(WANTED[want] if want else self.parts())
 
     def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
         """What predicts."""
-        return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve)
+        return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve, has_budget=self.has_budget)
