@@ -29,6 +29,6 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # Installing also builds the front end, with a Node that the installer fetches for the purpose.
-.venv/%-installed: pyproject.toml js/package.json $(wildcard js/*.ts js/*/*.ts js/*/*/*.ts js/styles/*.css) | $(BIN)/python
+.venv/%-installed: pyproject.toml js/package.json $(wildcard js/*.ts* js/[!nt]*/*.* js/transport/* js/pages/*/*) | $(BIN)/python
 	$(INSTALL) --quiet --editable ".[$*]"
 	touch $@

@@ -1,5 +1,6 @@
 """A widget in a page, as its user sees it."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +8,7 @@ from typing import Any
 
 from playwright.sync_api import Locator, Page, expect
 
-PATIENCE = 90_000  # milliseconds: a busy machine may take a minute to start a kernel or load plotly.js
+PATIENCE = 60_000  # milliseconds: a busy machine may take a minute to start a kernel or load plotly.js
 expect.set_options(timeout=PATIENCE)
 
 
@@ -24,10 +25,21 @@ class Widget:
         return self.root.get_by_role("button", name=name, exact=True)
 
     def cell(self, column: str) -> Locator:
-        return self.part("cell").filter(has=self.page.get_by_title(column, exact=True))
+        return self.root.locator(f".vsw-cell[data-column={json.dumps(column)}]")
+
+    @property
+    def panel(self) -> Locator:
+        return self.root.locator(".vsw-frame > [role=tabpanel]:not([hidden])")
+
+    def field(self, name: str) -> Locator:
+        return self.root.get_by_label(name, exact=True)
+
+    def pick(self, menu: str, item: str, number: int = 0) -> None:
+        self.root.get_by_role("button", name=f"{menu} ▾").nth(number).click()
+        self.root.locator(":popover-open").get_by_role("button", name=item, exact=True).click()
 
     def tab(self, name: str) -> None:
-        self.root.get_by_role("tab", name=name).click()
+        self.root.get_by_role("tab", name=name, exact=True).click()
 
     @property
     def position(self) -> int:
@@ -53,8 +65,8 @@ class Widget:
 
     def answer(self, *answers: bool) -> None:
         """By keyboard: flip the toggles that are wrong, and submit."""
-        groups = self.root.get_by_role("radiogroup").all()
-        shown = [[radio.is_checked() for radio in group.get_by_role("radio").all()] for group in groups]
+        toggles = [toggle.get_by_role("button").all() for toggle in self.part("toggle").all()]
+        shown = [[button.get_attribute("aria-pressed") == "true" for button in buttons] for buttons in toggles]
         flips = [
             (0 if yes else 1) if answer else (0 if no else 2 - yes)
             for answer, (yes, no, _) in zip(answers, shown, strict=True)

@@ -10,6 +10,7 @@ from .handover.drift import DriftWarning
 from .handover.explanation import Explanation
 from .handover.rules.rule import Rule
 from .hosts.labeler import Labeler, label
+from .hosts.server import Server, serve
 from .journal.lines import JournalError
 from .representatives import da2
 from .session import Session, read_labels
@@ -42,12 +43,14 @@ __all__ = [
     "Progress",
     "Query",
     "Rule",
+    "Server",
     "Session",
     "da2",
     "datasets",
     "label",
     "load",
     "read_labels",
+    "serve",
     "simulate",
 ]
 

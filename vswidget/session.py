@@ -27,6 +27,7 @@ from .core.options import MethodName, Options, Settings
 from .core.placing import ROW_COLUMN, ticket
 from .core.query import Query, position_of
 from .core.saved_labels import jobs_frame, read_saved
+from .core.shared_model import SharedModel
 from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss
 from .handover.classifier import Classifier
@@ -253,7 +254,7 @@ class Session:
     @foreground
     def row(self, index: Hashable = None, *, position: int | None = None) -> Query:
         """Any row, by index label or by position."""
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.recent()
         if (index is None) == (position is None):
             raise TypeError("Give either an index label or position=.")
         if position is not None and not -len(job.table) <= whole_number("position", position, -(2**63)) < len(
@@ -519,12 +520,15 @@ class Session:
         self._priority, self._audited = Priority(), set[str]()
 
     def _for(self, who: str) -> Self:
-        """Another person's session on the same job, which shares this one's table and journal."""
-        other, call = object.__new__(type(self)), self._opened.call
-        other._begin(
-            OpenJob(self._opened.workspace, dataclasses.replace(call, given={**call.given, "who": who}, questions=None))
-        )
-        other._saving = self._saving
+        """Another person's session on the same job, which shares this one's table, journal and model."""
+        with self._opened.writing(durable=False) as writer:  # so that the others need no set-up of their own
+            writer.add(Dismiss, notices=[])
+        call, workspace = self._opened.call, self._opened.workspace
+        follower = dataclasses.replace(call, questions=None)
+        self._learner.shared = self._learner.shared or SharedModel(Learner(OpenJob(workspace, follower)).fitted)
+        other = object.__new__(type(self))
+        other._begin(OpenJob(workspace, dataclasses.replace(follower, given={**call.given, "who": who})))
+        other._saving, other._learner.shared = self._saving, self._learner.shared
         return other
 
     @property

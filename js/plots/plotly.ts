@@ -9,7 +9,15 @@ export interface Plotly {
 
 const shared = globalThis as { vswidgetPlotly?: Promise<Plotly>; Plotly?: unknown };
 
+let ownWay: (() => Promise<Plotly>) | undefined;
+
+/** For a host that does not get it from a kernel. */
+export function loadPlotlyWith(load: () => Promise<Plotly>): void {
+  ownWay = load;
+}
+
 export async function loadPlotly(kernel: Kernel): Promise<Plotly | undefined> {
+  shared.vswidgetPlotly ??= ownWay?.();
   if (!shared.vswidgetPlotly) {
     // Only the import is shared: a request to one widget's kernel may never be answered.
     const zipped = (await kernel.request("plotly")).buffers?.[0];

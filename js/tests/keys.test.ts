@@ -1,6 +1,6 @@
 import { equal } from "node:assert/strict";
 import { test } from "node:test";
-import { belongsToHost, keyOf } from "../ui/keys";
+import { belongsToHost, keyOf } from "../parts/keys";
 
 const press = (key: string, more = {}) => ({
   key,

@@ -1,101 +1,78 @@
-/** The one copy of what is on screen, and the only way to change it. */
+/** The screen that Python last sent, and the requests that change it or read more. */
 
-import { pause } from "../ui/dom";
-import type { Kernel } from "./kernel";
-import type { Actions, Layout, Reads, Reply, Screen } from "./protocol";
-
-/** Milliseconds before asking again for work in the background: about what the quickest of it takes. */
-const POLL = 50;
+import type { Actions, Reads, Screen } from "../messages";
+import type { Kernel, Reply } from "./kernel";
 
 export interface Status {
+  screen?: Screen;
+  /** An action is on its way. No other is taken meanwhile, as it would be meant for a screen that is gone. */
   busy: boolean;
   silent: boolean;
-  unsaved: boolean;
   error: string;
+  /** The last action may not have been saved. */
+  unsaved: boolean;
 }
 
+/** Milliseconds between asking again for work that runs in the background, at first and at most. */
+const POLLING = [20, 400] as const;
+
 export class Store {
-  screen: Screen | null = null;
-  layout: Layout | null = null;
-  readonly status: Status = { busy: false, silent: false, unsaved: false, error: "" };
-  readonly onscreen: ((screen: Screen, layout: Layout) => void)[] = [];
-  readonly onstatus: ((status: Status) => void)[] = [];
-  private readonly latest = new Map<string, object>();
+  status: Status = { busy: false, silent: false, error: "", unsaved: false };
+  onchange = (_status: Status) => {};
   private refreshing = false;
   private outdated = false;
 
-  constructor(
-    readonly kernel: Kernel,
-    readonly signal: AbortSignal,
-    /** Runs each showing of a new screen. */
-    private readonly around = (change: () => void) => change(),
-  ) {
+  constructor(readonly kernel: Kernel) {
+    kernel.onsilence = () => this.set({ silent: true });
     kernel.onmessage = (reply) => this.receive(reply);
-    kernel.onsilence = () => this.report({ silent: true });
-    kernel.ondisconnect = () => {
-      this.report({ silent: true });
-      // The same event announces a reconnection. If that is what it was, this gets an answer.
-      void kernel.request("screen");
-    };
   }
 
-  async refresh(): Promise<void> {
-    this.outdated = true;
-    if (this.refreshing) return;
-    this.refreshing = true;
-    while (this.outdated) {
-      this.outdated = false;
-      const reply = await this.kernel.request("screen", {}, { edition: this.screen?.edition });
-      if (reply.error) this.report({ error: reply.error });
-    }
-    this.refreshing = false;
-  }
-
-  /** One action at a time, tagged with the screen that it was meant for. True if it was carried out. */
+  /** Resolves to whether it was done. */
   async act<Kind extends keyof Actions>(kind: Kind, parameters: Actions[Kind]): Promise<boolean> {
-    if (!this.screen || this.status.busy || this.status.silent) return false;
-    this.latest.clear();
-    this.report({ busy: true });
-    const { stamp, edition } = this.screen;
-    const reply = await this.kernel.request(kind, parameters, { stamp, edition });
-    this.report({ busy: false, error: reply.error ?? "", unsaved: reply.unsaved ?? false });
-    return reply.error === undefined;
+    const { busy, silent, screen } = this.status;
+    if (busy || silent || !screen) return false;
+    this.set({ busy: true });
+    const { error = "", unsaved, lost } = await this.kernel.request(kind, parameters, screen.stamp);
+    this.set({ busy: false, error, unsaved: Boolean(unsaved || lost) });
+    if (this.outdated) void this.refresh();
+    return !error && !lost;
   }
 
-  /** Undefined if it failed or a newer read of the same kind overtook it. The kernel says null for "not yet". */
-  async read<Kind extends keyof Reads>(kind: Kind, parameters: Reads[Kind][0], fail?: (error: string) => void) {
-    this.latest.set(kind, parameters);
-    const wanted = () => this.latest.get(kind) === parameters && !this.signal.aborted;
-    for (let tries = 1; wanted(); tries++) {
-      const reply = await this.kernel.request(kind, parameters);
-      if (!wanted()) break;
-      if (reply.error) (fail ?? ((error) => this.report({ error })))(reply.error);
-      if (reply.result !== null) return reply.result as Reads[Kind][1] | undefined;
-      await pause(Math.min(POLL * Math.sqrt(tries), 10 * POLL));
+  /** Asks again while the result is being worked out. Resolves to nothing if it is no longer wanted. */
+  async read<Kind extends keyof Reads>(
+    kind: Kind,
+    parameters: Reads[Kind]["arguments"],
+    wanted = () => true,
+  ): Promise<NonNullable<Reads[Kind]["result"]> | undefined> {
+    for (let wait: number = POLLING[0]; wanted(); wait = Math.min(1.5 * wait, POLLING[1])) {
+      const { result, error, lost } = await this.kernel.request(kind, parameters);
+      if (lost || !wanted()) break;
+      if (error) throw new Error(error);
+      if (result !== null) return result as NonNullable<Reads[Kind]["result"]>;
+      await new Promise((resolve) => setTimeout(resolve, wait));
     }
     return undefined;
   }
 
-  report(change: Partial<Status>): void {
-    Object.assign(this.status, change);
-    for (const listener of this.onstatus) listener(this.status);
+  async refresh(): Promise<void> {
+    this.outdated = this.refreshing || this.status.busy;
+    if (this.outdated) return;
+    this.refreshing = true;
+    const { error } = await this.kernel.request("screen");
+    this.refreshing = false;
+    if (error) this.set({ error });
+    if (this.outdated) await this.refresh();
   }
 
-  private receive(reply: Reply): void {
-    if (this.status.silent) this.report({ silent: false });
-    const screen = reply.screen;
-    const lacksLayout = screen && !screen.layout && screen.edition !== this.screen?.edition;
-    if (reply.changed || lacksLayout) void this.refresh();
-    if (!screen || lacksLayout) return;
-    if (screen.edition !== this.screen?.edition) this.layout = screen.layout;
-    this.screen = screen;
-    this.around(() => {
-      for (const listener of this.onscreen) listener(screen, this.layout as Layout);
-    });
+  set(change: Partial<Status>): void {
+    this.status = { ...this.status, ...change };
+    this.onchange(this.status);
   }
-}
 
-/** Runs `action` after the browser has painted, so that it cannot hold up what is already in the page. */
-export function afterPaint(action: () => void): void {
-  requestAnimationFrame(() => setTimeout(action));
+  private receive({ result, changed }: Reply): void {
+    const isScreen = typeof result === "object" && result !== null && "stamp" in result;
+    if (isScreen) this.set({ screen: result as Screen, silent: false });
+    else if (this.status.silent) this.set({ silent: false });
+    if (changed) void this.refresh();
+  }
 }

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import sync_playwright
 
+import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import CHROMIUM_FLAGS, find_chromium
-from scripts.serve import serve_page
 
 NO_BROWSER = "No browser was found. Run `apt install chromium`, or set CHROMIUM to a Chrome-like browser's path."
 
@@ -26,22 +26,25 @@ def browser(playwright):
 
 @pytest.fixture
 def page(browser):
-    """As large as JupyterLab's output area in a window of 1366 x 680 with the file browser open."""
-    page = browser.new_page(viewport={"width": 940, "height": 680})
+    """As large as the widget in JupyterLab, in a window of 1366 x 680 with the file browser open."""
+    page = browser.new_page(viewport={"width": 940, "height": 552})
     yield page
     page.close()
 
 
 @pytest.fixture
 def show(page):
-    """Puts a labeler on the page, with no Jupyter. An uncaught error in the page fails the test."""
+    """Serves a session to the page. An uncaught error in the page fails the test."""
     errors = []
     page.on("pageerror", errors.append)
     with ExitStack() as servers:
 
-        def show(labeler, plots=False):
-            page.goto(servers.enter_context(serve_page(labeler, plots)))
+        def show(session, plots=False, **options):
+            if not plots:  # plotly.js takes a second to load
+                page.route("**/plotly.js*", lambda route: route.abort())
+            page.goto(servers.enter_context(vs.serve(session, **options)).url)
             return Widget(page)
 
         yield show
+        page.goto("about:blank")
         assert errors == []

@@ -15,7 +15,7 @@ RANK = 10  # of looking ahead: after everything that the user can see
 @action("answer", guests=True)
 def answer(page: Page, position: int, said: Said) -> None:
     given, audit = page.view.given(page.job, said), page.auditing
-    query = page.session.row(position=position)
+    query = page.row(position)
     if audit is not None and page.opened is None and query == audit.ask():
         audit.answer(query, given, note=said.get("note"))
     else:
@@ -27,15 +27,15 @@ def answer(page: Page, position: int, said: Said) -> None:
 def answer_many(page: Page, rows: list[tuple[int, Said]]) -> None:
     limits.check(len(rows), limits.MAX_BATCH, "rows in one step", "Narrow the search.")
     job = page.job
-    page.session.answer_many([(page.session.row(position=at), job.task.view.given(job, said)) for at, said in rows])
+    page.session.answer_many([(page.row(at), job.task.view.given(job, said)) for at, said in rows])
     _answered(page, [position for position, _ in rows])
 
 
 @read("consider", guests=True)
 def consider(page: Page, position: int, said: Said) -> str:
     """The label that the card's answers come to. What the user is likely to send next is fitted meanwhile."""
-    job, snapshot = page.fitted()
-    if page.auditing is None:
+    job, snapshot = page.recent()
+    if page.auditing is None and len(job.saved.on_screen) < 2 and page.is_owner:  # or a colleague's answer comes first
         likely = job.task.view.likely(job, snapshot, page.session.row(position=position), said)
         for rank, guess in enumerate(likely, RANK):
             key = position, json.dumps(guess, sort_keys=True)
@@ -45,7 +45,7 @@ def consider(page: Page, position: int, said: Said) -> str:
 
 @action("skip", guests=True)
 def skip(page: Page, position: int) -> None:
-    page.session.skip(page.session.row(position=position))
+    page.session.skip(page.row(position))
     page.opened = None
 
 
@@ -63,7 +63,7 @@ def redo(page: Page) -> None:
 
 @action("open", guests=True)
 def open_row(page: Page, position: int | None) -> None:
-    page.opened = None if position is None else page.session.row(position=position).position
+    page.opened = None if position is None else page.row(position).position
 
 
 @action("want", guests=True)

@@ -51,7 +51,7 @@ class Row(TypedDict):
 
 
 def row(page: Page, query: Query) -> Row:
-    (job, snapshot), position, blind = page.fitted(), query.position, query.reason in BLIND
+    (job, snapshot), position, blind = page.recent(), query.position, query.reason in BLIND
     table, view, columns = job.table, job.task.view, _columns(page, job)
     shown = [shown_cell(table, field, position) for field in job.prepared.shown[:MAX_SHOWN]]
     titles = [cell for cell in shown[:2] if _is_title(cell)]

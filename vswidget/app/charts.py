@@ -59,7 +59,7 @@ class Place(TypedDict):
     share: float
 
 
-@background("plots", rank=0, guests=True)
+@background("plots", rank=0)
 def plots(
     page: Page,
     position: int | None,
@@ -92,7 +92,7 @@ def plots(
     }
 
 
-@read("preview", guests=True)
+@read("preview")
 def preview(page: Page, position: int) -> Preview:
     job = page.job
     table, fields = job.table, listed_fields(job)
@@ -101,7 +101,7 @@ def preview(page: Page, position: int) -> Preview:
     return {"name": row_name(table, position), "text": "\n".join(cells), "picture": picture}
 
 
-@action("open nearest", guests=True)
+@action("open nearest")
 def open_nearest(page: Page, point: list[Place]) -> None:
     job = page.job
     distances = np.where(job.table.admits, 0, np.inf)

@@ -47,7 +47,7 @@ class History(TypedDict):
 @background("history", guests=True)
 def history(page: Page, show: str, text: str, first: int) -> History:
     job = page.job
-    is_team, suspects = len(job.tally.people) > 1 and page.is_owner, _suspects(page)
+    is_team, suspects = len(job.tally.people) > 1 and page.is_owner, _suspects(page) if page.is_owner else {}
     rows = [row for row in _recent(job) if row not in job.answered or may_see(page, job, job.answered[row])]
     groups = _by_label(job, rows) | {"Possible slips": list(filter(set(rows).__contains__, suspects))}
     if is_team:
@@ -69,7 +69,7 @@ def history(page: Page, show: str, text: str, first: int) -> History:
 def settle(page: Page, position: int, person: str) -> None:
     job = page.job
     said = job.task.view.said(job, job.answered[position].opinions[person])
-    page.session.settle(page.session.row(position=position), job.task.view.given(job, said | {"because": []}))
+    page.session.settle(page.row(position), job.task.view.given(job, said | {"because": []}))
 
 
 def _recent(job: Job) -> list[int]:

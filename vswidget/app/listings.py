@@ -127,7 +127,7 @@ def find(page: Page, text: str, filters: list[Filter], first: int, every: bool) 
 @background("sure rows", rank=0, guests=True)
 def sure_rows(page: Page, option: str | None) -> SureRows:
     """Random unseen rows of one label, so that an exception stands out."""
-    job, snapshot = page.fitted()
+    job, snapshot = page.recent()
     sure = job.task.view.sure_rows(job, snapshot)
     chosen = option if option in sure else next(iter(sure), None)
     rows = job.table.inside[:0] if chosen is None else sure[chosen][:PAGE]

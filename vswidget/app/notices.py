@@ -23,7 +23,7 @@ _BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": 
 def notices(page: Page) -> list[Notice]:
     """Those that ask for attention, the most pressing first. How the columns were read is in the menu."""
     job, found = page.job, [*meaning.progress(page)]
-    if page.last_answered is not None and (text := job.task.view.warning(*page.fitted(), page.last_answered)):
+    if page.last_answered is not None and (text := job.task.view.warning(*page.recent(), page.last_answered)):
         found.append({"text": text, "offers": [], "dismissible": True})
     for notice in page.notices() if page.is_owner else ():
         what = notice.offer[0] if notice.offer else None

@@ -4,18 +4,14 @@ The page changes a session only through the public methods that a program uses. 
 the fitted model, which never change; this is the one file that reaches for them.
 """
 
-import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager, suppress
-from pathlib import Path
+from contextlib import AbstractContextManager, contextmanager
 from secrets import randbelow
 from typing import Any
 
 import pandas as pd
-from platformdirs import user_state_path
 
 from ..core import steps
 from ..core.audit import BaseAudit
@@ -28,6 +24,7 @@ from ..journal.lines import encode_all
 from ..session import Session
 from .background import Background
 from .call import Call
+from .remembered import recall
 
 
 class Page:
@@ -54,14 +51,16 @@ class Page:
         self.is_new = True
         """Nothing has been answered since the job was opened."""
         self._changed, self._lock, self._actor = changed, threading.RLock(), list[int]()
-        if is_owner and not self.job.who and (name := _remembered_name(session.path)):
+        self._owner: Page | None = None
+        if is_owner and not self.job.who and (name := recall("name", session.path)):
             session.configure(who=name)
         session._opened.workspace.watchers.add(self)
 
-    @classmethod
-    def for_person(cls, session: Session, who: str, changed: Callable[[], None]) -> "Page":
-        """A guest's, on the same table and journal."""
-        return cls(session._for(who), changed, is_owner=False)
+    def for_guest(self, who: str, changed: Callable[[], None]) -> "Page":
+        """On the same table, journal and model."""
+        guest = Page(self.session._for(who), changed, self.render, is_owner=False)
+        guest._owner = self
+        return guest
 
     @property
     def job(self) -> Job:
@@ -77,6 +76,17 @@ class Page:
 
     def fitted(self, steps: int | None = None) -> tuple[Job, Any]:
         return self.session._learner.fitted(steps)
+
+    def recent(self) -> tuple[Job, Any]:
+        """At a server with guests, the model may lack the last few answers."""
+        return self.session._learner.recent()
+
+    def row(self, position: int) -> Query:
+        """Without the model's guesses, so that nothing waits for a fit."""
+        table = self.job.table
+        if not 0 <= position < len(table):
+            raise ValueError(f"The table has no row at position {position}.")
+        return Query(position, "chosen", table, None)
 
     def notices(self) -> list[Notice]:
         return self.session._notices.current()
@@ -106,12 +116,11 @@ class Page:
         """`path=` and `name=`, as they were given."""
         return self.session._saving
 
-    def remember_name(self) -> None:
-        """A name that was typed here is this person's next time too, though the cell does not give it."""
-        if place := _name_file(self.session.path):
-            with suppress(OSError):
-                place.parent.mkdir(0o700, parents=True, exist_ok=True)
-                place.write_text(self.job.settings.who, "utf-8")
+    def follow_owner(self) -> None:
+        """Guests work on whichever job the owner has open."""
+        if self._owner and (id := self._owner.job.id) != self.job.id and id in self.job.state.jobs:
+            self.session.open_job(id)
+            self.arrive()
 
     def query(self) -> Query | None:
         """A row that the user opened, else the audit's, else the model's."""
@@ -146,14 +155,3 @@ class Page:
     def session_changed(self) -> None:
         if threading.get_ident() not in self._actor:  # an action's reply carries the new screen
             self._changed()
-
-
-def _name_file(journal: Path | None) -> Path | None:
-    folder = Path(os.environ.get("VSWIDGET_CACHE") or user_state_path("vswidget"))
-    return journal and folder / "names" / hashlib.sha256(os.fsencode(journal)).hexdigest()[:32]
-
-
-def _remembered_name(journal: Path | None) -> str:
-    with suppress(OSError):
-        return place.read_text("utf-8") if (place := _name_file(journal)) else ""
-    return ""

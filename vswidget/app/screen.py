@@ -52,6 +52,7 @@ class Summary(TypedDict):
 @read("screen", guests=True)
 def screen(page: Page) -> Screen:
     with page.acting():
+        page.follow_owner()
         first = question_first(page)
         query = None if first else page.query()
         job = page.job
@@ -76,7 +77,7 @@ def screen(page: Page) -> Screen:
         }
 
 
-@background("summary", rank=1, guests=True)
+@background("summary", rank=1)
 def summary(page: Page) -> Summary:
     progress, view = page.session.progress(), page.view
     offers = {"limited": [_AUDIT], "exact": [_RESULTS]}.get(progress.state, [])
@@ -85,7 +86,7 @@ def summary(page: Page) -> Summary:
         "state": progress.state,
         "caption": view.states[progress.state],
         "advice": progress.advice,
-        "offers": offers if page.is_owner and page.auditing is None else [],
+        "offers": offers if page.auditing is None else [],
     }
 
 

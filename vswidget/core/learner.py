@@ -13,6 +13,7 @@ from .colleagues import held_by_others, overlap
 from .fits import Fits
 from .job import Job
 from .open_job import OpenJob
+from .shared_model import SharedModel
 from .situation import Situation
 
 AGAIN = ("second look", "overlap")
@@ -24,6 +25,8 @@ class Learner:
         self.lock, self._opened = threading.RLock(), opened
         self._job = opened.now()
         self._fits = Fits(self._job.method)
+        self.shared: SharedModel | None = None
+        """The model that rows are chosen by, if several people work in this process."""
         self._snapshot: Any = None
         self._choice: Choice | None = None
         self._last = Choice(None, "opening")
@@ -40,13 +43,21 @@ class Learner:
             self._snapshot = self._snapshot or self._fit(job, job.situation, len(job.saved.active))
             return job, self._snapshot
 
+    def recent(self) -> tuple[Job, Any]:
+        """As `fitted`, but a shared model may lack the last few answers."""
+        if self.shared is None:
+            return self.fitted()
+        job = self._opened.now()
+        return job, self.shared.recent(job)
+
     def snapshot(self) -> Any:
         return self.fitted()[1]
 
     def choose(self, want: Want | None = None) -> tuple[Choice, Any]:
         """The row to show. It stays the same until it is answered or something else is wanted."""
         with self.lock:
-            job, snapshot = self.fitted()
+            job, snapshot = self.recent()
+            self._follow()
             if want or self._choice is None:
                 choice = None if want else _remembered(job)
                 while choice is None or not (choice.position is None or self._claim(choice, job, snapshot)):
@@ -111,6 +122,9 @@ class Learner:
         if shared is not None:
             return Choice(shared, "overlap")
         situation = job.situation.avoiding(held)
+        if snapshot.situation is not job.situation:  # a shared model's, whose second looks are for someone else
+            settled = np.ones_like(snapshot.situation.settled)
+            situation = replace(snapshot.situation, settled=settled).avoiding([*job.situation.barred, *held])
         choice = None if want else self._ahead.get(situation.key)
         choice = choice or job.method.choose(situation, snapshot.fit, self._last.pool, want)
         left = [row for row in np.setdiff1d(held, job.situation.barred).astype(int).tolist() if job.table.admits[row]]

@@ -7,6 +7,7 @@ from ...core.job import Job
 from ...tasks import TASKS
 from .. import meaning
 from ..page import Page
+from ..remembered import remember
 from ..routes import action, read
 from .classes import class_sources
 from .draft import Draft, arguments, changes, drafted, has_questions, task_id, task_of
@@ -105,7 +106,7 @@ def apply(page: Page, base: Draft, draft: Draft) -> None:
         edited = [item for item in draft["classes"] if item not in base["classes"]]
         page.session.edit_classes(class_sources(job.labels.classes, edited))
     if "who" in changed:
-        page.remember_name()
+        remember("name", page.session.path, page.job.settings.who)
     if page.job.id != job.id:
         page.arrive()
         page.is_new = False  # Set-up has said that this is another job

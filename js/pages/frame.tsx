@@ -1,0 +1,145 @@
+/** The whole page: the tabs, the notices above them and the advice below. */
+
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { Card } from "../label/card";
+import { Button, classes, Popover, Problem, Scroll } from "../parts/controls";
+import { NoticeLine, Offers } from "../parts/offers";
+import { Tabs } from "../parts/tabs";
+import { Charts } from "../plots/charts";
+import { type App, AppContext, useApp, useRead } from "../transport/context";
+import type { Status, Store } from "../transport/store";
+import { Find } from "./find";
+import { Header } from "./header";
+import { History } from "./history";
+import { Results } from "./results";
+import { Setup } from "./setup";
+import { Why } from "./why";
+
+function Label() {
+  const { guidelines, is_owner } = useApp().screen;
+  return (
+    <div class={classes("label", !is_owner && "of-guest")}>
+      <Card />
+      <div class="vsw-beside">
+        {guidelines && (
+          <Scroll label="Guidelines" look="guidelines">
+            {guidelines}
+          </Scroll>
+        )}
+        {is_owner && <Charts />}
+      </div>
+    </div>
+  );
+}
+
+/** One line at most, so that the card keeps its place. */
+function Notices({ status, silence }: { status: Status; silence: string }) {
+  const { store, screen } = useApp();
+  const [first, ...others] = screen.notices;
+  if (status.silent || status.error) {
+    return (
+      <div class="vsw-line vsw-notice vsw-error" role="alert">
+        <span class="vsw-grow">{status.silent ? silence : status.error}</span>
+        {!status.silent && (
+          <Button look="quiet" label="Dismiss" onPress={() => store.set({ error: "" })}>
+            ×
+          </Button>
+        )}
+      </div>
+    );
+  }
+  if (!first) return null;
+  return (
+    <div class="vsw-line vsw-notice" role="status">
+      <NoticeLine notice={first} look="grow" />
+      {others.length > 0 && (
+        <Popover text={`${others.length} more ▾`} look="quiet">
+          {(close) =>
+            others.map((notice) => <NoticeLine key={notice.text} notice={notice} look="entry" onTaken={close} />)
+          }
+        </Popover>
+      )}
+    </div>
+  );
+}
+
+interface JobProps {
+  status: Status;
+  silence: string;
+  tab: string;
+}
+
+/** Keyed by the job, so that nothing of one is left on screen for the next. */
+function Job({ status, silence, tab }: JobProps) {
+  const { screen, openTab } = useApp();
+  const { value: summary, fresh } = useRead("summary", screen.is_owner ? {} : null);
+  const owners = screen.is_owner && { Results: <Results />, "Set-up": <Setup /> };
+  return (
+    <>
+      <Tabs
+        label="Pages"
+        panels={{ Label: <Label />, History: <History />, Find: <Find />, ...owners }}
+        open={tab}
+        onOpen={openTab}
+        beside={<Header summary={summary} unsaved={status.unsaved} />}
+        below={<Notices status={status} silence={silence} />}
+      />
+      <div class="vsw-line vsw-advice" aria-busy={!fresh} hidden={!screen.is_owner}>
+        {summary && (
+          <>
+            <b class={classes("state", summary.state)}>{summary.caption}</b>
+            <span class="vsw-grow">{summary.advice}</span>
+            <Offers offers={summary.offers} />
+          </>
+        )}
+      </div>
+    </>
+  );
+}
+
+interface FrameProps {
+  store: Store;
+  root: HTMLElement;
+  theme: string;
+  /** What to say when Python does not answer. */
+  silence: string;
+}
+
+export function Frame({ store, root, theme, silence }: FrameProps) {
+  const [status, setStatus] = useState(store.status);
+  const [tab, setTab] = useState("Label");
+  const [explained, setExplained] = useState<{ position: number; threshold: number | null }>();
+  useEffect(() => {
+    store.onchange = setStatus;
+    void store.refresh();
+  }, []);
+  const { screen, busy } = status;
+  useLayoutEffect(() => {
+    root.ariaBusy = String(busy);
+    if (screen && !busy) root.dataset.stamp = String(screen.stamp);
+  });
+  if (!screen) return <Problem text={status.silent ? silence : status.error} />;
+
+  const focusCard = () => root.focus({ preventScroll: true });
+  const app: App = {
+    store,
+    screen,
+    busy,
+    theme,
+    focusCard,
+    openTab(name) {
+      setTab(name);
+      setExplained(undefined);
+      if (name === "Label") focusCard();
+    },
+    explain: (position, threshold = null) => setExplained({ position, threshold }),
+  };
+  return (
+    <AppContext.Provider value={app}>
+      <div class="vsw-frame">
+        <Job key={screen.job} status={status} silence={silence} tab={tab} />
+        {explained && <Why key={explained.position} {...explained} onClose={() => setExplained(undefined)} />}
+      </div>
+    </AppContext.Provider>
+  );
+}

@@ -1,0 +1,142 @@
+/** What the session has found: its rows, its rule, its files and its audits. */
+
+import { useState } from "preact/hooks";
+import { Button, count, Help, Measures, Problem, Scroll, Select, Swatch } from "../parts/controls";
+import { Pager, RowActions, Table } from "../parts/table";
+import { Tabs } from "../parts/tabs";
+import { useApp, useRead } from "../transport/context";
+import { Files } from "./files";
+
+const THRESHOLD =
+  "A row counts as a match when its chance is above this. A lower one finds more matches, and lets in more wrong rows. The list and the files follow it.";
+
+function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshold(threshold: number | null): void }) {
+  const [place, setPlace] = useState<{ group?: string; first: number }>({ first: 0 });
+  const overview = useRead("overview", { threshold }, { delay: 40 });
+  const { groups = [], measures = [], threshold: inForce = null } = overview.value ?? {};
+  const group = (groups.find(({ id }) => id === place.group) ?? groups[0])?.id;
+  const rows = useRead("rows", group === undefined ? null : { group, threshold, first: place.first }, { delay: 40 });
+  const percent = Math.round(100 * (threshold ?? inForce ?? 0));
+  return (
+    <div class="vsw-split">
+      <Scroll label="Summary" look="stack">
+        <Measures measures={measures} />
+        {inForce !== null && (
+          <div>
+            Call it a match above <b>{percent}%</b> <Help about="threshold" text={THRESHOLD} />
+            <div class="vsw-line">
+              <input
+                class="vsw-grow"
+                type="range"
+                aria-label="Threshold"
+                min={1}
+                max={99}
+                value={percent}
+                onInput={(event) => onThreshold(event.currentTarget.valueAsNumber / 100)}
+              />
+              <Button look="quiet" disabled={threshold === null} onPress={() => onThreshold(null)}>
+                Automatic
+              </Button>
+            </div>
+          </div>
+        )}
+        <div class="vsw-menu">
+          {groups.map(({ id, name, colour, detail }) => (
+            <Button key={id} look="quiet" pressed={id === group} onPress={() => setPlace({ group: id, first: 0 })}>
+              <Swatch colour={colour} />
+              <span>
+                {name} <small class="vsw-muted">{detail}</small>
+              </span>
+            </Button>
+          ))}
+        </div>
+      </Scroll>
+      <div class="vsw-column" aria-busy={!rows.fresh}>
+        <Problem text={overview.error ?? rows.error} />
+        {rows.value && <Table listing={rows.value} actions={(row) => <RowActions row={row} threshold={threshold} />} />}
+        {rows.value && <Pager listing={rows.value} onMove={(first) => setPlace({ group, first })} />}
+      </div>
+    </div>
+  );
+}
+
+function Rule() {
+  const [form, setForm] = useState("Readable");
+  const { value, error, fresh } = useRead("rule", {});
+  const wording = value?.forms[form] ?? value?.forms.Readable;
+  return (
+    <Scroll label="The rule" look="stack">
+      <Problem text={error} />
+      {!value && !error && <p class="vsw-empty">Looking for a short rule…</p>}
+      {value && wording && (
+        <div class="vsw-stack" aria-busy={!fresh}>
+          <div class="vsw-line">
+            <Select
+              label="Write it as"
+              value={form}
+              options={Object.keys(value.forms).map((name) => [name, name])}
+              onChange={setForm}
+            />
+            <Button disabled={wording.failed} onPress={() => navigator.clipboard.writeText(wording.text)}>
+              Copy
+            </Button>
+            <span class={value.faithful ? "vsw-muted" : "vsw-alarm"}>{value.agreement}</span>
+          </div>
+          {wording.failed ? <Problem text={wording.text} /> : <pre class="vsw-rule">{wording.text}</pre>}
+        </div>
+      )}
+    </Scroll>
+  );
+}
+
+function Audits() {
+  const { store, openTab } = useApp();
+  const { value = [], error } = useRead("audits", {});
+  const toCard = (done: boolean) => done && openTab("Label");
+  return (
+    <Scroll label="Audits" look="stack">
+      <div class="vsw-line">
+        <p class="vsw-grow">
+          To measure how good the labels are, label 40 random rows without seeing the model's guess.
+        </p>
+        <Button look="primary" onPress={() => store.act("audit", { on: true }).then(toCard)}>
+          Start an audit
+        </Button>
+      </div>
+      <Problem text={error} />
+      {value.map(({ text, measures, remaining, more }, number) => (
+        <div key={number} class="vsw-box">
+          <Measures measures={measures} />
+          <div class="vsw-line">
+            <span class="vsw-muted vsw-grow">{text}</span>
+            {(remaining && !number ? [0] : more).map((rows) => (
+              <Button
+                key={rows}
+                title="More rows narrow the ranges"
+                onPress={() => store.act("extend audit", { rows }).then(toCard)}
+              >
+                {rows ? `Add ${count(rows, "row")}` : "Go on with it"}
+              </Button>
+            ))}
+          </div>
+        </div>
+      ))}
+    </Scroll>
+  );
+}
+
+export function Results() {
+  const [part, setPart] = useState("Rows");
+  const [threshold, setThreshold] = useState<number | null>(null);
+  const parts = {
+    Rows: <Rows threshold={threshold} onThreshold={setThreshold} />,
+    Rule: <Rule />,
+    Files: (
+      <Scroll label="Files" look="stack">
+        <Files threshold={threshold} />
+      </Scroll>
+    ),
+    Audit: <Audits />,
+  };
+  return <Tabs label="Results" look="inner" panels={parts} open={part} onOpen={setPart} />;
+}

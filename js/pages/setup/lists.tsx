@@ -1,0 +1,185 @@
+/** Editing the questions, and the classes or tags. */
+
+import type { Draft, DraftClass, DraftQuestion } from "../../messages";
+import { Button, Check, Field, Menu, Select } from "../../parts/controls";
+import { useApp } from "../../transport/context";
+
+export interface Part {
+  draft: Draft;
+  /** The draft before this user's edits. */
+  base: Draft;
+  edit(change: Partial<Draft>): void;
+  columns: string[];
+}
+
+const changed = <Item,>(items: Item[], place: number, change: Partial<Item>) =>
+  items.map((item, number) => (number === place ? { ...item, ...change } : item));
+const union = (first: string[], second: string[]) => [...new Set([...first, ...second])];
+
+export function ColumnChips(props: { chosen: string[]; columns: string[]; onChange(chosen: string[]): void }) {
+  const { chosen, columns, onChange } = props;
+  const unused = columns.filter((name) => !chosen.includes(name));
+  return (
+    <div class="vsw-line">
+      {chosen.map((name) => (
+        <Button
+          key={name}
+          look="chip"
+          label={`Remove ${name}`}
+          onPress={() => onChange(chosen.filter((it) => it !== name))}
+        >
+          {name} ×
+        </Button>
+      ))}
+      <Menu
+        text="Add a column"
+        items={unused.map((name) => [name, name])}
+        onPick={(name) => onChange([...chosen, name])}
+      />
+    </div>
+  );
+}
+
+export function Questions({ draft, base, edit, columns, wordings }: Part & { wordings: string[] }) {
+  const { store, screen, openTab } = useApp();
+  const { questions, pointing } = draft;
+  const set = (questions: DraftQuestion[]) => edit({ questions });
+  const blank: DraftQuestion = {
+    wording: "",
+    automatic: true,
+    continues: [],
+    keeps: true,
+    columns: [],
+    must_fail: false,
+  };
+  const merge = (from: number, into: number) => {
+    const [first, second] = [questions[into], questions[from]] as [DraftQuestion, DraftQuestion];
+    const both = { columns: union(first.columns, second.columns), continues: union(first.continues, second.continues) };
+    set(changed(questions, into, both).filter((_, number) => number !== from));
+  };
+  const logics: Array<[string, string]> = [
+    ["all", "A match passes every question"],
+    ["any", "A match passes any question"],
+  ];
+  if (base.combine === "custom") logics.push(["custom", "The logic set in Python"]);
+
+  return (
+    <>
+      <Select
+        label="How you answer"
+        value={String(pointing)}
+        options={[
+          ["true", "Say yes or no to the whole row, and point at cells"],
+          ["false", "Answer each question about its own columns"],
+        ]}
+        onChange={(value) => edit({ pointing: value === "true" })}
+      />
+      {questions.map((question, number) => {
+        const change = (part: Partial<DraftQuestion>) => set(changed(questions, number, part));
+        const saved = base.questions.find(({ continues }) => continues[0] === question.continues[0]);
+        const others = wordings.flatMap(
+          (wording, other): Array<[string, string]> => (other === number ? [] : [[String(other), wording]]),
+        );
+        const split = question.columns.map((name) => ({ ...question, automatic: true, columns: [name] }));
+        const revisit = () =>
+          store.act("revisit", { question: question.continues[0] as string }).then((done) => done && openTab("Label"));
+        return (
+          <div key={number} class="vsw-box">
+            <div class="vsw-line">
+              <Field
+                label={`Question ${number + 1}`}
+                look="grow"
+                placeholder={wordings[number] || "Type a question"}
+                value={question.automatic ? "" : question.wording}
+                onChange={(wording) => change({ wording, automatic: !wording })}
+              />
+              <Button
+                look="quiet"
+                label={`Remove question ${number + 1}`}
+                onPress={() => set(questions.toSpliced(number, 1))}
+              >
+                ×
+              </Button>
+            </div>
+            <ColumnChips chosen={question.columns} columns={columns} onChange={(columns) => change({ columns })} />
+            <div class="vsw-line">
+              {!pointing && (
+                <Check label="I want a no" on={question.must_fail} onChange={(must_fail) => change({ must_fail })} />
+              )}
+              {saved && !question.automatic && saved.wording !== question.wording && screen.answers > 0 && (
+                <Check
+                  label="It asks the same, so keep its answers"
+                  on={question.keeps}
+                  onChange={(keeps) => change({ keeps })}
+                />
+              )}
+              {others.length > 0 && (
+                <Menu text="Merge into" items={others} onPick={(into) => merge(number, Number(into))} />
+              )}
+              {split.length > 1 && (
+                <Button look="quiet" onPress={() => set(questions.toSpliced(number, 1, ...split))}>
+                  Split
+                </Button>
+              )}
+              {saved && screen.answers > 0 && (
+                <Button look="quiet" title="I have changed my mind: ask its old answers again" onPress={revisit}>
+                  Ask again
+                </Button>
+              )}
+            </div>
+          </div>
+        );
+      })}
+      <div class="vsw-line">
+        <Button onPress={() => set([...questions, blank])}>Add a question</Button>
+        {!pointing && questions.length > 1 && (
+          <Select
+            label="How they combine"
+            value={draft.combine}
+            options={logics}
+            onChange={(combine) => edit({ combine })}
+          />
+        )}
+      </div>
+    </>
+  );
+}
+
+export function Names({ draft, edit, columns }: Part) {
+  const set = (classes: DraftClass[]) => edit({ classes });
+  const { classes } = draft;
+  const merge = (from: number, into: number) => {
+    const continues = union(classes[into]?.continues ?? [], classes[from]?.continues ?? []);
+    set(changed(classes, into, { continues }).toSpliced(from, 1));
+  };
+  return (
+    <>
+      {classes.map(({ name, continues }, number) => (
+        <div key={number} class="vsw-line">
+          <Field
+            label={`Name ${number + 1}`}
+            look="grow"
+            value={name}
+            onChange={(name) => set(changed(classes, number, { name }))}
+          />
+          {continues.length > 0 && classes.length > 1 && (
+            <Menu
+              text="Merge into"
+              items={classes.flatMap(
+                (other, place): Array<[string, string]> => (place === number ? [] : [[String(place), other.name]]),
+              )}
+              onPick={(into) => merge(number, Number(into))}
+            />
+          )}
+        </div>
+      ))}
+      <div class="vsw-line">
+        <Button onPress={() => set([...classes, { name: "", continues: [] }])}>Add a name</Button>
+      </div>
+      <span class="vsw-muted">
+        Learn from {draft.columns.length ? "these columns:" : "every column, or only from:"}
+      </span>
+      <ColumnChips chosen={draft.columns} columns={columns} onChange={(columns) => edit({ columns })} />
+    </>
+  );
+}

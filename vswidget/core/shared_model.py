@@ -1,0 +1,71 @@
+"""One model for all the people at a server. It is fitted on a thread of its own, so nobody waits for a fit."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from .job import Job
+from .threads import ONE_BLAS_THREAD
+
+PATIENCE = 0.3  # seconds to wait for one's own answer to be learned, when nobody else is at work
+RESTING = 3  # times as long as a fit took: with many at work, their answers need the interpreter more than it does
+
+
+class SharedModel:
+    def __init__(self, fit: Callable[[], tuple[Job, Any]]) -> None:
+        self._fit, self._latest = fit, fit()
+        self._changed = threading.Condition()
+        self._is_running = self._is_due = False
+        self._error: Exception | None = None
+
+    def recent(self, job: Job) -> Any:
+        """A snapshot that may lack the last few answers, but has this job's questions and classes."""
+        with self._changed:
+            missing = self._missing(job)
+            if missing or not self._suits(job):
+                self._start()
+                self._changed.wait_for(lambda: self._suits(job) or not self._is_running)
+                if missing == 1:
+                    self._changed.wait_for(lambda: not self._missing(job), PATIENCE)
+            if self._error is not None:
+                error, self._error = self._error, None
+                raise error
+            return self._latest[1]
+
+    def _missing(self, job: Job) -> int:
+        return abs(len(job.saved.active) - len(self._latest[0].saved.active))
+
+    def _suits(self, job: Job) -> bool:
+        fitted = self._latest[0]
+        return (fitted.id, fitted.asked.ids, fitted.labels.classes.keys(), fitted.table) == (
+            job.id,
+            job.asked.ids,
+            job.labels.classes.keys(),
+            job.table,
+        )
+
+    def _start(self) -> None:
+        self._is_due = True
+        if not self._is_running:
+            self._is_running = True
+            threading.Thread(target=self._run, name="vswidget fit", daemon=True).start()
+
+    def _run(self) -> None:
+        while self._take_turn():
+            start, latest, error = time.thread_time(), self._latest, None
+            try:
+                with ONE_BLAS_THREAD:
+                    latest = self._fit()
+            except Exception as failure:  # for whoever asks next
+                error = failure
+            with self._changed:
+                self._latest, self._error, is_busy = latest, error, self._is_due
+                self._changed.notify_all()
+            time.sleep(is_busy * RESTING * (time.thread_time() - start))
+
+    def _take_turn(self) -> bool:
+        with self._changed:
+            self._is_running, self._is_due = self._is_due, False
+            self._changed.notify_all()
+            return self._is_running
