@@ -254,6 +254,7 @@ class Session:
     @foreground
     def row(self, index: Hashable = None, *, position: int | None = None) -> Query:
         """Any row, by index label or by position."""
+        self._include(index)
         job, snapshot = self._learner.recent()
         if (index is None) == (position is None):
             raise TypeError("Give either an index label or position=.")
@@ -275,6 +276,7 @@ class Session:
             because: The columns whose cells decide it. Those in a tuple decide it only together.
             note: Any remark. It shows in History, in disagreements and in exports.
         """
+        self._include(row)
         self._record([(row, answers)], because, note)
 
     @foreground
@@ -473,6 +475,7 @@ class Session:
     @foreground
     def explain(self, index: Query | Hashable, *, threshold: float | None = None) -> Explanation:
         """Why this row has its label."""
+        self._include(index)
         job, snapshot = self._learner.fitted()
         judge = job.task.judge(snapshot, _checked(job, threshold))
         return explain(judge, job.table, job.situation, position_of(index, job.table))
@@ -534,6 +537,11 @@ class Session:
     @property
     def _job(self) -> Job:
         return self._opened.now()
+
+    def _include(self, row: Query | Hashable) -> None:
+        if row is not None and not isinstance(row, Query):
+            with self._opened.workspace.lock:
+                self._opened.loaded.include(row)
 
     def _record(
         self, answers: Iterable[tuple[Any, Any]], because: Any = None, note: str | None = None, settles: bool = False

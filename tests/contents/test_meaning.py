@@ -164,6 +164,7 @@ def test_a_model_gets_its_own_prefix(name, prompts, prompt):
 
 
 @pretrained
+@pytest.mark.slow
 @pytest.mark.parametrize("family", ["Swin", "ViT", "SiglipVision"])
 def test_a_picture_model_is_pooled_in_its_own_way(family):
     import torch

@@ -237,7 +237,7 @@ def photos(cells):
 
 
 @pytest.mark.parametrize("then", HELD)
-@pytest.mark.parametrize("first", ["paths", "bytes", "opened"])
+@pytest.mark.parametrize("first", ["paths", pytest.param("bytes", marks=pytest.mark.slow), "opened"])
 def test_answers_follow_their_pictures(first, then):
     vs.Session(photos(HELD[first]()), ["photo"], path="labels.jsonl").import_labels(pd.Series({1: True, 2: False}))
     again = vs.Session(photos(HELD[then]()[::-1]), ["photo"], path="labels.jsonl")

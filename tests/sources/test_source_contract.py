@@ -73,6 +73,7 @@ STORES = {
 }
 STREAMED = [name for name in STORES if name not in ("excel", "records")]
 REWRITABLE = [name for name in STREAMED if name != "dask"]
+QUICK = ("parquet", "german csv", "json lines", "excel", "dask", "duckdb", "ibis sqlite", "ibis postgres")
 READERS = {
     "csv": pd.read_csv,
     "tsv": lambda path: pd.read_csv(path, sep="\t"),
@@ -80,6 +81,10 @@ READERS = {
     "xlsx": lambda path: pd.read_excel(path, engine="openpyxl"),
     "jsonl": lambda path: pd.DataFrame(map(json.loads, Path(path).read_text(encoding="utf-8").splitlines())),
 }
+
+
+def stores(names, quick=QUICK):
+    return [name if name in quick else pytest.param(name, marks=pytest.mark.slow) for name in names]
 
 
 def taught(source, **options):
@@ -101,7 +106,7 @@ def assert_exported(session, said, table):
     return out
 
 
-@pytest.mark.parametrize("store", STORES)
+@pytest.mark.parametrize("store", stores(STORES))
 def test_a_sample_is_learned_from_and_every_row_is_scored(store, request):
     source = STORES[store](TABLE, request)
     session, said = taught(source, sample=60)
@@ -117,7 +122,7 @@ def test_a_sample_is_learned_from_and_every_row_is_scored(store, request):
     assert sorted(chances) == pytest.approx(sorted(session.predict_proba(TABLE)))
 
 
-@pytest.mark.parametrize("store", REWRITABLE)
+@pytest.mark.parametrize("store", stores(REWRITABLE, ["parquet", "german csv", "duckdb"]))
 def test_an_export_after_a_rewrite_is_right_or_refuses(store, request):
     session, said = taught(STORES[store](TABLE, request), sample=60)
     grown = pd.concat([TABLE, TABLE[:30].assign(id=TABLE.id[:30] + 5000)])
@@ -131,7 +136,7 @@ def test_an_export_after_a_rewrite_is_right_or_refuses(store, request):
 
 
 @pytest.mark.parametrize("key", [None, "id"])
-@pytest.mark.parametrize("store", STREAMED)
+@pytest.mark.parametrize("store", stores(STREAMED, ["dask", "ibis sqlite"]))
 def test_the_rows_to_keep_are_in_any_sample(store, key, request):
     finder = Finder(Table(TABLE))
     keep = [finder.fingerprint(position) for position in range(0, ROWS, 20)]
@@ -140,7 +145,7 @@ def test_the_rows_to_keep_are_in_any_sample(store, key, request):
     assert len(table) == table.frame.id.nunique() <= 32
 
 
-@pytest.mark.parametrize("store", [name for name in STORES if name not in ("json lines", "json", "records")])
+@pytest.mark.parametrize("store", stores([name for name in STORES if name not in ("json lines", "json", "records")]))
 def test_a_table_with_no_rows_is_no_error_to_score(store, request):
     session = vs.Session(TABLE, ["price"])
     empty = session.predict(STORES[store](TABLE[:0].astype({"grade": "string"}), request))
@@ -161,7 +166,7 @@ def test_each_format_is_written_and_gives_the_same_predictions_back(ending):
 
 
 @pytest.mark.parametrize("key", [None, "id"])
-@pytest.mark.parametrize("store", REWRITABLE)
+@pytest.mark.parametrize("store", stores(REWRITABLE, ["parquet", "german csv", "duckdb"]))
 def test_answers_stay_when_a_sampled_source_grows(store, key, request):
     options = {"key": key, "sample": 30, "path": "labels.jsonl"}
     session = vs.Session(STORES[store](TABLE, request), **options)
@@ -186,3 +191,19 @@ def test_loading_another_column_of_a_rewritten_file_moves_no_answer(request):
 def test_a_search_for_every_match_refuses_a_sample(request):
     with pytest.raises(ValueError, match=f"sample={ROWS}"):
         vs.Session(STORES["csv"](TABLE, request), goal="find", sample=30)
+
+
+@pytest.mark.parametrize("key", [None, "id"])
+@pytest.mark.parametrize("store", stores(STREAMED, ["parquet", "duckdb"]))
+def test_a_match_outside_the_sample_can_be_explained_and_answered(store, key, request):
+    session = vs.Session(STORES[store](TABLE, request), QUESTION, key=key, show="id", sample=30)
+    vs.simulate(session, "price < 50", 6, marks=[])
+    matches, before = session.matches(), set(session.labeled().id)
+    first, second = matches.index.difference(session.predict().index)[:2]
+    assert session.explain(first).headline.startswith(f"Row {first} is")
+    assert session.row(first).row["price"] == matches.price[first]
+    session.answer(second, False)
+    out = pd.read_parquet(session.export("out.parquet"))
+    assert set(out.id[out.labeled_by == "user"]) == {*before, matches.id[second]}
+    with pytest.raises(KeyError, match="No row has"):
+        session.row(-1)

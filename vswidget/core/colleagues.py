@@ -82,8 +82,13 @@ def notes_on(job: Job, consensus: Consensus) -> str:
 
 def provenance(job: Job, labeled: np.ndarray) -> pd.DataFrame:
     """By position, for the rows that people have answered or that equal one: whose label an export gives them."""
-    twins = {twin: row for row, rows in job.situation.twins.items() if row in job.answered for twin in rows.tolist()}
-    sources = twins | {position: position for position in job.answered}
+    duplicates = {
+        duplicate: row
+        for row, rows in job.situation.duplicates.items()
+        if row in job.answered
+        for duplicate in rows.tolist()
+    }
+    sources = duplicates | {position: position for position in job.answered}
     rows, has_label = [job.answered[source] for source in sources.values()], set(labeled.tolist())
     by = [
         "disputed" if row.disputed else "user" if at in has_label else "unsure" if job.table.admits[at] else "model"

@@ -113,7 +113,9 @@ class Learner:
                 break
             rows.append(choice.position)
             situation, pool = situation.avoiding(rows[-1:]), choice.pool
-            situation = replace(situation, twins={**situation.twins, **job.prepared.duplicates.of(np.array(rows[-1:]))})
+            situation = replace(
+                situation, duplicates={**situation.duplicates, **job.prepared.duplicates.of(np.array(rows[-1:]))}
+            )
         return rows
 
     def _fresh(self, job: Job, snapshot: Any, want: Want | None) -> Choice:

@@ -1,6 +1,6 @@
 """The user's table, loaded and encoded as far as a job's options and questions need it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,7 @@ class LoadedTable:
     def __init__(self, source: Source, journal: Journal, questions: Any, settings: Settings) -> None:
         self.source, self._journal, self._settings = source, journal, settings
         self._where = settings.where
+        self._named: list[Hashable] = []
         self.table = self._sampled(questions, [settings.key, settings.show])
         self._asked_for: dict[str, Any] = {}
         self._places: Places | None = None
@@ -59,6 +60,13 @@ class LoadedTable:
         """These come from a call or a click, and not from the journal, so they may fetch URLs and load models."""
         own = {name: options[name] for name in ("kinds", "embed") if options.get(name) is not None}
         self._asked_for = self._asked_for | {name: getattr(Settings(**own), name) for name in own}
+
+    def include(self, label: Any) -> None:
+        """A row that the user names, such as one of `matches()`, joins the sample."""
+        if self.source.is_sampled and isinstance(label, Hashable) and label not in self.table.frame.index:
+            self._named.append(label)
+            self.table = self._sampled(list(self._fields), [])
+            self._named = [named for named in self._named if named in self.table.frame.index]
 
     def has(self, name: str) -> bool:
         return name in self._fields or self._renamed.get(name, name) in self.source.columns
@@ -170,7 +178,9 @@ class LoadedTable:
     def _sampled(self, questions: Any, also: list[Any]) -> Table:
         state, settings = self._journal.state, self._settings
         answered = [mark for row, mark in state.rows.items() if row in state.answered]
-        return self.source.table(questions, also, settings.sample, key=settings.key, where=self._where, keep=answered)
+        return self.source.table(
+            questions, also, settings.sample, key=settings.key, where=self._where, keep=answered, named=self._named
+        )
 
     @property
     def _renamed(self) -> Mapping[str, str]:

@@ -48,7 +48,7 @@ class Situation:
     class_ids: tuple[str, ...] = ()
     review: Ints = field(default_factory=lambda: np.zeros(0, int))
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
-    twins: Mapping[int, Ints] = field(default_factory=dict)
+    duplicates: Mapping[int, Ints] = field(default_factory=dict)
     """For a row that was seen, the rows that equal it and were not."""
     origins: Mapping[int, Origin] = field(default_factory=dict)
     """For the rows whose label is not simply this person's own."""
@@ -62,7 +62,7 @@ class Situation:
     @cached_property
     def barred(self) -> Ints:
         """Not to be asked."""
-        return np.concatenate([self.seen, *self.twins.values()])
+        return np.concatenate([self.seen, *self.duplicates.values()])
 
     @property
     def has_match(self) -> bool:
@@ -90,12 +90,12 @@ class Situation:
         """How many of the rows inside the limits could still be asked."""
         return int(admits.sum() - admits[self.barred].sum())
 
-    def with_twins(self, labels: Floats, admits: Bools) -> tuple[Ints, Floats]:
-        """The rows inside the limits that have one of these labels, or whose twin has, and their labels."""
+    def with_duplicates(self, labels: Floats, admits: Bools) -> tuple[Ints, Floats]:
+        """The rows inside the limits that have one of these labels, or whose duplicate has, and their labels."""
         known = ~np.isnan(labels)
         positions, values = [self.answers.positions[known]], [labels[known]]
-        for position, label in zip(positions[0].tolist(), values[0], strict=True) if self.twins else ():
-            positions.append(self.twins.get(position, positions[0][:0]))
+        for position, label in zip(positions[0].tolist(), values[0], strict=True) if self.duplicates else ():
+            positions.append(self.duplicates.get(position, positions[0][:0]))
             values.append(np.full(len(positions[-1]), label))
         rows = np.concatenate(positions)
         return rows[admits[rows]], np.concatenate(values)[admits[rows]]

@@ -164,7 +164,9 @@ class Tally:
             class_ids=tuple(labels.classes),
             review=np.array([row for row in dict.fromkeys([*self.doubted, *revisited]) if admits[row]], int),
             origins={position: row.origin for position, row in self._rows.items() if row.origin},
-            twins=self._twins(np.concatenate([answers.positions[~np.isnan(numbers)], answers.positions, skipped])),
+            duplicates=self._duplicates(
+                np.concatenate([answers.positions[~np.isnan(numbers)], answers.positions, skipped])
+            ),
         )
 
     @cached_property
@@ -230,14 +232,14 @@ class Tally:
     def _skipped(self) -> Ints:
         return np.array([position for position in self._seen if position not in self._rows], int)
 
-    def _twins(self, seen: Ints) -> dict[int, Ints]:
+    def _duplicates(self, seen: Ints) -> dict[int, Ints]:
         """Each group goes to the first of its rows."""
-        twins, taken = {}, set(seen.tolist())
+        duplicates, taken = {}, set(seen.tolist())
         for position, rows in self.reader.prepared.duplicates.of(seen).items():
             if left := [row for row in rows.tolist() if row not in taken]:
-                twins[position] = np.array(left)
+                duplicates[position] = np.array(left)
                 taken.update(left)
-        return twins
+        return duplicates
 
 
 def _latest(first: Mapping[Who, RowHistory], second: Mapping[Who, RowHistory]) -> Mapping[Who, RowHistory]:

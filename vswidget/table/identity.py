@@ -173,7 +173,7 @@ class Finder:
         return np.zeros(0, int) if rows is None else rows
 
     def _interchangeable(self, mark: Fingerprint, rows: Ints, ignored: Collection[str]) -> bool:
-        """Any of these rows will do: they are one row's twins, not look-alikes by a lost column or a lost digit."""
+        """Any of these rows will do: they are copies of one row, not look-alikes by a lost column or a lost digit."""
         names = self._compared(mark, ignored)
         if len(rows) < 2 or not self._is_whole(mark, names):
             return len(rows) < 2

@@ -189,8 +189,7 @@ class Table:
             found = (self.frame.index if index is None else index).get_loc(label)
         except (KeyError, TypeError, pd.errors.InvalidIndexError):
             raise KeyError(
-                f"No row has the index label {label!r}. To count from the top, use session.row(position=). "
-                "Of a large file or database, a session holds only a sample."
+                f"No row has the index label {label!r}. To count from the top, use session.row(position=)."
             ) from None
         positions = [found] if isinstance(found, int | np.integer) else np.arange(len(self))[found]
         if len(positions) != 1:

@@ -21,7 +21,7 @@ WORDS = 5  # on each side
 FAINT = 0.02  # a smaller weight is within the noise of sampling
 SOURCES = {
     "own": "you said so",
-    "twin": "a duplicate of it has that label",
+    "duplicate": "a duplicate of it has that label",
     "colleague": "a colleague said so",
     "settled": "it was settled so",
     "disputed": "that side of an open disagreement weighs more",
@@ -99,7 +99,7 @@ def _headline(case: Case, situation: Origins) -> str:
     alone = f"The model alone says that it is {judge.name(case.verdict)} ({chance}), and the rest explains that."
     if own is None:
         return f"{row} is disputed: people gave it different labels. {alone}"
-    source = SOURCES[situation.origins.get(case.position, "own" if case.position in situation.said else "twin")]
+    source = SOURCES[situation.origins.get(case.position, "own" if case.position in situation.said else "duplicate")]
     if own == case.verdict:
         return f"{row} is {judge.name(own)}: {source}, and the model agrees ({chance})."
     return f"{row} is {judge.name(own)} because {source}. {alone}"

@@ -31,7 +31,10 @@ def open_database(table: Any) -> "DatabaseSource | None":
 
 
 class DatabaseSource(Scanned):
-    """Rows come in no fixed order. With a key, its values are their index; without one, all columns are loaded."""
+    """Rows come in no fixed order. With a key, its values are their index.
+
+    Without one all columns are loaded, and the rows of a sample have a hash of their cells for an index.
+    """
 
     filters = True
 
@@ -86,7 +89,8 @@ class DatabaseSource(Scanned):
         return needed_labels(self._labels, needs) if self._key else self._labels
 
     def _parts(self, labels: list[Hashable], query: Any = None) -> Iterator[Any]:
-        labels = [label for label in self._labels if label in labels or label in self._key]
+        has_every = self.is_sampled and not self._key
+        labels = [label for label in self._labels if has_every or label in labels or label in self._key]
         with self._read(self._query if query is None else query, labels) as reader:
             empty = True
             for batch in reader:
@@ -110,6 +114,8 @@ class DatabaseSource(Scanned):
         index = row_index(numbers)
         if self._key:
             index = arrow_frame(part.select(self._key)).set_index(self._key).index.set_names([None] * len(self._key))
+        elif self.is_sampled:  # a row's place would name another row on the next pass
+            index = row_index((row_ids(arrow_frame(part.select(self._labels))) >> np.uint64(11)).astype(np.int64))
         return arrow_frame(part.select(labels)).set_axis(index) if labels else pd.DataFrame(index=index)
 
     def _drawn(self, labels: list[Hashable], needs: Needs) -> tuple[list[Any], Ints]:
@@ -145,6 +151,11 @@ class DatabaseSource(Scanned):
         self, labels: list[Hashable], key: list[Hashable], marks: list[Fingerprint]
     ) -> Iterator[tuple[Any, Ints]]:
         cells = {str(label): [mark.cells.get(str(label)) for mark in marks] for label in key or labels}
+        return numbered(self._parts(labels, self._having(cells)), 2 * self.rows)
+
+    def _named_candidates(self, labels: list[Hashable], named: list[Hashable]) -> Iterator[tuple[Any, Ints]]:
+        values = [label.item() if isinstance(label, np.generic) else label for label in named]
+        cells = {str(self._key[0]): values} if len(self._key) == 1 else {}
         return numbered(self._parts(labels, self._having(cells)), self.rows)
 
     def _batches_holding(self, positions: Ints) -> Iterator[Batch]:

@@ -62,13 +62,10 @@ class Scanned(Source):
         sample = concatenated(parts)
         frame = self._typed(self._cells(sample, labels, numbers))
         key = named_labels(labels, [needs.key])
-        if len(frame) < self.rows and (lost := _not_in(frame, key, dict(enumerate(needs.keep)))):
-            for part, found in self._fetched(labels, key, lost):
-                new = np.flatnonzero(~np.isin(found, numbers))
-                parts = [*parts, part.take(new)]
-                numbers = np.append(numbers, found[new])
-            order = np.argsort(numbers, kind="stable")
-            sample, numbers = concatenated(parts).take(order), numbers[order]
+        if len(frame) < self.rows and (further := list(self._further(frame, labels, key, needs))):
+            sample = concatenated([sample, *(part for part, _ in further)])
+            numbers, order = np.unique(np.concatenate([numbers, *(own for _, own in further)]), return_index=True)
+            sample = sample.take(order)
             frame = self._typed(self._cells(sample, labels, numbers))
         self._sample = Sample(labels, numbers, self._ids(sample, labels, numbers), version)
         self._complete = frame if list(map(str, labels)) == self.content else None
@@ -85,6 +82,22 @@ class Scanned(Source):
                 numbers.append(own[kept])
                 bar.update(len(part))
         return parts, np.concatenate(numbers)
+
+    def _further(
+        self, frame: pd.DataFrame, labels: list[Hashable], key: list[Hashable], needs: Needs
+    ) -> Iterator[tuple[Any, Ints]]:
+        """The rows that must be in the sample and were not drawn, with their numbers."""
+        named = [label for label in needs.named if label not in frame.index]
+        for part, numbers in self._named_candidates(labels, named) if named else ():
+            cells = self._cells(part, labels, numbers)
+            rows = np.flatnonzero(cells.index.isin(named))
+            frame = pd.concat([frame, self._typed(cells.take(rows))]) if len(rows) else frame
+            yield part.take(rows), numbers[rows]
+        if lost := _not_in(frame, key, dict(enumerate(needs.keep))):
+            yield from self._fetched(labels, key, lost)
+
+    def _named_candidates(self, labels: list[Hashable], named: list[Hashable]) -> Iterator[tuple[Any, Ints]]:
+        return self._candidates(labels, [], [])
 
     def _fetched(
         self, labels: list[Hashable], key: list[Hashable], lost: dict[int, Fingerprint]

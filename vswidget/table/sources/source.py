@@ -52,6 +52,8 @@ class Needs:
     """A source may spend its sample on the rows inside these limits."""
     keep: Collection[Fingerprint] = ()
     """Rows that must be in the sample, if the source still has them."""
+    named: Collection[Hashable] = ()
+    """Further such rows, by their index labels."""
 
 
 class Source(ABC):

@@ -89,7 +89,7 @@ class ClassSnapshot:
 
     @cached_property
     def _labels(self) -> tuple[Ints, Floats]:
-        return self.situation.with_twins(self.situation.labels, self.table.admits)
+        return self.situation.with_duplicates(self.situation.labels, self.table.admits)
 
     @cached_property
     def _likeliest(self) -> tuple[Ints, Floats]:

@@ -68,10 +68,10 @@ class Finding(Auto):
 
 
 def _trail(table: Table, situation: Situation, labels: Floats) -> Trail:
-    """A row that was skipped or left unsure is neither read nor unread. A twin follows the row that it equals."""
+    """A row that was skipped or left unsure is neither read nor unread. A duplicate follows the row that it equals."""
     answered = situation.answers.positions
     known = ~np.isnan(labels) & table.admits[answered]
-    copies = np.array([1 + len(situation.twins.get(row, ())) for row in answered[known].tolist()], int)
+    copies = np.array([1 + len(situation.duplicates.get(row, ())) for row in answered[known].tolist()], int)
     # A row drawn under other limits is no sample of the rows inside these.
     drawn = np.array([notes.get("population") == len(table.inside) for notes in situation.notes], bool)
     sampled = np.zeros(copies.sum(), bool)

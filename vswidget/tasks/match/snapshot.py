@@ -65,7 +65,7 @@ class Snapshot:
 
     @property
     def labeled(self) -> Ints:
-        """The rows inside the limits that have a label, or whose twin has."""
+        """The rows inside the limits that have a label, or whose duplicate has."""
         return self._known[0]
 
     @property
@@ -74,7 +74,7 @@ class Snapshot:
 
     @cached_property
     def _known(self) -> tuple[Ints, Floats]:
-        return self.situation.with_twins(self.labels, self.table.admits)
+        return self.situation.with_duplicates(self.labels, self.table.admits)
 
     def guesses(self, position: int) -> dict[Hashable, float]:
         chances = self.model.chances(take(self.rows, np.array([position])))

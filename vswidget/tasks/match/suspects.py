@@ -99,7 +99,7 @@ def describe(snapshot: Snapshot, question: int, row: int, chance: float, wrong: 
 
 
 def contradictions(snapshot: Snapshot) -> list[Ints]:
-    """For each question, the answered rows (by number) that have a twin with the opposite answer.
+    """For each question, the answered rows (by number) that have an identical row with the opposite answer.
 
     Where one answer outnumbers the other, only the outnumbered rows are given.
     """
