@@ -63,8 +63,10 @@ def test_a_sheet_with_a_title_a_margin_and_gaps_comes_back_cell_for_cell():
 
 def test_numbers_typed_as_text_in_a_sheet_are_not_guessed():
     assert vs.Session(workbook(One=[["price", "weight"], ["2.400", "1,5"]])).row(0).row.tolist() == [2400, 1.5]
+    mixed = workbook(One=[["price", "weight"], [950, None], ["2.400", "1,5"]])
+    assert vs.Session(mixed).row(1).row.tolist() == [2400, 1.5]
     with pytest.raises(ValueError, match="decimal="):
-        vs.Session(workbook(One=[["price"], ["2.400"], ["950"]]))
+        vs.Session(workbook(One=[["price"], ["2.400"], [950]]))
 
 
 def test_several_sheets_are_named_and_one_is_chosen():

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pandas.api.types import infer_dtype
 
 from ..encoders.formats import agreed_mark, read_numbers
 from ..frames import inferred
@@ -22,16 +21,14 @@ class WorkbookSource(FrameSource):
     def __init__(self, path: Path, file: File) -> None:
         self._cells = _read(path, file.sheet)
         frame = self._cells.copy()
-        texts = {
-            place: cells for place, (_, cells) in enumerate(frame.items()) if infer_dtype(cells.dropna()) == "string"
-        }
-        decimal = file.decimal or agreed_mark(cells.iloc[:HEAD].astype(object) for cells in texts.values())
-        for place, cells in texts.items():
-            if (
-                cells.str.contains("[.,]").any()
-                and (numbers := read_numbers(str(cells.name), cells, decimal)) is not None
-            ):
-                frame.isetitem(place, numbers.array)
+        columns = [cells.astype(object) for _, cells in frame.items()]
+        texts = [cells.loc[[isinstance(cell, str) for cell in cells]] for cells in columns]
+        decimal = file.decimal or agreed_mark(own.iloc[:HEAD] for own in texts)
+        for place, (cells, own) in enumerate(zip(columns, texts, strict=True)):
+            others = cells.drop(own.index).dropna()
+            may_be_numbers = own.str.contains("[.,]").any() and all(type(cell) in (int, float) for cell in others)
+            if may_be_numbers and (numbers := read_numbers(str(cells.name), own, decimal)) is not None:
+                frame.isetitem(place, pd.concat([numbers, others]).reindex(cells.index).astype(float).array)
         super().__init__(frame, path)
 
     def _original(self) -> pd.DataFrame:
@@ -43,7 +40,7 @@ def _read(path: Path, sheet: str | None) -> pd.DataFrame:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_path(path) as workbook:
+        with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
             rows = workbook.get_sheet_by_name(_chosen(path, workbook, sheet)).to_python()
     except CalamineError as error:
         raise ValueError(f"{path} cannot be read as a workbook: {error}.") from None
