@@ -236,8 +236,8 @@ class Session:
         """Give the rows of these classes to `into`, which may be one of the classes or a new name, as one step."""
         parts = [*names, *[into] * (name_of(into) in map(name_of, self.classes))]
         if len(set(map(name_of, parts))) < 2 and self._job.task.option:
-            id_of(into, self._job.labels.classes)
-            raise ValueError(f"Name at least one other class to merge into {into!r}.")
+            id_of(into, self._job.labels.classes, self._job.labels.noun)
+            raise ValueError(f"Name at least one other {self._job.labels.noun} to merge into {into!r}.")
         self.edit_classes({into: parts})
 
     # Answering

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 from playwright.sync_api import expect
+from vswidget.tasks.live import progress_plot
 
 import vswidget as vs
 from vswidget.app import charts
-from vswidget.tasks.live import progress_plot
 
 
 def journal(labeler):

@@ -4,11 +4,12 @@ from scipy.stats import multivariate_normal
 
 from vswidget.engine.data.axes import NumberAxis
 from vswidget.engine.data.points import Points
-from vswidget.tasks.classes.model import fitting, kernel
-from vswidget.tasks.classes.model.choosing import most_telling, most_typical
+from vswidget.engine.process import kernel
+from vswidget.engine.process.choosing import most_telling, most_typical
+from vswidget.engine.process.kernel import NOISE, RowKernel
+from vswidget.tasks.classes.model import fitting
 from vswidget.tasks.classes.model.fitting import ClassAnswers, fit_classes
 from vswidget.tasks.classes.model.forest import Forest, held_out_votes
-from vswidget.tasks.classes.model.kernel import NOISE, ClassKernel
 from vswidget.tasks.classes.model.model import UNKNOWN
 
 
@@ -26,17 +27,17 @@ def answers(labels, classes=3, ruled_out=None):
 
 def test_the_first_step_follows_the_slope_of_the_evidence(monkeypatch):
     points, labels = stripes(30)
-    start, targets = ClassKernel.untrained(points), np.eye(3)[labels]
+    start, targets = RowKernel.untrained(points), np.eye(3)[labels]
 
     def evidence(logs):
-        moved = ClassKernel(start.features, start.weights * np.exp(logs), 1.0)
+        moved = RowKernel(start.features, start.weights * np.exp(logs), 1.0)
         gram, centred = moved(points, points).astype(float) + NOISE * np.eye(30), targets - 1 / 3
         amplitude = np.sum(centred * np.linalg.solve(gram, centred)) / 60
         return 2 * multivariate_normal(cov=amplitude * gram).logpdf(np.zeros(30)) / np.sqrt(2)
 
     slopes = np.array([(evidence(step) - evidence(-step)) / 0.1 for step in 0.05 * np.eye(4)])
     monkeypatch.setattr(kernel, "STEPS", 1)
-    moved = np.log(start.trained(points, targets).weights / start.weights)
+    moved = np.log(start.trained(points, targets - 1 / 3, 2).weights / start.weights)
     assert moved == pytest.approx(kernel.RATE / 2 * slopes / np.sqrt(slopes**2 + 1), abs=0.01)
 
 
@@ -133,9 +134,10 @@ def test_the_typical_row_brings_the_pool_nearest():
 def test_the_telling_row_is_near_a_border_and_another_once_that_is_passed_over():
     points, labels = stripes(600)
     fit = fit_classes(points, answers(labels[:60]), 0)
-    scores = fit.model.scores(points)
-    first = most_telling(points, scores, fit, points.take([]))
-    second = most_telling(points, scores, fit, points.take([first] * 20))
+    doubts = np.exp(-6 * np.diff(np.sort(fit.model.scores(points))[:, -2:])[:, 0])
+    known = points, doubts, fit.model.kernel, fit.model.anchors, fit.inverse
+    first = most_telling(*known, points.take([]))
+    second = most_telling(*known, points.take([first] * 20))
     assert points.columns[0][[first, second]].round().tolist() in ([1, 2], [2, 1])
     assert points.columns[0][[first, second]] == pytest.approx(points.columns[0][[first, second]].round(), abs=0.15)
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from test_messages import PLOTS, View
+from vswidget.core.port import Port
 
 import vswidget as vs
-from vswidget.core.port import Port
 from vswidget.tasks.match.plots.hypotheses import hypotheses
 
 

@@ -3,10 +3,10 @@ import linecache
 import pandas as pd
 import pytest
 from test_messages import View
+from vswidget.core.port import Port
 
 import vswidget as vs
 from vswidget.app import meaning
-from vswidget.core.port import Port
 
 PRICE, WEIGHT, COLOUR = range(3)
 

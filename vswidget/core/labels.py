@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -29,6 +29,8 @@ class Revisits:
 class LabelType(ABC):
     """For one job, as its questions and classes now stand."""
 
+    noun: ClassVar[str] = "class"
+    """What one of `classes` is called."""
     parts: Sequence[str] = ()
     """The ids that get a yes or no of their own in the model's arrays."""
     classes: Mapping[str, Any] = {}

@@ -145,7 +145,8 @@ class OpenJob:
             saved = state.jobs.get(call.job) or JobState(call.job, call.request.kind or self.workspace.tasks[0].kind)
             if (wanted := call.request.questions) is not None:
                 call = replace(call, questions=identified(wanted, call.request.combine, saved.every_question))
-            pending = _introduction(call, saved, state)
+            noun = task_for(self.workspace.tasks, saved.kind, Settings.goal).label_type.noun
+            pending = _introduction(call, saved, state, noun)
         job = self._built(state.after(pending), call)
         self.call, self._job, self._pending, self._followed = call, job, pending, state
         self._loaded_table = self.loaded.table
@@ -180,9 +181,9 @@ class OpenJob:
 
 def _labels(task: Task[Any], saved: JobState, asked: QuestionSet, call: Call) -> LabelType:
     names = call.request.names or {}
-    listed = {id: names[name] for id, name in with_ids(names, saved.vocabulary).items()}
+    listed = {id: names[name] for id, name in with_ids(names, saved.vocabulary, task.label_type.noun).items()}
     labels = task.label_type(saved, asked, listed)
-    check_count(len(labels.classes))
+    check_count(len(labels.classes), labels.noun)
     return labels
 
 
@@ -205,7 +206,7 @@ def option_changes(given: Mapping[str, Any], saved: JobState, every_entry: bool)
     return {name: part for name, part in (("options", options), ("entries", entries)) if part}
 
 
-def _introduction(call: Call, saved: JobState, state: State) -> list[Line]:
+def _introduction(call: Call, saved: JobState, state: State, noun: str) -> list[Line]:
     """What the call says and the journal does not."""
     changes = option_changes(call.given, saved, every_entry=False)
     questions = call.questions or NO_SET_UP
@@ -213,7 +214,7 @@ def _introduction(call: Call, saved: JobState, state: State) -> list[Line]:
         wordings = {question.id: question.wording for question in saved.every_question}
         reworded = [structs.replace(q, wording=wordings.get(q.id, q.wording)) for q in questions.questions]
         changes["questions"] = QuestionSet(tuple(reworded), questions.combine)
-    if call.request.names and tuple(ids := with_ids(call.request.names, saved.vocabulary)) != saved.vocabulary.declared:
+    if (ids := with_ids(call.request.names or {}, saved.vocabulary, noun)) and tuple(ids) != saved.vocabulary.declared:
         changes["declared"] = ids
     lines: list[Line] = [] if saved.id in state.jobs else [NewJob(id=saved.id, kind=saved.kind)]
     if changes:

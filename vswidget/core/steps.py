@@ -123,8 +123,10 @@ def edit_names(opened: OpenJob, sources: Mapping[Any, Sequence[Any]]) -> None:
     with opened.writing() as writer:
         job = writer.job
         if job.task.option is None:
-            raise ValueError("This session learns yes or no. For classes, open one with classes=[…] or classes=[].")
-        if changes := name_changes(sources, job.labels.classes, job.saved.vocabulary):
+            raise ValueError(
+                "This session learns yes or no. For classes or tags, open one with classes=[…] or tags=[…]."
+            )
+        if changes := name_changes(sources, job.labels.classes, job.saved.vocabulary, job.labels.noun):
             writer.add(Edit, names=tuple(changes), undoable=True)
 
 
@@ -141,7 +143,9 @@ def _check_limits(writer: Writer, said: Sequence[tuple[int, Entry]]) -> None:
     job, answers = writer.job, {position: entry.answer for position, entry in said if entry.answer}
     answered = job.saved.histories.answered
     check_answers(job, len(answered) + sum(writer.places.id_at(position) not in answered for position in answers))
-    check_count(len({*job.labels.classes, *(id for answer in answers.values() for id in answer.names)}))
+    check_count(
+        len({*job.labels.classes, *(id for answer in answers.values() for id in answer.names)}), job.labels.noun
+    )
     reasons = [reason for answer in answers.values() for reason in answer.because]
     needed = len(job.asked.grown(reasons, most=limits.MAX_QUESTIONS + len(reasons)).questions)
     remedy = "Each new reason is a question. Merge or remove some under Set-up, or answer without this reason."

@@ -44,3 +44,21 @@ class Stratum:
         return bisect_left(
             range(self.size + 1), True, key=lambda n: scipy.stats.hypergeom.sf(found - 1, self.size, n, drawn) > tail
         )
+
+
+def share_found(known: int, unlabeled: int, drawn: int, sure: tuple[int, int], unsure: tuple[int, int]) -> Estimate:
+    """Recall: Clopper and Pearson's interval for the unlabeled rows that have a label, whose number is only bounded.
+
+    `known` labeled rows have it. Of those `drawn` uniformly, `sure` counts the ones that have it and `unsure` the ones
+    that may, each as (predicted, not predicted).
+    """
+    (found, missed), (unsure_found, unsure_missed) = sure, unsure
+    low = scipy.stats.beta.ppf(TAIL, found, missed + unsure_missed + 1) if found else 0.0
+    high = scipy.stats.beta.ppf(1 - TAIL, found + unsure_found + 1, missed) if missed else 1.0
+
+    def overall(share: float, size: float) -> float:
+        return float((known + share * size) / (known + size)) if known + size else share
+
+    met = found + missed
+    value = overall(found / met, met * unlabeled / drawn) if met else np.nan if unlabeled else 1.0
+    return Estimate(value, overall(low, unlabeled - drawn + met + unsure_missed), overall(high, met))

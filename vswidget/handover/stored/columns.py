@@ -1,12 +1,14 @@
 """The forms of questions, and of the encoders that read their columns."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timezone
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...table.combine import Combine
 from ...table.encoders.categories import CategoryEncoder, IdEncoder, OrderedEncoder
@@ -33,6 +35,13 @@ def storable(value: Any) -> Any:
     return value if type(value) in (str, bool, int, float, Decimal) else Printed(str(value))
 
 
+def storable_names(names: Sequence[Any]) -> list[Any]:
+    """Text, numbers and the bins of `pd.cut` are kept as they are, and any other name as its text."""
+    ends = (name.left if isinstance(name, pd.Interval) else name for name in names)
+    plain = (isinstance(end, str | int | float | np.number) for end in ends)
+    return [name if kept else str(name) for name, kept in zip(names, plain, strict=True)]
+
+
 def _field(field: Field) -> list[Any]:
     return [
         tuple(map(storable, field.label)) if type(field.label) is tuple else storable(field.label),
@@ -55,6 +64,7 @@ def _date(column: DateEncoder) -> list[Any]:
 
 form("printed", Printed, "text")
 form("decimal", Decimal, "value", write=lambda value: [str(value)])
+form("interval", pd.Interval, "left right closed")
 form("field", Field, "label occurrence", write=_field)
 form("question", Question, "wording columns")
 form("questions", Questions, "items combine table_columns")

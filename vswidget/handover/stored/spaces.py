@@ -12,6 +12,8 @@ from ...engine.data.kernels import Polynomial, Radial
 from ...engine.data.points import Points
 from ...engine.factvs import Factored
 from ...engine.optvs.cone import KernelSpace, Sampler
+from ...engine.process.features import Features
+from ...engine.process.kernel import RowKernel
 from ...engine.spaces.additive.effects import Curve, Levels, Line
 from ...engine.spaces.additive.kernel import AdditiveKernel
 from ...engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
@@ -99,3 +101,5 @@ form("operation", np.ufunc, "name", write=lambda operation: [operation.__name__]
 form("whitening", Whitening, "directions axes")
 form("votes", KernelSpace, "kernel sampler seed points factor samples", read=_votes)
 form("sampler", Sampler, "hypotheses burn_in thinning jitter")
+form("class kernel", RowKernel, "features weights share")
+form("class features", Features, "levels")

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ...core.audit import BaseAudit
+from ...core.names import name_index
 from ...engine.arrays import Bools, Ints, Rng
 from ...engine.strata import Estimate
 from .audit_design import ClassSample
 from .model.model import UNKNOWN
-from .predictor import class_index
 from .snapshot import ClassSnapshot
 
 
@@ -48,7 +48,7 @@ class ClassAudit(BaseAudit):
             (checked[n], sample.precision(n, said, merged=parts[n] > 1), sample.recall(n, said))
             for n in range(len(classes))
         ]
-        return pd.DataFrame(cells, class_index(classes).rename("class"), ["checked", "precision", "recall"])
+        return pd.DataFrame(cells, name_index(classes).rename("class"), ["checked", "precision", "recall"])
 
     @staticmethod
     def _plan(snapshot: ClassSnapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy  # loads scipy.stats, which is slow to import, on first use
 
 from ...engine.arrays import Ints, Rng
-from ...engine.strata import TAIL, Estimate, Stratum
+from ...engine.strata import TAIL, Estimate, Stratum, share_found
 from .model.model import UNKNOWN
 
 TOP_UP = 4  # every fourth row may go to a small class, which a uniform sample would leave unchecked
@@ -66,20 +65,11 @@ class ClassSample:
         return self._share(Stratum(self.sizes[label], drawn), self.known[label], said)
 
     def recall(self, label: int, said: Ints) -> Estimate:
-        """Clopper and Pearson's interval for the unlabeled rows of the class, whose number is itself only bounded."""
         places, known, unlabeled = self._uniform(said), self.known[label], sum(self.sizes)
         said, predicted = said[places], np.array(self.predicted, int)[places] == label
         found, missed = (int(np.sum((said == label) & side)) for side in (predicted, ~predicted))
         unsure_found, unsure_missed = (int(np.sum((said == UNKNOWN) & side)) for side in (predicted, ~predicted))
-        low = scipy.stats.beta.ppf(TAIL, found, missed + unsure_missed + 1) if found else 0.0
-        high = scipy.stats.beta.ppf(1 - TAIL, found + unsure_found + 1, missed) if missed else 1.0
-
-        def overall(share: float, size: float) -> float:
-            return float((known + share * size) / (known + size)) if known + size else share
-
-        met = found + missed
-        value = overall(found / met, met * unlabeled / len(places)) if met else np.nan if unlabeled else 1.0
-        return Estimate(value, overall(low, unlabeled - len(places) + met + unsure_missed), overall(high, met))
+        return share_found(known, unlabeled, len(places), (found, missed), (unsure_found, unsure_missed))
 
     def _uniform(self, said: Ints) -> Ints:
         return np.flatnonzero(np.array(self.uniform_from) <= len(said))

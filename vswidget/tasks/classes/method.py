@@ -10,11 +10,11 @@ from ...core.options import Settings
 from ...core.situation import CurvePoint, Situation
 from ...engine.arrays import Ints
 from ...engine.caching import cached_property
+from ...engine.process.choosing import outskirts
 from ...table import limits
 from ...table.questions import Questions
 from ...table.table import Table
 from . import strategy
-from .model.choosing import outskirts
 from .model.fitting import ClassAnswers, ClassFit, fit_classes
 from .model.model import UNKNOWN
 from .snapshot import ClassSnapshot

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.names import name_index
 from ...engine.arrays import Floats, Ints
 from ...handover.predictor import LearnedColumns
 from .model.model import ClassModel
@@ -29,16 +30,12 @@ class ClassPredictor(LearnedColumns):
         if by_question:
             raise ValueError(NO_QUESTIONS)
         chances = self.model.probabilities(self.questions.encode(frame)[0])
-        return pd.DataFrame(chances, frame.index, class_index(self.classes))
-
-
-def class_index(classes: Sequence[Any]) -> pd.Index:
-    return pd.Index(list(classes), tupleize_cols=False)
+        return pd.DataFrame(chances, frame.index, name_index(self.classes))
 
 
 def named(classes: Sequence[Any], numbers: Ints) -> pd.Categorical:
     """A number below zero is missing."""
-    return pd.Categorical.from_codes(numbers, class_index(classes))
+    return pd.Categorical.from_codes(numbers, name_index(classes))
 
 
 def scored(classes: Sequence[Any], labels: Ints, confidences: Floats, index: pd.Index) -> pd.DataFrame:

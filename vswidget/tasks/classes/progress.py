@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...core.advice import SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice
+from ...core.names import name_index
 from ...engine.arrays import Floats
 from ...engine.calibration import Range, count_range, share_range
 from ...table.display import shorten
 from .model.model import UNKNOWN
 from .outlook import ClassDraws, ClassOutlook
-from .predictor import class_index
 from .snapshot import ClassSnapshot
 from .strategy import LEAST_EXAMPLES, SECOND_LOOK
 
@@ -59,7 +59,7 @@ def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
         accuracy=float(np.median(outlook.draws.accuracy)) if informed else None,
         accuracy_range=share_range(outlook.draws.accuracy) if informed else None,
         in_doubt=int(outlook.in_doubt.sum()) if informed else len(snapshot.table.inside) - len(snapshot.labeled),
-        by_class=pd.DataFrame(columns, class_index(names).rename("class")),
+        by_class=pd.DataFrame(columns, name_index(names).rename("class")),
         confused=[(names[a], names[b], rows) for a, b, rows in outlook.confused(MAX_PAIRS if informed else 0)],
         state=state,
         done=state == "exact",

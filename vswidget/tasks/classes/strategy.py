@@ -9,12 +9,13 @@ from ...core.situation import Situation
 from ...engine.arrays import Floats, Ints, Rng, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
-from .model.choosing import most_remote, most_telling, most_typical
+from ...engine.process.choosing import most_remote, most_telling, most_typical
 from .model.fitting import ClassFit
 from .model.model import SURE, chances_of
 
 POOL = 1_500  # fresh rows each round; a class of 1% has fifteen among them
 TYPICAL_POOL = 500  # every pair of them is compared
+STEEPNESS = 6.0  # doubt falls by e for each sixth of the lead
 OPENING = 10  # answers before any border is worth settling
 REMOTE = 1.6  # of n answers, this many times √n have gone to remote rows
 SECOND_LOOK = 0.5  # the chance of being wrong from which an answer is worth one more question
@@ -95,7 +96,9 @@ def informative(round: ClassRound) -> Pick:
     """The row between two classes whose answer says most about the others."""
     seen, pool = round.situation.seen, round.points.take(round.pool)
     passed = round.points.take(seen[~np.isin(seen, round.fit.answers.positions)])
-    return round.pool[most_telling(pool, round.scores, round.fit, passed)], "informative"
+    second, first = np.partition(round.scores, -2, axis=1)[:, -2:].T
+    doubts, model = 1 / (1 + np.exp(STEEPNESS * (first - second))), round.fit.model
+    return round.pool[most_telling(pool, doubts, model.kernel, model.anchors, round.fit.inverse, passed)], "informative"
 
 
 def different(round: ClassRound) -> Pick:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ...core.names import name_index
 from ...core.options import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
@@ -15,7 +16,7 @@ from .judge import ClassJudge
 from .labels import ClassLabels
 from .method import ClassDA2, ClassMethod
 from .plots import class_doubt, class_regions
-from .predictor import NO_QUESTIONS, ClassPredictor, class_index
+from .predictor import NO_QUESTIONS, ClassPredictor
 from .progress import ClassProgress, assess_classes
 from .rules import ClassRules
 from .snapshot import ClassSnapshot
@@ -47,7 +48,7 @@ class Classes(Task[ClassSnapshot]):
             raise ValueError(NO_QUESTIONS)
         table = snapshot.table
         chances = table.masked(snapshot.chances(np.arange(len(table))))
-        return pd.DataFrame(chances, table.frame.index, class_index(snapshot.classes))
+        return pd.DataFrame(chances, table.frame.index, name_index(snapshot.classes))
 
     def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
         if not snapshot.fit.answers.counts.any():

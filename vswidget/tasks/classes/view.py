@@ -5,11 +5,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...core.job import Job
+from ...core.named_labels import NewName
 from ...core.query import Query
 from ...core.view import Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints, sample_of
 from ...table.display import plural, shorten
-from .labels import NewClass
 from .model.model import SURE
 from .plots.scene import COLOURS
 from .progress import ClassProgress, assess_classes
@@ -47,7 +47,7 @@ class ClassView(TaskView[ClassSnapshot]):
 
     def given(self, job: Job, said: Said) -> Any:
         if new := said.get("new"):
-            return NewClass(new[0].strip())
+            return NewName(new[0].strip())
         present = {job.saved.vocabulary.now(id): yes for id, yes in said.get("answers", {}).items() if yes is not None}
         if not present.keys() <= job.labels.classes.keys():
             raise ValueError("That class has just been taken away. Choose again.")

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.linalg import cho_factor, lapack
 
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.caching import cached_property
 from ....engine.data.points import Points
 from ....engine.interruption import checkpoint
+from ....engine.process.kernel import NOISE, RowKernel, noisy_inverse
 from .forest import Forest, held_out_votes
-from .kernel import NOISE, ClassKernel
 from .model import UNKNOWN, ClassModel, blended, chances_of
 
 MAX_ANCHORS = 1_200  # the process is cubic in them
@@ -81,11 +80,11 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
     gram, targets = kernel(anchors, anchors).astype(float), (labels[kept, None] == np.arange(classes)).astype(float)
     noise = np.where(known, NOISE, HINT_NOISE) + 1 / answers.trust[kept] - 1
     if not known.all():
-        guess = gram[np.ix_(~known, known)] @ _inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
+        guess = gram[np.ix_(~known, known)] @ noisy_inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
         open_chances = chances_of(guess, SHARPNESS) * ~answers.ruled_out[kept[~known]]
         targets[~known] = open_chances / np.maximum(open_chances.sum(axis=1, keepdims=True), 1e-12)
     checkpoint()
-    inverse = _inverse(gram, noise)
+    inverse = noisy_inverse(gram, noise)
     dual = inverse @ targets
     scores: Floats = np.zeros((len(labels), classes))
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
@@ -101,7 +100,7 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
     return ClassFit(answers, model, inverse, chances_of(scores, sharpness), trained_on)
 
 
-def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> tuple[ClassKernel, bytes]:
+def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> tuple[RowKernel, bytes]:
     """Trained on the answers up to a round number, which moves on when they have grown by about a tenth."""
     known = np.flatnonzero(answers.labels != UNKNOWN)
     stride = 1 << max(len(known).bit_length() - 4, 0)
@@ -112,11 +111,12 @@ def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> t
         return earlier.model.kernel, trained_on
     kept = _thinned(labels, MAX_TRAINED)
     targets = (labels[kept, None] == np.unique(labels)).astype(float)
-    return ClassKernel.untrained(table.take(positions)).trained(table.take(positions[kept]), targets), trained_on
+    kernel, classes = RowKernel.untrained(table.take(positions)), max(targets.shape[1], 1)
+    return kernel.trained(table.take(positions[kept]), targets - 1 / classes, classes - 1), trained_on
 
 
 def _with_forest(
-    kernel: ClassKernel, points: Points, labels: Ints, scores: Floats, seed: int
+    kernel: RowKernel, points: Points, labels: Ints, scores: Floats, seed: int
 ) -> tuple[Forest | None, Floats]:
     """Also the held-out scores with its say. The process alone misses every sharp cut, and would doubt all rows."""
     known = np.flatnonzero(labels != UNKNOWN)
@@ -141,14 +141,6 @@ def _thinned(labels: Ints, most: int) -> Ints:
     turns[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
     turns[-(most // 4) :] = -1
     return np.sort(np.argsort(turns, kind="stable")[:most])
-
-
-def _inverse(gram: Floats, noise: Floats) -> Floats:
-    if not len(gram):
-        return gram
-    upper = np.triu(lapack.dpotri(cho_factor(gram + np.diag(noise))[0])[0])
-    inverse: Floats = upper + np.triu(upper, 1).T
-    return inverse
 
 
 def _sharpness(scores: Floats, labels: Ints, counts: Ints) -> float:

@@ -8,8 +8,8 @@ from scipy.special import softmax
 from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....engine.interruption import checkpoint
+from ....engine.process.kernel import RowKernel
 from .forest import Forest
-from .kernel import ClassKernel
 
 CHUNK = 2_048  # rows at a time, so that their kernel stays in the cache
 UNKNOWN = -1
@@ -20,7 +20,7 @@ SURE = 0.9  # a row whose likeliest class has less is in doubt, as for a yes or 
 class ClassModel:
     """The process regresses each class's indicator; all classes share its one matrix, so more of them cost little."""
 
-    kernel: ClassKernel
+    kernel: RowKernel
     anchors: Points
     dual: Floats
     """Anchors by classes."""
@@ -56,7 +56,7 @@ class ClassModel:
         return labels, chances
 
 
-def blended(scores: Floats, votes: Floats, kernel: ClassKernel) -> Floats:
+def blended(scores: Floats, votes: Floats, kernel: RowKernel) -> Floats:
     """The forest reads only numbers and categories, so its say follows theirs."""
     return scores + kernel.share / 2 * (votes - scores)
 

@@ -1,15 +1,13 @@
-"""Which row to ask about: one that stands for many, one like no other, or one between classes."""
+"""Which row to ask about: one that stands for many, one like no other, or one that tells most."""
 
 import numpy as np
 
-from ....engine.arrays import Floats, Ints, largest, sample_of
-from ....engine.data.points import Points
-from .fitting import ClassFit
-from .kernel import NOISE, ClassKernel
+from ..arrays import Floats, Ints, largest, sample_of
+from ..data.points import Points
+from .kernel import NOISE, RowKernel
 
 CANDIDATES = 60  # of the most doubtful rows; the best is seldom further down
 WITNESSES = 300  # doubtful rows on which a candidate's worth is counted
-STEEPNESS = 6.0  # doubt falls by e for each sixth of the lead
 PASSED = 100  # the latest of the rows passed over; it is as many as a usual batch has
 OUTSKIRTS = 200  # rows: a few for each look at a remote place
 OUTSKIRTS_SAMPLE = 30_000  # a class of one row in 10,000 is likely among them
@@ -25,7 +23,7 @@ def most_typical(pool: Points, visited: Points) -> int:
     return int(np.maximum(gaps[:, None] - distances, 0).sum(axis=0).argmax())
 
 
-def most_remote(pool: Points, visited: Points, kernel: ClassKernel) -> int:
+def most_remote(pool: Points, visited: Points, kernel: RowKernel) -> int:
     return int(kernel(pool, visited.take(slice(-RECENT, None))).max(axis=1).argmin())
 
 
@@ -34,23 +32,22 @@ def outskirts(table: Points, among: Ints) -> Ints:
     rng = np.random.default_rng(0)
     rows = sample_of(among, OUTSKIRTS_SAMPLE, rng)
     crowd = table.take(sample_of(among, 64, rng))
-    return rows[largest(-ClassKernel.untrained(crowd)(table.take(rows), crowd).max(axis=1), OUTSKIRTS)]
+    return rows[largest(-RowKernel.untrained(crowd)(table.take(rows), crowd).max(axis=1), OUTSKIRTS)]
 
 
-def most_telling(pool: Points, scores: Floats, fit: ClassFit, passed: Points) -> int:
-    """Of the rows where the leading classes are closest, the one whose answer would tell most about the others.
+def most_telling(
+    pool: Points, doubts: Floats, kernel: RowKernel, anchors: Points, inverse: Floats, passed: Points
+) -> int:
+    """Of the most doubtful rows, the one whose answer would tell most about the others.
 
     That is the largest doubt(x)·Σ doubt(z)·cov(x, z)²/var(x), under the process's posterior.
     Rows that were `passed` over count as answered, so that their like is not asked next.
     """
-    model = fit.model
-    second, first = np.partition(scores, -2, axis=1)[:, -2:].T
-    doubts = 1 / (1 + np.exp(STEEPNESS * (first - second)))
     rows = np.argsort(-doubts, kind="stable")[:WITNESSES]
     passed, doubts = passed.take(slice(-PASSED, None)), doubts[rows]
     both, count = passed.join(pool.take(rows)), len(passed)
-    known, first_rows = model.kernel(both, model.anchors), slice(count + CANDIDATES)
-    joint = model.kernel(both.take(first_rows), both) - known[first_rows] @ fit.inverse @ known.T
+    known, first_rows = kernel(both, anchors), slice(count + CANDIDATES)
+    joint = kernel(both.take(first_rows), both) - known[first_rows] @ inverse @ known.T
     told = np.linalg.solve(joint[:count, :count] + NOISE * np.eye(count), joint[:count, count:])
     covariance = joint[count:, count:] - joint[count:, :count] @ told
     worth = covariance**2 @ doubts / (np.maximum(covariance.diagonal(), 0) + NOISE)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....engine.arrays import Floats, Ints
-from ....engine.data.points import Points
+from ..arrays import Floats, Ints
+from ..data.points import Points
 
 MAX_LEVELS = 48  # of one category column; the rest have met too few answers to say much
 BEND = 2.0  # deviations from the median past which a tail is drawn in

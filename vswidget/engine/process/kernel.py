@@ -1,11 +1,12 @@
-"""How alike two rows are, with each feature weighed by how much it tells of the class."""
+"""How alike two rows are, with each feature weighed by how much it tells of the label."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import cho_factor, lapack
 
-from ....engine.arrays import Floats
-from ....engine.data.points import Points
+from ..arrays import Floats
+from ..data.points import Points
 from .features import Features
 
 LENGTH = 2.0  # in deviations of a typical column; from 1 to 4 the accuracy hardly moves
@@ -15,7 +16,7 @@ RATE = 0.6  # so that a weight can move about tenfold in those steps
 
 
 @dataclass(frozen=True, eq=False)
-class ClassKernel:
+class RowKernel:
     """share·Matérn₃⸝₂(√Σ wᵢ(xᵢ - yᵢ)²) over numbers and categories + (1 - share)·the kernel of text and pictures."""
 
     features: Features
@@ -23,7 +24,7 @@ class ClassKernel:
     share: float
 
     @classmethod
-    def untrained(cls, points: Points) -> "ClassKernel":
+    def untrained(cls, points: Points) -> "RowKernel":
         features = Features.of(points)
         columns = features.columns(points)
         weights = np.full(len(columns), 1 / (LENGTH**2 * (columns.max(initial=0) + 1)))
@@ -40,12 +41,14 @@ class ClassKernel:
     def distances(self, left: Points, right: Points) -> Floats:
         return _distances(self._stretched(left), self._stretched(right))
 
-    def trained(self, points: Points, targets: Floats) -> "ClassKernel":
-        """Up the log evidence of the targets (rows by classes), under a standard normal prior on each log weight."""
-        if not self.share or targets.shape[1] < 2:
+    def trained(self, points: Points, targets: Floats, freedom: int) -> "RowKernel":
+        """Up the log evidence of the targets, under a standard normal prior on each log weight.
+
+        They are rows by classes or tags, about zero, and `freedom` of their columns vary freely.
+        """
+        if not self.share or not freedom:
             return self
         x, content = self._stretched(points), points.content_dot(points) if self.share < 1 else 0.0
-        targets, freedom = targets - 1 / targets.shape[1], targets.shape[1] - 1
         logs, momentum, squares = np.zeros((3, x.shape[1] + 1))
         for _ in range(STEPS):
             stretched, share = x * np.exp(logs[:-1] / 2), self._shifted_share(logs[-1])
@@ -54,7 +57,7 @@ class ClassKernel:
             inverse = np.linalg.inv(share * smooth + (1 - share) * content + NOISE * np.eye(len(x)))
             dual = inverse @ targets
             amplitude = np.sum(dual * targets) / (len(x) * freedom)
-            # The classes' targets are far from independent, so they count as the root of their number.
+            # The targets are far from independent, so they count as the root of their number.
             by_entry = (dual @ dual.T / amplitude - freedom * inverse) / (2 * np.sqrt(freedom))
             by_square = by_entry * -1.5 * share * np.exp(-np.sqrt(3) * distances)
             by_weight = 2 * (by_square.sum(axis=1) @ stretched**2 - np.sum(by_square @ stretched * stretched, axis=0))
@@ -70,6 +73,14 @@ class ClassKernel:
 
     def _stretched(self, points: Points) -> Floats:
         return self.features(points) * np.sqrt(self.weights, dtype=np.float32)
+
+
+def noisy_inverse(gram: Floats, noise: Floats) -> Floats:
+    if not len(gram):
+        return gram
+    upper = np.triu(lapack.dpotri(cho_factor(gram + np.diag(noise))[0])[0])
+    inverse: Floats = upper + np.triu(upper, 1).T
+    return inverse
 
 
 def _distances(left: Floats, right: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""A Gaussian process over whole rows, which classes and tags share."""
