@@ -40,8 +40,8 @@ def _read(path: Path, sheet: str | None) -> pd.DataFrame:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with CalamineWorkbook.from_path(path, load_merged_cells=False) as workbook:
-            rows = workbook.get_sheet_by_name(_chosen(path, workbook, sheet)).to_python()
+        with CalamineWorkbook.from_path(path) as workbook:
+            rows = workbook.get_sheet_by_name(_chosen(path, workbook, sheet), load_merged_cells=False).to_python()
     except CalamineError as error:
         raise ValueError(f"{path} cannot be read as a workbook: {error}.") from None
     cells = [list(map(_cell, row)) for row in rows]
@@ -63,7 +63,11 @@ def _chosen(path: Path, workbook: Any, sheet: str | None) -> str:
             raise ValueError(unknown("sheet", sheet, names))
         return sheet
     visible = [found.name for found in sheets if found.visible == SheetVisibleEnum.Visible]
-    filled = visible if len(visible) == 1 else [name for name in visible if workbook.get_sheet_by_name(name).height]
+    filled = (
+        visible
+        if len(visible) == 1
+        else [name for name in visible if workbook.get_sheet_by_name(name, load_merged_cells=False).height]
+    )
     if len(filled) > 1:
         raise ValueError(
             f"{path.name} has the sheets {', '.join(map(repr, filled))}. Choose one, as with "
