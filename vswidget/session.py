@@ -12,16 +12,17 @@ from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from .core import colleagues, opening, steps
+from .core import colleagues, knowledge, opening, steps
 from .core.audit import BaseAudit, as_mask
 from .core.choosing import Want
 from .core.figures import Figures
+from .core.hints import check_hint
 from .core.importing import ImportReport, add_examples, beside, import_labels
 from .core.job import Job
 from .core.learner import Learner
 from .core.loading import LoadedTable
 from .core.names import id_of, name_of
-from .core.notices import JournalNotice, Notices, limits_in_words, remembered_limits, restored
+from .core.notices import JournalNotice, Notices, limits_in_words, remembered, restored
 from .core.open_job import OpenJob, Workspace
 from .core.options import MethodName, Options, Settings
 from .core.placing import ROW_COLUMN, ticket
@@ -31,10 +32,11 @@ from .core.shared_model import SharedModel
 from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss
 from .handover.classifier import Classifier
-from .handover.explanation import Explanation, explain
+from .handover.explanation import Explanation
 from .handover.limited import limited
 from .handover.outcome import Outcome
 from .handover.prisma import prisma_counts
+from .handover.rules.rule import Rule, readable
 from .journal.journal import Journal
 from .journal.lines import Dismiss, Entry
 from .journal.location import find_journal
@@ -45,7 +47,11 @@ from .tasks import TASKS
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-SETTINGS = [*Settings.__dataclass_fields__, "questions", "combine", *(task.option for task in TASKS if task.option)]
+SETTINGS = [
+    *(name for name in Settings.__dataclass_fields__ if name not in ("rule", "descriptions")),
+    *("questions", "combine"),
+    *(task.option for task in TASKS if task.option),
+]
 
 
 def foreground(
@@ -79,7 +85,9 @@ class Session:
         combine: "all", "any", or tuples such as `("any", "A", ("all", "B", ("not", "C")))`.
         where: * Exact limits by column: `(low, high)` with both ends included and None open, or a list of values.
             `{}` lifts saved ones.
-        classes: * The names of several classes, or `[]` to name them as they turn up.
+        hints: * What you know already, by name: a rule as text, a (rule, label), a column's name, a Series of labels or
+            probabilities, or a function of the table. The answers decide how far each is believed. `{}` removes them.
+        classes: * The names of several classes, a dict that also describes each, or `[]` to name them as they turn up.
         goal: * "learn", or "find" to be asked for every match.
         recall: * With `goal="find"`, the share of the matches to find. By default 0.95.
         about: * A few words that describe a match. They lead the hunt in text.
@@ -112,6 +120,7 @@ class Session:
         *,
         combine: Any = "all",
         where: Mapping[Any, Any] | None = None,
+        hints: Mapping[str, Any] | None = None,
         classes: Any = None,
         goal: str | None = None,
         recall: float | None = None,
@@ -145,7 +154,9 @@ class Session:
         if recall not in (None, Settings.recall) and goal is None and self._job.settings.goal != "find":
             raise ValueError('recall= says when a search for every match may stop. Add goal="find".')
         steps.check_answers(self._job, len(self._job.answered))
-        for notice in [*self._notices.current(), *remembered_limits(self._job, where)]:
+        for hint in hints or ():
+            check_hint(knowledge.hint_named(self._job, hint))
+        for notice in [*self._notices.current(), *remembered(self._job, where)]:
             warnings.warn(str(notice), notice.category, stacklevel=3)
         if examples is not None:
             add_examples(self._opened, examples)
@@ -239,6 +250,34 @@ class Session:
             id_of(into, self._job.labels.classes, self._job.labels.noun)
             raise ValueError(f"Name at least one other {self._job.labels.noun} to merge into {into!r}.")
         self.edit_classes({into: parts})
+
+    # What you know already
+
+    @property
+    @foreground
+    def hints(self) -> pd.DataFrame:
+        """For each hint: what was "given", its "coverage" of the rows, and its "accuracy" there with a 90% range."""
+        return knowledge.hints_frame(*self._learner.fitted())
+
+    @foreground
+    def add_hint(self, name: str, hint: Any) -> None:
+        """Add a hint of any form that `hints=` takes, or replace the one of that name, as one step."""
+        knowledge.add_hint(self._opened, name, hint)
+
+    @foreground
+    def remove_hint(self, name: str) -> None:
+        """Remove a hint, as one step."""
+        knowledge.remove_hint(self._opened, name)
+
+    @foreground
+    def use_rule(self, rule: str | Rule | None) -> None:
+        """Make a rule the result in place of the model, as one step. None returns to the model.
+
+        It then drives `predict`, `matches`, `rule`, `classifier`, `export` and `audit`. A labeled row keeps its label.
+        """
+        if not isinstance(rule, str | Rule | None):
+            raise TypeError(f'use_rule takes text such as "price <= 150 and beds >= 2", or None, not {rule!r}.')
+        knowledge.use_rule(self._opened, readable(rule) if isinstance(rule, Rule) else rule)
 
     # Answering
 
@@ -413,7 +452,7 @@ class Session:
         """Each row's label: in the session's table, where a labeled row keeps its own, or in another."""
         if table is not None:
             return self.classifier(threshold).predict(table)
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         return job.task.predict(snapshot, _checked(job, threshold))
 
     @foreground
@@ -421,7 +460,7 @@ class Session:
         """The probability of a match, with `by_question` of a yes to each question, or of each class."""
         if table is not None:
             return self.classifier().predict_proba(table, by_question=by_question)
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         return job.task.probabilities(snapshot, by_question)
 
     @foreground
@@ -436,10 +475,13 @@ class Session:
         return job.task.progress(snapshot)
 
     @foreground
-    def suspects(self) -> pd.DataFrame:
-        """The answers that the others make unlikely, worst first, with the probability that each is "wrong"."""
+    def suspects(self, hint: str | None = None) -> pd.DataFrame:
+        """The answers that the others make unlikely, worst first, with the probability that each is "wrong".
+
+        With a hint's name it ranks that hint's unanswered rows instead. The sum of "wrong" estimates its errors there.
+        """
         job, snapshot = self._learner.fitted()
-        return job.task.suspects(snapshot)
+        return job.task.suspects(snapshot) if hint is None else knowledge.hint_suspects(job, snapshot, hint)
 
     @foreground
     def audit(self, n: int = 40, *, rows: Any = None) -> Any:
@@ -448,7 +490,7 @@ class Session:
         `rows` is a boolean mask, to measure only those. Your latest audit is resumed if you have answered nothing
         else since it began, and after a restart that holds for a finished one too.
         """
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         count, among = whole_number("n", n, 4), as_mask(rows, job.table)
         current = (audit for audit in reversed(self.audits) if audit._is_current(job, among))
         audit = next(current, None)
@@ -469,21 +511,20 @@ class Session:
     @foreground
     def rule(self) -> Any:
         """The simplest readable condition that agrees with the model: a `Rule`, or with classes `ClassRules`."""
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         return job.task.rule(snapshot)
 
     @foreground
     def explain(self, index: Query | Hashable, *, threshold: float | None = None) -> Explanation:
         """Why this row has its label."""
         self._include(index)
-        job, snapshot = self._learner.fitted()
-        judge = job.task.judge(snapshot, _checked(job, threshold))
-        return explain(judge, job.table, job.situation, position_of(index, job.table))
+        job, snapshot = self._learner.result()
+        return job.task.explain(snapshot, position_of(index, job.table), _checked(job, threshold))
 
     @foreground
     def classifier(self, threshold: float | None = None) -> Classifier:
         """The model alone with the job's limits, frozen, to be saved or pickled."""
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         return Classifier(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
 
     def export(
@@ -553,10 +594,13 @@ class Session:
         steps.record(self._opened, entries)
 
     def _outcome(self, threshold: float | None) -> Outcome:
-        job, snapshot = self._learner.fitted()
+        job, snapshot = self._learner.result()
         threshold, source = _checked(job, threshold), self._opened.loaded.source
         predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
         scored, provenance = job.task.scored(snapshot, threshold), colleagues.provenance(job, snapshot.labeled)
+        if job.settings.rule:
+            return job.task.outcome_type(source, predictor, scored, snapshot.labeled, provenance, "rule")
+        provenance = colleagues.with_hinted(job, provenance, scored.iloc[:, 0])
         return job.task.outcome_type(source, predictor, scored, snapshot.labeled, provenance)
 
 
@@ -575,6 +619,8 @@ def read_labels(
 def _checked(job: Job, threshold: Any) -> float | None:
     if threshold is None:
         return None
+    if job.settings.rule:
+        raise ValueError("threshold= is for the model, and the result is your own rule. See use_rule(None).")
     if not job.task.has_threshold:
         raise ValueError(
             "threshold= is for yes or no. Each row gets its likeliest label; predict_proba() has the rest."

@@ -83,7 +83,8 @@ def _columns(page: Page, job: Job) -> dict[Field, ColumnView]:
     table, encoders = job.table, dict[Field, Encoder | None]()
     if job.asked.is_open:
         read = {column.field: column for column in job.questions.columns}
-        fields = [field for field in table.content if field in read or field not in job.prepared.shown]
+        apart = [*job.prepared.shown, *job.prepared.hinting]
+        fields = [field for field in table.content if field in read or field not in apart]
         encoders = {field: read.get(field) for field in fields[:MAX_CELLS]}
     else:
         most = MAX_CELLS // len(job.questions.items)

@@ -102,6 +102,17 @@ def provenance(job: Job, labeled: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(columns, list(sources), dtype=object)
 
 
+def with_hinted(job: Job, provenance: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
+    """Adds the other rows whose label is the one that they were given in a hint, such as last year's."""
+    kept = np.zeros(len(labels), bool)
+    for hint in (hint for hint in job.hints if hint.rule is None and hint.says.ndim == 1):
+        rows = np.flatnonzero(hint.speaks & job.table.admits)
+        kept[rows] |= np.asarray(job.labels.unhinted(hint.says[rows]) == labels.array[rows], bool)
+    kept[provenance.index.to_numpy(int)] = False
+    hinted = pd.DataFrame("", np.flatnonzero(kept), provenance.columns, object).assign(labeled_by="hint")
+    return pd.concat([provenance, hinted]) if len(hinted) else provenance
+
+
 def _labels(job: Job, consensus: Consensus) -> dict[str, Hashable]:
     labels = {who: job.labels.value(answer) for who, answer in consensus.opinions.items()}
     return {who: label for who, label in labels.items() if label is not None}

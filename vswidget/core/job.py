@@ -11,6 +11,7 @@ from ..journal.questions import QuestionSet
 from ..journal.state import JobState, State
 from ..table.questions import Questions
 from ..table.table import Table
+from .hints import Hint
 from .labels import LabelType
 from .loading import Prepared
 from .options import Settings
@@ -74,6 +75,16 @@ class Job:
     @property
     def situation(self) -> Situation:
         return self.tally.situation
+
+    @property
+    def hints(self) -> tuple[Hint, ...]:
+        """Also those that say nothing on this table."""
+        return self.tally.reader.hints
+
+    @property
+    def descriptions(self) -> Mapping[str, str]:
+        """By the id of a class or a tag."""
+        return self.tally.reader.descriptions
 
     def name_of(self, who: str) -> str:
         return self.state.people.get(who) or UNNAMED

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools, Floats
@@ -35,6 +36,7 @@ class LabelType(ABC):
     """The ids that get a yes or no of their own in the model's arrays."""
     classes: Mapping[str, Any] = {}
     """The classes or tags by id, as the user gave them."""
+    is_yes_or_no: ClassVar[bool] = False
     dtype: Any = object
     """Of the column "label"."""
 
@@ -81,6 +83,21 @@ class LabelType(ABC):
     @abstractmethod
     def number(self, label: Name) -> float:
         """A label in the model's arrays."""
+
+    def hinted(self, cell: Any) -> Any:
+        """What a hint's cell suggests, as a `number`, or NaN. With several labels to a row, a list of numbers."""
+        answer = self.parse_import({"label": cell})
+        if not answer.names.keys() <= self.classes.keys():
+            raise ValueError(f"{cell!r} is not one of the classes. List them all, as in classes=old.dropna().unique().")
+        return np.nan if answer.label is None else self.number(answer.label)
+
+    def hinted_chances(self, cells: pd.Series) -> Floats | None:
+        """Where a hint's cells are probabilities, and this kind of label can take them."""
+        return None
+
+    def unhinted(self, numbers: Floats) -> Any:
+        """The labels that `hinted` numbers stand for, as the user gives them."""
+        return pd.Categorical.from_codes(numbers.astype(int), dtype=self.dtype)
 
     def line(self, answer: Answer) -> list[Any]:
         """The answer to each of `parts`, and then the label if it tells the model more than they do."""

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..handover.rules.parsing import parse_rule
 from ..journal.lines import Answer, Batch, Shown
 from .choosing import Choice, Want, Why
 from .colleagues import held_by_others, overlap
@@ -42,6 +43,19 @@ class Learner:
                 return job, self._fit(job, job.situation_after(steps), steps)
             self._snapshot = self._snapshot or self._fit(job, job.situation, len(job.saved.active))
             return job, self._snapshot
+
+    def result(self) -> tuple[Job, Any]:
+        """As `fitted`, but with the user's own rule in the model's place, if they gave one."""
+        job, snapshot = self.fitted()
+        if not job.settings.rule:
+            return job, snapshot
+        try:
+            condition = parse_rule(job.settings.rule, job.table)
+        except ValueError as error:
+            remedy = "Give another with use_rule, or return to the model with use_rule(None)."
+            raise ValueError(f"This job's result is a rule that does not fit this table. {error} {remedy}") from None
+        task, snapshot = job.task.ruled(snapshot, condition)
+        return replace(job, task=task), snapshot
 
     def recent(self) -> tuple[Job, Any]:
         """As `fitted`, but a shared model may lack the last few answers."""

@@ -20,7 +20,9 @@ from ..table.questions import Questions, by_wording, check_wordings
 from ..table.sources.source import Source
 from ..table.table import Table
 from ..table.where import parse_limits
+from .hints import HintReader, about_hint, columns_named
 from .options import Settings
+from .saved_hints import SavedHint, check_names, saved_hint
 
 if TYPE_CHECKING:
     from .task import Method, Task
@@ -33,6 +35,8 @@ class Prepared:
     table: Table
     key: list[Field]
     shown: list[Field]
+    hinting: list[Field]
+    """The columns that are hints. A saved model must do without them, and a card must not give them away."""
     questions: Questions
     method: "Method"
     withheld: list[consent.Wish]
@@ -51,6 +55,7 @@ class LoadedTable:
         self._where = settings.where
         self._named: list[Hashable] = []
         self.table = self._sampled(questions, [settings.key, settings.show])
+        self.hints = HintReader()
         self._asked_for: dict[str, Any] = {}
         self._places: Places | None = None
         self._limited: tuple[Any, Table, list[consent.Wish]] | None = None
@@ -68,6 +73,16 @@ class LoadedTable:
             self.table = self._sampled(list(self._fields), [])
             self._named = [named for named in self._named if named in self.table.frame.index]
 
+    def saved_hints(self, given: Any, key: Any) -> dict[str, SavedHint]:
+        check_names(given)
+        saved, fields = {}, self.find(self._settings.key if key is None else key)
+        for name, hint in given.items():
+            with about_hint(name):
+                saved[name] = saved_hint(hint, self.table, fields, self.source.columns)
+        self.hints.functions |= {name: hint for name, hint in given.items() if "function" in saved[name]}
+        self.load(columns_named(saved, ""))
+        return saved
+
     def has(self, name: str) -> bool:
         return name in self._fields or self._renamed.get(name, name) in self.source.columns
 
@@ -79,7 +94,7 @@ class LoadedTable:
     def find(self, names: Any) -> list[Field]:
         """The columns that a user means."""
         listed = names if pd.api.types.is_list_like(names) else [names]
-        self._load(name for name in listed if isinstance(name, str))
+        self.load(name for name in listed if isinstance(name, str))
         return [] if names is None else find_fields(self.table.frame, names)
 
     def wanted(self, questions: Any) -> Wanted:
@@ -115,7 +130,8 @@ class LoadedTable:
     def prepared(self, task: "Task[Any]", settings: Settings, asked: QuestionSet) -> Prepared:
         """Whatever is wrong with the options or the questions is raised here."""
         about_all = any(question.columns is None for question in asked.questions)
-        self._load(None if about_all else [*asked.columns, *settings.where, *settings.reading.columns])
+        self.load(None if about_all else [*asked.columns, *settings.where, *settings.reading.columns])
+        self.load(columns_named(settings.hints, settings.rule))
         self._follow_limits(settings.where)
         if settings.goal == "find" and self.source.is_sampled:
             raise ValueError(
@@ -124,15 +140,16 @@ class LoadedTable:
             )
         key, shown = self.find(settings.key), self.find(settings.show)
         table, withheld = self._within(settings)
-        inputs = task, table, asked, key, shown, settings.of_the_model
+        hinting = [field for field in table.fields if {"column": field.name} in settings.hints.values()]
+        inputs = task, table, asked, key, shown, hinting, settings.of_the_model
         if self._prepared is None or self._prepared[0] != inputs:
-            questions = self._questions(table, asked, [*key, *shown])
+            questions = self._questions(table, asked, [*key, *shown, *hinting])
             method = task.method(table, questions, settings)
-            self._prepared = inputs, Prepared(table, key, shown, questions, method, withheld)
+            self._prepared = inputs, Prepared(table, key, shown, hinting, questions, method, withheld)
         return self._prepared[1]
 
     def inside(self, where: Mapping[str, Any], table: Table) -> Table:
-        self._load(where)
+        self.load(where)
         limits = parse_limits({self.field(name): given for name, given in where.items()}, table.column)
         table = table.within(limits)
         if len(table) and not table.admits.any():
@@ -161,7 +178,7 @@ class LoadedTable:
             unmodelled = [*unmodelled, *named]
         return table.questions(columns, asked.logic.spec(list(columns)), unmodelled)
 
-    def _load(self, names: Iterable[str] | None) -> None:
+    def load(self, names: Iterable[str] | None) -> None:
         if not self.source.streamed:
             return
         wanted = self.source.content if names is None else [*self._fields, *filter(self.has, names)]

@@ -18,7 +18,7 @@ NOUNS = {"class": "classes", "tag": "tags"}
 def listed_names(option: str, given: Any) -> dict[Name, Any]:
     """Those of `classes=` or `tags=`: by its name in the journal, each as it was given."""
     given = getattr(getattr(given, "dtype", given), "categories", given)
-    if not pd.api.types.is_list_like(given) or isinstance(given, Mapping):
+    if not pd.api.types.is_list_like(given):
         raise TypeError(f'{option}= takes a list such as ["bug", "billing"], or [] to name them later, not {given!r}.')
     if isinstance(given, pd.Series) and not given.is_unique:
         raise ValueError(f"{option}= lists each name once. For those of a column, give column.dropna().unique().")
@@ -40,6 +40,11 @@ def with_ids(listed: Mapping[Name, Any], vocabulary: Vocabulary, noun: str) -> d
             new_name(name, [vocabulary.names[id]], noun)
         ids.setdefault(id or unused(vocabulary.new_id(name), ids), name)
     return ids
+
+
+def described(descriptions: Mapping[str, str], vocabulary: Vocabulary) -> dict[str, str]:
+    """By id, so that a description stays with a class that is renamed."""
+    return {id: text for name, text in descriptions.items() if (id := vocabulary.find(name))}
 
 
 def name_of(value: Any) -> Name:

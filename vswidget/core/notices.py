@@ -52,7 +52,12 @@ class Notices:
         opened, job = self._opened, self._opened.now()
         with opened.workspace.lock:
             if self._about != (job.id, job.edition):
-                found = [*_about_the_answers(opened, job), *_about_the_limits(job), *_about_the_columns(job)]
+                found = [
+                    *_about_the_answers(opened, job),
+                    *_about_the_limits(job),
+                    *_about_the_hints(job),
+                    *_about_the_columns(job),
+                ]
                 self._about, self._found = (job.id, job.edition), found
         notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *self._found]
         return [notice for notice in notices if (job.who, notice.text) not in job.saved.dismissed]
@@ -91,11 +96,21 @@ def _about_the_limits(job: Job) -> Iterator[Notice]:
         yield Notice(f"The limits rule out {plural(count, 'row')} that you called a match.")
 
 
-def remembered_limits(job: Job, given: Sized | None) -> Iterator[Notice]:
-    """For a call that does not name every limit in force. The page shows the limits all the time."""
+def _about_the_hints(job: Job) -> Iterator[Notice]:
+    for hint in job.hints:
+        if hint.problem:
+            yield Notice(f"The hint {hint.name!r} is not {'fully ' if hint.speaks.any() else ''}used. {hint.problem}")
+        elif not hint.speaks.any() or (hint.rule and not hint.is_one_sided and not hint.says.any()):
+            yield Notice(f"The hint {hint.name!r} holds for no row. Check its spelling.")
+
+
+def remembered(job: Job, given: Sized | None) -> Iterator[Notice]:
+    """What shapes the result though the call does not name it. The page shows these all the time."""
     if job.table.limits and len(given or ()) < len(job.settings.where):
         text = f"This job's saved limits apply, also to its rule and its saved model: {limits_in_words(job)}."
         yield Notice(text, "To lift them, pass where={}.")
+    if job.settings.rule:
+        yield Notice(f"This job's result is the rule {job.settings.rule}.", "For the model's, call use_rule(None).")
 
 
 def _about_the_columns(job: Job) -> Iterator[Notice]:

@@ -18,7 +18,7 @@ from ..journal.state import JobState, State
 from .job import Job
 from .labels import LabelType
 from .loading import LoadedTable
-from .names import check_count, with_ids
+from .names import check_count, described, with_ids
 from .options import BY_ENTRY, KEPT, Settings
 from .tally import RowReader, Tally
 from .task import Task, task_for
@@ -168,7 +168,9 @@ class OpenJob:
             labels, reader, edition = before.labels, before.tally.reader, before.edition
         else:
             labels, edition = _labels(task, saved, asked, call), before.edition + 1 if before else 0
-            reader = RowReader(labels, prepared, person_id(settings.who))
+            hints = loaded.hints.read_all(settings.hints, prepared.table, labels)
+            descriptions = described(settings.descriptions, saved.vocabulary)
+            reader = RowReader(labels, prepared, person_id(settings.who), hints, descriptions)
         if before and reader is before.tally.reader and before.saved.histories is saved.histories:
             tally, revision = before.tally, before.revision
         else:

@@ -12,9 +12,10 @@ from ..journal.state import JobState
 from ..table.identity import Finder
 from ..table.names import unknown
 from ..table.questions import DEFAULT_WORDING
+from .hints import check_hint
 from .names import listed_names
 from .open_job import Call, OpenJob, Workspace, option_changes
-from .options import KEPT, Settings
+from .options import KEPT, OF_THE_LABELS, Settings
 from .which_job import Request, jobs_for
 
 AIMS = ("goal", "recall", "about")
@@ -51,13 +52,15 @@ def configure(opened: OpenJob, changes: dict[str, Any], continues: Mapping[str, 
     is_empty = not job.saved.histories.answered and not job.saved.vocabulary.names
     stays = kind == job.task.kind and (continues is not None or is_empty or jobs_for(request, [job.saved]))
     if names_its_job and (not stays or request.names is not None):
-        kept = {name: getattr(job.settings, name) for name in KEPT if name not in AIMS}
+        kept = {name: getattr(job.settings, name) for name in KEPT if name not in OF_THE_LABELS}
         given = kept | _personal(opened.call.given) | options
         request = replace(request, kind=kind)
         opened.take_up(
             Call(job.id, request, given) if stays else _found(workspace, request, given, alone_will_do=False)
         )
         return
+    for name, hint in options.get("hints", {}).items():
+        check_hint(workspace.loaded.hints.read(name, hint, opened.now().table, job.labels))
     call = replace(opened.call, given={**opened.call.given, **options}, is_saved=False)
     edit = option_changes(options, job.saved, every_entry=True)
     if "questions" in changes:
@@ -89,6 +92,10 @@ def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[Request,
     rest, naming = dict(options), _naming_options(workspace)
     questions, combine = rest.pop("questions", None), rest.pop("combine", "all")
     lists = {option: names for option in naming if (names := rest.pop(option, None)) is not None}
+    if rest.get("hints") is not None:
+        rest["hints"] = workspace.loaded.saved_hints(rest["hints"], rest.get("key"))
+    for described in (names for names in lists.values() if isinstance(names, Mapping)):
+        rest["descriptions"] = {str(name): text for name, text in described.items() if text}
     if len(lists) > 1:
         raise ValueError(f"Give one of {' and '.join(f'{option}=' for option in lists)}, not both.")
     wanted = None if questions is None and combine in ("all", "any") else workspace.loaded.wanted(questions)

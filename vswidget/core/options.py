@@ -11,11 +11,14 @@ from ..table.names import names_misspelt_options, one_of, whole_number
 from ..table.reading import Reading
 from ..table.sources import DEFAULT_SAMPLE
 from .limits import limits_as_json, limits_from_json, plain_limits
+from .saved_hints import SavedHint
 
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
-KEPT = ("where", "goal", "recall", "kinds", "embed", "about", "guidelines", "highlights", "overlap")
+OF_THE_LABELS = ("goal", "recall", "about", "hints", "rule", "descriptions")
+"""The options that no other job on the table shares."""
+KEPT = (*OF_THE_LABELS, "where", "kinds", "embed", "guidelines", "highlights", "overlap")
 """The options that the journal keeps for everyone on the job."""
-BY_ENTRY = ("where",)
+BY_ENTRY = ("where", "hints", "descriptions")
 """Those of them that are saved an entry at a time, so that one person's edit leaves another's."""
 
 MOST = {"degree": 100, "hypotheses": 10_000, "burn_in": 1_000_000, "thinning": 1_000_000}
@@ -59,6 +62,11 @@ class Settings:
     kinds: Mapping[str, str] = field(default_factory=dict)
     embed: Any = False
     about: str = ""
+    hints: Mapping[str, SavedHint] = field(default_factory=dict)
+    rule: str = ""
+    """The text of `Session.use_rule`."""
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    """Of classes or tags, by a name that each has had."""
     guidelines: str = ""
     highlights: Mapping[str, list[str]] = field(default_factory=dict)
     overlap: float | Literal["everyone"] = 0.1
@@ -93,6 +101,10 @@ class Settings:
         if not isinstance(self.guidelines, str):
             raise TypeError(f"guidelines= takes text, not {self.guidelines!r}.")
         limits.check(len(self.guidelines), limits.MAX_NOTE, "letters of guidelines", "Link to a longer document.")
+        for name, text in self.descriptions.items():
+            if not isinstance(text, str):
+                raise TypeError(f"The description of {name!r} must be text, not {text!r}.")
+            limits.check(len(text), limits.MAX_DESCRIPTION, "letters in a description", "Put the rest in guidelines=.")
         plain = {"where": plain_limits(self.where), "highlights": _highlights(self.highlights), "who": self.who.strip()}
         for name, value in (plain | {"kinds": self.reading.kinds, "embed": self.reading.embed}).items():
             object.__setattr__(self, name, value)

@@ -11,6 +11,7 @@ from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.lines import Answer
+from .hints import Hint
 
 Origin = Literal["colleague", "settled", "disputed"]
 
@@ -46,6 +47,9 @@ class Situation:
     classes: tuple[Any, ...] = ()
     """The classes or tags, as the user gave them."""
     class_ids: tuple[str, ...] = ()
+    descriptions: tuple[str, ...] = ()
+    """Of each class or tag; empty where it has none."""
+    hints: tuple[Hint, ...] = ()
     review: Ints = field(default_factory=lambda: np.zeros(0, int))
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
     duplicates: Mapping[int, Ints] = field(default_factory=dict)
@@ -116,7 +120,8 @@ class Situation:
         """Equal for equal fits."""
         by_class = (self.labels, self.excluded, self.trust) if self.classes else ()
         keys = (answers.key for answers in (self.answers, self.unrevised) if answers is not None)
-        return b"|".join([*keys, b"%d" % len(self.classes), *(array.tobytes() for array in by_class)])
+        known = [repr((self.classes, self.descriptions)).encode(), *(hint.key for hint in self.hints)]
+        return b"|".join([*keys, *known, *(array.tobytes() for array in by_class)])
 
     @cached_property
     def key(self) -> bytes:

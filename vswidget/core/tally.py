@@ -12,6 +12,7 @@ from ..engine.arrays import Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.histories import Histories, RowHistory, Who
 from ..journal.lines import Answer, Shown
+from .hints import Hint
 from .labels import LabelType, Revisits
 from .loading import Prepared
 from .people import Consensus
@@ -49,6 +50,9 @@ class RowReader:
     labels: LabelType
     prepared: Prepared
     who: str
+    hints: tuple[Hint, ...] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
+    """By the id of a class or a tag."""
     _known: dict[int, Row] = field(default_factory=dict)
 
     @property
@@ -162,6 +166,8 @@ class Tally:
             trust=trust,
             classes=tuple(labels.classes.values()),
             class_ids=tuple(labels.classes),
+            descriptions=tuple(self.reader.descriptions.get(id, "") for id in labels.classes),
+            hints=tuple(hint for hint in self.reader.hints if hint.speaks.any()),
             review=np.array([row for row in dict.fromkeys([*self.doubted, *revisited]) if admits[row]], int),
             origins={position: row.origin for position, row in self._rows.items() if row.origin},
             duplicates=self._duplicates(

@@ -4,17 +4,23 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
+import numpy as np
 import pandas as pd
+import scipy
 
-from ..engine.arrays import Ints
+from ..engine.arrays import Floats, Ints
+from ..engine.strata import TAIL, Estimate
+from ..handover.explanation import Explanation, explain
 from ..handover.explanation.judges import Judge
 from ..handover.outcome import Outcome
 from ..handover.predictor import Predictor
+from ..handover.rules.conditions import Condition
 from ..plots.plot import Plot
 from ..table.names import unknown
 from ..table.questions import Questions
 from ..table.table import Table
 from .choosing import Choice, Purpose
+from .hints import Hint
 from .labels import LabelType
 from .options import Settings
 from .situation import CurvePoint, Situation
@@ -125,6 +131,27 @@ class Task(ABC, Generic[Fitted]):
 
     @abstractmethod
     def judge(self, snapshot: Fitted, threshold: float | None) -> Judge: ...
+
+    def explain(self, snapshot: Fitted, position: int, threshold: float | None) -> Explanation:
+        return explain(self.judge(snapshot, threshold), snapshot.table, snapshot.situation, position)
+
+    def ruled(self, snapshot: Fitted, condition: Condition) -> tuple["Task[Any]", Any]:
+        """The task and the snapshot that give results when the user's own rule stands in for the model."""
+        raise NotImplementedError
+
+    def hint_errors(self, snapshot: Fitted, hint: Hint) -> Floats:
+        """For each row on which the hint speaks, the chance that it is wrong."""
+        chances, says = self.probabilities(snapshot, False).to_numpy(), np.nan_to_num(hint.says)
+        if chances.shape == says.shape:
+            return np.asarray(np.where(says > 0.5, 1 - chances, chances).reshape(len(says), -1).max(axis=1))
+        return np.asarray(1 - chances[np.arange(len(says)), says.astype(int)])
+
+    def hint_accuracy(self, snapshot: Fitted, hint: Hint) -> Estimate:
+        """The share of the rows on which it speaks where it is right. By default, as if the answers were a sample."""
+        rows = snapshot.labeled[hint.speaks[snapshot.labeled]]
+        wrong = float(self.hint_errors(snapshot, hint)[rows].sum()) if len(rows) else 0.0
+        low, high = scipy.stats.beta.interval(1 - 2 * TAIL, len(rows) - wrong + 1, wrong + 1)
+        return Estimate(1 - wrong / len(rows) if len(rows) else np.nan, float(low), float(high))
 
     @abstractmethod
     def model_plot(self, snapshot: Fitted, options: "PlotOptions", then: Fitted | None = None) -> Plot:

@@ -17,8 +17,8 @@ from .files.to_database import write_database
 from .predictor import Predictor
 from .scoring import for_matches, readers_of, workers_for
 
-LABELED_BY = ["model", "user", "unsure", "disputed"]
-"""The last two have the model's label, though people have seen the row."""
+LABELED_BY = ["model", "user", "unsure", "disputed", "rule", "hint"]
+"""Unsure and disputed rows have the model's label, though people have seen them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,8 @@ class Outcome:
     labeled: Ints
     provenance: pd.DataFrame
     """By position, more columns for the rows that people have answered: "labeled_by" at least."""
+    otherwise: str = "model"
+    """What labeled all the other rows."""
 
     def export(
         self,
@@ -74,7 +76,9 @@ class Outcome:
         rows = self.provenance.index.get_indexer(pd.Index(positions))
         columns = {}
         for name, cells in self.provenance.items():
-            otherwise, known = ("model", LABELED_BY) if name == "labeled_by" else (None, sorted(set(cells) - {""}))
+            otherwise, known = (
+                (self.otherwise, LABELED_BY) if name == "labeled_by" else (None, sorted(set(cells) - {""}))
+            )
             kinds = pd.Index(known, dtype="str")
             columns[str(name)] = pd.Categorical.from_codes(
                 kinds.get_indexer(pd.Index([*cells, otherwise]))[rows], kinds

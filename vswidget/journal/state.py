@@ -36,8 +36,8 @@ class Setup:
     """What a job's edits add up to."""
 
     options: Mapping[str, Any] = field(default_factory=dict)
-    authors: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """Who last set each entry of an option that is a mapping."""
+    authors: Mapping[tuple[str, str], str | None] = field(default_factory=dict)
+    """Whose call last set each entry of an option that is a mapping. One that was added as a step has none."""
     question_sets: tuple[QuestionSet, ...] = ()
     """All that it has had, the latest last."""
 
@@ -48,7 +48,7 @@ class Setup:
         for option, entries in step.entries.items():
             merged = (options.get(option) or {}) | entries
             options[option] = {key: value for key, value in merged.items() if value is not None}
-            authors |= {(option, key): person_id(step.by) for key in entries}
+            authors |= {(option, key): None if step.undoable else person_id(step.by) for key in entries}
         return Setup(options, authors, (*self.question_sets, *filter(None, [step.questions])))
 
 

@@ -20,6 +20,7 @@ def as_python(page: Page, arguments: Mapping[str, Any], changed: Mapping[str, An
     defaults = {name: given.default for name, given in inspect.signature(Session).parameters.items()}
     defaults |= {"path": "auto", "render": None}
     questions = values.pop("questions")
+    values = {name: value for name, value in values.items() if name in defaults and name != "hints"}
 
     def is_default(name: str, value: Any) -> bool:
         return _source(value) in (_source(defaults[name]), _source(vars(Settings()).get(name, defaults[name])))

@@ -39,7 +39,7 @@ class Rule:
         self._learned = condition
         columns = columns_in(join("and", [self._limits, condition])) or [stand_in]
         self._storage = {column: Storage.of(table, column) for column in columns}
-        selected = _holds(condition, len(table), table.values) & table.admits
+        selected = holds(condition, len(table), table.values) & table.admits
         self.agreement = precision_recall_f(selected, predictions)[2]
         self.comparisons = len(list(tests_in(self._condition)))
 
@@ -75,8 +75,8 @@ class Rule:
     def predict(self, table: Any) -> pd.Series:
         """True for each row of a table that meets the condition."""
         frame = as_frame(table)
-        match = _holds(self._limits, len(frame), _reader(frame))
-        match[match] = _holds(self._learned, int(match.sum()), _reader(frame if match.all() else frame[match]))
+        match = holds(self._limits, len(frame), reader_of(frame))
+        match[match] = holds(self._learned, int(match.sum()), reader_of(frame if match.all() else frame[match]))
         return pd.Series(match, frame.index, name="match")
 
     def to_pandas(self) -> str:
@@ -97,10 +97,10 @@ def columns_in(condition: Condition) -> list[Encoder]:
     return list(dict.fromkeys(column for group in groups for column in group))
 
 
-def _reader(frame: pd.DataFrame) -> Callable[[Encoder], Floats]:
+def reader_of(frame: pd.DataFrame) -> Callable[[Encoder], Floats]:
     return lambda column: column.encode(column.field.read(frame))
 
 
-def _holds(condition: Condition, rows: int, read: Callable[[Encoder], Floats]) -> Bools:
+def holds(condition: Condition, rows: int, read: Callable[[Encoder], Floats]) -> Bools:
     values = {column: read(column) for column in columns_in(condition)}
     return np.array(condition.holds(values)) if values else np.full(rows, condition == ALWAYS)

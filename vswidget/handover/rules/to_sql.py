@@ -1,5 +1,6 @@
 """A condition as SQL."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -79,12 +80,13 @@ class SqlWriter(StoredWriter):
         return [over_zero, *super().alternatives(test)]
 
     def contains(self, test: Contains, within: str) -> str:
-        """A rule's words have nothing that LIKE reads as a pattern."""
         name = text = self.name(test.column)
         for letter in dict.fromkeys(test.word):  # some databases fold only ASCII
             if not letter.isascii() and (capital := letter.upper()) != letter and capital.lower() == letter:
                 text = f"REPLACE({text}, {self.literal(capital)}, {self.literal(letter)})"
-        like = f"LOWER({text}) {'NOT ' * test.negated}LIKE {self.literal(f'%{test.word}%')}"
+        word = re.sub(r"[%_!]", r"!\g<0>", test.word)
+        escape = " ESCAPE '!'" * (word != test.word or "\\" in word)
+        like = f"LOWER({text}) {'NOT ' * test.negated}LIKE {self.literal(f'%{word}%')}{escape}"
         return self.joined("or", [like, self.missing(name, False)], within) if test.negated else like
 
     def gap(self, test: Missing) -> str:

@@ -32,7 +32,12 @@ class ClassView(TaskView[ClassSnapshot]):
     def options(self, job: Job) -> list[Option]:
         classes = job.labels.classes
         return [
-            {"id": id, "name": str(name), "description": "", "colour": _colour(number, len(classes))}
+            {
+                "id": id,
+                "name": str(name),
+                "description": job.descriptions.get(id, ""),
+                "colour": _colour(number, len(classes)),
+            }
             for number, (id, name) in enumerate(classes.items())
         ]
 

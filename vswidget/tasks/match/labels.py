@@ -10,6 +10,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from ...core.labels import LabelType, Revisits
+from ...engine.arrays import Floats
 from ...engine.factvs import Rows
 from ...journal.histories import Histories
 from ...journal.ids import folded
@@ -30,6 +31,7 @@ _WORDS: dict[str, bool | None] = {
 class MatchLabels(LabelType):
     """A label stands until the user changes it, even where the questions no longer explain it."""
 
+    is_yes_or_no = True
     dtype = "boolean"
 
     def __init__(self, saved: JobState, questions: QuestionSet, listed: Mapping[str, Any]) -> None:
@@ -124,6 +126,16 @@ class MatchLabels(LabelType):
 
     def number(self, label: Name) -> float:
         return float(label)
+
+    def hinted_chances(self, cells: pd.Series) -> Floats | None:
+        if not pd.api.types.is_float_dtype(cells):
+            return None
+        if not (inside := cells.dropna().between(0, 1)).all():
+            raise ValueError(f"A probability is between 0 and 1, not {cells.dropna()[~inside].iloc[0]}.")
+        return cells.to_numpy(float, na_value=np.nan)
+
+    def unhinted(self, numbers: Floats) -> Any:
+        return numbers > 0.5
 
     def line(self, answer: Answer) -> list[Any]:
         # A no that rested on a question since removed says nothing about the others.

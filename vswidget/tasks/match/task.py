@@ -1,15 +1,21 @@
 """The task of learning which rows match."""
 
+from typing import Any
+
 import pandas as pd
 
 from ...core.options import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
+from ...handover.explanation import Explanation
+from ...handover.predictor import Predictor
+from ...handover.rules.conditions import Condition
 from ...handover.rules.rule import Rule
 from ...plots.plot import Plot
 from ...table.questions import Questions
 from ...table.table import Table
 from .audit import Audit
+from .dictated import RuledSnapshot, RulePredictor
 from .judge import MatchJudge
 from .labels import MatchLabels
 from .methods.auto import Auto
@@ -24,7 +30,7 @@ from .progress import Progress, assess
 from .rules import match_rule
 from .snapshot import Snapshot
 from .suspects import suspects_frame
-from .view import MatchView
+from .view import MatchView, RuledView
 
 METHODS: dict[str, type[Method]] = {"auto": Auto, "factvs": FactVS, "optvs": OptVS, "da2": DA2}
 
@@ -60,7 +66,7 @@ class Match(Task[Snapshot]):
             return pd.DataFrame(table.masked(snapshot.chances().T), table.frame.index, snapshot.questions.wordings)
         return pd.Series(snapshot.probabilities, table.frame.index, name="probability", copy=True)
 
-    def predictor(self, snapshot: Snapshot, threshold: float | None) -> MatchPredictor:
+    def predictor(self, snapshot: Snapshot, threshold: float | None) -> Predictor:
         return MatchPredictor.of(snapshot, threshold)
 
     def progress(self, snapshot: Snapshot) -> Progress:
@@ -75,9 +81,29 @@ class Match(Task[Snapshot]):
     def judge(self, snapshot: Snapshot, threshold: float | None) -> MatchJudge:
         return MatchJudge(snapshot, threshold)
 
+    def ruled(self, snapshot: Snapshot, condition: Condition) -> tuple["Ruled", RuledSnapshot]:
+        return Ruled(), RuledSnapshot.of(snapshot, condition)
+
     def model_plot(self, snapshot: Snapshot, options: PlotOptions, then: Snapshot | None = None) -> Plot:
         position, question, x, y, view, whole = options
         return hypotheses(then or snapshot, question, position, x, y, whole, view, axes_of=snapshot)
 
     def progress_plot(self, snapshot: Snapshot, position: int | None) -> Plot:
         return shrinkage(snapshot)
+
+
+class Ruled(Match):
+    """Gives the results while the user's own rule stands in for the model."""
+
+    has_threshold = False
+    view = RuledView()
+
+    def predictor(self, snapshot: Any, threshold: float | None) -> Predictor:
+        return RulePredictor(snapshot.condition, snapshot.questions.columns[0], snapshot.questions.table_columns)
+
+    def rule(self, snapshot: Any) -> Rule:
+        return Rule(snapshot.table, snapshot.condition, snapshot.predictions, snapshot.questions.columns[0])
+
+    def explain(self, snapshot: Any, position: int, threshold: float | None) -> Explanation:
+        explanation: Explanation = snapshot.explanation(position)
+        return explanation

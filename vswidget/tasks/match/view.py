@@ -179,6 +179,18 @@ class MatchView(TaskView[Snapshot]):
         return suggested(snapshot, job.asked)
 
 
+class RuledView(MatchView):
+    """The results of the user's own rule, about which the model's estimates say nothing."""
+
+    def overview(self, snapshot: Snapshot, threshold: float | None) -> Overview:
+        names = {"predicted": "Matches by your rule", "read": "Matches that were read"}
+        groups = [group(id, name, plural(len(self.rows(snapshot, id, None)), "row")) for id, name in names.items()]
+        return {"measures": [], "groups": groups, "threshold": None}
+
+    def guess(self, snapshot: Snapshot, position: int) -> str:
+        return ""
+
+
 def _labels(job: Job) -> MatchLabels:
     assert isinstance(job.labels, MatchLabels)
     return job.labels
