@@ -235,6 +235,11 @@ class Session:
         """Add, rename and merge as one step. `changes` maps each new name to the classes whose rows it takes."""
         steps.edit_names(self._opened, changes)
 
+    @foreground
+    def describe_classes(self, descriptions: Mapping[Any, str]) -> None:
+        """Say what these classes or tags mean, as one step. The card shows it, and the model learns from it."""
+        steps.describe_names(self._opened, descriptions)
+
     def add_class(self, name: Any) -> None:
         """Add a class, as one step."""
         self.edit_classes({name_of(name): []})

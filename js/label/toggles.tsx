@@ -160,7 +160,7 @@ export function TogglesForm({ row, form, draft, edit, send, seen, body, otherBut
         ) : (
           <span class="vsw-muted">
             {canSubmit && verdict.fresh && <b>Submit saves {verdict.value ? `“${verdict.value}”` : "“unsure”"}. </b>}
-            {isGuessing && "Dashed answers are guesses: flip any that are wrong."}
+            {isGuessing && "Dashed answers are guesses."}
             {!isGuessing && pointing && columns.length > 1 && "If one cell decides it, click that cell first."}
           </span>
         )}

@@ -10,6 +10,7 @@ import { type App, AppContext, useApp, useRead } from "../transport/context";
 import type { Status, Store } from "../transport/store";
 import { Find } from "./find";
 import { Header } from "./header";
+import { Hints } from "./hints";
 import { History } from "./history";
 import { Results } from "./results";
 import { Setup } from "./setup";
@@ -73,7 +74,7 @@ interface JobProps {
 function Job({ status, silence, tab }: JobProps) {
   const { screen, openTab } = useApp();
   const { value: summary, fresh } = useRead("summary", screen.is_owner ? {} : null);
-  const owners = screen.is_owner && { Results: <Results />, "Set-up": <Setup /> };
+  const owners = screen.is_owner && { Hints: <Hints />, Results: <Results />, "Set-up": <Setup /> };
   return (
     <>
       <Tabs

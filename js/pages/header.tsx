@@ -80,6 +80,16 @@ export function Header({ summary, unsaved }: { summary?: Summary; unsaved: boole
           )}
         </Popover>
       )}
+      {screen.own_rule && screen.is_owner && (
+        <Popover text="Own rule ▾" look="quiet">
+          {() => (
+            <>
+              <p>The results follow your own rule. The figures and the plots are the model's.</p>
+              <pre>{screen.own_rule}</pre>
+            </>
+          )}
+        </Popover>
+      )}
       {screen.is_owner ? (
         <Popover text={`${status} ▾`} look={unsaved ? "quiet saved alarm" : "quiet saved"}>
           {(close) => <JobMenu close={close} />}

@@ -1,11 +1,12 @@
 /** What the session has found: its rows, its rule, its files and its audits. */
 
 import { useState } from "preact/hooks";
-import { Button, count, Help, Measures, Problem, Scroll, Select, Swatch } from "../parts/controls";
+import { Button, count, Help, Measures, Problem, Scroll, Swatch } from "../parts/controls";
 import { Pager, RowActions, Table } from "../parts/table";
 import { Tabs } from "../parts/tabs";
 import { useApp, useRead } from "../transport/context";
 import { Files } from "./files";
+import { Rule } from "./rule";
 
 const THRESHOLD =
   "A row counts as a match when its chance is above this. A lower one finds more matches, and lets in more wrong rows. The list and the files follow it.";
@@ -16,6 +17,7 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
   const { groups = [], measures = [], threshold: inForce = null } = overview.value ?? {};
   const group = (groups.find(({ id }) => id === place.group) ?? groups[0])?.id;
   const rows = useRead("rows", group === undefined ? null : { group, threshold, first: place.first }, { delay: 40 });
+  const prisma = useRead("prisma", {}).value ?? [];
   const percent = Math.round(100 * (threshold ?? inForce ?? 0));
   return (
     <div class="vsw-split">
@@ -50,6 +52,16 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
             </Button>
           ))}
         </div>
+        {prisma.length > 0 && (
+          <details>
+            <summary>Counts for a PRISMA diagram</summary>
+            {prisma.map(([name, records]) => (
+              <p key={name}>
+                {records.toLocaleString("en")} {name}
+              </p>
+            ))}
+          </details>
+        )}
       </Scroll>
       <div class="vsw-column" aria-busy={!rows.fresh}>
         <Problem text={overview.error ?? rows.error} />
@@ -57,35 +69,6 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
         {rows.value && <Pager listing={rows.value} onMove={(first) => setPlace({ group, first })} />}
       </div>
     </div>
-  );
-}
-
-function Rule() {
-  const [form, setForm] = useState("Readable");
-  const { value, error, fresh } = useRead("rule", {});
-  const wording = value?.forms[form] ?? value?.forms.Readable;
-  return (
-    <Scroll label="The rule" look="stack">
-      <Problem text={error} />
-      {!value && !error && <p class="vsw-empty">Looking for a short rule…</p>}
-      {value && wording && (
-        <div class="vsw-stack" aria-busy={!fresh}>
-          <div class="vsw-line">
-            <Select
-              label="Write it as"
-              value={form}
-              options={Object.keys(value.forms).map((name) => [name, name])}
-              onChange={setForm}
-            />
-            <Button disabled={wording.failed} onPress={() => navigator.clipboard.writeText(wording.text)}>
-              Copy
-            </Button>
-            <span class={value.faithful ? "vsw-muted" : "vsw-alarm"}>{value.agreement}</span>
-          </div>
-          {wording.failed ? <Problem text={wording.text} /> : <pre class="vsw-rule">{wording.text}</pre>}
-        </div>
-      )}
-    </Scroll>
   );
 }
 

@@ -214,7 +214,10 @@ export function Measures({ measures }: { measures: Measure[] }) {
       {measures.map(({ name, text, help, bar }) => (
         <div key={name} class="vsw-measure">
           <span>
-            {name}: <b>{text}</b> <Help about={name} text={help} />
+            {name}:{" "}
+            <span class="vsw-unbroken">
+              <b>{text}</b> <Help about={name} text={help} />
+            </span>
           </span>
           <span class="vsw-track">
             {bar && <i style={{ left: `${100 * bar[0]}%`, width: `max(2px, ${100 * (bar[1] - bar[0])}%)` }} />}

@@ -128,7 +128,6 @@ export function Charts() {
       <div class="vsw-upper" hidden={isBlind}>
         <div class="vsw-line">
           <h4>{upper.title}</h4>
-          {plots.questions.length > 1 && <span class="vsw-muted">{plots.questions[plots.question]}</span>}
           <Help about={upper.title} text={upper.help} />
           <PlotMenu
             plots={plots}
@@ -136,6 +135,7 @@ export function Charts() {
             onChange={(choice) => setChoices({ edition: screen.edition, choice })}
           />
         </div>
+        {plots.questions.length > 1 && <span class="vsw-muted vsw-caption">{plots.questions[plots.question]}</span>}
         <Plot plotly={plotly} chart={upper} look="hypotheses" onClick={openNearest} onHover={setHovered} />
         <Problem text={error} />
         <div class="vsw-muted vsw-caption">

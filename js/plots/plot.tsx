@@ -35,7 +35,7 @@ function Legend({ traces }: { traces: Trace[] }) {
         const isLine = line && mode !== "markers";
         const glyph = isLine ? (line.dash ? "┅" : "━") : type === "bar" ? "■" : (GLYPHS[marker?.symbol ?? ""] ?? "●");
         const colour = isLine ? line.color : marker?.color;
-        const opacity = typeof marker?.opacity === "number" ? marker.opacity : 1;
+        const opacity = typeof marker?.opacity === "number" ? Math.max(marker.opacity, 0.4) : 1;
         return (
           <span key={number}>
             <i

@@ -63,13 +63,13 @@ def redo(page: Page) -> None:
 
 @action("open", guests=True)
 def open_row(page: Page, position: int | None) -> None:
-    page.opened = None if position is None else page.row(position).position
+    page.opened, page.checking = None if position is None else page.row(position).position, None
 
 
 @action("want", guests=True)
 def want(page: Page, kind: Literal["different", "likely"]) -> None:
     page.session.ask(kind)
-    page.opened = page.auditing = None
+    page.opened = page.auditing = page.checking = None
 
 
 @action("extend")

@@ -9,6 +9,7 @@ from ..core.query import BLIND, Query
 from ..core.view import Choices, Toggles
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
+from . import hints
 from .cells import Cell, ColumnView, row_name, shown_cell, text_of
 from .page import Page
 
@@ -23,10 +24,10 @@ WHY = {
     "different": "Something different",
     "likely": "A likely match",
     "check": "A spot check, so the model's guess is hidden",
-    "sample": "A random row, to test how many matches are left",
+    "sample": "A random row, so the model's guess is hidden",
     "review": "A change has put your answer in doubt",
     "overlap": "A colleague labels this row too",
-    "second look": "A second look: was this a slip?",
+    "second look": "A second look: this answer disagrees with your others",
     "chosen": "A row that you chose",
 }
 
@@ -61,12 +62,14 @@ def row(page: Page, query: Query) -> Row:
         weights = view.word_weights(snapshot, field, position) if is_marked else {}
         cells.append(column.cell(position, MAX_TEXT // len(columns), weights))
     html, failure = _rendered(page, query)
+    form = view.form(job, snapshot, query, blind)
+    form["conflict"] += hints.about_the_check(page, job, position) if page.checking else []
     return {
         "position": position,
         "name": row_name(table, position),
         "title": " · ".join(cell["text"] or "" for cell in titles),
         "why": _why(page, job, query),
-        "aside": page.opened is not None or query.reason == "audit",
+        "aside": page.opened is not None or page.checking is not None or query.reason == "audit",
         "blind": blind,
         "shown": [cell for cell in shown if cell not in titles],
         "cells": cells,
@@ -74,7 +77,7 @@ def row(page: Page, query: Query) -> Row:
         "copies": _copies(job, position),
         "html": html,
         "failure": failure,
-        "form": view.form(job, snapshot, query, blind),
+        "form": form,
     }
 
 
@@ -116,6 +119,8 @@ def _is_title(cell: Cell) -> bool:
 def _why(page: Page, job: Job, query: Query) -> str:
     if (audit := page.auditing) is not None and query.reason == "audit":
         return f"Audit: a random row, without the model's guess ({len(audit) - audit.remaining + 1} of {len(audit)})"
+    if page.checking:
+        return hints.errors_left(page)
     if query.reason == "opening" and job.method.has_budget:
         budget = min(job.settings.budget, len(job.table.inside))
         return f"A row that stands for many others ({len(job.situation.seen) + 1} of {budget})"

@@ -52,11 +52,11 @@ def _carry_out(page: Page, order: Order) -> Written:
 
 
 def _writer(page: Page, order: Order) -> Callable[[Path], object]:
-    session, threshold = page.session, order["threshold"] if page.job.task.has_threshold else None
     if order["what"] == "journal":
         if order["to"] != "browser":
             raise ValueError("The journal can only be downloaded.")
         return lambda path: path.write_bytes(page.journal_text())
+    session, threshold = page.session, order["threshold"] if page.result()[0].task.has_threshold else None
     if order["what"] == "model":
         return lambda path: session.classifier(threshold=threshold).save(path)
     return lambda path: session.export(path, threshold=threshold)

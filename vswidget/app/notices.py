@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from ..core import notices as core
 from ..core.steps import started_over
+from ..journal.lines import JournalError
 from ..journal.location import DRIVE, automatic_folder
 from ..table.display import plural, shorten
 from ..table.notices import ColumnNotice
@@ -32,7 +33,7 @@ def notices(page: Page) -> list[Notice]:
             found.append({"text": notice.text, "offers": offers, "dismissible": True})
     if page.is_new and page.is_owner and started_over(job) and job.who not in job.tally.people:
         found.append({"text": "Your earlier answers are set aside.", "offers": [_BRING_BACK]})
-    elif page.is_new and job.answered:
+    elif page.is_new and job.answered and page.session.path:
         offers = [_START_OVER] * (page.is_owner and job.who in job.tally.people)
         found.append({"text": f"Resumed with {plural(len(job.answered), 'saved answer')}.", "offers": offers})
     return [notice for notice in found if (job.who, notice["text"]) not in job.saved.dismissed]
@@ -158,7 +159,10 @@ def copy_job(page: Page, id: str) -> None:
 def upload_journal(page: Page, text: str) -> None:
     with TemporaryDirectory() as folder:
         Path(folder, "upload.jsonl").write_text(text, "utf-8")
-        page.session.merge(Path(folder, "upload.jsonl"))
+        try:
+            page.session.merge(Path(folder, "upload.jsonl"))
+        except JournalError as error:
+            raise JournalError(str(error).replace(str(Path(folder, "upload.jsonl")), "That file")) from None
     page.arrive()
 
 

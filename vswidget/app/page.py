@@ -47,6 +47,8 @@ class Page:
         self.opened: int | None = None
         """A row that the user chose, which goes before any other."""
         self.auditing: BaseAudit | None = None
+        self.checking: str | None = None
+        """The hint whose likely errors are being asked."""
         self.last_answered: int | None = None
         self.is_new = True
         """Nothing has been answered since the job was opened."""
@@ -76,6 +78,10 @@ class Page:
 
     def fitted(self, steps: int | None = None) -> tuple[Job, Any]:
         return self.session._learner.fitted(steps)
+
+    def result(self) -> tuple[Job, Any]:
+        """With the user's own rule in the model's place, if they gave one."""
+        return self.session._learner.result()
 
     def recent(self) -> tuple[Job, Any]:
         """At a server with guests, the model may lack the last few answers."""
@@ -123,14 +129,22 @@ class Page:
             self.arrive()
 
     def query(self) -> Query | None:
-        """A row that the user opened, else the audit's, else the model's."""
+        """A row that the user opened, else the audit's or a hint's likeliest error, else the model's."""
         if self.opened is not None:
             return self.session.row(position=self.opened)
-        return self.auditing.ask() if self.auditing is not None else self.session.ask()
+        if self.auditing is not None:
+            return self.auditing.ask()
+        if self.checking in self.job.settings.hints:
+            suspects = self.session.suspects(hint=self.checking)["position"]
+            for position in suspects[~suspects.isin(self.job.situation.skipped)][:1]:
+                return self.session.row(position=position)
+        self.checking = None
+        return self.session.ask()
 
     def arrive(self) -> None:
         """The answers are another set, so nothing that was on screen holds."""
-        self.opened, self.auditing, self.last_answered, self.is_new = None, None, None, True
+        self.opened = self.auditing = self.checking = self.last_answered = None
+        self.is_new = True
 
     def waiting(self) -> AbstractContextManager[None]:
         """Hold this while the user waits: background work gives way."""

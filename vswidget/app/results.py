@@ -1,6 +1,5 @@
-"""The Results tab: what the session has found, its rule, why a row has its label, and audits."""
+"""The Results tab: what the session has found, why a row has its label, and audits."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from math import isnan
@@ -9,29 +8,14 @@ from typing import TypedDict
 import numpy as np
 
 from ..core.view import Measure, Overview, share
-from ..handover.rules.rule import Rule, readable
-from ..handover.rules.to_sql import DIALECTS
 from .cells import row_name
 from .listings import Listing, found_rows, listing
 from .page import Page
-from .routes import action, background
+from .routes import action, background, read
 from .search import Filter
 
-UNTESTED = {"mysql": "MySQL", "spark": "Spark", "tsql": "T-SQL", "bigquery": "BigQuery", "snowflake": "Snowflake"}
 NEIGHBOUR = 240  # pixels of a picture that an explanation shows
 AUDITED = "From the audit's random rows. The true value is in this range nine times in ten."
-
-
-class Wording(TypedDict):
-    text: str
-    failed: bool
-    """The rule cannot be written this way, and `text` says why."""
-
-
-class WrittenRule(TypedDict):
-    forms: dict[str, Wording]
-    agreement: str
-    faithful: bool
 
 
 class Why(TypedDict):
@@ -50,41 +34,27 @@ class AuditReport(TypedDict):
 
 @background("overview")
 def overview(page: Page, threshold: float | None) -> Overview:
-    job, snapshot = page.fitted()
+    job, snapshot = page.result()
     return job.task.view.overview(snapshot, threshold if job.task.has_threshold else None)
+
+
+@read("prisma")
+def prisma(page: Page) -> list[tuple[str, int]]:
+    """The counts that a systematic review reports."""
+    counts = page.session.prisma().to_dict() if page.job.task.goal == "find" else {}
+    return [(str(name), int(count)) for name, count in counts.items()]
 
 
 @background("rows")
 def rows(page: Page, group: str, threshold: float | None, first: int) -> Listing:
-    job, snapshot = page.fitted()
+    job, snapshot = page.result()
     positions = job.task.view.rows(snapshot, group, threshold if job.task.has_threshold else None)
     return listing(page, positions, first, {"Guess": partial(job.task.view.guess, snapshot)})
 
 
-@background("rule", rank=3)
-def rule(page: Page) -> WrittenRule:
-    found = page.session.rule()
-    writers: dict[str, Callable[[], str]] = {"Readable": found.__str__}
-    if isinstance(found, Rule):
-        writers = {"Readable": partial(readable, found), "pandas": found.to_pandas}
-    dialects = DIALECTS | {name: f"{title} (not tested)" for name, title in UNTESTED.items()}
-    writers["SQL: standard"] = found.to_sql
-    writers |= {f"SQL: {title}": partial(found.to_sql, dialect) for dialect, title in dialects.items()}
-    agreement = f"It agrees {found.agreement:.0%} with the model."
-    if not found.faithful:
-        blind = any(column.is_rich and not column.prose for column in page.job.questions.columns)
-        why = "A rule cannot read pictures or vectors" if blind else "No short rule does better"
-        agreement += f" {why}, so prefer the model."
-    return {
-        "forms": {name: _written(write) for name, write in writers.items()},
-        "agreement": agreement,
-        "faithful": found.faithful,
-    }
-
-
 @background("why", rank=0)
 def why(page: Page, position: int, threshold: float | None) -> Why:
-    job, session = page.job, page.session
+    job, session = page.result()[0], page.session
     explanation = session.explain(
         session.row(position=position), threshold=threshold if job.task.has_threshold else None
     )
@@ -126,7 +96,7 @@ def audits(page: Page) -> list[AuditReport]:
 
 @action("audit")
 def audit(page: Page, on: bool) -> None:
-    page.opened, page.auditing = None, None
+    page.opened, page.auditing, page.checking = None, None, None
     if on and not (found := page.session.audit()).remaining:
         found = page.session.audit()  # the first was one that had been finished
     page.auditing = found if on else None
@@ -145,10 +115,3 @@ def extend_audit(page: Page, rows: int) -> None:
     if rows:
         begun[-1].extend(rows)
     page.opened, page.auditing = None, begun[-1]
-
-
-def _written(write: Callable[[], str]) -> Wording:
-    try:
-        return {"text": write(), "failed": False}
-    except ValueError as error:
-        return {"text": str(error), "failed": True}

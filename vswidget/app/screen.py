@@ -27,6 +27,7 @@ class Screen(TypedDict):
     is_owner: bool
     saved_to: str | None
     limits: str
+    own_rule: str
     guidelines: str
     highlights: dict[str, list[str]]
     options: list[Option]
@@ -66,6 +67,7 @@ def screen(page: Page) -> Screen:
             "is_owner": page.is_owner,
             "saved_to": saved_to(page),
             "limits": page.session.limits,
+            "own_rule": job.settings.rule,
             "guidelines": job.settings.guidelines,
             "highlights": dict(job.settings.highlights),
             "options": job.task.view.options(job),

@@ -118,7 +118,7 @@ def _about_the_columns(job: Job) -> Iterator[Notice]:
         remedy = f"To allow it, pass {option}={getattr(job.settings, option)!r}."
         yield Notice(f"This job's saved set-up would {text}, which waits for your word.", remedy, ("allow", option))
     for told in job.table.notices(job.questions):
-        yield Notice(told.text, offer=("embed", "") if told.lacks_meaning else None, category=ColumnNotice)
+        yield Notice(told.text, told.remedy, ("embed", "") if told.lacks_meaning else None, ColumnNotice)
 
 
 def _about_the_answers(opened: OpenJob, job: Job) -> Iterator[Notice]:

@@ -15,7 +15,7 @@ from ..journal.state import is_undoable
 from ..table import limits
 from ..table.display import plural
 from .job import Job
-from .names import check_count, name_changes
+from .names import check_count, id_of, name_changes
 from .open_job import OpenJob, Writer
 
 
@@ -128,6 +128,16 @@ def edit_names(opened: OpenJob, sources: Mapping[Any, Sequence[Any]]) -> None:
             )
         if changes := name_changes(sources, job.labels.classes, job.saved.vocabulary, job.labels.noun):
             writer.add(Edit, names=tuple(changes), undoable=True)
+
+
+def describe_names(opened: OpenJob, descriptions: Mapping[Any, str]) -> None:
+    with opened.writing() as writer:
+        job, entries = writer.job, dict[str, str | None]()
+        for name, text in descriptions.items():
+            id = id_of(name, job.labels.classes, job.labels.noun)
+            entries |= {old: None for old in job.settings.descriptions if job.saved.vocabulary.find(old) == id}
+            entries[str(name)] = text or None
+        writer.add(Edit, entries={"descriptions": entries}, undoable=True)
 
 
 def _switch(opened: OpenJob, kind: type[Undo], which: Callable[[Job], Step | StartOver | None]) -> bool:

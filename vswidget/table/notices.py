@@ -22,6 +22,8 @@ class ColumnNotice(UserWarning):
 
 class Told(NamedTuple):
     text: str
+    remedy: str = ""
+    """What to do in Python."""
     lacks_meaning: bool = False
     """embed=True would help."""
 
@@ -44,13 +46,13 @@ def guess_notices(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterat
         fields = [column.field for column in texts]
         by_words = not all(column.embedder for column in texts)
         fix = f"If that is wrong, pass {_overrule(fields[0], 'category')} or 'id'."
-        yield Told(f"Reading {_listed(fields)} as text{', by its words' * by_words}. {fix}", by_words)
+        yield Told(f"Reading {_listed(fields)} as text{', by its words' * by_words}.", fix, by_words)
     if plain := [column.field for column in used if column.medium == "picture" and not column.embedder]:
-        text = f"Reading {_listed(plain)} as pictures, by colours and edges only. embed=True learns what they show."
-        yield Told(text, lacks_meaning=True)
+        text = f"Reading {_listed(plain)} as pictures, by colours and edges only."
+        yield Told(text, "embed=True learns what they show.", lacks_meaning=True)
     if ids := [column.field for column in guessed if column.why_useless == IDS]:
         fix = f"To learn from the words, pass {_overrule(ids[0], 'text')}."
-        yield Told(f"Little can be learned from {_listed(ids)}: {IDS}. {fix}")
+        yield Told(f"Little can be learned from {_listed(ids)}: {IDS}.", fix)
 
 
 def option_notices(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:

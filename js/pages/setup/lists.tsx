@@ -154,13 +154,20 @@ export function Names({ draft, edit, columns }: Part) {
   };
   return (
     <>
-      {classes.map(({ name, continues }, number) => (
+      {classes.map(({ name, description, continues }, number) => (
         <div key={number} class="vsw-line">
           <Field
             label={`Name ${number + 1}`}
             look="grow"
             value={name}
             onChange={(name) => set(changed(classes, number, { name }))}
+          />
+          <Field
+            label={`Description ${number + 1}`}
+            placeholder="What it means"
+            look="grow"
+            value={description}
+            onChange={(description) => set(changed(classes, number, { description }))}
           />
           {continues.length > 0 && classes.length > 1 && (
             <Menu
@@ -174,7 +181,7 @@ export function Names({ draft, edit, columns }: Part) {
         </div>
       ))}
       <div class="vsw-line">
-        <Button onPress={() => set([...classes, { name: "", continues: [] }])}>Add a name</Button>
+        <Button onPress={() => set([...classes, { name: "", description: "", continues: [] }])}>Add a name</Button>
       </div>
       <span class="vsw-muted">
         Learn from {draft.columns.length ? "these columns:" : "every column, or only from:"}

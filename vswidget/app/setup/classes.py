@@ -8,12 +8,27 @@ from ...journal.ids import folded
 
 class DraftClass(TypedDict):
     name: str
+    description: str
     continues: list[str]
     """The ids of the saved classes whose rows it takes. The first is the one that it was."""
 
 
-def drafted_classes(saved: Mapping[str, Any]) -> list[DraftClass]:
-    return [{"name": str(name), "continues": [id]} for id, name in saved.items()]
+def drafted_classes(saved: Mapping[str, Any], descriptions: Mapping[str, str]) -> list[DraftClass]:
+    return [
+        {"name": str(name), "description": descriptions.get(id, ""), "continues": [id]} for id, name in saved.items()
+    ]
+
+
+def new_descriptions(
+    saved: Mapping[str, Any], descriptions: Mapping[str, str], classes: list[DraftClass]
+) -> dict[Any, str]:
+    """By name, once the draft's names are the saved ones."""
+    typed = {item["name"].strip(): item["description"].strip() for item in classes}
+    return {
+        name: text
+        for id, name in saved.items()
+        if (text := typed.get(str(name))) is not None and text != descriptions.get(id, "")
+    }
 
 
 def class_sources(saved: Mapping[str, Any], classes: list[DraftClass]) -> dict[Any, list[Any]]:

@@ -65,7 +65,7 @@ def drafted(job: Job) -> Draft:
         "questions": questions,
         "combine": combine,
         "columns": [] if asks else job.asked.columns,
-        "classes": drafted_classes(job.labels.classes),
+        "classes": drafted_classes(job.labels.classes, job.descriptions),
         "limits": as_filters(job.table, settings.where),
         "about": settings.about,
         "embed": bool(settings.embed),

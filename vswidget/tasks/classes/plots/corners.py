@@ -45,10 +45,12 @@ def corners(scene: ClassScene, column: str | None) -> Plot:
             "y": y,
             "text": scene.name(number),
             "showarrow": False,
+            "xanchor": "center" if abs(x) < 0.3 else "left" if x > 0 else "right",
+            "xshift": 0 if abs(x) < 0.3 else -40 * np.sign(x).item(),
             "font": {"color": scene.colour(number), "size": 11},
         }
         for number, (x, y) in zip(
-            shown, (anchors * [1.1, 1] + [0, 0.3] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True
+            shown, (anchors * [1.1, 1] + [0, 0.22] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True
         )
     ]
     hidden = {"visible": False, "fixedrange": True}

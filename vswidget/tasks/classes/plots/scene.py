@@ -70,7 +70,7 @@ class ClassScene:
         if not self.informed:
             return ""
         shared = np.triu(self.chances.T @ self.chances, 1)
-        if shared.max() < RARELY * len(self.chances):
+        if shared.sum() < RARELY * len(self.chances):
             return "The model tells all the classes apart."
         pair = [str(self.snapshot.classes[number]) for number in divmod(int(shared.argmax()), len(shared))]
         return "“{}” and “{}” are the hardest to tell apart.".format(*shorten_apart(pair, 24))

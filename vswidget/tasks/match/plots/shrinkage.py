@@ -56,9 +56,7 @@ def shrinkage(snapshot: Snapshot) -> Plot:
     spec = figure(
         [*traces, doubt],
         xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
-        yaxis=axis(
-            "guesses left", range=[1.08 * lowest, -0.04 * lowest], tickvals=[0, lowest], ticktext=["all", "few"]
-        ),
+        yaxis=axis("guesses", range=[1.08 * lowest, -0.04 * lowest], tickvals=[0, lowest], ticktext=["all", "few"]),
         yaxis2=axis(
             "rows",
             type="log",
