@@ -14,6 +14,7 @@ export interface Actions {
   "embed again": Record<string, never>;
   "extend": Record<string, never>;
   "extend audit": { rows: number };
+  "focus": { option: string | null };
   "follow": { notice: string };
   "mount drive": Record<string, never>;
   "open": { position: number | null };
@@ -103,6 +104,7 @@ export interface Choices {
   many: boolean;
   can_add: boolean;
   can_rule_out: boolean;
+  focus: string | null;
   earlier: Said | null;
   conflict: Array<string>;
 }
@@ -278,6 +280,7 @@ export interface Order {
   name: string;
   to: "new file" | "existing file" | "browser";
   threshold: number | null;
+  layout?: "columns" | "list" | "text";
 }
 
 export interface Overview {
@@ -369,6 +372,7 @@ export interface Screen {
   guidelines: string;
   highlights: Record<string, Array<string>>;
   options: Array<Option>;
+  has_tags: boolean;
   undo: string | null;
   redo: string | null;
   notices: Array<Notice>;

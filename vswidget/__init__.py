@@ -23,6 +23,9 @@ from .tasks.classes.rules import ClassRules
 from .tasks.find.progress import FindProgress
 from .tasks.match.audit import Audit
 from .tasks.match.progress import Progress
+from .tasks.tags.audit import TagAudit
+from .tasks.tags.progress import TagProgress
+from .tasks.tags.rules import TagRules
 
 __all__ = [
     "Audit",
@@ -45,6 +48,9 @@ __all__ = [
     "Rule",
     "Server",
     "Session",
+    "TagAudit",
+    "TagProgress",
+    "TagRules",
     "da2",
     "datasets",
     "label",

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from threadpoolctl import threadpool_limits
 
@@ -16,6 +16,7 @@ from .handover.classifier import load
 from .handover.drift import Drift
 from .handover.files import ENDINGS, write_table
 from .handover.files.cells import Scored
+from .handover.layouts import Layout, checked_layout, laid_out
 from .handover.outcome import matching
 from .handover.scoring import for_matches, scored
 from .hosts.server import LOOPBACK, serve
@@ -32,6 +33,7 @@ SESSION_OPTIONS = [
     "show",
     "key",
     "classes",
+    "tags",
     "goal",
     "recall",
     "about",
@@ -77,10 +79,11 @@ def _predict(options: argparse.Namespace) -> None:
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
     predictor = for_matches(model._predictor) if options.only_matches else model._predictor
     source, drift = open_source(_input_file(options)), Drift(predictor)
+    layout = checked_layout(options.layout, predictor)
 
     def rows() -> Iterator[Scored]:
         for batch, added in scored(source, predictor, model._with_consent(predictor.score), drift, whole=True):
-            yield matching(batch, added) if options.only_matches else (batch.whole, added)
+            yield matching(batch, added) if options.only_matches else (batch.whole, laid_out(added, layout))
         # A picture that cannot be read is known only to its encoder, which warns.
         troubles = [*drift.messages(), *(str(w.message) for w in caught if w.category is UserWarning)]
         for message in troubles:
@@ -121,6 +124,7 @@ def _add_label(commands: Any) -> None:
     add("--show", type=_list, metavar="LIST", help="columns to display but not learn from")
     add("--key", type=_list, metavar="LIST", help="columns that identify a row")
     add("--classes", type=_list, metavar="LIST", help="sort the rows into these; '' to name them as they turn up")
+    add("--tags", type=_list, metavar="LIST", help="give each row any number of these; '' to name them later")
     add("--goal", choices=("learn", "find"), help="'find' asks for every match")
     add("--recall", type=float, help="with --goal find, the share of the matches to find (default: 0.95)")
     add("--about", help="a few words that describe a match")
@@ -152,6 +156,7 @@ def _add_predict(commands: Any) -> None:
     add("input", metavar="IN", type=_path, help="a CSV, TSV, Excel, JSON Lines, RIS or Parquet file, or a folder")
     add("output", metavar="OUT", type=_path, help=f"a file ({', '.join(ENDINGS)}), replaced only once it is complete")
     add("--only-matches", action="store_true", help="leave out the rows that do not match")
+    add("--layout", choices=get_args(Layout), help="tags in a column each (default), or in one as a list or as text")
     add("--strict", action="store_true", help="fail if IN is unlike the table that the model learned from")
     add("--trust", action="store_true", help="let a model from elsewhere fetch URLs and load its pretrained model")
     _add_file_options(predict)

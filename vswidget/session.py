@@ -33,6 +33,7 @@ from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss
 from .handover.classifier import Classifier
 from .handover.explanation import Explanation
+from .handover.layouts import Layout
 from .handover.limited import limited
 from .handover.outcome import Outcome
 from .handover.prisma import prisma_counts
@@ -47,8 +48,9 @@ from .tasks import TASKS
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Threshold = float | Mapping[Any, float] | None
 SETTINGS = [
-    *(name for name in Settings.__dataclass_fields__ if name not in ("rule", "descriptions")),
+    *(name for name in Settings.__dataclass_fields__ if name not in ("rule", "descriptions", "focus")),
     *("questions", "combine"),
     *(task.option for task in TASKS if task.option),
 ]
@@ -88,6 +90,7 @@ class Session:
         hints: * What you know already, by name: a rule as text, a (rule, label), a column's name, a Series of labels or
             probabilities, or a function of the table. The answers decide how far each is believed. `{}` removes them.
         classes: * The names of several classes, a dict that also describes each, or `[]` to name them as they turn up.
+        tags: * As `classes`, for labels of which a row may have any number, or none.
         goal: * "learn", or "find" to be asked for every match.
         recall: * With `goal="find"`, the share of the matches to find. By default 0.95.
         about: * A few words that describe a match. They lead the hunt in text.
@@ -122,6 +125,7 @@ class Session:
         where: Mapping[Any, Any] | None = None,
         hints: Mapping[str, Any] | None = None,
         classes: Any = None,
+        tags: Any = None,
         goal: str | None = None,
         recall: float | None = None,
         about: str | None = None,
@@ -190,6 +194,11 @@ class Session:
         return list(self._job.labels.classes.values())
 
     @property
+    def tags(self) -> list[Any]:
+        """The tags. Empty in a session that has none."""
+        return self.classes if self._job.task.option == "tags" else []
+
+    @property
     @foreground
     def kinds(self) -> dict[Hashable, str | None]:
         """What each column is read as, such as "number", "category", "id" or "text"; None if it cannot be read."""
@@ -256,6 +265,30 @@ class Session:
             raise ValueError(f"Name at least one other {self._job.labels.noun} to merge into {into!r}.")
         self.edit_classes({into: parts})
 
+    def add_tag(self, name: Any) -> None:
+        """Add a tag, as one step. It is unknown on the rows answered so far, and the likeliest are asked again."""
+        self._with_tags().add_class(name)
+
+    def rename_tag(self, old: Any, new: Any) -> None:
+        """Rename a tag, as one step."""
+        self._with_tags().rename_class(old, new)
+
+    def merge_tags(self, *names: Any, into: Any) -> None:
+        """Make these tags one, as one step. A row has it if it had any of them, and lacks it if it lacked them all."""
+        self._with_tags().merge_classes(*names, into=into)
+
+    def remove_tag(self, *names: Any) -> None:
+        """Remove tags from the job and from every row, as one step."""
+        self._with_tags().edit_classes({None: names})
+
+    @foreground
+    def focus(self, tag: Any) -> None:
+        """Work on one tag: your rows, advice, explanations and audits are then for it. None returns to all tags."""
+        labels = self._with_tags()._job.labels
+        name = None if tag is None else labels.classes[id_of(tag, labels.classes, "tag")]
+        opening.configure(self._opened, {"focus": name}, None)
+        self._learner.choose("afresh")
+
     # What you know already
 
     @property
@@ -316,7 +349,8 @@ class Session:
         Args:
             row: A `Query` or an index label.
             answers: A label, or a mapping from wording to True, False or None. With classes it is a class, None for
-                unsure, or `{"bug": False}` for not that class.
+                unsure, or `{"bug": False}` for not that class. With tags it is a list, for these and no others, or
+                a mapping, which says nothing of the tags that it leaves out.
             because: The columns whose cells decide it. Those in a tuple decide it only together.
             note: Any remark. It shows in History, in disagreements and in exports.
         """
@@ -435,6 +469,7 @@ class Session:
         self._record([(row, answers)], settles=True)
 
     # Results. A threshold is a probability that a match must exceed; None is the model's own choice.
+    # With tags it may also be a mapping from some tags to their own.
 
     @property
     @foreground
@@ -453,7 +488,7 @@ class Session:
         return beside(rows, labels).set_axis(job.table.frame.index[list(job.answered)])
 
     @foreground
-    def predict(self, table: Any = None, *, threshold: float | None = None) -> Any:
+    def predict(self, table: Any = None, *, threshold: Threshold = None) -> Any:
         """Each row's label: in the session's table, where a labeled row keeps its own, or in another."""
         if table is not None:
             return self.classifier(threshold).predict(table)
@@ -462,20 +497,20 @@ class Session:
 
     @foreground
     def predict_proba(self, table: Any = None, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
-        """The probability of a match, with `by_question` of a yes to each question, or of each class."""
+        """The probability of a match, with `by_question` of a yes to each question, or of each class or tag."""
         if table is not None:
             return self.classifier().predict_proba(table, by_question=by_question)
         job, snapshot = self._learner.result()
         return job.task.probabilities(snapshot, by_question)
 
     @foreground
-    def matches(self, threshold: float | None = None, *, all_rows: bool = True) -> pd.DataFrame:
+    def matches(self, threshold: Threshold = None, *, all_rows: bool = True) -> pd.DataFrame:
         """The matching rows, surest first. Without `all_rows`, only those in the sample of a large table."""
         return self._outcome(threshold).matches(all_rows)
 
     @foreground
     def progress(self) -> Any:
-        """How far the labeling has come, and whether it can stop: a `Progress`, `FindProgress` or `ClassProgress`."""
+        """How far the labeling has come, and whether it can stop: a `Progress`, or its like for the job's task."""
         job, snapshot = self._learner.fitted()
         return job.task.progress(snapshot)
 
@@ -490,7 +525,7 @@ class Session:
 
     @foreground
     def audit(self, n: int = 40, *, rows: Any = None) -> Any:
-        """Measure the present predictions on `n` random rows, labeled blind: an `Audit` or a `ClassAudit`.
+        """Measure the present predictions on `n` random rows, labeled blind: an `Audit`, `ClassAudit` or `TagAudit`.
 
         `rows` is a boolean mask, to measure only those. Your latest audit is resumed if you have answered nothing
         else since it began, and after a restart that holds for a finished one too.
@@ -515,19 +550,19 @@ class Session:
 
     @foreground
     def rule(self) -> Any:
-        """The simplest readable condition that agrees with the model: a `Rule`, or with classes `ClassRules`."""
+        """The simplest readable condition that agrees with the model: a `Rule`, `ClassRules` or `TagRules`."""
         job, snapshot = self._learner.result()
         return job.task.rule(snapshot)
 
     @foreground
-    def explain(self, index: Query | Hashable, *, threshold: float | None = None) -> Explanation:
+    def explain(self, index: Query | Hashable, *, threshold: Threshold = None) -> Explanation:
         """Why this row has its label."""
         self._include(index)
         job, snapshot = self._learner.result()
         return job.task.explain(snapshot, position_of(index, job.table), _checked(job, threshold))
 
     @foreground
-    def classifier(self, threshold: float | None = None) -> Classifier:
+    def classifier(self, threshold: Threshold = None) -> Classifier:
         """The model alone with the job's limits, frozen, to be saved or pickled."""
         job, snapshot = self._learner.result()
         return Classifier(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
@@ -536,25 +571,27 @@ class Session:
         self,
         path: Any,
         *,
-        threshold: float | None = None,
+        threshold: Threshold = None,
         only_matches: bool = False,
         table: str | None = None,
         replace: bool = False,
+        layout: Layout | None = None,
     ) -> Any:
         """Write the table with its predictions, and return the path or the new table.
 
         `path` ends in .parquet, .csv, .tsv, .xlsx, .jsonl or .ris; for a session on a folder it may name a new folder.
         It may also be a DuckDB or Ibis connection, with `table` for the new table's name. Only `replace` lets that
-        take the place of another.
+        take the place of another. Tags get a boolean column each; with the `layout` "list" or "text" they share one
+        column "tags", as a list or between semicolons.
         """
         with ONE_BLAS_THREAD:
-            return self._outcome(threshold).export(path, self.path, only_matches, table, replace)
+            return self._outcome(threshold).export(path, self.path, only_matches, table, replace, layout)
 
     @foreground
     def prisma(self) -> pd.Series:
         """The counts for a PRISMA diagram, from "identified" and "duplicates removed" to "included"."""
         job = self._job
-        if not job.task.has_threshold or self._opened.loaded.source.is_sampled:
+        if not job.labels.is_yes_or_no or self._opened.loaded.source.is_sampled:
             raise ValueError("PRISMA counts are for a review that says yes or no, and holds all its records.")
         labels = {position: None if row.disputed else row.answer.label for position, row in job.answered.items()}
         return prisma_counts(job.prepared.duplicates.groups, job.table.admits, labels)
@@ -589,6 +626,11 @@ class Session:
             with self._opened.workspace.lock:
                 self._opened.loaded.include(row)
 
+    def _with_tags(self) -> Self:
+        if self._job.task.option != "tags":
+            raise ValueError("This session has no tags. Open one with tags=[…], or with tags=[] to name them later.")
+        return self
+
     def _record(
         self, answers: Iterable[tuple[Any, Any]], because: Any = None, note: str | None = None, settles: bool = False
     ) -> None:
@@ -598,7 +640,7 @@ class Session:
 
         steps.record(self._opened, entries)
 
-    def _outcome(self, threshold: float | None) -> Outcome:
+    def _outcome(self, threshold: Threshold) -> Outcome:
         job, snapshot = self._learner.result()
         threshold, source = _checked(job, threshold), self._opened.loaded.source
         predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
@@ -621,7 +663,7 @@ def read_labels(
     return read_saved(TASKS, path, values, question, job)
 
 
-def _checked(job: Job, threshold: Any) -> float | None:
+def _checked(job: Job, threshold: Any) -> Any:
     if threshold is None:
         return None
     if job.settings.rule:
@@ -630,6 +672,12 @@ def _checked(job: Job, threshold: Any) -> float | None:
         raise ValueError(
             "threshold= is for yes or no. Each row gets its likeliest label; predict_proba() has the rest."
         )
+    if isinstance(threshold, Mapping | pd.Series) and job.task.option:
+        return {tag: _probability(own) for tag, own in threshold.items()}
+    return _probability(threshold)
+
+
+def _probability(threshold: Any) -> float:
     if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
         raise ValueError(f"threshold is a probability between 0 and 1, not {threshold!r}.")
     return float(threshold)

@@ -19,7 +19,7 @@ class Oracle(NamedTuple):
 
     label: Callable[[int], Any]
     reply: Callable[[int], Any]
-    score: Callable[[pd.Series], Sequence[float]]
+    score: Callable[[Any], Sequence[float]]
     measures: Sequence[str]
 
 
@@ -28,13 +28,14 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
 
     `truth` maps each question to its answers (or is a DataFrame of them), or is the labels alone. Answers are a
     boolean Series or array over the table, a function of the table, or an expression for `DataFrame.eval`.
+    With tags it is a list of them for each row, or a DataFrame with a boolean column for each.
     The curve has a row for every answer, or for those counted in `marks`; each costs a prediction of the table.
     If the rows run out before a mark, as where many are identical, the last answer stands in for it.
     """
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
     scored = set(range(1, whole_number("n", n, 0) + 1) if marks is None else marks)
-    oracle = (_matching if session._job.task.has_threshold else _sorting)(session._job, truth)
+    oracle = {"classes": _sorting, "tags": _tagging}.get(session._job.task.option or "", _matching)(session._job, truth)
     curve, query = [], session.ask() if n else None
     for count in range(1, n + 1):
         if query is None:
@@ -67,6 +68,32 @@ def _sorting(job: Job, truth: Any) -> Oracle:
         return None if pd.isna(classes.iloc[row]) else classes.iloc[[row]].tolist()[0]
 
     return Oracle(label, label, lambda predicted: accuracy_and_macro_f(predicted, classes), ["accuracy", "macro_f"])
+
+
+def micro_and_macro_f(predicted: pd.DataFrame, truth: pd.DataFrame) -> tuple[float, float]:
+    """Over all tags together, and the mean over the tags that some row has or is given."""
+    predicted, truth = predicted.align(truth, axis=1, fill_value=False)
+    guessed, true = predicted.to_numpy(bool), truth.to_numpy(bool)
+    twice_right, both = 2 * (guessed & true).sum(axis=0), guessed.sum(axis=0) + true.sum(axis=0)
+    return (
+        (float(twice_right.sum() / both.sum()), float(np.mean(twice_right[both > 0] / both[both > 0])))
+        if both.any()
+        else (1.0, 1.0)
+    )
+
+
+def _tagging(job: Job, truth: Any) -> Oracle:
+    frame = job.table.frame
+    if isinstance(truth, Mapping | pd.DataFrame):
+        has = pd.DataFrame({tag: _booleans(truth[tag], frame) for tag in truth})
+    else:
+        lists = _aligned(truth, frame).reset_index(drop=True)
+        has = pd.get_dummies(lists.explode()).groupby(level=0).any()
+
+    def label(row: int) -> list[Any]:
+        return list(has.columns[has.iloc[row].to_numpy(bool)])
+
+    return Oracle(label, label, lambda predicted: micro_and_macro_f(predicted, has), ["micro_f", "macro_f"])
 
 
 def _matching(job: Job, truth: Any) -> Oracle:

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Choices, Option, Said } from "../messages";
-import { Button, classes, Field, Key, Swatch } from "../parts/controls";
+import { Button, classes, Field, Key, Select, Swatch } from "../parts/controls";
 import { digitOf, useKeys } from "../parts/keys";
 import { useApp, useRead } from "../transport/context";
 import { Cells } from "./cells";
@@ -17,24 +17,28 @@ export const isLongList = (options: Option[]) => options.length > 9 && !areDigit
 const percent = (chance: number) => (chance > 0.99 ? ">99%" : chance < 0.01 ? "" : `${Math.round(100 * chance)}%`);
 
 export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherButtons }: FormProps<Choices>) {
-  const { options, many, earlier } = form;
-  const { focusCard } = useApp();
+  const { options, many, earlier, focus } = form;
+  const { store, focusCard } = useApp();
   const [typed, setTyped] = useState("");
   const [newName, setNewName] = useState<string>();
   const [moved, setMoved] = useState<{ position: number; id?: string }>();
   const list = useRef<HTMLDivElement>(null);
   const filter = useRef<HTMLInputElement>(null);
-  useRead("consider", { position: row.position, said: {} });
 
   const chance = new Map(options.map(({ id }, number) => [id, form.chances[number]]));
   const isLong = isLongList(options);
-  const byChance = options.toSorted((a, b) => (chance.get(b.id) ?? 0) - (chance.get(a.id) ?? 0));
+  /** Of several options, the one in focus leads. What was said before follows, with the open ones that are likely. */
+  const rank = ({ id }: Option) => {
+    const [said, likely] = [many ? earlier?.answers?.[id] : undefined, chance.get(id) ?? 0];
+    return id === focus ? 3 : said === true ? 2 : said === false ? likely / 100 : likely;
+  };
+  const byChance = options.toSorted((a, b) => rank(b) - rank(a));
   const fitting = byChance.flatMap((option) => {
-    const rank = closeness(option.name, typed);
-    return rank === undefined ? [] : [{ option, rank }];
+    const fit = closeness(option.name, typed);
+    return fit === undefined ? [] : [{ option, fit }];
   });
   const listed = typed.trim()
-    ? fitting.sort((a, b) => a.rank - b.rank).map(({ option }) => option)
+    ? fitting.sort((a, b) => a.fit - b.fit).map(({ option }) => option)
     : isLong
       ? byChance
       : options;
@@ -70,7 +74,9 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
   const choose = (id: string) => {
     if (!many) return void sendTyped({ answers: { [id]: true } });
     set(id, !answerTo(id));
-    setTyped("");
+    if (!typed) return;
+    type("");
+    focusCard();
   };
   const ruleOut = (id: string) => form.can_rule_out && set(id, answerTo(id) === false ? null : false);
   /** Of several options, those that were neither on screen nor touched stay unknown. */
@@ -78,8 +84,18 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
     const known = options.filter(({ id }) => (many ? seen.has(id) || id in draft.own : answerTo(id) === false));
     return Object.fromEntries(known.map(({ id }) => [id, answerTo(id)]));
   };
+  /** The user's own word on all the rest. It never turns a guess or an earlier yes that is out of view into a no. */
+  const andNoOthers = () => {
+    if (options.some(({ id }) => answerTo(id) && !(id in standing()))) return void seen.reveal();
+    void sendTyped({ answers: { ...Object.fromEntries(options.map(({ id }) => [id, false])), ...standing() } });
+  };
+  const chosen = many ? options.filter(({ id }) => answerTo(id) && (id in standing() || earlier?.answers?.[id])) : [];
+  const unseen = many
+    ? options.filter(({ id }) => !(id in standing()) && earlier?.answers?.[id] === undefined).length
+    : 0;
+  useRead("consider", { position: row.position, said: many ? { answers: standing() } : {} }, { delay: many ? 150 : 0 });
   const accept = () => {
-    if (many && !typed.trim()) void sendTyped({ answers: standing() });
+    if (many && !typed.trim()) row.blind ? andNoOthers() : void sendTyped({ answers: standing() });
     else if (marked && seen.has(marked.id)) choose(marked.id);
   };
   const add = () => newName?.trim() && sendTyped({ new: [newName], answers: many ? standing() : {} });
@@ -97,6 +113,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
     const option = digit && listed.find((it) => digitFor(it) === digit.digit);
     if (option) seen.has(option.id) && (digit.shifted ? ruleOut(option.id) : choose(option.id));
     else if (key === "Enter") accept();
+    else if (key === "." && many) andNoOthers();
     else if (key === " " && many && marked) choose(marked.id);
     else if (key === "ArrowUp" || key === "ArrowDown") move(key === "ArrowUp" ? -1 : 1);
     else if (key === "-") void sendTyped({ answers: many ? {} : standing() });
@@ -130,10 +147,14 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
           onKeyDown={onFilterKey}
         />
       )}
-      <div class={classes("scroll options", isLong && "long-list")} ref={list}>
+      <div class={classes("scroll options", isLong && "long-list", many && "tags")} ref={list}>
         {listed.map((option) => {
           const { id, name, description, colour } = option;
-          const [answer, digit, isGuess] = [answerTo(id), digitFor(option), !(id in draft.own) && !earlier];
+          const [answer, digit, isGuess] = [
+            answerTo(id),
+            digitFor(option),
+            !(id in draft.own) && earlier?.answers?.[id] === undefined,
+          ];
           return (
             <span
               key={id}
@@ -143,6 +164,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
               <Button
                 look={many && isGuess ? "guess" : ""}
                 pressed={many ? answer === true : undefined}
+                title={description || undefined}
                 onPress={() => choose(id)}
               >
                 {digit && <Key name={digit} />}
@@ -164,11 +186,35 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
           <span class="vsw-muted">{typed ? `Nothing is called “${typed}”.` : "Name the first one with “New”."}</span>
         )}
       </div>
+      {many && (
+        <div class="vsw-line vsw-outcome">
+          <span class="vsw-grow" role="status">
+            <b>{chosen.map(({ name }) => name).join(", ") || "No tags"}</b>
+            {unseen > 0 && !row.blind && <span class="vsw-muted"> · {unseen} out of view stay unknown</span>}
+          </span>
+          {options.length > 1 && !row.blind && (
+            <Select
+              label="Choose rows for"
+              value={focus ?? ""}
+              options={[
+                ["", "Rows for all tags"],
+                ...options.map(({ id, name }): [string, string] => [id, `Rows for ${name}`]),
+              ]}
+              onChange={(id) => store.act("focus", { option: id || null }).then(focusCard)}
+            />
+          )}
+        </div>
+      )}
       {newName === undefined ? (
         <div class="vsw-line vsw-buttons">
           <Button look="big primary" hotkey="↵" disabled={!many && !marked} onPress={accept}>
-            {many ? "Submit" : "Accept"}
+            {!many ? "Accept" : row.blind ? "These and no others" : "Submit"}
           </Button>
+          {unseen > 0 && !row.blind && (
+            <Button look="big" hotkey="." title="Also say no to the tags that are out of view" onPress={andNoOthers}>
+              And no others
+            </Button>
+          )}
           {form.can_add && (
             <Button look="big" hotkey="+" onPress={() => setNewName(typed)}>
               New

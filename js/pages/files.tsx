@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Order } from "../messages";
-import { Button, Field, Problem } from "../parts/controls";
+import { Button, Field, Problem, Select } from "../parts/controls";
 import { useApp } from "../transport/context";
 import { uniqueId } from "../transport/kernel";
 
@@ -44,13 +44,27 @@ interface FileProps {
 function FileBox({ what, title, about, start, threshold }: FileProps) {
   const [name, setName] = useState(start);
   const { working, exists, done, error, write } = useWriting();
-  const to = (to: Order["to"]) => () => write({ what, name, to, threshold });
+  const [layout, setLayout] = useState<Order["layout"]>("columns");
+  const hasLayout = useApp().screen.has_tags && what === "table";
+  const to = (to: Order["to"]) => () => write({ what, name, to, threshold, ...(hasLayout && { layout }) });
   return (
     <div class="vsw-box">
       <h4>{title}</h4>
       <p class="vsw-muted">{about}</p>
       <div class="vsw-line">
         <Field label={`File name of the ${what}`} look="grow" value={name} onChange={setName} />
+        {hasLayout && (
+          <Select
+            label="How to write the tags"
+            value={layout as string}
+            options={[
+              ["columns", "A column for each tag"],
+              ["text", "One column of text"],
+              ["list", "One column of lists"],
+            ]}
+            onChange={(layout) => setLayout(layout as Order["layout"])}
+          />
+        )}
         <Button look="primary" disabled={working} onPress={to("new file")}>
           Save the {what}
         </Button>

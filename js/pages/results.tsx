@@ -9,10 +9,11 @@ import { Files } from "./files";
 import { Rule } from "./rule";
 
 const THRESHOLD =
-  "A row counts as a match when its chance is above this. A lower one finds more matches, and lets in more wrong rows. The list and the files follow it.";
+  "A row counts as a match, or gets a tag, when its chance is above this. A lower one finds more, and lets in more wrong rows. The list and the files follow it.";
 
 function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshold(threshold: number | null): void }) {
   const [place, setPlace] = useState<{ group?: string; first: number }>({ first: 0 });
+  const hasTags = useApp().screen.has_tags;
   const overview = useRead("overview", { threshold }, { delay: 40 });
   const { groups = [], measures = [], threshold: inForce = null } = overview.value ?? {};
   const group = (groups.find(({ id }) => id === place.group) ?? groups[0])?.id;
@@ -25,7 +26,8 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
         <Measures measures={measures} />
         {inForce !== null && (
           <div>
-            Call it a match above <b>{percent}%</b> <Help about="threshold" text={THRESHOLD} />
+            {hasTags ? "Give a tag above" : "Call it a match above"} {hasTags && threshold === null && "about "}
+            <b>{percent}%</b> <Help about="threshold" text={THRESHOLD} />
             <div class="vsw-line">
               <input
                 class="vsw-grow"

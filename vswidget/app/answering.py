@@ -72,6 +72,12 @@ def want(page: Page, kind: Literal["different", "likely"]) -> None:
     page.opened = page.auditing = page.checking = None
 
 
+@action("focus", guests=True)
+def focus(page: Page, option: str | None) -> None:
+    page.session.focus(page.job.labels.classes.get(option or ""))
+    page.opened = None
+
+
 @action("extend")
 def extend(page: Page) -> None:
     page.session.extend()

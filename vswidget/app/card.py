@@ -124,7 +124,7 @@ def _why(page: Page, job: Job, query: Query) -> str:
     if query.reason == "opening" and job.method.has_budget:
         budget = min(job.settings.budget, len(job.table.inside))
         return f"A row that stands for many others ({len(job.situation.seen) + 1} of {budget})"
-    is_hunting = query.reason == "likely" and job.task.has_threshold and not job.situation.has_match
+    is_hunting = query.reason == "likely" and job.labels.is_yes_or_no and not job.situation.has_match
     return (WHY | dict(job.task.view.reasons)).get("hunt" if is_hunting else query.reason, "")
 
 

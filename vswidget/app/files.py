@@ -5,8 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
+from ..handover.layouts import Layout
 from .page import Page
 from .routes import read
 
@@ -19,6 +20,7 @@ class Order(TypedDict):
     name: str
     to: Literal["new file", "existing file", "browser"]
     threshold: float | None
+    layout: NotRequired[Layout]
 
 
 class Written(TypedDict):
@@ -59,7 +61,7 @@ def _writer(page: Page, order: Order) -> Callable[[Path], object]:
     session, threshold = page.session, order["threshold"] if page.result()[0].task.has_threshold else None
     if order["what"] == "model":
         return lambda path: session.classifier(threshold=threshold).save(path)
-    return lambda path: session.export(path, threshold=threshold)
+    return lambda path: session.export(path, threshold=threshold, layout=order.get("layout"))
 
 
 def _file_name(order: Order) -> str:

@@ -86,9 +86,8 @@ def _by_label(job: Job, rows: list[int]) -> dict[str, list[int]]:
             groups.setdefault("Skipped", []).append(row)
         elif not consensus.disputed:
             has_label = job.labels.value(consensus.answer) is not None
-            groups.setdefault(f"Labeled {job.labels.words(consensus.answer)}" if has_label else "Unsure", []).append(
-                row
-            )
+            for name in [f"Labeled {it}" for it in job.labels.groups(consensus.answer)] if has_label else ["Unsure"]:
+                groups.setdefault(name, []).append(row)
     return {"All": rows, **dict(sorted(groups.items()))}
 
 

@@ -32,6 +32,7 @@ class Screen(TypedDict):
     highlights: dict[str, list[str]]
     options: list[Option]
     """The labels that rows of a list can be given."""
+    has_tags: bool
     undo: str | None
     """What it would take back."""
     redo: str | None
@@ -71,6 +72,7 @@ def screen(page: Page) -> Screen:
             "guidelines": job.settings.guidelines,
             "highlights": dict(job.settings.highlights),
             "options": job.task.view.options(job),
+            "has_tags": job.task.option == "tags",
             "undo": page.next_undo(),
             "redo": describe(redoable(job), job),
             "notices": notices(page),

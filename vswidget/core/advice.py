@@ -1,12 +1,17 @@
 """What every task's advice has in common."""
 
+from collections.abc import Sequence
 from typing import Literal
 
+import numpy as np
+
 from ..table.display import plural
-from .situation import Situation
+from .situation import CurvePoint, Situation
 
 State = Literal["learning", "limited", "exact"]
 
+PATIENCE = 120  # answers needed to tell a trend from a bad patch
+FALL = 0.93  # of the doubt over the later half of the answers; a smaller fall is hardly worth as many again
 SECOND_LOOK_ADVICE = "Nearly there: one of your answers disagrees with the others, so take a second look at it."
 
 
@@ -19,3 +24,14 @@ def budget_advice(situation: Situation, rows: int) -> str:
 
 def disputes_advice(situation: Situation) -> str:
     return f"Nearly there: settle the {plural(len(situation.disputed), 'row')} that people disagree on, under History."
+
+
+def has_stalled(curve: Sequence[CurvePoint], answered: int) -> bool:
+    """At some point the doubt had not fallen over the later half of the answers. The past stays, and so does this."""
+    answers, doubts = np.reshape([(p.answers, p.doubt) for p in curve if p.doubt], (-1, 2)).T
+    for end in range(PATIENCE, answered + 1, PATIENCE // 6):
+        later = doubts[(answers > end / 2) & (answers < end)]
+        third = len(later) // 3
+        if third >= 5 and np.median(later[-third:]) > FALL * np.median(later[:third]):
+            return True
+    return False

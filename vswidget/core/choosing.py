@@ -26,7 +26,7 @@ Why = Literal[
     "overlap",
 ]
 Want = Literal["different", "likely"]
-Purpose: TypeAlias = Want | Literal["batch"] | None
+Purpose: TypeAlias = Want | Literal["batch", "afresh"] | None
 Pick: TypeAlias = tuple[Any, Why]
 """A position, or None when no row is left."""
 

@@ -54,7 +54,7 @@ def disagreements(job: Job) -> pd.DataFrame:
 
 
 def agreement(job: Job) -> float:
-    return krippendorff_alpha(list(_labels(job, consensus).values()) for consensus in job.answered.values())
+    return krippendorff_alpha(list(said.values()) for said in _statements(job))
 
 
 def team(job: Job) -> pd.DataFrame:
@@ -63,13 +63,14 @@ def team(job: Job) -> pd.DataFrame:
     for step in (taken.step for taken in job.saved.active):
         if isinstance(step, Answers) and len(step.entries) == 1 and step.entries[0].who is None:
             times.setdefault(person_id(step.by), []).append(datetime.fromisoformat(step.at))
-    labels, rows = [_labels(job, consensus) for consensus in job.answered.values()], []
+    labels, rows = _statements(job), []
     for who in job.tally.people:
         gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(times.get(who, []))]
         same = [said[who] == label for said in labels if who in said for other, label in said.items() if other != who]
         answers = sum(who in consensus.opinions for consensus in job.answered.values())
         seconds = pd.Series([gap for gap in gaps if gap < BREAK], dtype=float).median()
-        rows.append((answers, seconds, len(same), np.mean(same) if same else np.nan))
+        shared = sum(len(said) - 1 for row in job.answered.values() if who in (said := _labels(job, row)))
+        rows.append((answers, seconds, shared, np.mean(same) if same else np.nan))
     index = pd.Index(map(job.name_of, job.tally.people), name="who")
     return pd.DataFrame(rows, index, ["answers", "seconds", "shared", "agreement"])
 
@@ -111,6 +112,16 @@ def with_hinted(job: Job, provenance: pd.DataFrame, labels: pd.Series) -> pd.Dat
     kept[provenance.index.to_numpy(int)] = False
     hinted = pd.DataFrame("", np.flatnonzero(kept), provenance.columns, object).assign(labeled_by="hint")
     return pd.concat([provenance, hinted]) if len(hinted) else provenance
+
+
+def _statements(job: Job) -> list[dict[str, Hashable]]:
+    """By person, for each label or tag of each row that several have answered."""
+    units: dict[tuple[int, Hashable], dict[str, Hashable]] = {}
+    for position, consensus in job.answered.items():
+        for who, answer in consensus.opinions.items() if len(consensus.opinions) > 1 else ():
+            for about, said in job.labels.statements(answer).items():
+                units.setdefault((position, about), {})[who] = said
+    return list(units.values())
 
 
 def _labels(job: Job, consensus: Consensus) -> dict[str, Hashable]:

@@ -51,7 +51,7 @@ class Figures:
             number = 0 if question is None or job.method.joined else wordings.index(question)
             x, y = (None if axis is None else find_fields(job.table.frame, [axis])[0].name for axis in (x, y))
             plot = job.task.model_plot(snapshot, PlotOptions(position, number, x, y, view, whole))
-            title = snapshot.questions.wordings[number] if job.labels.parts else plot.title
+            title = snapshot.questions.wordings[number] if job.labels.is_yes_or_no else plot.title
             return as_figure(plot.figure, title, plot.caption)
 
     def splitting(self, k: int | None = None) -> "Figure":

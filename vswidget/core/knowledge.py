@@ -31,7 +31,7 @@ def use_rule(opened: OpenJob, text: str | None) -> None:
         opened.loaded.load(columns_named({}, text))
     with opened.writing() as writer:
         job = writer.job
-        if not job.task.has_threshold:
+        if not job.labels.is_yes_or_no:
             raise ValueError(f"A rule says yes or no, so it cannot be the result of a job with {job.task.option}=.")
         if text is not None:
             parse_rule(text, job.table)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +15,12 @@ from ..journal.histories import Histories, Who
 from ..journal.lines import Answer, Name
 from ..journal.questions import QuestionSet, Reason
 from ..journal.state import JobState
+
+_WORDS: dict[str, bool | None] = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "1,0"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "0,0"), False),
+    **dict.fromkeys(("", "?", "unsure"), None),
+}
 
 
 @dataclass
@@ -36,6 +43,8 @@ class LabelType(ABC):
     """The ids that get a yes or no of their own in the model's arrays."""
     classes: Mapping[str, Any] = {}
     """The classes or tags by id, as the user gave them."""
+    since: Mapping[str, int] = {}
+    """By id, the step that brought each tag. An answer from before then could not speak of it."""
     is_yes_or_no: ClassVar[bool] = False
     dtype: Any = object
     """Of the column "label"."""
@@ -60,6 +69,14 @@ class LabelType(ABC):
         """An answer from another job of this kind."""
         return self.parse_import({"label": theirs.value(answer)})
 
+    def find(self, name: Any) -> str | None:
+        """The id of the class or tag that has this name, or had it."""
+        return None
+
+    def together(self, answers: Sequence[Answer]) -> Sequence[Answer]:
+        """Answers that are given in one step, and were parsed apart."""
+        return answers
+
     def present(self, answer: Answer) -> Answer:
         """A saved answer, under the present questions."""
         return answer
@@ -69,8 +86,20 @@ class LabelType(ABC):
         return old if (old.label, old.answers) == (new.label, new.answers) else new
 
     def value(self, answer: Answer) -> Hashable:
-        """The label as the user gives it, or None. People disagree where these differ."""
+        """The label as the user gives it, or None."""
         return answer.label
+
+    def statements(self, answer: Answer) -> dict[Any, Hashable]:
+        """What it says of each thing on which people can disagree."""
+        return {} if (value := self.value(answer)) is None else {None: value}
+
+    def disagree(self, answers: Iterable[Answer]) -> bool:
+        said = {item for answer in answers for item in self.statements(answer).items()}
+        return len(said) > len(dict(said))
+
+    def groups(self, answer: Answer) -> list[str]:
+        """The headings under which a labeled row is listed."""
+        return [self.words(answer)]
 
     def words(self, answer: Answer) -> str:
         """The label, for a list."""
@@ -122,3 +151,14 @@ class LabelType(ABC):
     def question(self, wording: str) -> str:
         """The id of the question that has, or had, this wording."""
         raise ValueError("Only yes or no labels have questions. Answer the rows again, or rename or merge classes.")
+
+
+def yes_or_no(value: Any) -> bool | None:
+    if isinstance(value, str):
+        if (word := value.strip().lower()) in _WORDS:
+            return _WORDS[word]
+    elif pd.api.types.is_scalar(value) and pd.isna(value):
+        return None
+    elif isinstance(value, Real | np.bool_) and value in (0, 1):
+        return bool(value)
+    raise ValueError(f"{value!r} is not an answer. Use True or False, 1 or 0, or yes or no; if unsure, leave it blank.")

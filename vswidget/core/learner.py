@@ -9,7 +9,7 @@ import numpy as np
 
 from ..handover.rules.parsing import parse_rule
 from ..journal.lines import Answer, Batch, Shown
-from .choosing import Choice, Want, Why
+from .choosing import Choice, Purpose, Why
 from .colleagues import held_by_others, overlap
 from .fits import Fits
 from .job import Job
@@ -67,7 +67,7 @@ class Learner:
     def snapshot(self) -> Any:
         return self.fitted()[1]
 
-    def choose(self, want: Want | None = None) -> tuple[Choice, Any]:
+    def choose(self, want: Purpose = None) -> tuple[Choice, Any]:
         """The row to show. It stays the same until it is answered or something else is wanted."""
         with self.lock:
             job, snapshot = self.recent()
@@ -132,7 +132,7 @@ class Learner:
             )
         return rows
 
-    def _fresh(self, job: Job, snapshot: Any, want: Want | None) -> Choice:
+    def _fresh(self, job: Job, snapshot: Any, want: Purpose) -> Choice:
         latest = self._opened.now()
         held, shared = held_by_others(latest), None if want else overlap(latest)
         if shared is not None:

@@ -29,6 +29,9 @@ class NamedLabels(LabelType):
         self._ids = {name: id for id, name in self._names.items()}
         self._numbers = {id: number for number, id in enumerate(self.classes)}
 
+    def find(self, name: Any) -> str | None:
+        return None if name is None else self._former(name_of(name))
+
     def _chosen(self, value: Any) -> tuple[str, Name]:
         name = str(value) if isinstance(value, NewName) else name_of(value)
         if name not in self._ids and (self.grows or isinstance(value, NewName)):

@@ -170,7 +170,9 @@ class OpenJob:
             labels, edition = _labels(task, saved, asked, call), before.edition + 1 if before else 0
             hints = loaded.hints.read_all(settings.hints, prepared.table, labels)
             descriptions = described(settings.descriptions, saved.vocabulary)
-            reader = RowReader(labels, prepared, person_id(settings.who), hints, descriptions)
+            reader = RowReader(
+                labels, prepared, person_id(settings.who), hints, descriptions, labels.find(settings.focus)
+            )
         if before and reader is before.tally.reader and before.saved.histories is saved.histories:
             tally, revision = before.tally, before.revision
         else:

@@ -71,6 +71,8 @@ class Settings:
     highlights: Mapping[str, list[str]] = field(default_factory=dict)
     overlap: float | Literal["everyone"] = 0.1
     who: str = ""
+    focus: Any = None
+    """The name of a tag, for `Session.focus`."""
     method: MethodName = "auto"
     loss: Loss = "product"
     key: Any = None

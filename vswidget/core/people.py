@@ -24,8 +24,8 @@ class Consensus(NamedTuple):
     def of(cls, histories: Mapping[Who, RowHistory], labels: LabelType, amended: Mapping[Who, Answer]) -> "Consensus":
         said = {who: amended.get(who) or labels.present(h.answer) for who, h in histories.items() if h.answer}
         opinions = {who: said[who] for who in sorted(who for who in said if who is not None)}
-        votes: Mapping[Any, Answer] = {None: said[None]} if _is_settled(histories, said) else opinions
-        disputed = len(votes) > 1 and len({labels.value(answer) for answer in votes.values()} - {None}) > 1
+        votes: Mapping[Any, Answer] = {None: said[None]} if _is_settled(histories, said, labels) else opinions
+        disputed = len(votes) > 1 and labels.disagree(votes.values())
         return cls(_combined(list(votes.values())), votes, opinions, histories, disputed)
 
     @property
@@ -33,12 +33,13 @@ class Consensus(NamedTuple):
         return None in self.votes
 
 
-def _is_settled(histories: Mapping[Who, RowHistory], said: Mapping[Who, Answer]) -> bool:
+def _is_settled(histories: Mapping[Who, RowHistory], said: Mapping[Who, Answer], labels: LabelType) -> bool:
     """Until someone comes to another label. To keep the one that they had gives no news."""
     if None not in said:
         return False
     since = (who for who in said if histories[who].changed > histories[None].latest)
-    return all(said[who].label in (None, said[None].label) for who in since)
+    settled = labels.statements(said[None]).items()
+    return all(labels.statements(said[who]).items() <= settled for who in since)
 
 
 def _combined(answers: Sequence[Answer]) -> Answer:

@@ -50,6 +50,10 @@ class Situation:
     descriptions: tuple[str, ...] = ()
     """Of each class or tag; empty where it has none."""
     hints: tuple[Hint, ...] = ()
+    focus: int | None = None
+    """The number of the tag that this person is working on."""
+    unasked: Bools = field(default_factory=lambda: np.zeros((0, 0), bool))
+    """Rows by tags: the tag was added after the row was last answered."""
     review: Ints = field(default_factory=lambda: np.zeros(0, int))
     """The rows that an edit of the questions or a change of mind has put in doubt, in the order to ask them."""
     duplicates: Mapping[int, Ints] = field(default_factory=dict)
@@ -126,5 +130,5 @@ class Situation:
     @cached_property
     def key(self) -> bytes:
         """Equal for equal choices."""
-        counts = b"%d %d" % (self.revisits, self.budget)
+        counts = repr((self.revisits, self.budget, self.focus)).encode()
         return b"|".join([self.answers_key, self.skipped.tobytes(), self.settled.tobytes(), counts])

@@ -33,6 +33,8 @@ def record(opened: OpenJob, entries: Callable[[Job], Sequence[tuple[int, Entry]]
     """One step. `entries` gives positions with what is said of them, once nobody else can change the job."""
     with opened.writing() as writer:
         if said := entries(writer.job):
+            answers = iter(writer.job.labels.together([entry.answer for _, entry in said if entry.answer]))
+            said = [(position, replace(entry, answer=entry.answer and next(answers))) for position, entry in said]
             _check_limits(writer, said)
             rows = writer.rows(dict.fromkeys(position for position, _ in said))
             writer.add(Answers, entries=tuple(replace(entry, row=rows[position]) for position, entry in said))

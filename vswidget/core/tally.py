@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.answers import BLOCK, FEW, MANY, Answers
-from ..engine.arrays import Floats, Ints
+from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.histories import Histories, RowHistory, Who
 from ..journal.lines import Answer, Shown
@@ -53,6 +53,7 @@ class RowReader:
     hints: tuple[Hint, ...] = ()
     descriptions: Mapping[str, str] = field(default_factory=dict)
     """By the id of a class or a tag."""
+    focus: str | None = None
     _known: dict[int, Row] = field(default_factory=dict)
 
     @property
@@ -168,6 +169,8 @@ class Tally:
             class_ids=tuple(labels.classes),
             descriptions=tuple(self.reader.descriptions.get(id, "") for id in labels.classes),
             hints=tuple(hint for hint in self.reader.hints if hint.speaks.any()),
+            focus=list(labels.classes).index(self.reader.focus) if self.reader.focus else None,
+            unasked=self._unasked(rows),
             review=np.array([row for row in dict.fromkeys([*self.doubted, *revisited]) if admits[row]], int),
             origins={position: row.origin for position, row in self._rows.items() if row.origin},
             duplicates=self._duplicates(
@@ -234,6 +237,13 @@ class Tally:
             if weighed := self.reader.labels.weighed(numbers, votes, settled):
                 return weighed
         return numbers, np.ones(len(rows))
+
+    def _unasked(self, rows: list[Row]) -> Bools:
+        labels = self.reader.labels
+        if not labels.since:
+            return np.zeros((len(rows), len(labels.classes)), bool)
+        latest = [max(history.latest for history in row.consensus.histories.values()) for row in rows]
+        return np.less.outer(latest, [labels.since.get(id, 0) for id in labels.classes])
 
     def _skipped(self) -> Ints:
         return np.array([position for position in self._seen if position not in self._rows], int)

@@ -129,8 +129,9 @@ class Task(ABC, Generic[Fitted]):
     @abstractmethod
     def rule(self, snapshot: Fitted) -> Any: ...
 
-    @abstractmethod
-    def judge(self, snapshot: Fitted, threshold: float | None) -> Judge: ...
+    def judge(self, snapshot: Fitted, threshold: float | None) -> Judge:
+        """For `explain`, where a row has one label."""
+        raise NotImplementedError
 
     def explain(self, snapshot: Fitted, position: int, threshold: float | None) -> Explanation:
         return explain(self.judge(snapshot, threshold), snapshot.table, snapshot.situation, position)

@@ -58,6 +58,8 @@ class Choices(TypedDict):
     """A row may have any number of them."""
     can_add: bool
     can_rule_out: bool
+    focus: str | None
+    """The option that the user is working on, which comes first."""
     earlier: Said | None
     conflict: list[str]
 
@@ -141,6 +143,7 @@ class TaskView(ABC, Generic[Fitted]):
             "many": False,
             "can_add": False,
             "can_rule_out": False,
+            "focus": None,
             "earlier": self.said(job, earlier) if earlier else None,
             "conflict": [],
         }

@@ -12,6 +12,7 @@ from ..table.sources.partitions import is_dask
 from ..table.sources.source import Score, labels_of
 from .drift import Drift
 from .files import ENDINGS, replacing
+from .layouts import labels_in
 from .limited import parts_of
 from .predictor import Predictor
 from .rules.limits import limits_in_words
@@ -49,11 +50,11 @@ class Classifier:
         """Those of `where=` in the words of a rule, if any. A row outside never matches, and has no class."""
         return limits_in_words(parts_of(self._predictor)[1])
 
-    def predict(self, table: Any) -> pd.Series:
-        """True for each row that matches, or each row's class."""
+    def predict(self, table: Any) -> Any:
+        """True for each row that matches, each row's class, or a boolean column for each tag."""
         if is_dask(table):
             return self._lazily(table, "predict")
-        return self._over(table, lambda frame: self._predictor.for_labels().score(frame).iloc[:, 0])
+        return self._over(table, lambda frame: labels_in(self._predictor.for_labels().score(frame), self._predictor))
 
     def predict_proba(self, table: Any, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
         """The probability of a match or of each class, or with `by_question` of a yes to each question."""

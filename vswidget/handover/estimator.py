@@ -36,6 +36,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         tags.requires_fit = tags.target_tags.required = False
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         tags.classifier_tags.multi_class = len(self._names) > 2
+        tags.classifier_tags.multi_label = self._has_tags
         return tags
 
     @property
@@ -56,7 +57,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         self._seen_columns = None
         if X is not None:
             self._seen_columns = list(getattr(self._table(X), "columns", ())) or None
-        if y is not None:
+        if y is not None and not self._has_tags:
             check_classification_targets(y)
             self._numbers = self._numbers_for(np.unique(np.asarray(y)))
         return self
@@ -74,11 +75,17 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return chances[:, self._order] if chances.ndim == 2 else np.column_stack([1 - chances, chances])
 
     @property
+    def _has_tags(self) -> bool:
+        return bool(self.classifier._predictor.label_name == "tags")
+
+    @property
     def _names(self) -> pd.Index:
         return pd.Index(list(self.classifier._predictor.classes), tupleize_cols=False)
 
     @property
     def _order(self) -> np.ndarray:
+        if self._has_tags:  # as the columns of y are
+            return np.arange(len(self._names))
         return pd.factorize(self._names, sort=True)[0].argsort()
 
     @property

@@ -14,6 +14,7 @@ from ..table.sources.source import CHANGED, Batch, Source, progress_bar
 from .files import write_table
 from .files.cells import Scored
 from .files.to_database import write_database
+from .layouts import Layout, checked_layout, laid_out
 from .predictor import Predictor
 from .scoring import for_matches, readers_of, workers_for
 
@@ -41,9 +42,11 @@ class Outcome:
         only_matches: bool = False,
         table: str | None = None,
         replace: bool = False,
+        layout: Layout | None = None,
     ) -> Any:
         """To a path, which is returned, or to a table of a database's connection."""
-        rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches)
+        layout = checked_layout(layout, self.predictor)
+        rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches, layout)
         if not isinstance(target, str | PathLike):
             return write_database(rows, target, table, self.source, replace)
         if table is not None or replace:
@@ -66,8 +69,9 @@ class Outcome:
             chances.append(added["probability"].to_numpy()[found])
         return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
 
-    def _exported(self, predictor: Predictor, only_matches: bool) -> Iterator[Scored]:
-        for batch, added in self._batches(predictor, "Exporting"):
+    def _exported(self, predictor: Predictor, only_matches: bool, layout: Layout | None) -> Iterator[Scored]:
+        for batch, scores in self._batches(predictor, "Exporting"):
+            added = laid_out(scores, layout)
             for name, cells in self._provenance_of(batch.loaded).items():
                 added[name] = cells
             yield matching(batch, added) if only_matches else (batch.whole, added)

@@ -23,7 +23,7 @@ def readers_of(predictor: Predictor) -> list[Encoder]:
 
 def for_matches(predictor: Predictor) -> Predictor:
     if predictor.label_name != "match":
-        raise ValueError("This model sorts rows into classes, so it has no matches. Take all rows, and filter them.")
+        raise ValueError("This model gives classes or tags, so it has no matches. Take all rows, and filter them.")
     return predictor.for_labels()
 
 

@@ -54,7 +54,10 @@ class RowHistory:
             return RowHistory(self.first, answer, number, number, shown, visits=1)
         earlier = {} if answer.complete else self.answer.answers
         merged = structs.replace(answer, answers=earlier | answer.answers, note=answer.note or self.answer.note)
-        changed = self.changed if answer.label == self.answer.label else number
+        is_same = answer.label == self.answer.label and (
+            answer.label is not None or merged.answers == self.answer.answers
+        )
+        changed = self.changed if is_same else number
         history = replace(self, answer=merged, latest=number, changed=changed, skipped=False)
         if any(then.latest == self.latest for then in self.before.values()):  # a change of mind is no slip
             return replace(history, confirmed=frozenset())

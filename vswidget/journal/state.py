@@ -68,7 +68,9 @@ class _Totals(NamedTuple):
 
     def after(self, steps: list[Taken]) -> "_Totals":
         lines = [taken.step for taken in steps]
-        setup, vocabulary = reduce(Setup.after, lines, self.setup), reduce(Vocabulary.after, lines, self.vocabulary)
+        setup, vocabulary = reduce(Setup.after, lines, self.setup), self.vocabulary
+        for number, line in enumerate(lines, self.histories.steps + 1):
+            vocabulary = vocabulary.after(line, number)
         return _Totals(setup, vocabulary, self.histories.after(steps))
 
 

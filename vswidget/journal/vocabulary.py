@@ -21,6 +21,8 @@ class Vocabulary:
     """Those that the latest call listed."""
     used: tuple[str, ...] = ()
     """Those that were added or answered with, in that order."""
+    since: Mapping[str, int] = field(default_factory=dict)
+    """By id, the number of the step that brought it."""
 
     def present(self, listed: Iterable[str] = ()) -> list[str]:
         """The ids in force. One that was merged away stays away, though a call still lists it."""
@@ -39,7 +41,7 @@ class Vocabulary:
     def new_id(self, name: Name) -> str:
         return unused(content_id("c", folded(name))[:9], self.names)
 
-    def after(self, step: Step) -> "Vocabulary":
+    def after(self, step: Step, number: int = 0) -> "Vocabulary":
         vocabulary = self
         if isinstance(step, Answers):
             names = {id: name for entry in step.entries if entry.answer for id, name in entry.answer.names.items()}
@@ -50,7 +52,9 @@ class Vocabulary:
                 vocabulary = replace(self._knowing(step.declared), declared=tuple(step.declared))
             for change in step.names:
                 vocabulary = vocabulary._changed(change)
-        return vocabulary
+        if len(vocabulary.names) == len(self.names):
+            return vocabulary
+        return replace(vocabulary, since=dict.fromkeys(vocabulary.names, number) | dict(self.since))
 
     def _knowing(self, names: Mapping[str, Name]) -> "Vocabulary":
         return self._naming({id: name for id, name in names.items() if id not in self.names})

@@ -218,7 +218,7 @@ def _added_by_export(fields: list[Field]) -> list[Field]:
         place for place, name in enumerate(names) if name in ("labeled_by", "answered_by") and "probability" in names
     }
     for place, name in enumerate(names):
-        if name in ("match", "class") and names[place + 1 : place + 2] == ["probability"]:
+        if name in ("match", "class", "tags") and names[place + 1 : place + 2] == ["probability"]:
             added |= {place, place + 1}
         if name == "note" and place - 1 in added and names[place - 1].endswith("_by"):
             added.add(place)

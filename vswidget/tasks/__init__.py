@@ -6,6 +6,7 @@ from ..core.task import Task
 from .classes.task import Classes
 from .find.task import Find
 from .match.task import Match
+from .tags.task import Tags
 
-TASKS: list[Task[Any]] = [Match(), Find(), Classes()]
+TASKS: list[Task[Any]] = [Match(), Find(), Classes(), Tags()]
 """The first is the one that a call gets if it asks for none."""

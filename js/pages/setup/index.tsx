@@ -61,7 +61,7 @@ export function Setup() {
               </div>
             )}
             {task?.has_questions && <Questions {...part} wordings={outlook?.wordings ?? []} />}
-            {task?.names && <Names {...part} />}
+            {task?.names && <Names {...part} canRemove={task.names === "tags"} />}
           </Section>
           <Section title="Limits" open>
             <div class="vsw-line">

@@ -145,7 +145,7 @@ export function Questions({ draft, base, edit, columns, wordings }: Part & { wor
   );
 }
 
-export function Names({ draft, edit, columns }: Part) {
+export function Names({ draft, edit, columns, canRemove }: Part & { canRemove: boolean }) {
   const set = (classes: DraftClass[]) => edit({ classes });
   const { classes } = draft;
   const merge = (from: number, into: number) => {
@@ -177,6 +177,11 @@ export function Names({ draft, edit, columns }: Part) {
               )}
               onPick={(into) => merge(number, Number(into))}
             />
+          )}
+          {canRemove && (
+            <Button look="quiet" label={`Remove ${name}`} onPress={() => set(classes.toSpliced(number, 1))}>
+              ×
+            </Button>
           )}
         </div>
       ))}

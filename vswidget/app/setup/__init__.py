@@ -9,7 +9,7 @@ from .. import meaning
 from ..page import Page
 from ..remembered import remember
 from ..routes import action, read
-from .classes import class_sources, new_descriptions
+from .classes import class_sources, new_descriptions, removals
 from .draft import Draft, arguments, changes, drafted, has_questions, task_id, task_of
 from .limits import rows_inside
 from .python import as_python
@@ -103,7 +103,10 @@ def apply(page: Page, base: Draft, draft: Draft) -> None:
     if changed:
         page.session.configure(**changed)
     edited = [item for item in draft["classes"] if item not in base["classes"]]
-    if renamed and (sources := class_sources(job.labels.classes, edited)) != {name: [name] for name in sources}:
+    removed = removals(job.labels.classes, base["classes"], draft["classes"])
+    if renamed and (sources := class_sources(job.labels.classes, edited) | removed) != {
+        name: [name] for name in sources
+    }:
         page.session.edit_classes(sources)
     if described := new_descriptions(page.job.labels.classes, page.job.descriptions, edited):
         page.session.describe_classes(described)

@@ -44,3 +44,9 @@ def class_sources(saved: Mapping[str, Any], classes: list[DraftClass]) -> dict[A
         for item in classes
         if item["name"].strip()
     }
+
+
+def removals(saved: Mapping[str, Any], base: list[DraftClass], classes: list[DraftClass]) -> dict[Any, list[Any]]:
+    """As `class_sources`, for those that this user has taken off the list."""
+    before, after = ({id for item in items for id in item["continues"]} for items in (base, classes))
+    return {None: names} if (names := [name for id, name in saved.items() if id in before - after]) else {}

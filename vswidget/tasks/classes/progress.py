@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.advice import SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice
+from ...core.advice import PATIENCE, SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice, has_stalled
 from ...core.names import name_index
 from ...engine.arrays import Floats
 from ...engine.calibration import Range, count_range, share_range
@@ -19,8 +19,6 @@ from .strategy import LEAST_EXAMPLES, SECOND_LOOK
 EXACT_ACCURACY, RISK = 0.95, 0.02  # "exact" claims this accuracy, with at most this chance of less
 SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
-PATIENCE = 120  # answers needed to tell a trend from a bad patch
-FALL = 0.93  # of the doubt over the later half of the answers; a smaller fall is hardly worth as many again
 MAX_PAIRS = 10
 
 
@@ -102,7 +100,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
     weakest, is_accurate = int(f_scores.argmin()), np.mean(outlook.draws.accuracy < EXACT_ACCURACY) <= RISK
     if not is_accurate or f_scores[weakest] < SETTLED_F:
-        if answers >= PATIENCE and _stalled(snapshot):
+        if answers >= PATIENCE and has_stalled(snapshot.recorded_curve(), len(snapshot.answered)):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."
         if pair and not is_accurate:
             return "learning", f"Keep going: {pair} are confused most."
@@ -121,14 +119,3 @@ def _last_discovery(snapshot: ClassSnapshot) -> int:
     """How many labels it took to meet every class that has been met."""
     labels = snapshot.fit.answers.labels
     return int(np.unique(labels[labels != UNKNOWN], return_index=True)[1].max()) + 1
-
-
-def _stalled(snapshot: ClassSnapshot) -> bool:
-    """At some point the doubt had not fallen over the later half of the answers. The past stays, and so does this."""
-    answers, doubts = np.reshape([(p.answers, p.doubt) for p in snapshot.recorded_curve() if p.doubt], (-1, 2)).T
-    for end in range(PATIENCE, len(snapshot.answered) + 1, PATIENCE // 6):
-        later = doubts[(answers > end / 2) & (answers < end)]
-        third = len(later) // 3
-        if third >= 5 and np.median(later[-third:]) > FALL * np.median(later[:third]):
-            return True
-    return False

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from ...core.labels import LabelType, Revisits
+from ...core.labels import LabelType, Revisits, yes_or_no
 from ...engine.arrays import Floats
 from ...engine.factvs import Rows
 from ...journal.histories import Histories
@@ -20,12 +19,6 @@ from ...journal.state import JobState
 from ...table.names import unknown
 from ...table.questions import DEFAULT_WORDING
 from .revisits import after_revisits
-
-_WORDS: dict[str, bool | None] = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "1,0"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "0,0"), False),
-    **dict.fromkeys(("", "?", "unsure"), None),
-}
 
 
 class MatchLabels(LabelType):
@@ -196,14 +189,3 @@ class MatchLabels(LabelType):
         failed = (question for question in self.questions.questions if answers[question.id] is False)
         grown = (q.columns for q in failed if q.columns and q.wording == wording_for(q.columns))
         return tuple(dict.fromkeys([*because, *grown]))
-
-
-def yes_or_no(value: Any) -> bool | None:
-    if isinstance(value, str):
-        if (word := value.strip().lower()) in _WORDS:
-            return _WORDS[word]
-    elif pd.api.types.is_scalar(value) and pd.isna(value):
-        return None
-    elif isinstance(value, Real | np.bool_) and value in (0, 1):
-        return bool(value)
-    raise ValueError(f"{value!r} is not an answer. Use True or False, 1 or 0, or yes or no; if unsure, leave it blank.")

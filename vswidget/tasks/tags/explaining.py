@@ -1,0 +1,70 @@
+"""Why a row has its tags."""
+
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.factvs import Rows
+from ...handover.explanation import Explanation, explain
+from ...handover.explanation.judges import percent
+from .snapshot import TagSnapshot
+
+EXPLAINED = 4  # tags of one row; a focus reaches any other
+
+
+class TagJudge:
+    """One tag, as a yes or no."""
+
+    outside = 0
+
+    def __init__(self, snapshot: TagSnapshot, position: int, tag: int, threshold: float) -> None:
+        self._row, self._hints = snapshot.rows.take(np.array([position])), snapshot.situation.hints
+        self.questions, self._model, self._tag, self._threshold = snapshot.questions, snapshot.fit.model, tag, threshold
+        self._name = repr(str(snapshot.tags[tag]))
+        said = zip(snapshot.labeled.tolist(), snapshot.said(snapshot.labeled)[:, tag], strict=True)
+        self.said = {position: int(value) for position, value in said if not np.isnan(value)}
+
+    def verdicts(self, rows: Rows) -> Ints:
+        return (self.chances(rows)[:, 1] > self._threshold).astype(int)
+
+    def chances(self, rows: Rows) -> Floats:
+        chances = self._model.probabilities(self._row.varied(rows[0]))[:, self._tag]
+        return np.column_stack([1 - chances, chances])
+
+    def name(self, verdict: int) -> str:
+        return f"{'' if verdict else 'not '}tagged {self._name}"
+
+    def side(self, verdict: int, helps: bool) -> str:
+        return f"{'for' if helps == bool(verdict) else 'against'} {self._name}"
+
+    def chance(self, verdict: int, chances: Floats) -> str:
+        return f"chance of the tag: {percent(chances[1])}"
+
+    def reasons(self, row: Rows) -> list[str]:
+        says = ((hint.name, says[0, self._tag]) for hint, says in zip(self._hints, self._row.says, strict=True))
+        return [f"The hint {name!r} speaks {self.side(1, said == 1)}" for name, said in says if not np.isnan(said)]
+
+
+def explain_tags(snapshot: TagSnapshot, position: int, threshold: Any) -> Explanation:
+    """The tag in focus; or else those that the row has, surest first; or else the one that it comes nearest to."""
+    thresholds, focus = snapshot.thresholds(threshold), snapshot.situation.focus
+    leads = snapshot.chances(np.array([position]))[0] - thresholds
+    tags = [int(tag) for tag in np.argsort(-leads, kind="stable") if not np.isnan(snapshot.fit.values[:, tag]).all()]
+    if not tags:
+        raise ValueError("There is nothing to explain before the first answer.")
+    tags = [focus] if focus is not None else [tag for tag in tags if leads[tag] > 0][:EXPLAINED] or tags[:1]
+    parts = [
+        explain(TagJudge(snapshot, position, tag, thresholds[tag]), snapshot.table, snapshot.situation, position)
+        for tag in tags
+    ]
+    if len(parts) == 1:
+        return parts[0]
+    sections = [
+        (f"{snapshot.tags[tag]}: {title.lower()}", lines)
+        for tag, part in zip(tags, parts, strict=True)
+        for title, lines in part.sections
+    ]
+    return Explanation(
+        " ".join(part.headline for part in parts), sections, parts[0].weights, parts[0].similar, parts[0].change
+    )

@@ -1,0 +1,99 @@
+"""Hints as cues. A hint that gives labels is also learned, so that it helps on rows of which it says nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from ...core.hints import Hint
+from ...engine.arrays import Floats, Ints, sample_of
+from ...engine.data.points import Points
+from ...engine.process.kernel import RowKernel, noisy_inverse
+from ...handover.rules.conditions import Condition
+from ...handover.rules.rule import columns_in, holds, reader_of
+from ...table.encoders.encoder import Encoder
+
+ANCHORS = 1_000  # hinted rows that are learned from; the process is cubic in them
+NOISE = 0.5  # of a hint's label, against a prior variance of 1
+
+
+@dataclass(frozen=True, eq=False)
+class TagRows:
+    """Rows with what each hint says of them: rows by tags, and NaN where it is silent."""
+
+    points: Points
+    says: Sequence[Floats] = ()
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def take(self, rows: Ints | slice) -> "TagRows":
+        return TagRows(self.points.take(rows), [says[rows] for says in self.says])
+
+    def varied(self, points: Points) -> "TagRows":
+        """Variants of this one row, of which the hints say the same."""
+        return TagRows(points, [np.repeat(says, len(points), axis=0) for says in self.says])
+
+
+@dataclass(frozen=True, eq=False)
+class RuleCue:
+    priors: ClassVar = ((0.6, 0.5, 0.5),)
+    """For the weight of each of its cues: the mean, its variance, and each tag's variance about it."""
+    rule: Condition
+    suggested: Floats
+    """For each tag, 1 if the rule suggests it and otherwise NaN."""
+
+    @property
+    def columns(self) -> list[Encoder]:
+        return columns_in(self.rule)
+
+    def knows(self, tags: Ints | int) -> bool:
+        return bool((self.suggested[tags] == 1).any())
+
+    def says(self, frame: pd.DataFrame) -> Floats:
+        return np.where(holds(self.rule, len(frame), reader_of(frame))[:, None], self.suggested, np.nan)
+
+    def __call__(self, points: Points, says: Floats) -> list[Floats]:
+        return [np.nan_to_num(says)]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelCue:
+    """What the hint says of a row, and what it says of rows like it. Where it is silent, the second stands for both."""
+
+    priors: ClassVar = ((0.5, 0.5, 0.05), (0.3, 0.5, 0.05))
+    kernel: RowKernel
+    anchors: Points
+    dual: Floats
+    means: Floats
+
+    @property
+    def columns(self) -> list[Encoder]:
+        return []
+
+    def knows(self, tags: Ints | int) -> bool:
+        return bool((self.means[tags] > 0).any())
+
+    def says(self, frame: pd.DataFrame) -> Floats:
+        return np.full((len(frame), len(self.means)), np.nan)
+
+    def __call__(self, points: Points, says: Floats) -> list[Floats]:
+        learned = self.means + self.kernel(points, self.anchors) @ self.dual
+        return [np.where(np.isnan(says), learned, says), learned]
+
+
+def said_by(hint: Hint) -> Floats:
+    """A rule speaks only of the tags that it suggests."""
+    return np.where(hint.says == 1, 1, np.nan) if hint.is_one_sided else hint.says
+
+
+def cue_for(hint: Hint, table: Points) -> RuleCue | LabelCue:
+    rows = sample_of(np.flatnonzero(hint.speaks), ANCHORS, np.random.default_rng(0))
+    says, anchors = said_by(hint)[rows], table.take(rows)
+    if hint.rule is not None:
+        return RuleCue(hint.rule, says[0])
+    kernel, means = RowKernel.untrained(anchors), says.mean(axis=0)
+    inverse = noisy_inverse(kernel(anchors, anchors).astype(float), np.full(len(rows), NOISE))
+    return LabelCue(kernel, anchors, (inverse @ (says - means)).astype(np.float32), means)

@@ -1,0 +1,41 @@
+"""Answers to a tag that look like slips."""
+
+import numpy as np
+import pandas as pd
+
+from ...core.names import name_index
+from ...core.situation import Situation
+from ...engine.arrays import Floats
+from .model import TagFit
+from .snapshot import TagSnapshot
+
+OVERLOOKED = 0.05  # the chance that a tag which a row has is left out
+STRAY = 0.02  # for each tag that a row has, the chance of one more by mistake
+LISTED = 0.2  # the chance of being wrong from which an answer is listed
+SECOND_LOOK = 0.5  # and from which it is worth one more question
+
+
+def slips(fit: TagFit, situation: Situation) -> Floats:
+    """Answered rows by tags: the probability that each answer is wrong. A tag's first two yeses cannot be checked."""
+    yes, no, chances = fit.values == 1, fit.values == 0, fit.held_out
+    stray = STRAY * min(yes.sum() / max(no.sum(), 1), 1)
+    slipped = np.where(yes, stray * (1 - chances), OVERLOOKED * chances)
+    meant = np.where(yes, (1 - OVERLOOKED) * chances, (1 - stray) * (1 - chances))
+    checked = (yes | no) & (fit.yeses > 2) & ~situation.answers.confirmed.T
+    return np.where(checked, slipped / np.maximum(slipped + meant, 1e-12), 0)
+
+
+def tag_suspects(snapshot: TagSnapshot) -> pd.DataFrame:
+    fit, wrong = snapshot.fit, slips(snapshot.fit, snapshot.situation)
+    rows, tags = np.nonzero(wrong > LISTED)
+    order = np.argsort(-wrong[rows, tags], kind="stable")
+    rows, tags = rows[order], tags[order]
+    said, chances = fit.values[rows, tags] == 1, fit.held_out[rows, tags]
+    columns = {
+        "position": fit.positions[rows],
+        "tag": name_index(snapshot.tags)[tags],
+        "answer": said,
+        "chance": np.where(said, chances, 1 - chances),
+        "wrong": wrong[rows, tags],
+    }
+    return pd.DataFrame(columns, snapshot.table.frame.index[fit.positions[rows]])

@@ -1,0 +1,130 @@
+"""Tags in the page."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ...core.job import Job
+from ...core.named_labels import NewName
+from ...core.query import Query
+from ...core.view import Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...engine.arrays import Ints
+from ...engine.calibration import share_range
+from ...handover.words import weighed_words
+from ...table.display import plural, shorten
+from ...table.frames import Field
+from .outlook import Outlook
+from .progress import TagProgress, assess_tags
+from .snapshot import TagSnapshot
+from .suspects import slips
+
+RANGE = "The true value is in this range nine times in ten."
+SCORE = f"It is high when few tags are wrong and few are missed (the F-score). {RANGE}"
+
+
+class TagView(TaskView[TagSnapshot]):
+    title = "Give each row its tags"
+    question = "Which tags does this row have?"
+    reasons: ClassVar = {
+        "likely": "Likely to have a rare tag",
+        "informative": "The row that will teach the most about its tags",
+        "review": "You answered this row before some tag was added",
+    }
+
+    def options(self, job: Job) -> list[Option]:
+        return [
+            {"id": id, "name": str(name), "description": job.descriptions.get(id, ""), "colour": None}
+            for id, name in job.labels.classes.items()
+        ]
+
+    def form(self, job: Job, snapshot: TagSnapshot, query: Query, blind: bool) -> Choices | Toggles:
+        form, focus = super().form(job, snapshot, query, blind), job.situation.focus
+        assert form["form"] == "choices"
+        conflict = [_conflict(snapshot, query.position)] if query.second_look else []
+        focused = None if focus is None else job.situation.class_ids[focus]
+        return form | {"many": True, "can_add": True, "conflict": conflict, "focus": focused}
+
+    def chances(self, snapshot: TagSnapshot, query: Query) -> list[float]:
+        has_lead = snapshot.fit.yeses.any() or snapshot.fit.model.cues.knows(np.arange(len(snapshot.tags)))
+        return super().chances(snapshot, query) if has_lead else []
+
+    def given(self, job: Job, said: Said) -> Any:
+        """A tag that a colleague has just removed is passed over, and one that was merged counts for the whole."""
+        given: dict[Any, bool | None] = {}
+        for id, yes in said.get("answers", {}).items():
+            if (now := job.saved.vocabulary.now(id)) in job.labels.classes:
+                name = job.labels.classes[str(now)]
+                given[name] = given.get(name) or yes
+        for name in map(str.strip, said.get("new", [])):
+            given.pop(name, None)
+            given[NewName(name)] = True
+        return given if given or not job.labels.classes else None
+
+    def likely(self, job: Job, snapshot: TagSnapshot, query: Query, said: Said) -> Iterator[Said]:
+        """What has been on screen is part of the answer, so only the card knows what it will send."""
+        return iter([said] if said.get("answers") else [])
+
+    def measures(self, progress: TagProgress) -> list[Measure]:
+        measures = [share("score", progress.f_range, f"Over all tags. {SCORE}")]
+        if progress.focus is not None:
+            row = progress.by_tag.loc[progress.focus]
+            measures.append(share(shorten(str(progress.focus), 20), (row["f_low"], row["f_high"]), SCORE))
+        return measures * bool(progress.answers)
+
+    def overview(self, snapshot: TagSnapshot, threshold: float | None) -> Overview:
+        progress, thresholds = assess_tags(snapshot, threshold), snapshot.thresholds(threshold)
+        groups = [group("", "The least certain rows")]
+        for id, name, row in zip(
+            snapshot.situation.class_ids, snapshot.tags, progress.by_tag.to_dict("records"), strict=True
+        ):
+            score = share("", (row["f_low"], row["f_high"]), "")
+            parts = [f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}", f"{row['yes']:,} by you"]
+            groups.append(group(id, str(name), " · ".join(parts + [f"score {score['text']}"] * bool(score["bar"]))))
+        overall, informed = Outlook.of(snapshot, thresholds).overall, snapshot.fit.yeses.any()
+        measures = [
+            share(
+                "Predicted tags that are right",
+                share_range(overall.precision) if informed else None,
+                f"Precision. {RANGE}",
+            ),
+            share("True tags that are found", share_range(overall.recall) if informed else None, f"Recall. {RANGE}"),
+        ]
+        return {"measures": measures, "groups": groups, "threshold": float(np.median(thresholds)) if informed else None}
+
+    def rows(self, snapshot: TagSnapshot, group: str, threshold: float | None) -> Ints:
+        """Those predicted to have a tag, surest first; or of all rows, those with a tag nearest its threshold."""
+        ids, chances, inside = snapshot.situation.class_ids, snapshot.probabilities, snapshot.table.inside
+        if group in ids:
+            rows = np.flatnonzero(snapshot.predictions(threshold)[:, ids.index(group)])
+            return rows[np.argsort(-chances[rows, ids.index(group)], kind="stable")]
+        rows = np.setdiff1d(inside, snapshot.labeled)
+        return rows[np.argsort(np.abs(chances[rows] - 0.5).min(axis=1, initial=1), kind="stable")]
+
+    def guess(self, snapshot: TagSnapshot, position: int) -> str:
+        chances = snapshot.probabilities[position]
+        unknown = np.isnan(snapshot.said(np.array([position]))[0])
+        tags = [tag for tag in np.argsort(-chances) if unknown[tag] and chances[tag] > snapshot.thresholds()[tag]]
+        return shorten(", ".join(f"{snapshot.tags[tag]} {percent(chances[tag])}" for tag in tags), 80)
+
+    def word_weights(self, snapshot: TagSnapshot, field: Field, position: int) -> dict[str, float]:
+        """Only for the tag in focus, since a word speaks for one tag and against another."""
+        focus, columns = snapshot.situation.focus, snapshot.questions.columns
+        texts = [column.prose for column in columns if column.field == field and column.prose]
+        if focus is None or not texts or not texts[0]:
+            return {}
+        model, row = snapshot.fit.model, snapshot.rows.take(np.array([position]))
+        return weighed_words(
+            lambda points: model.probabilities(row.varied(points))[:, focus].astype(float),
+            columns,
+            row.points,
+            texts[0],
+        )
+
+
+def _conflict(snapshot: TagSnapshot, position: int) -> str:
+    row = snapshot.fit.positions.tolist().index(position)
+    tag = int(slips(snapshot.fit, snapshot.situation)[row].argmax())
+    if snapshot.fit.values[row, tag]:
+        return f"You gave it “{snapshot.tags[tag]}”, but it is unlike the other rows that have that tag."
+    return f"You left out “{snapshot.tags[tag]}”, but it is much like rows that have that tag."
