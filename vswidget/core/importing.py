@@ -206,7 +206,8 @@ def _parsed(job: Job, said: pd.DataFrame) -> dict[int, Answer]:
                     f"Row {said.index[number : number + 1].tolist()[0]!r}: {error} Nothing was imported."
                 ) from None
         answer = known[texts]
-        if answer.label is not None or any(value is not None for value in answer.answers.values()):
+        has_no_tags = answer.complete and not answer.outright
+        if answer.label is not None or has_no_tags or any(value is not None for value in answer.answers.values()):
             has_note = notes is not None and pd.notna(notes.iloc[number])
             answers[number] = (
                 replace(answer, note=str(notes.iloc[number]).strip()) if notes is not None and has_note else answer
