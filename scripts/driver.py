@@ -1,6 +1,7 @@
 """A widget in a page, as its user sees it."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,12 @@ from typing import Any
 
 from playwright.sync_api import Locator, Page, expect
 
-PATIENCE = 60_000  # milliseconds: a busy machine may take a minute to start a kernel or load plotly.js
+# In milliseconds: a busy machine may take a minute to start a kernel or load plotly.js.
+PATIENCE = int(os.environ.get("PATIENCE", "60000"))
+IN_SIGHT = """toggles => toggles.filter((toggle) => {
+    const { x, y, width, height } = toggle.getBoundingClientRect();
+    return toggle.contains(document.elementFromPoint(x + width / 4, y + height / 2));
+}).map((toggle) => toggle.ariaLabel)"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -26,6 +32,12 @@ class Widget:
 
     def cell(self, column: str) -> Locator:
         return self.root.locator(f".vsw-cell[data-column={json.dumps(column)}]")
+
+    def toggle(self, question: str, answer: str) -> Locator:
+        return self.root.get_by_role("group", name=question, exact=True).get_by_role("button", name=answer, exact=True)
+
+    def questions_in_sight(self) -> set[str]:
+        return set(self.part("toggle").evaluate_all(IN_SIGHT))
 
     @property
     def panel(self) -> Locator:
@@ -61,7 +73,7 @@ class Widget:
 
     def click(self, name: str) -> None:
         with self.acting():
-            self.button(name).first.click()
+            self.button(name).last.click()
 
     def answer(self, *answers: bool) -> None:
         """By keyboard: flip the toggles that are wrong, and submit."""

@@ -1,5 +1,6 @@
 """Sorting rows into classes in the page."""
 
+import time
 from pathlib import Path
 
 import nbformat
@@ -11,69 +12,76 @@ from playwright.sync_api import expect
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import Notebook, serve
+from vswidget.hosts import site
 
 TUTORIAL = Path(__file__).parents[2] / "notebooks" / "several-classes.ipynb"
 TRUTH = pd.Series(np.array(["low", "middle", "high"])[np.arange(300) % 3])
 TABLE = pd.DataFrame({"size": np.arange(300) % 3 * 10 + np.random.default_rng(0).random(300)})
 
 
-def said(labeler):
-    return labeler.session.labels["label"].astype(object).fillna("?").tolist()
+def said(session):
+    return session.labels["label"].astype(object).fillna("?").tolist()
 
 
 def test_classes_are_named_chosen_and_ruled_out_by_key(show):
-    labeler = vs.label(TABLE, classes=[])
-    widget = show(labeler)
+    session = vs.Session(TABLE, classes=[])
+    widget = show(session)
     widget.press("n", *"<b>s", "Enter")
     widget.press("n", *"us", "Enter")
     widget.press("1")
-    expect(widget.part("class").first).to_contain_text("<b>s")
-    chances = labeler.session.ask().guesses
+    expect(widget.part("option").first).to_contain_text("<b>s")
+    chances = session.ask().guesses
     guess = max(chances, key=chances.get)
-    expect(widget.root.locator(".vsw-class[aria-current=true]")).to_contain_text(guess)
+    expect(widget.part("marked")).to_contain_text(guess)
     widget.press("Enter")
     position = widget.position
     widget.press("Shift+Digit2", "-")
-    assert said(labeler) == ["<b>s", "us", "<b>s", guess, "?"]
-    assert labeler.session.predict_proba().loc[position, "us"] == 0
+    assert said(session) == ["<b>s", "us", "<b>s", guess, "?"]
+    assert session.predict_proba().loc[position, "us"] == 0
 
 
-def test_typing_filters_many_classes_and_the_row_stays_in_view(page, show):
-    labeler = vs.label(TABLE, classes=["low", "high", "under sea", *(f"kind_{number}" for number in range(74))])
-    labeler.session.import_labels(TRUTH[TRUTH != "middle"][:10])
-    widget = show(labeler)
-    expect(widget.part("sheet")).to_be_in_viewport(ratio=1)
-    expect(widget.part("class").nth(8)).to_be_in_viewport(ratio=1)
-    assert sorted(widget.part("classes").locator(".vsw-class-name").all_inner_texts()[:2]) == ["high", "low"]
+def test_typing_narrows_many_classes_and_never_makes_one(page, show):
+    session = vs.Session(TABLE, classes=["lower", "low", "high", "under sea", *(f"kind_{n}" for n in range(73))])
+    session.import_labels(TRUTH[TRUTH != "middle"][:10].replace("low", "lower"))
+    widget = show(session)
+    expect(widget.part("body")).to_be_in_viewport(ratio=1)
+    expect(widget.part("option").nth(9)).to_be_in_viewport(ratio=1)
     widget.press(*"su", "Backspace", *"ea", "Enter")
-    widget.press(*"Sold", "Enter")
+    widget.press(*"low", "Enter")
+    page.keyboard.type("nosuch")
+    page.keyboard.press("Enter")
+    expect(widget.part("options")).to_contain_text("Nothing is called “nosuch”")
     widget.press("ArrowRight")
-    widget.press("ArrowLeft")
-    assert said(labeler)[10:] == ["under sea", "Sold"]
+    assert (said(session)[10:], len(session.classes)) == (["under sea", "low"], 77)
+
+
+def test_letters_typed_while_the_kernel_is_busy_are_kept(page, show, monkeypatch):
+    session, respond = vs.Session(TABLE, classes=[f"kind {name}" for name in "abcdefghijk"]), site.respond
+    monkeypatch.setattr(
+        site, "respond", lambda seat, it: time.sleep(0.4 * (it["kind"] == "answer")) or respond(seat, it)
+    )
+    widget = show(session)
+    widget.press(*"kind c", "Enter", *"kind d")
+    widget.press("Enter")
+    assert said(session) == ["kind c", "kind d"]
 
 
 def test_of_a_page_of_sure_rows_only_those_in_view_are_saved(page, show):
-    labeler = vs.label(TABLE, classes=["low", "middle", "high"])
-    labeler.session.import_labels(TRUTH[:45])
-    page.set_viewport_size({"width": 940, "height": 250})
-    widget = show(labeler)
+    session = vs.Session(TABLE, classes=["low", "middle", "high"])
+    session.import_labels(TRUTH[:45])
+    page.set_viewport_size({"width": 940, "height": 330})
+    widget = show(session)
     widget.root.press(".")
-    rows = widget.part("sure").locator("tbody tr")
+    rows = widget.part("review").locator("tbody tr")
     expect(rows).to_have_count(10)
     expect(rows.last).not_to_be_in_viewport()
-    expect(widget.part("sure")).to_contain_text("not yet in view will not be saved")
-    expect(widget.part("sure").locator(".vsw-primary")).to_be_enabled()
-    in_view = sum(box["y"] + box["height"] <= 252 for box in (row.bounding_box() for row in rows.all()))
-    widget.press("1", "Enter")
-    assert said(labeler)[45:] == ["?", *["low"] * (in_view - 1)]
-
-    page.set_viewport_size({"width": 940, "height": 680})
-    widget.tab("Results")
-    widget.part("class-line").filter(has_text="high").first.click()
-    expect(widget.part("class-results").locator("tbody tr").first).to_contain_text("high")
-    widget.click("Start an audit")
-    expect(widget.part("sure")).to_be_hidden()
-    expect(widget.part("why").first).to_contain_text("Audit")
+    page.keyboard.press("1")
+    session._for("second").answer(299, "high")
+    widget.expect_answers(46)
+    with widget.acting():
+        widget.part("review").locator(".vsw-primary").click()
+    first, *others = said(session)[46:]
+    assert (first, set(others), 1 < len(others) < 9) == ("?", {"low"}, True)
 
 
 @pytest.mark.slow
@@ -93,14 +101,14 @@ def test_the_tutorial_sorts_the_cars_in_jupyterlab_and_survives_a_restart(page, 
                 names.append(kind)
                 widget.press("n", *kind, "Enter")
         widget.wait_for_plots()
-        before = widget.position, widget.part("classes").inner_text()
+        before = widget.position, widget.part("options").inner_text()
 
         notebook.evaluate("await panel.sessionContext.restartKernel()")
         notebook.wait_for_kernel()
         notebook.run()
         expect(page.locator(".vsw-root")).to_contain_text("Resumed", timeout=90_000)
         widget.expect_answers(16)
-        assert (widget.position, widget.part("classes").inner_text()) == before
+        assert (widget.position, widget.part("options").inner_text()) == before
     session = vs.Session(cars, classes=[], path=next(tmp_path.glob("vswidget-labels/*.jsonl")))
     assert session.classes == names
     assert (session.predict().astype(str) == kinds.astype(str)).mean() > 0.8

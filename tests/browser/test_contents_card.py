@@ -12,20 +12,21 @@ MARKUP = ' <b>broke</b> <img src="data:," onerror="window.ran = true"> &amp; </m
 def test_markup_in_a_text_stays_text_where_words_are_marked(page, show):
     table, broke = reviews()
     table["text"] = table.text.mask(broke, table.text + MARKUP)
-    labeler = vs.label(table, ["text"], goal="find")
-    labeler.session.import_labels(broke[:60])
-    widget = show(labeler)
+    session = vs.Session(table, ["text"], goal="find", highlights={"against": ["<b>", "amp"]})
+    session.import_labels(broke[:60])
+    widget = show(session)
     text = widget.part("card").locator(".vsw-value")
     expect(text).to_have_text(table.text[widget.position])
-    expect(text.locator("mark", has_text="broke")).to_have_count(2)
-    assert text.locator(":not(mark)").count() == 0
+    expect(text.locator(".vsw-sways-yes", has_text="broke")).to_have_count(2)
+    expect(text.locator("mark.vsw-against")).to_have_text(["<b>", "amp"])
+    assert text.locator("b, img").count() == 0
     assert page.evaluate("window.ran") is None
 
 
 def test_pictures_are_shown_and_labeled(show):
     images, disc = drawings(30)
-    labeler = vs.label(pd.DataFrame({"photo": pd.Series(images, dtype=object)}))
-    widget = show(labeler)
+    session = vs.Session(pd.DataFrame({"photo": pd.Series(images, dtype=object)}))
+    widget = show(session)
     for _ in range(3):
         expect(widget.part("card").get_by_alt_text("photo")).to_have_js_property("naturalWidth", 48)
         widget.press("y" if disc[widget.position] else "n")

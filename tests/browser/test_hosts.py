@@ -104,14 +104,14 @@ def test_every_tab_two_views_two_widgets_and_a_dead_kernel(page, run, host):
     widget.wait_for_plots()
     other.wait_for_plots()
 
-    panel = widget.root.locator("[role=tabpanel]:not([hidden])")
+    panel = widget.panel
     widget.tab("History")
     expect(panel.locator("tbody tr")).to_have_count(2)
     widget.tab("Find")
     panel.get_by_role("textbox").first.press_sequentially("nsx")
     expect(panel.locator("tbody tr")).to_have_count(1)
     widget.tab("Results")
-    expect(panel.locator("tbody tr").first).to_be_visible()
+    expect(panel).to_contain_text("Predicted matches")
     widget.tab("Set-up")
     expect(panel).to_contain_text("vs.label(")
     widget.tab("Label")
@@ -170,12 +170,12 @@ def test_every_tab_in_firefox(firefox, jupyter):
     waiting.until(lambda _: firefox.execute_script(f"return {KERNEL_IS_IDLE}"))
     firefox.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
     find(".vsw-hypotheses .main-svg")
-    find(".vsw-cell:has([title=gears])").click()
+    find(".vsw-cell[data-column=gears]").click()
     find(".vsw-root").send_keys("n")
     wait_for("gears OK?")
     time.sleep(0.2)  # a quicker press is ignored
     find(".vsw-root").send_keys("y")
-    find(".vsw-root[data-stamp='2']")
+    firefox.find_element("xpath", "//*[@class='vsw-answers' and .='2 answers']")
     for tab, text in {"History": "of 2", "Find": "of 1,108", "Results": "Audit", "Set-up": "vs.label("}.items():
         firefox.find_element("xpath", f"//button[@role='tab' and .='{tab}']").click()
         wait_for(text)

@@ -113,3 +113,20 @@ def test_a_reason_past_the_last_question_is_refused_and_not_made_a_plain_no():
         session.answer(1, False, because=["x35"])
     session.answer(2, False, because=["x3"])
     assert session.labels.index.tolist() == [0, 2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_merging_and_splitting_of_grown_questions_keeps_every_label(shop, seed):
+    rng, session, labels = np.random.default_rng(seed), vs.Session(shop, path="labels.jsonl"), []
+    for _ in range(5):
+        for column in shop:
+            session.answer(len(labels), False, because=[column])
+            labels.append(False)
+        session.answer(len(labels), True)
+        labels.append(True)
+        old, cut = session.questions, rng.integers(1, 4)
+        columns = rng.permutation(shop.columns).tolist()
+        new = {f"{' with '.join(group)} OK?": group for group in (columns[:cut], columns[cut:]) if group}
+        continues = {wording: [w for w in old if set(old[w]) & set(group)] for wording, group in new.items()}
+        session.configure(questions=new | {"Anything else?": None}, continues=continues)
+        assert vs.Session(shop, path="labels.jsonl").labels.label.tolist() == labels

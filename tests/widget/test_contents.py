@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from prose import drawings, png, reviews
-from test_messages import View
+from view import View
 
 import vswidget as vs
 from vswidget.app import meaning
@@ -38,9 +38,9 @@ def test_the_plots_show_the_words_and_a_map_of_the_rows():
 def test_the_card_has_the_picture_and_names_one_that_is_broken():
     view = View(vs.label(pd.DataFrame({"photo": [*map(png, drawings(20)[0]), b"\x89PNG and no more"]})))
     view.send("open", position=0)
-    assert view.screen["row"]["cells"][0]["picture"].startswith("data:image/jpeg;base64,")
+    assert view.row["cells"][0]["picture"].startswith("data:image/jpeg;base64,")
     view.send("open", position=20)
-    assert view.screen["row"]["cells"][0]["text"].startswith("Cannot be shown")
+    assert view.row["cells"][0]["text"].startswith("Cannot be shown")
 
 
 @pytest.fixture
@@ -59,33 +59,31 @@ def model(monkeypatch, tmp_path):
 
 
 def offers(view):
-    view.send("screen")
-    return {offer["kind"]: notice["text"] for notice in view.screen["notices"] for offer in notice["offers"]}
+    view.refresh()
+    return {offer["text"]: notice["text"] for notice in view.screen["notices"] for offer in notice["offers"]}
 
 
 def test_meaning_is_offered_shows_its_progress_and_can_be_stopped_and_resumed(model):
     (asked, allowed), view = model, View(vs.label(TABLE, ["text"]))
-    controller = view.labeler._controller
-    controller._changed = lambda: None  # the thread's messages would come between a request and its reply
-    assert "embed" in offers(view)
-    view.send("embed")
+    page = view.labeler._page
+    view.take(view.screen["notices"], "Use meaning")
     allowed.release()
     assert asked.acquire(timeout=30)
     assert asked.acquire(timeout=30)
-    assert "128 of" in offers(view)["stop embedding"]
+    assert "128 of" in offers(view)["Stop"]
     assert "error" not in view.answer(True)
 
     view.send("stop embedding")
     allowed.release()
-    meaning.RUNS[controller].thread.join()
-    assert not controller.port.options()["embed"]
+    meaning.RUNS[page].thread.join()
+    assert not page.job.settings.embed
 
-    view.send("embed")
+    view.take(view.screen["notices"], "Use meaning")
     allowed.release()
-    meaning.RUNS[controller].thread.join()
-    assert controller.port.options()["embed"] is True
-    assert offers(view).keys().isdisjoint({"embed", "stop embedding"})
-    assert len(view.labeler.session.labels) == 1
+    meaning.RUNS[page].thread.join()
+    assert page.job.settings.embed is True
+    assert offers(view).keys().isdisjoint({"Use meaning too", "Stop"})
+    assert len(view.session.labels) == 1
 
 
 def test_a_model_that_cannot_be_loaded_leaves_the_session_as_it_was(monkeypatch, tmp_path):
@@ -95,18 +93,19 @@ def test_a_model_that_cannot_be_loaded_leaves_the_session_as_it_was(monkeypatch,
     monkeypatch.setenv("VSWIDGET_CACHE", str(tmp_path))
     monkeypatch.setattr(models, "load", missing)
     view = View(vs.label(TABLE, ["text"]))
-    view.labeler._controller._changed = lambda: None
-    view.send("embed")
-    meaning.RUNS[view.labeler._controller].thread.join()
-    view.send("screen")
+    view.take(view.screen["notices"], "Use meaning")
+    meaning.RUNS[view.labeler._page].thread.join()
+    view.refresh()
     assert "pip install" in view.screen["notices"][0]["text"]
     assert "error" not in view.answer(True)
+    view.take(view.screen["notices"], "Do without")
+    assert "Use meaning too" in offers(view)
 
 
 def test_a_search_does_not_preselect_an_answer_to_its_one_question():
     labeler = vs.label(TABLE, ["text"], goal="find")
     labeler.session.import_labels(BROKE[:60])
-    assert View(labeler).screen["row"]["asked"]["answers"] == [None]
+    assert View(labeler).row["form"]["questions"][0]["guess"] is None
 
 
 def test_results_say_that_a_rule_cannot_read_vectors():
@@ -114,5 +113,5 @@ def test_results_say_that_a_rule_cannot_read_vectors():
     labeler = vs.label(pd.DataFrame({"vector": list(values)}))
     labeler.session.import_labels(pd.Series(values[:60, 0] > 0.5))
     rule = View(labeler).read("rule")
-    assert rule["agreement"].startswith("A rule cannot read pictures or vectors")
+    assert "A rule cannot read pictures or vectors" in rule["agreement"]
     assert "#" not in rule["forms"]["Readable"]["text"]

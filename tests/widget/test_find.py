@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from test_messages import View
+from view import View, only
 
 import vswidget as vs
 
@@ -20,11 +20,6 @@ FLIGHTS = pd.DataFrame(
 @pytest.fixture(scope="module")
 def view():
     return View(vs.label(FLIGHTS, ["fare"], path=None))
-
-
-def only(name, **wanted):
-    column = FLIGHTS.columns.get_loc(name)
-    return {"column": column, "low": "", "high": "", "values": [], "text": "", "missing": False} | wanted
 
 
 @pytest.mark.parametrize(
@@ -46,20 +41,25 @@ def only(name, **wanted):
     ],
 )
 def test_a_search_finds_the_rows_that_pandas_does(view, text, filters, truth):
-    page, expected = view.read("find", text=text, filters=filters, page=0), FLIGHTS.query(truth, engine="python")
+    page, expected = (
+        view.read("find", text=text, filters=filters, first=0, every=False),
+        FLIGHTS.query(truth, engine="python"),
+    )
     assert page["total"] == len(expected)
     assert {row["position"] for row in page["rows"]} <= set(expected.index)
 
 
 def test_every_value_of_a_long_list_can_be_reached(view):
-    first = view.read("values", column=3, text="", chosen=[])
+    first = view.read("values", column="tail", text="", chosen=[])
     assert len(first["values"]) + first["more"] == 300
-    [last] = view.read("values", column=3, text="n299", chosen=[])["values"]
+    [last] = view.read("values", column="tail", text="n299", chosen=[])["values"]
     assert (
-        view.read("find", text="", filters=[only("tail", values=[last["code"]])], page=0)["total"] == last["rows"] == 3
+        view.read("find", text="", filters=[only("tail", values=[last["code"]])], first=0, every=False)["total"]
+        == last["rows"]
+        == 3
     )
 
 
 def test_a_bound_that_cannot_be_read_is_explained(view):
-    reply = view.send("find", text="", filters=[only("fare", low="cheap")], page=0)
+    reply = view.send("find", text="", filters=[only("fare", low="cheap")], first=0, every=False)
     assert reply["error"] == "'fare' needs a number such as 1,200.50, not 'cheap'."

@@ -1,15 +1,9 @@
 """The widget's side of jobs: choosing one, carrying on with a changed table, starting over, and notices."""
 
-from test_messages import View
+import pytest
+from view import View
 
 import vswidget as vs
-
-
-def take(view, holder, text):
-    """Presses the button of that text in a notice, a pause or the job's menu."""
-    (offer,) = [offer for entry in holder for offer in entry["offers"] if offer["text"].startswith(text)]
-    reply = view.send(offer["kind"], **offer.get("arguments", {}))
-    assert "error" not in reply, reply
 
 
 def two_jobs(shop):
@@ -21,22 +15,22 @@ def test_with_several_jobs_and_no_questions_the_user_chooses(shop):
     two_jobs(shop)
     view = View(labeler := vs.label(shop))
     pause = view.screen["pause"]
-    assert [offer["text"] for offer in pause["offers"][:2]] == ["Heavy? (1 answer)", "Cheap? (3 answers)"]
-    take(view, [pause], "Cheap?")
-    assert view.screen["row"]
+    choices = {choice["text"]: choice for choice in pause["choices"]}
+    assert choices.keys() == {"A new job", "Heavy? (1 answer)", "Cheap? (3 answers)"}
+    view.take([choices["Cheap? (3 answers)"]], "Continue")
+    assert view.row
     assert (list(labeler.session.questions), labeler.answers) == (["Cheap?"], 3)
-    take(view, view.read("job"), "Open it")
+    view.take(view.read("menu"), "Continue it")
     assert list(labeler.session.questions) == ["Heavy?"]
-    take(view, view.read("job"), "Start another job")
-    assert (labeler.answers, view.screen["layout"]["pointing"]) == (0, True)
+    view.take(view.read("menu"), "Start another job")
+    assert (labeler.answers, view.row["form"]["pointing"]) == (0, True)
     assert View(vs.label(shop, {"Cheap?": ["price"]})).screen["row"]
 
 
 def test_a_table_that_lost_a_column_is_offered_its_answers(shop):
     vs.Session(shop, {"Cheap?": ["price"]}, path="auto").import_labels((shop.price < 40).head(5))
     view = View(labeler := vs.label(shop.drop(columns="colour")))
-    assert "no longer on offer" in view.send("adopt", path="other.jsonl")["error"]
-    take(view, view.screen["notices"], "Carry on")
+    view.take(view.screen["notices"], "Carry on")
     assert labeler.session.labels.label.tolist() == (shop.price < 40).head(5).tolist()
     assert [notice["text"] for notice in view.screen["notices"]] == ["Resumed with 5 saved answers."]
 
@@ -44,11 +38,11 @@ def test_a_table_that_lost_a_column_is_offered_its_answers(shop):
 def test_starting_over_keeps_the_questions_and_other_jobs_and_can_be_taken_back_after_a_re_run(shop):
     two_jobs(shop)
     view = View(labeler := vs.label(shop, {"Cheap?": ["price"]}))
-    take(view, view.screen["notices"], "Start over")
+    view.take(view.screen["notices"], "Start over")
     assert (labeler.answers, list(labeler.session.questions)) == (0, ["Cheap?"])
     assert vs.label(shop, {"Heavy?": ["weight"]}).answers == 1
     view = View(labeler := vs.label(shop, {"Cheap?": ["price"]}))
-    take(view, view.read("job"), "Bring the answers back")
+    view.take(view.read("menu"), "Bring the answers back")
     assert labeler.answers == 3
 
 
@@ -62,10 +56,42 @@ def test_a_dismissed_notice_stays_dismissed(shop):
     assert view.screen["notices"] == View(vs.label(shop.iloc[1:], ["price"])).screen["notices"] == []
 
 
-def test_how_the_columns_were_read_is_said_until_the_first_answer_and_then_in_the_menu(shop):
+@pytest.mark.filterwarnings("error")
+def test_how_the_columns_were_read_is_in_the_menu_and_no_warning(shop):
     view = View(vs.label(shop.assign(sku=[f"item-{n}" for n in range(600)])))
-    (notice,) = view.screen["notices"]
-    assert "'sku'" in notice["text"]
-    view.send("mark", position=0, label=True)
     assert view.screen["notices"] == []
-    assert notice in view.read("job")
+    assert any("'sku'" in entry["text"] for entry in view.read("menu"))
+
+
+def test_another_jobs_answers_are_copied_only_when_asked(shop):
+    vs.Session(shop, classes=["cheap", "other"], path="auto").answer(0, "other")
+    view = View(vs.label(shop, classes=["heavy", "other"]))
+    assert (view.screen["pause"]["title"], view.screen["answers"]) == ("Which job?", 0)
+    view.take(view.screen["pause"]["choices"], "Copy its answers")
+    assert view.session.labels.label.tolist() == ["other"]
+
+
+def test_downloaded_answers_can_be_added_again_and_another_file_is_refused(shop):
+    earlier = vs.Session(shop, path="earlier.jsonl")
+    earlier.answer(3, True)
+    view = View(vs.label(shop, path=None))
+    assert view.send("upload journal", text="price,weight")["error"].startswith("Cannot open that file")
+    view.act("upload journal", text=earlier.path.read_text())
+    assert view.session.labels.equals(earlier.labels)
+
+
+def test_on_colab_the_page_asks_first_because_answers_would_be_lost(shop, monkeypatch):
+    monkeypatch.setattr("vswidget.core.notices.will_be_deleted", lambda path: True)
+    view = View(vs.label(shop))
+    assert (view.row, "Colab deletes" in view.screen["pause"]["title"]) == (None, True)
+    view.take(view.screen["pause"]["choices"], "Go on without")
+    assert view.row
+
+
+def test_a_name_typed_in_the_page_is_still_ones_own_after_a_re_run(shop):
+    view = View(vs.label(shop))
+    base = view.read("setup")["draft"]
+    view.act("set up", base=base, draft=base | {"who": "first"})
+    view.say(True)
+    again = View(vs.label(shop))
+    assert (again.screen["who"], bool(again.screen["undo"])) == ("first", True)

@@ -15,7 +15,7 @@ def run(shop, tmp_path):
 
     def label(**options):
         labeler = vs.label(shop.copy(), ["price"], **options)
-        tables.append(weakref.ref(labeler._controller.port.table.frame))
+        tables.append(weakref.ref(labeler._page.job.table.frame))
         return labeler
 
     def run(code, cell="first"):

@@ -3,8 +3,7 @@ import base64
 import numpy as np
 import pandas as pd
 import pytest
-from test_messages import PLOTS, View
-from vswidget.core.port import Port
+from view import PLOTS, View
 
 import vswidget as vs
 from vswidget.tasks.match.plots.hypotheses import hypotheses
@@ -26,7 +25,7 @@ def test_shrinkage_follows_the_volume(shop, questions, truth):
 def test_cut_points_lie_between_the_nearest_opposite_answers():
     session = vs.Session(pd.DataFrame({"x": np.arange(1000.0)}))
     session.import_labels(pd.Series({x: x > 500 for x in (0, 100, 200, 300, 400, 600, 700, 800, 900, 999)}))
-    cuts = pd.Series(trace(session.plot.hypotheses(whole=True), "16 hypotheses").x).dropna()
+    cuts = pd.Series(trace(session.plot.hypotheses(whole=True), "16 guesses").x).dropna()
     assert cuts.between(395, 605).mean() > 0.8
     assert cuts.nunique() > 8
 
@@ -48,8 +47,8 @@ def test_the_view_follows_a_tiny_region_and_can_leave_it():
 
 
 def test_categories_are_bars_of_the_chance_of_yes(shop, truth):
-    bars = taught(shop[["colour"]], truth["Bright?"], 30).plot.hypotheses().data[0]
-    assert dict(zip(bars.hovertext, np.round(bars.x), strict=True)) == {"red": 1, "green": 1, "blue": 0, "grey": 0}
+    _, for_the_pointer, *_ = taught(shop[["colour"]], truth["Bright?"], 30).plot.hypotheses().data
+    assert set(for_the_pointer.hovertext) == {"red: 100%", "green: 100%", "blue: 0%", "grey: 0%"}
 
 
 @pytest.mark.parametrize("method", ["auto", "factvs", "optvs"])
@@ -112,7 +111,7 @@ def test_zones_are_shaded_and_named_under_a_few_hypotheses(trained):
     assert cells.loc[5:7, 15:30].min(axis=None) >= 90
     assert cells.loc[:, 60:].median(axis=None) <= 10
     assert {"likely yes", "unsure", "likely no"} < {item.name for item in figure.data}
-    assert 4 <= trace(figure, "4 hypotheses").x.count(None) <= 12
+    assert 4 <= trace(figure, "4 guesses").x.count(None) <= 12
 
 
 @pytest.mark.parametrize("extra", [0, pytest.param(40, marks=pytest.mark.slow)])
@@ -127,8 +126,8 @@ def test_a_category_that_decides_is_drawn_in_place_of_numbers(shop):
 
 
 def test_an_empty_slice_names_its_cause_and_fades_the_answers_elsewhere(five):
-    snapshot = Port(taught(five, "a > 30 and d < 50", 100)).snapshot()
-    plot = hypotheses(snapshot, 0, int(five.d.idxmax()), "a", "b")
+    snapshot = taught(five, "a > 30 and d < 50", 100)._learner.snapshot()
+    plot = hypotheses(snapshot, 0, int(five.d.idxmax()), "a", "b", whole=True)
     assert "Nothing here gets a yes, mainly because of d." in plot.caption
     yes = next(item for item in plot.figure["data"] if item.get("name") == "yes")
     assert np.median(yes["marker"]["opacity"]) < 1
@@ -155,7 +154,7 @@ def test_many_values_are_counted_and_both_sides_shown():
 
 
 def test_the_star_sits_at_its_rows_chance(shop):
-    snapshot = Port(taught(shop[["price", "colour"]], "price < 40 and colour != 'red'", 100)).snapshot()
+    snapshot = taught(shop[["price", "colour"]], "price < 40 and colour != 'red'", 100)._learner.snapshot()
     for position in (snapshot.matches()[-1], shop.price.idxmax(), 300, 301):
         chance = snapshot.model.chances(snapshot.rows)[0, position]
         for column, along in (("price", "y"), ("colour", "x")):
@@ -181,7 +180,7 @@ def test_every_question_is_in_the_legend_in_a_style_of_its_own(five):
 
 def test_going_back_in_time_keeps_the_row_and_the_axes(five):
     view = View(vs.label(five, list(five), path=None))
-    vs.simulate(view.labeler.session, "c > 40 and e < 50", 12, marks=[])
+    vs.simulate(view.session, "c > 40 and e < 50", 12, marks=[])
     now, then = (view.read("plots", **PLOTS | {"position": 77, "steps": steps}) for steps in (None, 3))
     assert (then["answers"], then["axes"]) == (3, now["axes"])
     assert then["upper"]["figure"]["data"][-1]["customdata"] == [77]
@@ -193,7 +192,7 @@ def test_a_click_in_the_strip_opens_a_row_with_no_value(shop):
     view = View(vs.label(shop, ["price"], path=None))
     [(low, high)] = view.read("plots", **PLOTS)["ranges"]
     view.send("open nearest", point=[{"name": "price", "low": low, "high": high, "share": 0.04}])
-    assert view.screen["row"]["position"] == 5
+    assert view.row["position"] == 5
 
 
 def test_text_has_its_words_and_pictures_their_map_and_thumbnails():
@@ -210,30 +209,30 @@ def test_text_has_its_words_and_pictures_their_map_and_thumbnails():
     view = View(vs.label(table, {"Good?": ["size", "review"], "Red?": ["photo"]}, path=None))
     assert view.read("plots", **PLOTS)["views"] == ["words", "map"]
     assert view.read("plots", **PLOTS | {"question": 1})["upper"]["title"] == "Map"
-    plot = view.labeler.session.plot
+    plot = view.session.plot
     assert plot.hypotheses(view="map").layout.title.subtitle.text.startswith("Similar rows")
     with pytest.raises(ValueError, match="does not suit 'size'"):
         plot.hypotheses(x="size", view="map")
     assert view.read("preview", position=3)["picture"].startswith("data:image/")
-    page = view.read("find", text="bad", filters=[], page=0)
+    page = view.read("find", text="bad", filters=[], first=0, every=False)
     assert (page["total"], [bool(cell["picture"]) for cell in page["rows"][0]["cells"]]) == (30, [False, False, True])
-    assert view.read("find", text="RGB", filters=[], page=0)["total"] == 0
+    assert view.read("find", text="RGB", filters=[], first=0, every=False)["total"] == 0
 
 
 def test_a_search_plots_matches_against_rows_read(shop):
     view, cheap = View(vs.label(shop, ["price"], goal="find", path=None)), shop.price[:8] < 50
-    view.labeler.session.import_labels(cheap)
+    view.session.import_labels(cheap)
     lower = view.read("plots", **PLOTS)["lower"]
     curve = lower["figure"]["data"][0]
     assert (lower["title"], curve["x"], curve["y"]) == ("Matches found", list(range(9)), [0, *cheap.cumsum()])
-    assert list(view.labeler.session.plot.shrinkage().data[0].y) == curve["y"]
+    assert list(view.session.plot.shrinkage().data[0].y) == curve["y"]
 
 
 def test_classes_have_their_own_plots_which_can_be_replayed(shop):
     view = View(vs.label(shop, classes=["low", "high"], path=None))
     for row in range(6):
-        view.labeler.session.answer(row, "low" if shop.price[row] < 50 else "high")
+        view.session.answer(row, "low" if shop.price[row] < 50 else "high")
     now, then = (view.read("plots", **PLOTS | {"steps": steps}) for steps in (None, 2))
     assert (now["upper"]["title"], now["lower"]["title"], now["questions"]) == ("Classes", "Doubt", [])
     assert (then["answers"], then["axes"]) == (2, now["axes"])
-    assert view.labeler.session.plot.hypotheses().layout.title.text == "Classes"
+    assert view.session.plot.hypotheses().layout.title.text == "Classes"

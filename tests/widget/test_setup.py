@@ -2,32 +2,34 @@ import linecache
 
 import pandas as pd
 import pytest
-from test_messages import View
-from vswidget.core.port import Port
+from view import View, only
 
 import vswidget as vs
 from vswidget.app import meaning
 
-PRICE, WEIGHT, COLOUR = range(3)
+PRICE, WEIGHT, COLOUR = "price", "weight", "colour"
 
 
 def question(wording="", columns=(), continues=(), keeps=True):
     named = {"wording": wording, "automatic": not wording}
-    return named | {"continues": continues, "keeps": keeps, "columns": columns, "mustFail": False}
-
-
-def limit(column, **wanted):
-    return {"column": column, "low": "", "high": "", "values": [], "text": "", "missing": False} | wanted
+    return named | {"continues": continues, "keeps": keeps, "columns": columns, "must_fail": False}
 
 
 def draft(view, **changes):
-    view.send("screen")
-    return view.read("setup")["draft"] | changes
+    """A question says which it continues by their wording, and the page by their ids."""
+    view.refresh()
+    edited = view.read("setup")["draft"] | changes
+    ids = {question.wording: question.id for question in view.session._job.asked.questions}
+    questions = [q | {"continues": [ids.get(old, old) for old in q["continues"]]} for q in edited["questions"]]
+    return edited | {"questions": questions}
+
+
+def outlook(view, **changes):
+    return view.read("consequences", base=draft(view), draft=draft(view, **changes))
 
 
 def apply(view, **changes):
-    reply = view.send("set up", draft=draft(view, **changes))
-    assert "error" not in reply, reply["error"]
+    view.act("set up", base=draft(view), draft=draft(view, **changes))
 
 
 def run_cell(source, names):
@@ -54,18 +56,18 @@ def view(shop, questions, truth):
     ids=["renamed", "merged", "split"],
 )
 def test_earlier_answers_count_after_an_edit(view, shop, truth, wanted, edited):
-    view.labeler.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:16])
+    view.session.import_labels(pd.DataFrame({wording: shop.eval(test) for wording, test in truth.items()})[:16])
     apply(view, questions=edited)
     session = vs.label(shop).session
-    assert list(session.questions) == [q["wording"] or f"{shop.columns[q['columns'][0]]} OK?" for q in edited]
+    assert list(session.questions) == [q["wording"] or f"{q['columns'][0]} OK?" for q in edited]
     assert session.labels.label.tolist() == wanted[:16].tolist()
     assert session.labels[wanted[:16]].all(axis=None)
-    assert not Port(session).status.situation.review.size
+    assert not session._job.situation.review.size
 
 
 def test_a_dropped_question_keeps_the_verdicts_and_does_not_grow_back(shop):
     view = View(vs.label(shop))
-    session = view.labeler.session
+    session = view.session
     session.answer(0, False, because=["price"]), session.answer(1, False, because=["colour"]), session.answer(2, True)
     apply(view, questions=draft(view)["questions"][1:])
     session.answer(3, False)
@@ -76,29 +78,29 @@ def test_a_dropped_question_keeps_the_verdicts_and_does_not_grow_back(shop):
 @pytest.mark.parametrize(
     "retyped", [question("Light?", [WEIGHT], ["Cheap?"]), question("Dear?", [PRICE], ["Cheap?"], False)]
 )
-def test_a_question_retyped_into_another_is_a_new_job(shop, retyped):
+def test_a_question_retyped_into_another_does_not_take_its_answers(shop, retyped):
     view = View(vs.label(shop, {"Cheap?": ["price"]}))
-    view.labeler.session.import_labels(shop.price[:15] < 40)
-    assert "another job" in view.read("outlook", draft=draft(view, questions=[retyped]))["note"]
+    view.session.import_labels(shop.price[:15] < 40)
+    assert "another job" in outlook(view, questions=[retyped])["note"]
     apply(view, questions=[retyped])
-    assert (len(view.labeler.session.labels), len(vs.label(shop, {"Cheap?": ["price"]}).session.labels)) == (0, 15)
+    assert (len(view.session.labels), len(vs.label(shop, {"Cheap?": ["price"]}).session.labels)) == (0, 15)
 
 
 @pytest.mark.parametrize("edit", ["add", "remove", "rename"])
 def test_the_labels_put_in_doubt_are_counted_before_the_edit(shop, questions, edit):
     view = View(vs.label(shop, questions, path=None))
-    session, (cheap, bright) = view.labeler.session, draft(view)["questions"]
+    session, (cheap, bright) = view.session, draft(view)["questions"]
     said = pd.DataFrame([[True, True], [True, True], [True, False], [False, True]], columns=list(questions))
     session.import_labels(said)
     edited, note, doubted = {
-        "add": ([cheap, bright, question("Light?", [WEIGHT])], "They put 2 matches in doubt", {0, 1}),
-        "remove": ([cheap], "They put 1 non-match in doubt", {2}),
+        "add": ([cheap, bright, question("Light?", [WEIGHT])], "They put 2 labeled a match in doubt", {0, 1}),
+        "remove": ([cheap], "They put 1 labeled not a match in doubt", {2}),
         "rename": ([cheap | {"wording": "Low?"}, bright], "No label is put in doubt", set()),
     }[edit]
-    assert note in view.read("outlook", draft=draft(view, questions=edited))["note"]
+    assert note in outlook(view, questions=edited)["note"]
     apply(view, questions=edited)
-    assert set(Port(session).status.situation.review) == doubted
-    assert (view.screen["row"]["position"] in doubted) == bool(doubted)
+    assert set(session._job.situation.review) == doubted
+    assert (view.row["position"] in doubted) == bool(doubted)
     assert session.labels.label.tolist() == [True, True, False, False]
 
 
@@ -111,41 +113,42 @@ def test_text_is_offered_a_model_and_a_kind_can_be_overruled(monkeypatch):
         False,
     )
     for model, source in (("", "embed=True"), ("my/model", "embed='my/model'")):
-        assert source in view.read("outlook", draft=draft(view, embed=True, model=model))["python"]
+        assert source in outlook(view, embed=True, model=model)["python"]
     started = []
     monkeypatch.setattr(meaning, "start", lambda controller, embed: started.append(embed))
-    apply(view, kinds={"0": "category"}, about="late", embed=True)
+    apply(view, kinds={"zip": "category"}, about="late", embed=True)
     assert (started, draft(view)["embed"]) == ([True], False)  # left to the thread, so that Apply does not wait
     again = View(vs.label(table))
     assert (again.read("kinds", text="ZI")["columns"][0]["kind"], draft(again)["about"]) == ("category", "late")
 
 
 def test_limits_are_set_shown_again_and_lifted(view, shop):
-    limits = [limit(PRICE, high="$30"), limit(COLOUR, values=[3])]
+    limits = [only(PRICE, high="$30"), only(COLOUR, values=[3])]
     inside = (shop.price <= 30) & (shop.colour == "red")
-    assert view.read("outlook", draft=draft(view, limits=limits))["rows"] == f"{inside.sum()} of 600 rows are inside."
+    assert outlook(view, limits=limits)["rows"] == f"{inside.sum()} of 600 rows are inside."
     apply(view, limits=limits)
     assert draft(view)["limits"] == limits
-    assert view.read("find", text="", filters=[], page=0)["total"] == inside.sum()
-    assert len(view.read("values to limit", column=COLOUR, text="", chosen=[])["values"]) == 4
+    assert view.read("find", text="", filters=[], first=0, every=False)["total"] == inside.sum()
+    assert len(view.read("values", column=COLOUR, text="", chosen=[])["values"]) == 4
     apply(view, limits=[])
-    assert view.read("find", text="", filters=[], page=0)["total"] == 600
+    assert view.read("find", text="", filters=[], first=0, every=False)["total"] == 600
 
 
 def test_a_limit_that_the_page_cannot_hold_is_kept(shop):
     view = View(vs.label(shop, where={"colour": ["red", "mauve"]}))
     edited = draft(view)
-    edited["limits"].append(limit(PRICE, low="10"))
-    assert "where={'colour': ['red', 'mauve'], 'price': (10, None)}" in view.read("outlook", draft=edited)["python"]
+    edited["limits"].append(only(PRICE, low="10"))
+    assert "where={'colour': ['red', 'mauve'], 'price': (10, None)}" in outlook(view, **edited)["python"]
 
 
 @pytest.mark.parametrize(
     "changes",
     [
         {"who": "first"},
+        {"guidelines": "Ask if in doubt.", "overlap": "everyone"},
         {"method": "da2", "budget": "7"},
         {"method": "factvs", "loss": "greedy", "seed": "4"},
-        {"goal": "find", "recall": "90"},
+        {"task": "match find", "recall": "90"},
         {"show": [COLOUR]},
         {"combine": "any"},
         {"pointing": True},
@@ -153,14 +156,14 @@ def test_a_limit_that_the_page_cannot_hold_is_kept(shop):
     ids=lambda changes: next(iter(changes)),
 )
 def test_each_option_changes_and_its_python_opens_the_same_job(view, shop, changes):
-    assert not view.read("outlook", draft=draft(view))["changed"]
+    assert not outlook(view)["changed"]
     apply(view, **changes)
     now = draft(view)
     assert now.items() >= changes.items()
     names = {"vs": vs, "shop": shop}
-    exec(view.read("outlook", draft=now)["python"].replace("labeler = ", "again = ").removesuffix("labeler"), names)
+    exec(outlook(view)["python"].replace("labeler = ", "again = ").removesuffix("labeler"), names)
     assert draft(View(names["again"])) == now
-    assert names["again"].session.labels.equals(view.labeler.session.labels)
+    assert names["again"].session.labels.equals(view.session.labels)
 
 
 def test_the_python_keeps_the_cells_own_words(shop):
@@ -169,7 +172,7 @@ def test_the_python_keeps_the_cells_own_words(shop):
     run_cell(f"né = 'é'; first = widgets.label(stock.head(99), ['price'], {options})", names)
     before = names["first"]
     view = View(before)
-    python = view.read("outlook", draft=draft(view, who="me"))["python"]
+    python = outlook(view, who="me")["python"]
     assert all(
         part in python for part in ["first = widgets.label(", "stock.head(99)", *options.split(", "), "who='me'"]
     )
@@ -181,31 +184,42 @@ def test_the_python_keeps_the_cells_own_words(shop):
     ("changes", "problem"),
     [
         ({"questions": [question("Cheap?")]}, "Add the columns"),
-        ({"questions": [question("A?", [0]), question("A?", [1])]}, "Two questions"),
+        ({"questions": [question("A?", [PRICE]), question("A?", [WEIGHT])]}, "Two questions"),
         ({"questions": [question()]}, "Add a question"),
-        ({"limits": [limit(PRICE, low="cheap")]}, "needs a number"),
-        ({"limits": [limit(PRICE, low="500")]}, "No row is inside"),
-        ({"goal": "find", "recall": "most"}, "recall must be a number"),
+        ({"limits": [only(PRICE, low="cheap")]}, "needs a number"),
+        ({"limits": [only(PRICE, low="500")]}, "No row is inside"),
+        ({"task": "match find", "recall": "most"}, "must be a number from 1"),
     ],
 )
 def test_a_bad_draft_is_explained_and_changes_nothing(view, changes, problem):
     before = draft(view)
-    assert problem in view.read("outlook", draft=before | changes)["problem"]
-    assert problem in view.send("set up", draft=before | changes)["error"]
+    assert problem in outlook(view, **changes)["problem"]
+    assert problem in view.send("set up", base=before, draft=before | changes)["error"]
     assert draft(view) == before
 
 
-def test_classes_are_added_merged_and_swapped(shop):
+def test_classes_are_added_merged_swapped_and_described(shop):
+    def named(name, *continues, description=""):
+        return {"name": name, "description": description, "continues": list(map(view.option, continues))}
+
     view = View(vs.label(shop))
-    apply(view, goal="classes", classes=[{"name": name, "continues": []} for name in "abc"], columns=[COLOUR])
-    session = view.labeler.session
+    apply(view, task="class learn", classes=[named(name) for name in "abc"], columns=[COLOUR])
+    session = view.session
     session.import_labels(pd.Series(list("abc")))
-    edited = [{"name": "b", "continues": [0, 2]}, {"name": "a", "continues": [1]}, {"name": "d", "continues": []}]
-    apply(view, classes=edited)
+    apply(view, classes=[named("b", "a", "c"), named("a", "b", description="the second"), named("d")])
     assert (session.labels.label.tolist(), sorted(session.classes)) == (list("bab"), list("abd"))
+    assert {option["name"]: option["description"] for option in view.screen["options"]}["a"] == "the second"
     assert draft(view)["columns"] == [COLOUR]
 
 
+def test_an_edit_leaves_what_a_colleague_has_changed_meanwhile(view, shop):
+    base = draft(view)
+    vs.Session(shop, path="auto", who="second").configure(where={"price": (None, 50)}, guidelines="Be strict.")
+    view.refresh()
+    view.act("set up", base=base, draft=base | {"limits": [only(WEIGHT, low="2")]})
+    assert (view.screen["limits"], view.screen["guidelines"]) == ("price <= 50 and weight >= 2", "Be strict.")
+
+
 def test_ask_again_opens_an_old_answer(view):
-    view.send("revisit", question="Cheap?")
-    assert (view.screen["row"]["reason"], view.screen["row"]["position"] < 4) == ("review", True)
+    view.act("revisit", question=view.row["form"]["questions"][0]["id"])
+    assert ("in doubt" in view.row["why"], view.row["position"] < 4) == (True, True)

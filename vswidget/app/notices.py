@@ -162,7 +162,7 @@ def upload_journal(page: Page, text: str) -> None:
         try:
             page.session.merge(Path(folder, "upload.jsonl"))
         except JournalError as error:
-            raise JournalError(str(error).replace(str(Path(folder, "upload.jsonl")), "That file")) from None
+            raise JournalError(str(error).replace(str(Path(folder, "upload.jsonl")), "that file")) from None
     page.arrive()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..engine.caching import cached_property
 from ..journal.ids import person_id, random_id
-from ..journal.lines import Answer, Answers, Entry, now
+from ..journal.lines import Answer, Answers, Edit, Entry, now
 from ..journal.questions import QuestionSet
 from ..journal.state import JobState, State
 from ..table.questions import Questions
@@ -113,7 +113,11 @@ class Job:
     def curve(self, steps: int | None = None) -> list[CurvePoint]:
         """How the doubt has fallen, from what was noted whenever a row was shown."""
         points, rows = [CurvePoint(0, 0, [0.0] * len(self.curve_ids), 0)], set[str]()
-        for count, taken in enumerate([None, *self.saved.active[:steps]]):
+        count = 0
+        for taken in [None, *self.saved.active]:
+            count += bool(taken and not isinstance(taken.step, Edit))
+            if steps is not None and count > steps:
+                break
             if taken and isinstance(taken.step, Answers):
                 rows.update(entry.row for entry in taken.step.entries if entry.answer and entry.row in self.positions)
             if shown := self.saved.curve.get(taken.step.id if taken else None):

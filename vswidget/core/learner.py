@@ -41,7 +41,7 @@ class Learner:
             job = self._follow()
             if steps is not None:
                 return job, self._fit(job, job.situation_after(steps), steps)
-            self._snapshot = self._snapshot or self._fit(job, job.situation, len(job.saved.active))
+            self._snapshot = self._snapshot or self._fit(job, job.situation, len(job.saved.answering))
             return job, self._snapshot
 
     def result(self) -> tuple[Job, Any]:

@@ -97,8 +97,7 @@ def start_over(opened: OpenJob) -> Path | None:
     """Sets aside one's own answers in this job, and keeps its set-up. A copy of the job as it was is returned."""
     with opened.writing() as writer:
         job, journal = writer.job, opened.journal
-        steps = (taken.step for taken in job.saved.active if not isinstance(taken.step, Edit))
-        if not (own := [step.id for step in steps if person_id(step.by) == job.who]):
+        if not (own := [taken.step.id for taken in job.saved.answering if person_id(taken.step.by) == job.who]):
             return None
         grown = {"questions": job.asked, "by_hand": True} if job.saved.histories.reasons else {}
         writer.add(Edit, options={"extended": None}, **grown)  # questions that grew from reasons would go with them

@@ -130,6 +130,8 @@ def identified(
     logic, continues = Combine.parse(combine, list(wanted)), continues or {}
     by_id = {question.id: question for question in earlier}
     by_wording = {question.wording: question.id for question in earlier}
+    # One that grew from a reason and was merged at once is known only as another's source.
+    taken = {*by_id, *(id for question in earlier for id in question.continues)}
     uses = [id for ids in continues.values() for id in ids]
     decisive = {"all": False, "any": True}.get(str(logic.spec(list(wanted))))
     questions: list[SavedQuestion] = []
@@ -143,7 +145,7 @@ def identified(
         if len(sources) == 1 and not shared:
             questions.append(replace(by_id[sources[0]], wording=wording, columns=columns))
         else:
-            id = unused(question_id(wording), {*by_id, *given})
+            id = unused(question_id(wording), {*taken, *given})
             questions.append(SavedQuestion(id, wording, columns, sources, shared, decisive if sources else None))
     return QuestionSet.of(questions, logic)
 

@@ -139,10 +139,15 @@ class JobState:
         steps = (taken.step for taken in reversed(self.active))
         return next((step for step in steps if person_id(step.by) == who and is_undoable(step)), None)
 
+    @property
+    def answering(self) -> list[Taken]:
+        """The steps in force that are no change to the set-up."""
+        return [taken for taken in self.active if not isinstance(taken.step, Edit)]
+
     def until(self, count: int) -> "JobState":
-        """With the answers of only the first so many steps, under today's set-up."""
-        state = self._copy()
-        state.active = [taken for n, taken in enumerate(self.active) if n < count or isinstance(taken.step, Edit)]
+        """With only the first so many of `answering`, under today's set-up."""
+        state, later = self._copy(), {taken.step.id for taken in self.answering[count:]}
+        state.active = [taken for taken in self.active if taken.step.id not in later]
         state._totals = _NOTHING
         return state
 

@@ -24,7 +24,7 @@ export function Setup() {
   const { value: saved, error } = useRead("setup", {});
   const [edited, setEdited] = useState<{ base: Draft; draft: Draft }>();
   const drafts = edited ?? (saved && { base: saved.draft, draft: saved.draft });
-  const { value: outlook, fresh } = useRead("consequences", drafts ?? null, TYPING);
+  const { value: outlook, error: failure, fresh } = useRead("consequences", drafts ?? null, TYPING);
   if (!saved || !drafts) return <Problem text={error} />;
 
   const { base, draft } = drafts;
@@ -100,7 +100,7 @@ export function Setup() {
           </Button>
         )}
         <span class={outlook?.problem ? "vsw-grow vsw-alarm" : "vsw-grow vsw-muted"} role="status">
-          {edited && (outlook?.problem || outlook?.note)}
+          {edited && (failure || outlook?.problem || outlook?.note)}
         </span>
       </div>
     </div>
