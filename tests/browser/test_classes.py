@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from rating import Rating
 
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import Notebook, serve
 from vswidget.hosts import site
+from vswidget.tasks import TASKS
 
 TUTORIAL = Path(__file__).parents[2] / "notebooks" / "several-classes.ipynb"
 TRUTH = pd.Series(np.array(["low", "middle", "high"])[np.arange(300) % 3])
@@ -112,3 +114,15 @@ def test_the_tutorial_sorts_the_cars_in_jupyterlab_and_survives_a_restart(page, 
     session = vs.Session(cars, classes=[], path=next(tmp_path.glob("vswidget-labels/*.jsonl")))
     assert session.classes == names
     assert (session.predict().astype(str) == kinds.astype(str)).mean() > 0.8
+
+
+def test_a_task_that_the_page_has_never_heard_of_is_labeled_in_it(show):
+    TASKS.append(Rating())
+    try:
+        widget = show(session := vs.Session(TABLE, goal="rate", path="auto"))
+        expect(widget.part("heading")).to_contain_text("How good is this row?")
+        widget.press("3")
+        widget.press("1")
+        assert vs.read_labels(session.path).label.tolist() == [3, 1]
+    finally:
+        TASKS.pop()

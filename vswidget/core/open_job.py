@@ -145,7 +145,7 @@ class OpenJob:
             saved = state.jobs.get(call.job) or JobState(call.job, call.request.kind or self.workspace.tasks[0].kind)
             if (wanted := call.request.questions) is not None:
                 call = replace(call, questions=identified(wanted, call.request.combine, saved.every_question))
-            noun = task_for(self.workspace.tasks, saved.kind, Settings.goal).label_type.noun
+            noun = next((task.label_type.noun for task in self.workspace.tasks if task.kind == saved.kind), "")
             pending = _introduction(call, saved, state, noun)
         job = self._built(state.after(pending), call)
         self.call, self._job, self._pending, self._followed = call, job, pending, state
