@@ -123,7 +123,8 @@ def test_the_errors_of_old_labels_come_first(session, truth):
     old, wrong = truth.copy(), [truth.index[session._job.table.frame.price[30:].argmin() + 30]]
     old[wrong] = pd.Series([truth[session._job.table.frame.price.idxmax()]], wrong)
     session.add_hint("old", old)
-    assert wrong[0] in session.suspects(hint="old").index[:10]
+    chances = session.suspects(hint="old")["wrong"]
+    assert chances[wrong[0]] >= max(chances.quantile(0.95), 0.3)
     assert session.hints.accuracy_high["old"] > 0.9
 
 

@@ -6,6 +6,7 @@ background thread for plots, results and looking ahead. Every lock belongs to on
 - `Workspace.lock` guards the journal and what is derived from it. It is held to write a step, never to fit.
 - `Learner.lock` guards the cached fits and the chosen row. It is held to fit and to choose. It may take
   `Workspace.lock`, but not the other way round.
+- `Page.acting` lets one action of a page end before the next begins. It is taken before either.
 
 A `Snapshot` is immutable, so predicting, plotting and exporting hold no lock. Background work is dropped at its next
 `checkpoint()` whenever someone waits for the same session.
