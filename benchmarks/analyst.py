@@ -39,11 +39,14 @@ class Analyst:
         said = (truth ^ (self._rng.random(len(truth)) < slips)).tolist()
         return said[0] if self.bare else dict(zip(self.task.questions, said, strict=True))
 
+    def answer(self, query: vs.Query) -> None:
+        self.session.answer(query, self.reply(query.position, self.slips))
+
     def step(self) -> int:
         """Answer one row, and return its position."""
         query = self.session.ask()
         assert query is not None
-        self.session.answer(query, self.reply(query.position, self.slips))
+        self.answer(query)
         self.given += 1
         return query.position
 
@@ -51,6 +54,30 @@ class Analyst:
         while self.given < answers:
             self.step()
         return f_score(self.session.predict(), self.labels)
+
+
+class Pointer(Analyst):
+    """Has no questions, and gives a `share` of their noes one failing question's columns as the reason.
+
+    Some reasons are `wrong`, and some `partial`.
+    """
+
+    def __init__(self, task: Task, seed: int, share: float = 1.0, wrong: float = 0.0, partial: float = 0.0) -> None:
+        self.task, self.labels, self.habits, self.given = task, task.labels, (share, wrong, partial), 0
+        self.session, self._rng = vs.Session(task.table, seed=seed), np.random.default_rng([seed, 2])
+        for position in starting_rows(task, seed):
+            self.answer(self.session.row(position=position))
+
+    def answer(self, query: vs.Query) -> None:
+        label = self.labels[query.position]
+        self.session.answer(query, label, because=None if label else self._reason(query.position))
+
+    def _reason(self, position: int) -> list[tuple[str, ...]]:
+        gives, wrong, partial = self._rng.random(3) < self.habits
+        columns = self.task.columns[self._rng.choice(np.flatnonzero(~self.task.answers[:, position]))]
+        if wrong or partial:
+            columns = (self._rng.choice(self.task.table.columns.difference(list(columns)) if wrong else columns),)
+        return [columns] if gives else []
 
 
 class SampledScore:

@@ -9,11 +9,16 @@ import pandas as pd
 
 from vswidget.engine.arrays import Bools, Rng
 
-from .plan import Plan
+from .page import means, table
+from .peers import peer_curve
+from .plan import Plan, gather
 from .tasks import BUILTIN, Task, load_table
+from .users import labeling
 
 ROWS = 8_000
-MARKS = (25, 50, 100)
+FILTERS = 204
+MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
+WIDTHS = (1, 3, 12, 60)  # copies of a table, side by side
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
 EXCEPTION = (0.02, 0.12)  # the least and the most rows that an exception changes, for each match
 MOST_CATEGORIES = 250  # a column with more holds names
@@ -40,6 +45,32 @@ TABLES = {
 """Settings are chosen on the first group alone. A plus sign puts tables side by side."""
 
 
+def report(plan: Plan) -> str:
+    tasks, rows = random_filters(plan, "reporting", FILTERS), []
+    plain = gather(labeling, tasks, 1, user="plain", marks=MARKS, patience=PATIENCE)
+    reasons = gather(labeling, tasks, 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
+    peer = gather(peer_curve, [task.without_set_up() for task in tasks], 1, name="Random forest")
+    names = np.array([task.table_name for task in tasks])
+    for name in [*dict.fromkeys(names), None]:
+        own = names == name if name else np.ones(len(tasks), bool)
+        width = tasks[own.argmax()].table.shape[1] if name else ""
+        scores = means(plain.f[own], 1), means(reasons.f[own], 1), means(peer.half[own], 1)
+        rows.append([f"`{name.replace('labeled/', '')}`" if name else "**All**", width, own.sum(), *scores])
+    marks = ", ".join(map(str, MARKS))
+    heads = ["Table", "Columns", "Filters", f"F after {marks}", f"With reasons, after {MARKS[0]}", "Random forest"]
+    return f"{table(heads, rows)}\n\n{_by_width(tasks)}"
+
+
+def _by_width(tasks: list[Task]) -> str:
+    """The same filters, with more and more idle columns beside theirs."""
+    tasks, rows = [task for task in tasks if task.table_name == tasks[4].table_name][:12], []
+    for copies in WIDTHS:
+        wider = [replace(task, table_name=f"{task.table_name}*{copies}") for task in tasks]
+        runs = gather(labeling, wider, 1, user="plain", marks=(*MARKS, 75))
+        rows.append([f"{wider[0].table.shape[1]:,}", means(runs.f, 1)])
+    return table(["Columns", f"F after {', '.join(map(str, MARKS))}, 75 on {len(tasks)} filters"], rows)
+
+
 def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False) -> list[Task]:
     """`count` filters, with a question for each condition, on the group's tables in turn.
 
@@ -56,12 +87,12 @@ def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False)
 @cache
 def random_filter(folder: Path, name: str, number: int, group: str) -> Task:
     """Two to four conditions on different columns, joined by "and". In one filter of five, two are joined by "or"."""
-    table, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name)])
-    columns, count, has_or = _usable(table), rng.integers(2, 5), number % 5 == 4
+    frame, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name)])
+    columns, count, has_or = _usable(frame), rng.integers(2, 5), number % 5 == 4
     while True:
         chosen = rng.choice(columns, count, replace=False)
-        conditions = [_condition(table[str(column)], rng) for column in chosen]
-        held = [_holds(table, condition) for condition in conditions]
+        conditions = [_condition(frame[str(column)], rng) for column in chosen]
+        held = [_holds(frame, condition) for condition in conditions]
         selected = _joined(held, has_or)
         if SELECTED[0] <= selected.mean() <= SELECTED[1] and _each_matters(held, has_or):
             break
@@ -73,20 +104,20 @@ def random_filter(folder: Path, name: str, number: int, group: str) -> Task:
 
 def with_exception(task: Task, number: int) -> Task:
     """A rare pair of conditions also lets rows in or, every other time, keeps them out."""
-    table, labels, rng = task.table, task.labels, np.random.default_rng([number, 1])
-    columns, lets_in = _usable(table), bool(rng.integers(2))
+    frame, labels, rng = task.table, task.labels, np.random.default_rng([number, 1])
+    columns, lets_in = _usable(frame), bool(rng.integers(2))
     while True:
-        pair = " and ".join(_condition(table[str(column)], rng) for column in rng.choice(columns, 2, replace=False))
-        changed = _holds(table, pair) & (labels != lets_in)
+        pair = " and ".join(_condition(frame[str(column)], rng) for column in rng.choice(columns, 2, replace=False))
+        changed = _holds(frame, pair) & (labels != lets_in)
         if EXCEPTION[0] <= changed.sum() / labels.sum() <= EXCEPTION[1]:
             truth = f"({task.joined().truths[0]}) {'or' if lets_in else 'and not'} ({pair})"
             return replace(task.without_set_up(), name=f"{task.name}-exception", truths=(truth,))
 
 
-def _usable(table: pd.DataFrame) -> list[str]:
+def _usable(frame: pd.DataFrame) -> list[str]:
     """Numbers and categories that vary."""
-    distinct = table.select_dtypes(exclude=["datetime", "datetimetz"]).nunique()
-    numbers = table.select_dtypes("number").columns
+    distinct = frame.select_dtypes(exclude=["datetime", "datetimetz"]).nunique()
+    numbers = frame.select_dtypes("number").columns
     return [
         str(name) for name, count in distinct.items() if count > 1 and (name in numbers or count <= MOST_CATEGORIES)
     ]
@@ -105,8 +136,8 @@ def _condition(column: pd.Series, rng: Rng) -> str:
     return f"{name} {'in' if rng.random() < 3 / 4 else 'not in'} {values}"
 
 
-def _holds(table: pd.DataFrame, condition: str) -> Bools:
-    return np.asarray(pd.Series(table.eval(condition, engine="python")).fillna(False), bool)
+def _holds(frame: pd.DataFrame, condition: str) -> Bools:
+    return np.asarray(pd.Series(frame.eval(condition, engine="python")).fillna(False), bool)
 
 
 def _joined(held: list[Bools], has_or: bool) -> Bools:

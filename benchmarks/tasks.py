@@ -75,6 +75,10 @@ def load_tasks(path: Path) -> list[Task]:
 
 @cache
 def load_table(folder: Path, name: str, rows: int | None) -> pd.DataFrame:
+    if "*" in name:  # beside shuffled copies of itself
+        table = load_table(folder, name.split("*")[0], rows)
+        shuffled = (table.sample(frac=1, random_state=n, ignore_index=True) for n in range(1, int(name.split("*")[1])))
+        return pd.concat([table, *(copy.add_suffix(f"_{n}") for n, copy in enumerate(shuffled))], axis=1)
     if "+" in name:
         parts = [load_table(folder, part, rows).add_suffix(f"_{n}") for n, part in enumerate(name.split("+"))]
         return pd.concat(parts, axis=1, join="inner")

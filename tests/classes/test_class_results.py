@@ -34,7 +34,7 @@ def test_progress_is_never_sure_of_one_class_or_with_one_unmet(parcels, sorter):
 def test_progress_says_stop_on_clean_classes():
     truth = np.arange(300) % 3
     session = vs.Session(np.random.default_rng(0).normal(size=(300, 2)) + 12 * truth[:, None], classes=[0, 1, 2])
-    session.import_labels(pd.Series(truth[:40]))
+    session.import_labels(pd.Series(truth[:80]))
     assert session.progress().done
     assert session.predict().tolist() == truth.tolist()
 

@@ -11,11 +11,9 @@ from .model.model import SURE, UNKNOWN
 from .snapshot import ClassSnapshot
 
 EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
-SHIFT = 0.0
-COMMON = 0.0
-TAKE = 1.0
-OWN_ERROR, FEW_ANSWERS = 0.4, 1.0  # a class's log odds of error deviate by the first, plus the second over √answers
-FAINT = 0.02  # of the likeliest class's chance; a softmax gives up to half as much to any class, however unlike the row
+TAKING = 1.5  # how much less sure it is to which class an error goes
+OWN_ERROR, FEW_ANSWERS = 0.6, 1.0  # a class's log odds of error deviate by the first, plus the second over √answers
+FAINT = 0.02  # of the likeliest class's chance; a softmax gives that much to any class, so there its size decides
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,14 +95,16 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng)
     predicted, levels = chances.argmax(axis=1), levels_of(chances.max(axis=1))
     rows = weight * np.bincount(predicted * len(LOGITS) + levels, minlength=count * len(LOGITS)).reshape(count, -1)
-    wrong = expit(-SHIFT - shifts - slopes * LOGITS) @ rows.T
+    wrong = expit(-shifts - slopes * LOGITS) @ rows.T
 
     spread = OWN_ERROR + FEW_ANSWERS / np.sqrt(1 + np.bincount(said, minlength=count))
     sending, taking = np.exp(spread * rng.standard_normal((2, DRAWS, count)))
-    spurious = with_odds(wrong, rows.sum(axis=1), sending * np.exp(COMMON * rng.standard_normal((DRAWS, 1))))
+    spurious = with_odds(wrong, rows.sum(axis=1), sending)
     others = np.zeros((count, count))
-    np.add.at(others, predicted, chances * (chances > FAINT * chances.max(axis=1, keepdims=True)) + 1e-6 * chances)
+    sizes = known + rows.sum(axis=1)
+    is_faint = chances < FAINT * chances.max(axis=1, keepdims=True)
+    np.add.at(others, predicted, chances * np.where(is_faint, sizes / sizes.sum(), 1))
     np.fill_diagonal(others, 0)
-    taking **= TAKE
+    taking **= TAKING
     missed = (spurious / np.maximum(taking @ others.T, 1e-300)) @ others * taking
-    return ClassDraws(known + rows.sum(axis=1), spurious, missed)
+    return ClassDraws(sizes, spurious, missed)

@@ -16,7 +16,7 @@ from .outlook import ClassDraws, ClassOutlook
 from .snapshot import ClassSnapshot
 from .strategy import LEAST_EXAMPLES, SECOND_LOOK
 
-EXACT_ACCURACY, RISK = 0.95, 0.02  # "exact" claims this accuracy, with at most this chance of less
+EXACT_ACCURACY = 0.95  # what "exact" claims
 SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 MAX_PAIRS = 10
@@ -75,6 +75,8 @@ def _ranges(draws: ClassDraws) -> dict[str, Floats]:
     }.items():
         ends = [(count_range if name == "rows" else share_range)(line) for line in values.T]
         columns[f"{name}_low"], columns[f"{name}_high"] = np.reshape(ends, (-1, 2)).T
+    columns["rows_low"] = np.minimum(columns["rows_low"], draws.predicted.round())
+    columns["rows_high"] = np.maximum(columns["rows_high"], draws.predicted.round())
     return columns
 
 
@@ -98,7 +100,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
         return "learning", "Keep going: new classes have turned up lately, so there may be more."
     pair = " and ".join(names[number] for first, second, _ in outlook.confused(1) for number in (first, second))
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
-    weakest, is_accurate = int(f_scores.argmin()), np.mean(outlook.draws.accuracy < EXACT_ACCURACY) <= RISK
+    weakest, is_accurate = int(f_scores.argmin()), share_range(outlook.draws.accuracy)[0] >= EXACT_ACCURACY
     if not is_accurate or f_scores[weakest] < SETTLED_F:
         if answers >= PATIENCE and has_stalled(snapshot.recorded_curve(), len(snapshot.answered)):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."
