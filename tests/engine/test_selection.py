@@ -101,9 +101,20 @@ def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
     assert (box.probability(answered) == in_disc[: len(told)]).all()
     known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)])
     wrong = survey.match != in_disc[survey.pool.positions]
-    checks = [aimed(survey, survey.pool.positions >= len(told), known, 2, rng) for _ in range(30)]
+    checks = [aimed(survey, survey.pool.positions >= len(told), known, 3, rng) for _ in range(30)]
     assert wrong.mean() < 0.01
     assert wrong[checks].mean() > 0.3
+
+
+def test_a_check_goes_to_the_values_that_no_answered_match_has_had():
+    rng = np.random.default_rng(0)
+    points = numeric(*rng.random((8, 2000)))
+    answered = points.take(np.flatnonzero(points.columns[5] < 0.7)[:200])
+    everything = SimpleNamespace(probability=lambda p: np.ones(len(p)), fuzzy=False, beliefs=np.ones(200))
+    model = Factored((everything,), Combine.parse("all", ["A"]), False)
+    survey = Survey.of(model, [points], np.arange(2000), None, "product", rng, False)
+    member = aimed(survey, np.ones(2000, bool), Known([answered], [answered], np.ones((1, 200))), 0, rng)
+    assert points.columns[5][survey.pool.positions[member]] > 0.85
 
 
 def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_their_spread():

@@ -112,6 +112,17 @@ def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):
         assert not session.progress().done
 
 
+def test_a_handful_of_matches_among_many_columns_is_not_called_exact():
+    table = pd.DataFrame(np.random.default_rng(0).random((2000, 4))).add_prefix("x")
+    truth = (table.x0 > 0.95) & (table.x1 > 0.93)
+    session = vs.Session(table, examples=truth.index[truth])
+    while (progress := session.progress()).state == "learning":
+        assert progress.answers < 100
+        vs.simulate(session, truth, 5, marks=[])
+    assert not progress.done
+    assert "matches this rare can hide" in progress.advice
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_where_most_rows_match_exact_is_about_the_few_that_do_not(seed):
     table = pd.DataFrame({"x": np.random.default_rng(seed).random(800)})

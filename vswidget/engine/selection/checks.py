@@ -4,11 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Rng, largest
+from ..arrays import Bools, Floats, Ints, Rng, sample_of
+from ..data.points import Points
 from ..factvs import Factored, Rows
-from .exploring import EXPLORERS, least_explored, most_different
+from ..spaces.protocol import VersionSpace
+from ..spaces.rules.rules import NONE, SEVERAL
+from ..spaces.rules.space import RuleSpace
+from ..spaces.union import UnionSpace
+from .exploring import has_ground, least_explored
 from .pool import Survey
 
+HARMFUL = 0.05  # for each match, the rows that a missing condition must change to be looked for
+CANDIDATES = 400  # in each group
+FAR = 0.3  # how likely an "or" is to stand in for several conditions, against for one
 FAIRLY_SURE = 0.8  # nearer the boundary, an answer says little about the noise
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
@@ -28,9 +36,9 @@ class Known:
 
 def aimed(survey: Survey, allowed: Bools, known: Known, turn: int, rng: Rng) -> int:
     """The ways to be wrong take turns. One that has no row to offer leaves its turn to the next."""
-    aims = [AIMS[(turn + step) % len(AIMS)] for step in range(len(AIMS))]
-    offers = (aim(survey, allowed, known, rng) for aim in aims)
-    return next((member for member in offers if member is not None), int(allowed.argmax()))
+    aims = OF_SHAPES if has_ground(survey.rows) else OF_RULES
+    offers = (aims[(turn + step) % len(aims)](survey, allowed, known, rng) for step in range(len(aims)))
+    return next((member for member in offers if member is not None), int(rng.choice(np.flatnonzero(allowed))))
 
 
 def suspicion(model: Factored, rows: Rows, chances: Floats, matches: Rows) -> Floats:
@@ -57,22 +65,50 @@ def fairly_sure(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | No
     return int(rng.choice(len(weights), p=weights / weights.sum())) if weights.any() else None
 
 
-def _unusual_match(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
-    """The predicted match least like those seen. A condition that the model lacks would rule it out."""
-    accepted = allowed & (survey.match > 0.5)
-    return most_different(survey, accepted, known.visited, rng, within=True) if accepted.any() else None
+def _untested(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """The row that would expose the most conditions which the model may lack.
+
+    An "and" that it lacks rules out some predicted matches, and an "or" lets in some rows that fail one condition.
+    Either is still possible only beyond the values that answered rows of that same group have.
+    """
+    best, matches = (0.0, None), survey.pool.weights @ (survey.match > 0.5)
+    for question, points in enumerate(survey.rows):
+        answered = known.answered[question].take(slice(-WITNESSES, None))
+        groups, answered_groups = _groups(survey.model.spaces[question], [points, answered], rng)
+        deciding = allowed & (np.abs(survey.hinges[question]) > 0.5)
+        for group in np.unique(groups[deciding]):
+            members = np.flatnonzero(deciding & (groups == group))
+            harmful = HARMFUL * matches / survey.pool.weights[members].sum()
+            members = sample_of(members, CANDIDATES, rng)
+            exposed = _beyond(points.take(members), answered.take(answered_groups == group), min(harmful, 1))
+            exposed *= FAR if group == SEVERAL else 1
+            if exposed.max() > best[0]:
+                best = exposed.max(), int(members[exposed.argmax()])
+    return best[1]
 
 
-def _near_miss(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
-    """Of the rejected rows that come nearest to matching, the one least like those seen. An "or" would let it in."""
-    rejected = np.flatnonzero(allowed & (survey.match < 0.5))
-    if not len(rejected):
-        return None
-    yeses = [points.take(beliefs > 0.5) for points, beliefs in zip(known.answered, known.beliefs, strict=True)]
-    scores = suspicion(survey.model, survey.rows, survey.chances, yeses)[rejected]
-    count = max(int(np.sum(survey.match[survey.fresh] > 0.5)), EXPLORERS // 10)
-    near = np.isin(np.arange(len(allowed)), rejected[largest(scores, count)])
-    return most_different(survey, near, known.visited, rng, within=True)
+def _groups(space: VersionSpace, points: list[Points], rng: Rng) -> list[Ints]:
+    """For each point, the one condition of a sampled rule that it fails. Of any other shape, just whether it fails."""
+    family = space.shares[0][1] if isinstance(space, UnionSpace) else space
+    if isinstance(family, RuleSpace) and family.rules is not None:
+        rule = int(rng.integers(len(family.rules)))
+        return [family.rules.failed(rule, part) for part in points]
+    return [np.where(space.probability(part) > 0.5, NONE, 0) for part in points]
+
+
+def _beyond(points: Points, answered: Points, harmful: float) -> Floats:
+    """For each point, the share of the conditions that it passes, that a `harmful` share pass, and no answered one."""
+    values, seen = points.plain.scaled("even") / 4, answered.plain.scaled("even") / 4
+    exposed = np.zeros(len(points))
+    for side in (1, -1):
+        reached = (side * seen).max(axis=1, initial=-0.5)
+        ends = np.quantile(side * values, 1 - harmful, axis=1)
+        exposed += np.maximum(np.minimum(side * values, ends[:, None]) - reached[:, None], 0).sum(axis=0) / 2
+    for codes, met in zip(points.codes, answered.codes, strict=True):
+        _, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
+        shares = counts[which] / len(codes)
+        exposed += np.sqrt(shares) * (shares >= harmful / 2) * ~np.isin(codes, met)
+    return exposed / len(points.axes)
 
 
 def _unexplored(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
@@ -105,4 +141,5 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
 
 
-AIMS = (_unusual_match, _near_miss, _disputed, _unexplored)
+OF_SHAPES = (_unexplored, _untested, _unexplored, _disputed)
+OF_RULES = (_untested, _untested, _untested, _disputed)

@@ -50,6 +50,11 @@ def best_lead(survey: Survey, allowed: Bools, visited: Rows, led: Bools, rng: Rn
     return int(members[survey.model.logic.probability(chances).argmax()])
 
 
+def has_ground(rows: Rows) -> bool:
+    """Some question has so few columns that a few dozen rows can cover them."""
+    return any(points.numbers and len(points.axes) <= COVERABLE for points in rows)
+
+
 def least_explored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> int | None:
     """The member covering the most ground that one question alone rules out. A further region could hide there."""
     members = survey.fresh[rejected[survey.fresh]]
@@ -59,7 +64,7 @@ def least_explored(survey: Survey, rejected: Bools, visited: Rows, rng: Rng) -> 
     for question, seen in enumerate(visited):
         hinge = survey.hinges[question, survey.fresh]
         open_ground = np.abs(hinge) * ((survey.chances[question, survey.fresh] < 0.5) == (hinge > 0))
-        if open_ground.any() and len(members) and seen.numbers and len(seen.axes) <= COVERABLE:
+        if open_ground.any() and len(members) and has_ground([seen]):
             worth += (
                 open_ground.mean() * _coverage(survey, question, members, seen, _ground(survey, rng, open_ground)) ** 2
             )

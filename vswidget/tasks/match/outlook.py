@@ -13,6 +13,7 @@ from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_correc
 from ...engine.factvs import Rows, hinges, take
 from ...engine.learning import Fit
 from ...engine.selection.pool import Pool, in_doubt, rarer_side
+from ...engine.spaces.families import FEW_COLUMNS
 from ...engine.threshold import Tradeoff
 from .record import Record
 from .snapshot import Snapshot
@@ -21,6 +22,7 @@ DRAWN_ROWS = 800  # joint draws grow faster than the rows
 HYPOTHESES, VOTES = 128, 16  # drawn; a published method has only its votes
 EXACT_F = 0.95  # what "exact" claims
 SETTLED_F, RISK = 0.96, 0.05  # at most this share of the hypotheses may give less; checks stand for the rest
+FEW_MATCHES, RARE = 100, 0.005  # as a count and as a share of the rows
 LEAST_ANSWERS = 5  # with fewer, a range would be the prior's
 STRAY = 0.0025  # for each match, the matches expected among the rows that are ruled out
 JOINT = 0.8  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
@@ -67,7 +69,7 @@ class Outlook:
 
     @cached_property
     def record(self) -> Record:
-        return Record.of(self.snapshot.situation, self.snapshot.fit)
+        return Record.of(self.snapshot.situation, self.snapshot.fit, self.snapshot.rows)
 
     @cached_property
     def labeled(self) -> int:
@@ -122,7 +124,17 @@ class Outlook:
 
     @property
     def is_vouched_for(self) -> bool:
-        return self.record.is_proven and self.is_settled
+        return self.record.is_proven and self.is_settled and not self.is_too_rare_to_check
+
+    @cached_property
+    def is_too_rare_to_check(self) -> bool:
+        """A rule among many columns holds so few rows that one or two more would spoil it, and no check finds those."""
+        snapshot = self.snapshot
+        if self.labeled + snapshot.prospects.weight * self.above(None) >= FEW_MATCHES:
+            return False
+        rows = take(snapshot.rows, snapshot.table.sample(DRAWN_ROWS * 10))
+        pairs = zip(snapshot.model.spaces, rows, strict=True)
+        return any(len(p.axes) > FEW_COLUMNS and np.mean(space.probability(p) > 0.5) < RARE for space, p in pairs)
 
     def gain_over(self, earlier: Fit) -> float:
         """The expected F that the answers since have added, both models judged by the present one."""

@@ -104,6 +104,11 @@ def _advise(snapshot: Snapshot, question: str | None) -> tuple[State, str]:
         return "learning", SECOND_LOOK_ADVICE
     if outlook.record.lacks_only_skill:
         return "learning", f"Too few matches so far to trust a pattern: find or give another.{_unread(snapshot)}"
+    if outlook.record.is_proven:
+        return (
+            "limited",
+            "One rule fits, but matches this rare can hide. Point at what rules a row out, or add an example.",
+        )
     return "learning", "Nearly there: some spot checks will test the model where it feels sure."
 
 

@@ -125,7 +125,7 @@ def check(round: Round) -> Pick | None:
     if (
         round.fit.model.is_noisy
         or survey.expected_f(round.allowed) < SETTLED
-        or Record.of(situation, round.fit).is_proven
+        or Record.of(situation, round.fit, round.rows).is_proven
     ):
         return None
     known = checks.Known(round.visited, take(round.rows, round.fit.answers.positions), round.fit.beliefs)

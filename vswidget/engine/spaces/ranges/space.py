@@ -1,4 +1,4 @@
-"""Ranges and category sets, the stuff of most real filters, by sequential Monte Carlo."""
+"""Boxes in a few columns, by sequential Monte Carlo."""
 
 from dataclasses import dataclass, field, replace
 
@@ -17,7 +17,6 @@ MAX_REGIONS = 4  # each has a population of its own to sweep
 HASTY, LOG_HASTE_PRICE = 0.05, np.log(0.1)  # the slip rate of a hasty user, and the odds of one
 HASTE_SHOWS = 110  # answers; among fewer, slips cannot be told from noise
 LAST_REGION = 256  # answers; a new box starts all afresh, which later would take seconds
-MANY_COLUMNS = 8  # in more, a box fits around any stray yes: there is one more at most, and it takes two yeses
 LOG_REGION_PRICE = np.log(0.003)  # about the price of one slip, its rival explanation
 RESTING = 0.1  # nats; an answer that parts the particles by less leaves them as good a sample as they were
 SETTLING = 30  # answers, until which the particles are swept all the same, and after which each fourth time
@@ -112,10 +111,10 @@ class RangeSpace:
 
     def _with_more_regions(self, evidence: Evidence, judged: int, rng: Rng) -> "RangeSpace":
         """Try a box around the first yes left outside, if a new answer has added to those."""
-        space, wide = self, len(evidence.points.axes) > MANY_COLUMNS
-        while len(space.anchors) < (2 if wide else MAX_REGIONS):
+        space = self
+        while len(space.anchors) < MAX_REGIONS:
             outside = np.flatnonzero((space.log_odds > FIRM) & (space.beliefs < 0.5))
-            if len(outside) <= wide or outside[-1] < judged:
+            if not len(outside) or outside[-1] < judged:
                 break
             wider = self._anchored((*space.anchors, int(outside[-1])), evidence, rng)
             wider = wider._tempered(evidence, self.log_odds, rng)

@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, Rng
 from ...caching import cached_property
 from ...data.points import Points
-from .prior import RulePrior, Sets, categories
+from .prior import SELECTIVE, RulePrior, Sets, categories
 from .rules import EMPTY
 
 FAILED_YESES = 1.5, 0.1  # a firm cut may fail so many yeses, and this share of them more
@@ -65,9 +65,9 @@ class Conditions:
 
     @cached_property
     def anchored_weights(self) -> Floats:
-        """For the conditions that the first yes passes. A set does not lose for that row's value being rare."""
+        """For the conditions that the first yes passes. A set is weighted as a cut is, by how selective it is."""
         listing = self.chances[np.arange(len(self.sets)), self.places[:, self.anchor]]
-        passing = np.column_stack([np.where(listing > 0, listing, 1), 1 - listing]).ravel()
+        passing = SELECTIVE + np.column_stack([listing, 1 - listing]).ravel()
         return (self.weights / np.append(np.ones(self.cut_forms), passing)).astype(np.float32)
 
     def passes(self, forms: Ints, levels: Floats, listed: Bools) -> Bools:

@@ -10,6 +10,7 @@ from ...data.points import Points
 from .prior import categories, places_among
 
 EMPTY = -1
+NONE, SEVERAL = -1, -2  # of the conditions that a row fails
 FIRM, WAIVABLE, ALTERNATIVE = range(3)
 """The parts of a rule, each some conditions joined by "and". It reads: firm and (waivable or alternative)."""
 
@@ -39,6 +40,14 @@ class Rules:
         for form, (rules, slots) in self._by_form:
             passed[self.parts[rules, slots], rules] &= self._passes(points, form, rules, slots)
         return np.asarray(passed[FIRM] & (passed[WAIVABLE] | passed[ALTERNATIVE]))
+
+    def failed(self, rule: int, points: Points) -> Ints:
+        """For each point, the slot of the one condition that keeps it out of a rule, or `NONE` or `SEVERAL`."""
+        rules, fails = np.array([rule]), np.zeros((self.forms.shape[1], len(points)), bool)
+        for slot in np.flatnonzero((self.forms[rule] != EMPTY) & (self.parts[rule] != ALTERNATIVE)):
+            fails[slot] = ~self._passes(points, int(self.forms[rule, slot]), rules, slot[None])[0]
+        sole = np.where(fails.sum(axis=0) == 1, fails.argmax(axis=0), SEVERAL)
+        return np.where(self.take(rules).hold(points)[0], NONE, sole)
 
     def _passes(self, points: Points, form: int, rules: Ints, slots: Ints) -> Bools:
         column, negated = divmod(form, 2)
