@@ -1,6 +1,5 @@
 """Whether an audit can be believed."""
 
-
 import numpy as np
 import pandas as pd
 

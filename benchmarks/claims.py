@@ -15,34 +15,35 @@ from .tasks import Task
 from .users import labeling, sorting
 
 EARLY, LATE = (10, 25, 60), (10, 25, 60, 120, 200)
+HALF = FILTERS // 2
 CLAIMED = 95  # F, or the accuracy of classes
 
 
 def report(plan: Plan) -> str:
-    filters, exceptions = (random_filters(plan, "reporting", FILTERS, exceptions) for exceptions in (False, True))
+    filters, exceptions = random_filters(plan, "reporting", FILTERS), random_filters(plan, "reporting", HALF, True)
     labeled, sorted_ = labeled_tasks(plan), class_tasks(plan)
     labeled = [task for task in labeled if task.group == "binary"] or labeled
     sorted_ = [task for task in sorted_ if task.group == "multi"] or sorted_
     shapes = plan.where(lambda task: task.group in ("further", "mixed", "circle"))
 
-    def run(tasks: list[Task], user: str, marks: tuple[int, ...] = MARKS[:1], **options: Any) -> pd.DataFrame:
-        return gather(labeling, tasks, -(-FILTERS // len(tasks)), user=user, marks=marks, **options)
+    def run(tasks: list[Task], count: int, user: str, marks: tuple[int, ...], **options: Any) -> pd.DataFrame:
+        return gather(labeling, tasks[:count], -(-count // len(tasks)), user=user, marks=marks, **options)
 
     runs = {
-        "Filters, plain yes or no": run(filters, "plain", MARKS, patience=PATIENCE),
-        "Filters with a rare exception": run(exceptions, "plain", patience=PATIENCE),
-        "Filters, with reasons": run(filters, "reasons", patience=PATIENCE),
-        "Filters, a question for each condition": run(filters, "as set up", (10,), patience=PATIENCE),
-        "Curves and separate regions, with questions": run(shapes, "as set up", (10,), patience=PATIENCE),
-        "Filters, with `factvs`": run(filters, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, "slips", EARLY),
-        "Real labels": run(labeled, "as set up", EARLY),
-        "Pure noise": run(labeled, "coins", EARLY),
+        "Filters, plain yes or no": run(filters, FILTERS, "plain", MARKS, patience=PATIENCE),
+        "Real labels": run(labeled, 200, "as set up", EARLY),
+        "Filters, with reasons": run(filters, HALF, "reasons", MARKS[:1], patience=PATIENCE),
+        "Filters, a question for each condition": run(filters, HALF, "as set up", (10,), patience=PATIENCE),
+        "Curves and separate regions, with questions": run(shapes, 72, "as set up", (10,), patience=PATIENCE),
+        "Filters with a rare exception": run(exceptions, HALF, "plain", MARKS[:1], patience=PATIENCE),
+        "Filters, with `factvs`": run(filters, 60, "factvs", (10,), patience=PATIENCE // 2),
+        "Filters, with one answer in twenty wrong": run(filters, 60, "slips", EARLY),
+        "Pure noise": run(labeled, 60, "coins", EARLY),
     }
-    longer = gather(labeling, labeled, 3, user="as set up", marks=LATE)
+    longer = run(labeled, 20, "as set up", LATE)
     classes = {
-        "Classes from filters": gather(sorting, filters, 1, marks=(25, 60)),
-        "Real classes": gather(sorting, sorted_, 6, marks=(25, 60, 120)),
+        "Classes from filters": gather(sorting, filters[:60], 1, marks=(25, 60)),
+        "Real classes": gather(sorting, sorted_, 4, marks=(25, 60, 120)),
     }
     exact = table(
         ['"Exact"', "Runs", "Called exact", "After answers, median", f"Wrong: under {CLAIMED}", "The lowest"],

@@ -18,7 +18,7 @@ from .users import labeling
 ROWS = 8_000
 FILTERS = 204
 MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
-WIDTHS = (1, 3, 12, 60)  # copies of a table, side by side
+WIDTHS = (1, 3, 10, 40)  # copies of a table, side by side
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
 EXCEPTION = (0.02, 0.12)  # the least and the most rows that an exception changes, for each match
 MOST_CATEGORIES = 250  # a column with more holds names
@@ -48,17 +48,21 @@ TABLES = {
 def report(plan: Plan) -> str:
     tasks, rows = random_filters(plan, "reporting", FILTERS), []
     plain = gather(labeling, tasks, 1, user="plain", marks=MARKS, patience=PATIENCE)
-    reasons = gather(labeling, tasks, 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
-    peer = gather(peer_curve, [task.without_set_up() for task in tasks], 1, name="Random forest")
+    reasons = gather(labeling, tasks[: FILTERS // 2], 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
+    peer = gather(peer_curve, [task.without_set_up() for task in tasks], 1, name="Logistic regression")
     names = np.array([task.table_name for task in tasks])
     for name in [*dict.fromkeys(names), None]:
         own = names == name if name else np.ones(len(tasks), bool)
         width = tasks[own.argmax()].table.shape[1] if name else ""
-        scores = means(plain.f[own], 1), means(reasons.f[own], 1), means(peer.half[own], 1)
+        scores = means(plain.f[own], 1), means(peer.half[own], 1)
         rows.append([f"`{name.replace('labeled/', '')}`" if name else "**All**", width, own.sum(), *scores])
     marks = ", ".join(map(str, MARKS))
-    heads = ["Table", "Columns", "Filters", f"F after {marks}", f"With reasons, after {MARKS[0]}", "Random forest"]
-    return f"{table(heads, rows)}\n\n{_by_width(tasks)}"
+    heads = ["Table", "Columns", "Filters", f"F after {marks}", "Logistic regression"]
+    pointing = (
+        f"On the first {len(reasons)}, F after {MARKS[0]} answers is {means(reasons.f, 1)} with a reason for each no, "
+        f"and {np.mean([f[0] for f in plain.f[: len(reasons)]]):.1f} without."
+    )
+    return f"{table(heads, rows)}\n\n{pointing}\n\n{_by_width(tasks)}"
 
 
 def _by_width(tasks: list[Task]) -> str:

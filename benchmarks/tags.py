@@ -43,10 +43,10 @@ def tag_tasks(plan: Plan) -> list[Task]:
 
 def tagged(task: Task) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows, and a boolean column for each tag."""
-    if not task.source:
+    if not task.table_name:
         cars = vs.datasets.cars()
         return cars, pd.DataFrame({tag: cars.eval(rule, engine="python") for tag, rule in CAR_TAGS.items()})
-    rows = load_table(task.folder, task.source, ROWS).reset_index(drop=True)
+    rows = load_table(task.folder, task.table_name, ROWS).reset_index(drop=True)
     return rows.drop(columns="label"), pd.get_dummies(rows["label"].explode()).groupby(level=0).any()
 
 

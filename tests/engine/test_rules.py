@@ -78,7 +78,10 @@ def learned(table, truth, answers):
 def test_it_learns_an_or_a_range_and_a_set():
     table = mixed_table(1000)
     a, b, c, kind = table.columns
-    assert learned(table, ((a > 70) | (b < 20)) & (c > 20) & (c < 80) & (kind != 2), 70) > 0.97
+    truth, fitted = ((a > 70) | (b < 20)) & (c > 20) & (c < 80) & (kind != 2), RuleSpace(RulePrior.measure(table), 0)
+    for count in range(10, 201, 10):
+        fitted = fitted.narrow(evidence(table, truth[:count], slip=0.002))
+    assert np.mean((fitted.probability(table) > 0.5) != truth) < 0.02
 
 
 def test_it_finds_two_columns_among_more_than_it_weighs_at_once():

@@ -101,7 +101,7 @@ def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():
     assert (box.probability(answered) == in_disc[: len(told)]).all()
     known = Known([answered], [answered], 1.0 * in_disc[None, : len(told)])
     wrong = survey.match != in_disc[survey.pool.positions]
-    checks = [aimed(survey, survey.pool.positions >= len(told), known, 3, rng) for _ in range(30)]
+    checks = [aimed(survey, survey.pool.positions >= len(told), known, 5, rng) for _ in range(30)]
     assert wrong.mean() < 0.01
     assert wrong[checks].mean() > 0.3
 

@@ -71,20 +71,21 @@ def _untested(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     An "and" that it lacks rules out some predicted matches, and an "or" lets in some rows that fail one condition.
     Either is still possible only beyond the values that answered rows of that same group have.
     """
-    best, matches = (0.0, None), survey.pool.weights @ (survey.match > 0.5)
+    offers: dict[int, float] = {}
+    matches = survey.pool.weights @ (survey.match > 0.5)
     for question, points in enumerate(survey.rows):
         answered = known.answered[question].take(slice(-WITNESSES, None))
         groups, answered_groups = _groups(survey.model.spaces[question], [points, answered], rng)
         deciding = allowed & (np.abs(survey.hinges[question]) > 0.5)
         for group in np.unique(groups[deciding]):
-            members = np.flatnonzero(deciding & (groups == group))
+            members: Ints = np.flatnonzero(deciding & (groups == group))
             harmful = HARMFUL * matches / survey.pool.weights[members].sum()
             members = sample_of(members, CANDIDATES, rng)
             exposed = _beyond(points.take(members), answered.take(answered_groups == group), min(harmful, 1))
-            exposed *= FAR if group == SEVERAL else 1
-            if exposed.max() > best[0]:
-                best = exposed.max(), int(members[exposed.argmax()])
-    return best[1]
+            if exposed.any():
+                best = int(members[exposed.argmax()])
+                offers[best] = max(offers.get(best, 0), exposed.max() * (FAR if group == SEVERAL else 1))
+    return max(offers, key=offers.__getitem__, default=None)
 
 
 def _groups(space: VersionSpace, points: list[Points], rng: Rng) -> list[Ints]:
@@ -109,6 +110,12 @@ def _beyond(points: Points, answered: Points, harmful: float) -> Floats:
         shares = counts[which] / len(codes)
         exposed += np.sqrt(shares) * (shares >= harmful / 2) * ~np.isin(codes, met)
     return exposed / len(points.axes)
+
+
+def _least_sure(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
+    """A row on the boundary itself, so that the last few in doubt need not wait for all the other checks."""
+    doubts = allowed * survey.in_doubt * np.minimum(survey.match, 1 - survey.match)
+    return int(doubts.argmax()) if doubts.any() else None
 
 
 def _unexplored(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
@@ -141,5 +148,5 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
 
 
-OF_SHAPES = (_unexplored, _untested, _unexplored, _disputed)
+OF_SHAPES = (_unexplored, _least_sure, _unexplored, _untested, _unexplored, _disputed)
 OF_RULES = (_untested, _untested, _untested, _disputed)

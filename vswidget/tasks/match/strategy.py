@@ -20,7 +20,7 @@ from ...engine.spaces.union import UnionSpace
 from .record import Record
 
 OPENING_ROWS = 3  # typical rows seldom hold a rare match, so the hunt soon takes over
-SETTLED = 0.98  # the expected F from which a sharp boundary is checked
+RULE_SETTLED, SHAPE_SETTLED = 0.98, 0.99  # the expected F from which it is checked; few columns get there sooner
 ROUGHED_OUT = 50  # answers; before that, random rows cost about a point of F
 SAMPLED = 0.2  # the share of the later rows that are random, under noise
 
@@ -122,11 +122,9 @@ def hunt(round: Round) -> Pick | None:
 def check(round: Round) -> Pick | None:
     """Once a sharp boundary seems settled, a row where it would be wrong if it is wrong anywhere."""
     situation, survey = round.situation, round.survey
-    if (
-        round.fit.model.is_noisy
-        or survey.expected_f(round.allowed) < SETTLED
-        or Record.of(situation, round.fit, round.rows).is_proven
-    ):
+    if round.fit.model.is_noisy or Record.of(situation, round.fit, round.rows).is_proven:
+        return None
+    if survey.expected_f(round.allowed) < (SHAPE_SETTLED if exploring.has_ground(round.rows) else RULE_SETTLED):
         return None
     known = checks.Known(round.visited, take(round.rows, round.fit.answers.positions), round.fit.beliefs)
     return round.position(checks.aimed(survey, round.allowed, known, int(situation.checked.sum()), round.rng)), "check"

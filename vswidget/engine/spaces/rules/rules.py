@@ -45,7 +45,7 @@ class Rules:
         """For each point, the slot of the one condition that keeps it out of a rule, or `NONE` or `SEVERAL`."""
         rules, fails = np.array([rule]), np.zeros((self.forms.shape[1], len(points)), bool)
         for slot in np.flatnonzero((self.forms[rule] != EMPTY) & (self.parts[rule] != ALTERNATIVE)):
-            fails[slot] = ~self._passes(points, int(self.forms[rule, slot]), rules, slot[None])[0]
+            fails[slot] = ~self._passes(points, int(self.forms[rule, slot]), rules, np.array([slot]))[0]
         sole = np.where(fails.sum(axis=0) == 1, fails.argmax(axis=0), SEVERAL)
         return np.where(self.take(rules).hold(points)[0], NONE, sole)
 
