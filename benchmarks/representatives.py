@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 import vswidget as vs
 from vswidget.engine.arrays import Floats, Ints
-from vswidget.engine.selection.da2 import halve
+from vswidget.engine.da2 import halve
 
 from .page import table
 from .plan import Plan, gather

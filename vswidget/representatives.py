@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
-from .engine.selection.da2 import represent, spread_out
+from .engine.da2 import represent, spread_out
 from .table import limits
 from .table.names import whole_number
 from .table.sources import DEFAULT_SAMPLE, open_source

@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 import vswidget as vs
-from vswidget.engine.selection.da2 import PENALTY, SIGMA, halve, split
+from vswidget.engine.da2 import PENALTY, SIGMA, halve, split
 
 
 def halve_directly(x, count):

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from ..engine.arrays import Ints
+from ..engine.da2 import represent, spread_out
 from ..engine.data.points import Points
-from ..engine.selection.da2 import represent, spread_out
 from ..engine.selection.pool import Pool
 
 Why = Literal[

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..engine.selection.da2 import represent
+from ..engine.da2 import represent
 from ..plots.splitting import splitting
 from ..plots.style import as_figure
 from ..table import limits

@@ -3,8 +3,8 @@
 Suppose that the table has M matches. A row drawn evenly from the U unread ones, after R matches were read, then matches
 with chance p = (M - R) / U. A bet that the chance is only λp multiplies its stake by λ at a match, and by
 (1 - λp) / (1 - p) at any other row. For the true M that is a fair game, so by Ville's inequality the stake ever reaches
-1 / ALPHA with chance at most ALPHA. The M for which it has not are a confidence sequence (Waudby-Smith and Ramdas,
-"Confidence sequences for sampling without replacement", 2020).
+1 / ALPHA with chance at most ALPHA. The M for which it has not are a confidence sequence (after Waudby-Smith and
+Ramdas, "Confidence sequences for sampling without replacement", 2020).
 """
 
 from bisect import bisect_left

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..engine.arrays import Floats, sample_rows
+from ..engine.da2 import EXACT_ROWS, Splitting, unit_bounds
 from ..engine.data.points import Points
-from ..engine.selection.da2 import EXACT_ROWS, Splitting, unit_bounds
 from ..table.encoders.encoder import Encoder
 from .style import CLOUD, MARKS, NO, YES, Spec, axis, figure, plain
 

@@ -19,7 +19,6 @@ from ...engine.spaces.additive.kernel import AdditiveKernel
 from ...engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ...engine.spaces.categories import CategorySpace
 from ...engine.spaces.derived import Arithmetic, DerivedSpace
-from ...engine.spaces.idle import IdleSpace
 from ...engine.spaces.ranges.boxes import Boxes
 from ...engine.spaces.ranges.space import RangeSpace
 from ...engine.spaces.rules.rules import Rules
@@ -27,7 +26,7 @@ from ...engine.spaces.rules.space import RuleSpace
 from ...engine.spaces.smooth.bases import Landmarks, Monomials
 from ...engine.spaces.smooth.propagation import Posterior
 from ...engine.spaces.smooth.space import SmoothSpace
-from ...engine.spaces.union import MIN_SCORED, UnionSpace
+from ...engine.spaces.union import MIN_SCORED, IdleSpace, UnionSpace
 from .forms import form
 
 OPERATIONS = {"subtract": np.subtract, "divide": np.divide, "multiply": np.multiply, "hypot": np.hypot}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats, Ints, Rng, sample_rows
 from ...engine.factvs import take
-from ...engine.missed import draw_shares
+from ...engine.missed_matches import draw_shares
 from ...engine.selection.checks import suspicion
 from ...engine.strata import TAIL, Estimate, Stratum
 from .snapshot import FAINT, Snapshot

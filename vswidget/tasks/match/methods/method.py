@@ -13,8 +13,8 @@ from ....engine.data.points import Points
 from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
 from ....engine.selection.pool import Pool
-from ....engine.spaces.idle import or_idle
 from ....engine.spaces.protocol import VersionSpace
+from ....engine.spaces.union import or_idle
 from ....table import limits
 from ....table.questions import REST_WORDING, Questions
 from ....table.table import Table

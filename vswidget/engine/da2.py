@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.blas import dsymv
 
-from ..arrays import Floats, Ints, Rng, choose_per_row, sample_rows
-from ..data.axes import NumberAxis
-from ..data.kernels import squared_columns
-from ..data.points import Points
+from .arrays import Floats, Ints, Rng, choose_per_row, sample_rows
+from .data.axes import NumberAxis
+from .data.kernels import squared_columns
+from .data.points import Points
 
 SIGMA = 1.8  # this and the next two are the paper's settings
 PENALTY = 0.001
