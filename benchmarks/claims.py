@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .class_tasks import class_tasks
-from .filters import FILTERS, MARKS, PATIENCE, random_filters
+from .filters import FEWER, FILTERS, MARKS, PATIENCE, random_filters
 from .labeled import labeled_tasks
 from .page import table
 from .plan import Plan, gather
@@ -15,12 +15,11 @@ from .tasks import Task
 from .users import labeling, sorting
 
 EARLY, LATE = (10, 25, 60), (10, 25, 60, 120, 200)
-HALF = FILTERS // 2
 CLAIMED = 95  # F, or the accuracy of classes
 
 
 def report(plan: Plan) -> str:
-    filters, exceptions = random_filters(plan, "reporting", FILTERS), random_filters(plan, "reporting", HALF, True)
+    filters, exceptions = random_filters(plan, "reporting", FILTERS), random_filters(plan, "reporting", FEWER, True)
     labeled, sorted_ = labeled_tasks(plan), class_tasks(plan)
     labeled = [task for task in labeled if task.group == "binary"] or labeled
     sorted_ = [task for task in sorted_ if task.group == "multi"] or sorted_
@@ -31,19 +30,19 @@ def report(plan: Plan) -> str:
 
     runs = {
         "Filters, plain yes or no": run(filters, FILTERS, "plain", MARKS, patience=PATIENCE),
-        "Real labels": run(labeled, 200, "as set up", EARLY),
-        "Filters, with reasons": run(filters, HALF, "reasons", MARKS[:1], patience=PATIENCE),
-        "Filters, a question for each condition": run(filters, HALF, "as set up", (10,), patience=PATIENCE),
-        "Curves and separate regions, with questions": run(shapes, 72, "as set up", (10,), patience=PATIENCE),
-        "Filters with a rare exception": run(exceptions, HALF, "plain", MARKS[:1], patience=PATIENCE),
-        "Filters, with `factvs`": run(filters, 60, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, 60, "slips", EARLY),
-        "Pure noise": run(labeled, 60, "coins", EARLY),
+        "Real labels": run(labeled, 120, "as set up", EARLY),
+        "Filters, with reasons": run(filters, FEWER, "reasons", MARKS[:1], patience=PATIENCE),
+        "Filters, a question for each condition": run(filters, FEWER, "as set up", (10,), patience=PATIENCE),
+        "Curves and separate regions, with questions": run(shapes, 54, "as set up", (10,), patience=PATIENCE),
+        "Filters with a rare exception": run(exceptions, FEWER, "plain", MARKS[:1], patience=PATIENCE),
+        "Filters, with `factvs`": run(filters, 30, "factvs", (10,), patience=PATIENCE // 2),
+        "Filters, with one answer in twenty wrong": run(filters, 42, "slips", EARLY),
+        "Pure noise": run(labeled, 40, "coins", EARLY),
     }
-    longer = run(labeled, 20, "as set up", LATE)
+    longer = run(labeled, 10, "as set up", LATE)
     classes = {
-        "Classes from filters": gather(sorting, filters[:60], 1, marks=(25, 60)),
-        "Real classes": gather(sorting, sorted_, 4, marks=(25, 60, 120)),
+        "Classes from filters": gather(sorting, filters[:30], 1, marks=(25, 60)),
+        "Real classes": gather(sorting, sorted_, 2, marks=(25, 60, 120)),
     }
     exact = table(
         ['"Exact"', "Runs", "Called exact", "After answers, median", f"Wrong: under {CLAIMED}", "The lowest"],

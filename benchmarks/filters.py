@@ -16,7 +16,7 @@ from .tasks import BUILTIN, Task, load_table
 from .users import labeling
 
 ROWS = 8_000
-FILTERS = 204
+FILTERS, FEWER = 204, 60  # for plain answers, and for the other ways to answer
 MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
 WIDTHS = (1, 3, 10, 40)  # copies of a table, side by side
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
@@ -48,7 +48,7 @@ TABLES = {
 def report(plan: Plan) -> str:
     tasks, rows = random_filters(plan, "reporting", FILTERS), []
     plain = gather(labeling, tasks, 1, user="plain", marks=MARKS, patience=PATIENCE)
-    reasons = gather(labeling, tasks[: FILTERS // 2], 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
+    reasons = gather(labeling, tasks[:FEWER], 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
     peer = gather(peer_curve, [task.without_set_up() for task in tasks], 1, name="Logistic regression")
     names = np.array([task.table_name for task in tasks])
     for name in [*dict.fromkeys(names), None]:

@@ -92,9 +92,10 @@ class Sets:
 
 def places_among(values: Floats, codes: Floats) -> Ints:
     """Where each code is among the values, or -1."""
-    order = np.argsort(values)
-    places = order[np.searchsorted(values, codes, sorter=order).clip(max=len(values) - 1)]
-    return np.where(values[places] == codes, places, -1)
+    low, high = int(values.min()) - 1, int(values.max()) + 1
+    places = np.full(high - low + 1, -1)
+    places[values.astype(int) - low] = np.arange(len(values))
+    return places.take(codes.astype(int) - low, mode="clip")
 
 
 @dataclass(frozen=True, eq=False)
