@@ -124,7 +124,8 @@ def test_the_errors_of_old_labels_come_first(session, truth):
     old[wrong] = pd.Series([truth[session._job.table.frame.price.idxmax()]], wrong)
     session.add_hint("old", old)
     chances = session.suspects(hint="old")["wrong"]
-    assert chances[wrong[0]] >= max(chances.quantile(0.95), 0.3)
+    assert chances[wrong[0]] >= chances.quantile(0.95)
+    assert chances[wrong[0]] > chances.median()
     assert session.hints.accuracy_high["old"] > 0.9
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NamedTuple
 
+from ..engine.caching import cached_property
 from ..table.identity import Fingerprint, Layout
 from .histories import Histories, Taken
 from .ids import person_id
@@ -244,7 +245,7 @@ class State:
     last_step: str | None = None
     last_time: str = ""
 
-    @property
+    @cached_property
     def answered(self) -> set[str]:
         """The rows that have an answer in any job."""
         return set().union(*(job.histories.answered for job in self.jobs.values()))
