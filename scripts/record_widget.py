@@ -38,13 +38,13 @@ def main() -> None:
             if not (row := passes.iloc[widget.position]).all():
                 widget.cell(str(row.idxmin())).click()
             frames.append(picture(notebook, widget))
-            if not row.all() and widget.part("why").get_attribute("data-reason") == "informative":
+            if not row.all() and "teach the most" in widget.part("why").inner_text():
                 still = frames[-1]
             widget.press("y" if row.all() else "n")
         still.save(IMAGES / "widget.png")
         widget.tab("Results")
         notebook.command("apputils:change-theme", theme="JupyterLab Dark")
-        expect(widget.part("rule")).to_contain_text("city_mpg")
+        expect(widget.panel).to_contain_text("Predicted matches")
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         picture(notebook, widget).save(IMAGES / "results.png")
     palette = still.quantize(255, Image.Quantize.MAXCOVERAGE)

@@ -8,6 +8,7 @@ from math import floor
 import numpy as np
 import pandas as pd
 
+from ..engine.answers import BLOCK
 from ..journal.ids import person_id
 from ..journal.lines import Answers
 from .job import Job
@@ -40,7 +41,8 @@ def overlap(job: Job) -> int | None:
         and position not in held
         and job.table.admits[position]
     ]
-    return int(np.random.default_rng([job.settings.seed, count, *job.who.encode()]).choice(rows)) if rows else None
+    rng = np.random.default_rng([job.settings.seed, count, *job.who.encode()])
+    return int(rng.choice(rows[-BLOCK:])) if rows else None  # to change an early row would undo all fits since
 
 
 def disagreements(job: Job) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..engine.answers import BLOCK, Answers
+from ..engine.answers import BLOCK, LONG, Answers
 from ..engine.learning import Fit
 from .situation import Situation
 from .task import Method
@@ -57,6 +57,8 @@ def _first_rows(answers: Answers) -> int:
     count, grown = len(answers), answers.grown_at
     if count == grown:  # a new question restarts every fit, so earlier ones would be made in vain
         return 0
+    if count > LONG:  # few links, each without the count's lowest binary digit
+        return max(count & (count - 1) or count // 2, grown)
     # Colleagues' rows do not arrive in order, so short links would seldom be used again.
     return max(_base(count, 1 if answers.ballots is None else BLOCK), grown)
 

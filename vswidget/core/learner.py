@@ -7,8 +7,10 @@ from typing import Any, cast
 
 import numpy as np
 
+from ..engine.answers import MANY
 from ..handover.rules.parsing import parse_rule
 from ..journal.lines import Answer, Batch, Shown
+from ..table.display import progress_bar
 from .choosing import Choice, Purpose, Why
 from .colleagues import held_by_others, overlap
 from .fits import Fits
@@ -19,6 +21,7 @@ from .situation import Situation
 
 AGAIN = ("second look", "overlap")
 """Why a row that has an answer may be asked."""
+LAG, MOST_LAG = 50, 32  # rows may be chosen by a model that lacks one answer in fifty, and at most so many
 
 
 class Learner:
@@ -29,6 +32,7 @@ class Learner:
         self.shared: SharedModel | None = None
         """The model that rows are chosen by, if several people work in this process."""
         self._snapshot: Any = None
+        self._recent: tuple[Job, Any] | None = None
         self._choice: Choice | None = None
         self._last = Choice(None, "opening")
         """The latest choice that has a pool for the next."""
@@ -58,11 +62,15 @@ class Learner:
         return replace(job, task=task), snapshot
 
     def recent(self) -> tuple[Job, Any]:
-        """As `fitted`, but a shared model may lack the last few answers."""
-        if self.shared is None:
-            return self.fitted()
+        """What rows are chosen by. Where fitting is dear, or the model is shared, it may lack the last few answers."""
         job = self._opened.now()
-        return job, self.shared.recent(job)
+        if self.shared is not None:
+            return job, self.shared.recent(job)
+        with self.lock:
+            if self._recent is None or not _will_do(self._recent[0], job):
+                self._recent = self.fitted()
+                return self._recent
+            return job, self._recent[1]
 
     def snapshot(self) -> Any:
         return self.fitted()[1]
@@ -95,6 +103,8 @@ class Learner:
         """Work out now what would follow this answer."""
         with self.lock:
             job = self._follow()
+            if _lag(job):
+                return
             situation = job.situation_if(position, self._opened.places.id_at(position) or "unsaved", answer)
             if situation and (situation := situation.avoiding(held_by_others(job))).key not in self._ahead:
                 self._ahead[situation.key] = job.method.choose(
@@ -121,7 +131,7 @@ class Learner:
         situation, pool, rows = job.situation.avoiding(held_by_others(job)), self._last.pool, list[int]()
         budget = max(situation.budget, len(situation.seen) + count)
         situation = replace(situation, settled=np.ones_like(situation.settled), budget=budget)
-        while len(rows) < count:
+        for _ in progress_bar(count, "Choosing rows", range(count)):
             choice = job.method.choose(situation, snapshot.fit, pool, "batch")
             if choice.position is None:
                 break
@@ -138,7 +148,7 @@ class Learner:
         if shared is not None:
             return Choice(shared, "overlap")
         situation = job.situation.avoiding(held)
-        if snapshot.situation is not job.situation:  # a shared model's, whose second looks are for someone else
+        if snapshot.situation is not job.situation:  # an earlier one, whose second looks may be over or another's
             settled = np.ones_like(snapshot.situation.settled)
             situation = replace(snapshot.situation, settled=settled).avoiding([*job.situation.barred, *held])
         choice = None if want else self._ahead.get(situation.key)
@@ -169,6 +179,16 @@ class Learner:
                 doubt=round(self._last.doubt, 1),
             )
         return True
+
+
+def _lag(job: Job) -> int:
+    """How many answers may go by before a method that fits them all afresh does so again."""
+    return 0 if job.method.incremental or len(job.answered) <= MANY * 2 else min(len(job.answered) // LAG, MOST_LAG)
+
+
+def _will_do(fitted: Job, job: Job) -> bool:
+    steps, rows = job.revision - fitted.revision, len(job.answered) - len(fitted.answered)
+    return job.edition == fitted.edition and 0 <= rows <= steps <= _lag(job)
 
 
 def _remembered(job: Job) -> Choice | None:

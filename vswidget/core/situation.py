@@ -91,7 +91,8 @@ class Situation:
         excluded = np.zeros((len(self.said), len(self.classes)), bool)
         numbers = {id: number for number, id in enumerate(self.class_ids)}
         for row, answer in enumerate(self.said.values() if self.classes else ()):
-            excluded[row, [numbers[id] for id, said in answer.answers.items() if said is False]] = True
+            for id in (id for id, said in answer.answers.items() if said is False):
+                excluded[row, numbers[id]] = True
         return excluded
 
     def unseen(self, admits: Bools) -> int:

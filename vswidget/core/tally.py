@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.answers import BLOCK, FEW, MANY, Answers
+from ..engine.answers import BLOCK, FEW, LONG, MANY, Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.histories import Histories, RowHistory, Who
@@ -40,7 +40,7 @@ class Row(NamedTuple):
     doubted: bool
     """The present questions do not explain this person's label."""
     opening: "Row | None" = None
-    """What it came to before anyone answered it again."""
+    """What it came to after its first answer, once there is a second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,9 +66,10 @@ class RowReader:
         row = self._known.get(position)
         if row is None or row.consensus.histories is not histories:
             row = self._row(Consensus.of(histories, self.labels, {}))
-            if self.prepared.method.incremental and any(history.opening for history in histories.values()):
-                openings = {who: history.opening or history for who, history in histories.items()}
-                row = row._replace(opening=self._row(Consensus.of(openings, self.labels, {})))
+            openings = {who: history.opening or history for who, history in histories.items() if history.answer}
+            if self.prepared.method.incremental and sum(history.visits for history in histories.values()) > 1:
+                first = min(openings, key=lambda who: openings[who].latest)
+                row = row._replace(opening=self._row(Consensus.of({first: openings[first]}, self.labels, {})))
             self._known[position] = row
         return row
 
@@ -149,7 +150,7 @@ class Tally:
     @cached_property
     def situation(self) -> Situation:
         rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
-        answers, unrevised, skipped = self._answers(rows), _unrevised(rows), self._skipped()
+        answers, unrevised, skipped = self._answers(rows), self._unrevised(rows), self._skipped()
         numbers, trust = self._weighed(rows)
         revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
         return Situation(
@@ -190,7 +191,7 @@ class Tally:
     def _rows(self) -> dict[int, Row]:
         answered = [self.positions[row] for row in self.histories.answered if row in self.positions]
         order = list(filter(set(answered).__contains__, self._seen))
-        if len(self.histories.seen) > 1:
+        if len(self.histories.seen) > 1 and len(order) <= LONG:
             order.sort(key=self._turn)
         amended: dict[int, dict[Who, Answer]] = {}
         for (who, row), answer in self.revisits.amended.items():
@@ -198,7 +199,10 @@ class Tally:
         return {at: self.reader.read(at, self._seen[at], amended.get(at, {})) for at in order}
 
     def _turn(self, position: int) -> tuple[Any, ...]:
-        """People's rows are dealt in turn, so that the order does not depend on who came first."""
+        """People's rows are dealt in turn, so that the order does not depend on who came first.
+
+        That moves rows now and then, which a long job could not afford.
+        """
         return min(
             (who is None, history.first - BLOCK * ceil(self.histories.seen[who] / BLOCK), who or "")
             for who, history in self._seen[position].items()
@@ -211,11 +215,13 @@ class Tally:
 
         said, people = by_question([row.line for row in rows], float, 1), self.people if self.people[1:] else []
         ballots = np.full((len(people), *said.shape), np.nan)
-        for column, row in enumerate(rows if people else ()):
-            for who, vote in row.consensus.votes.items():
-                if who is not None:
-                    line = row.line if vote is row.consensus.answer else self.reader.line(vote)
-                    ballots[people.index(who), :, column] = np.array(line, float)
+        if people and (cast := self._votes(rows)):
+            voters, columns, votes = cast
+            lines = [
+                rows[n].line if it is rows[n].consensus.answer else self.reader.line(it)
+                for n, it in zip(columns, votes, strict=True)
+            ]
+            ballots[voters, :, columns] = np.array(lines, float)
         return Answers(
             np.array(list(self._rows), int),
             values=said[:-1],
@@ -228,15 +234,25 @@ class Tally:
 
     def _weighed(self, rows: list[Row]) -> tuple[Floats, Floats]:
         numbers = np.array([row.label for row in rows], float)
-        if len(self.people) > 1:
+        if len(self.people) > 1 and self.reader.labels.classes:
             votes = np.full((len(self.people), len(rows)), np.nan)
-            for column, row in enumerate(rows):
-                for who in row.consensus.votes.keys() - {None}:
-                    votes[self.people.index(str(who)), column] = self.reader.number(row.consensus.votes[who])
+            if cast := self._votes(rows):
+                votes[cast[0], cast[1]] = list(map(self.reader.number, cast[2]))
             settled = np.array([row.consensus.settled for row in rows], bool)
             if weighed := self.reader.labels.weighed(numbers, votes, settled):
                 return weighed
         return numbers, np.ones(len(rows))
+
+    def _votes(self, rows: list[Row]) -> list[tuple[Any, ...]]:
+        """Of each vote that a person has cast: their numbers, those of the rows, and the answers."""
+        numbers = {who: number for number, who in enumerate(self.people)}
+        votes = (
+            (numbers[who], column, vote)
+            for column, row in enumerate(rows)
+            for who, vote in row.consensus.votes.items()
+            if who is not None
+        )
+        return list(zip(*votes, strict=True))
 
     def _unasked(self, rows: list[Row]) -> Bools:
         labels = self.reader.labels
@@ -244,6 +260,16 @@ class Tally:
             return np.zeros((len(rows), len(labels.classes)), bool)
         latest = [max(history.latest for history in row.consensus.histories.values()) for row in rows]
         return np.less.outer(latest, [labels.since.get(id, 0) for id in labels.classes])
+
+    def _unrevised(self, rows: list[Row]) -> list[Row] | None:
+        """The rows without their latest second looks, which reach the earlier fits only in batches."""
+        revised = sorted(
+            (max(history.latest for history in row.consensus.histories.values()), place, row.opening)
+            for place, row in enumerate(rows if len(rows) > (LONG if self.people[1:] else MANY - 1) else ())
+            if row.opening
+        )
+        latest = {place: opening for _, place, opening in revised[len(revised) // FEW * FEW :]}
+        return [latest.get(place, row) for place, row in enumerate(rows)] if latest else None
 
     def _skipped(self) -> Ints:
         return np.array([position for position in self._seen if position not in self._rows], int)
@@ -262,14 +288,3 @@ def _latest(first: Mapping[Who, RowHistory], second: Mapping[Who, RowHistory]) -
     """For a row that merged journals have recorded twice."""
     both = sorted([*first.items(), *second.items()], key=lambda pair: pair[1].latest)
     return dict(both)
-
-
-def _unrevised(rows: list[Row]) -> list[Row] | None:
-    """The rows without their latest second looks, which reach the earlier fits only in batches."""
-    revised = sorted(
-        (max(history.latest for history in row.consensus.histories.values()), place, row.opening)
-        for place, row in enumerate(rows if len(rows) >= MANY else ())
-        if row.opening
-    )
-    latest = {place: opening for _, place, opening in revised[len(revised) // FEW * FEW :]}
-    return [latest.get(place, row) for place, row in enumerate(rows)] if latest else None

@@ -12,6 +12,8 @@ from .reliability import margins
 
 BLOCK = 64
 """People's rows are lined up from the end in blocks of this many, so that anyone's next comes near the end of all."""
+LONG = 512
+"""Answered rows, past which a pass over them all is what a fit costs."""
 MANY, FEW = 128, 16
 """Among many answered rows, a fit can take in changes to a few without starting again."""
 

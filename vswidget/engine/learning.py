@@ -7,7 +7,7 @@ import numpy as np
 from .answers import Answers, labels_of
 from .arrays import Floats
 from .caching import cached_property
-from .factvs import Factored, Rows, given
+from .factvs import Factored, Rows, given, take
 from .reliability import UNRELIABLE, likeliest_rates, starting_rates
 from .spaces.protocol import Evidence
 
@@ -17,6 +17,8 @@ CONFIRMED_SLIP_RATE = 1e-6  # not zero, so that two confirmed answers may still 
 WRONG_REASON = 0.05  # how likely a column is to be blamed if it is fine, against if it is not
 COLD_SWEEPS = 2  # hints pass between questions once per sweep
 SETTLED = 0.5  # a hint that is weaker, or has moved by less, in log odds, can wait for the next narrowing
+LAG = 256  # a model may lack one in this many of the answers, if they are the latest and it expected them
+EXPECTED = 0.05  # the least chance that it gave such an answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,8 @@ def learn(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
     """
     if answers.ballots is not None and earlier.slip_rate:
         return _learn_from_several(prior, earlier, answers, answers.ballots, rows)
+    if carried := _carried_over(earlier, answers, rows):
+        return carried
     fit = _narrow(prior, earlier, answers, rows)
     if fit.slip_rate and (rate := _likeliest_rate(fit)) != fit.slip_rate:
         return _narrow(prior, Fit.start(prior, rate), answers, rows)
@@ -82,11 +86,29 @@ def learn(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
 
 def _learn_from_several(prior: Factored, earlier: Fit, answers: Answers, ballots: Floats, rows: Rows) -> Fit:
     rates = starting_rates(len(ballots)) if earlier.rates is None else earlier.rates
+    if carried := _carried_over(earlier, answers.weighed(prior.logic, rates), rows):
+        return carried
     fit = _narrow(prior, earlier, answers.weighed(prior.logic, rates), rows)
     chances = np.vstack([fit.left_out, prior.logic.probability(fit.left_out)])
     if (likeliest := likeliest_rates(ballots, chances, rates)).tolist() != rates.tolist():
         fit = _narrow(prior, fit, answers.weighed(prior.logic, likeliest), rows)
     return replace(fit, rates=likeliest)
+
+
+def _carried_over(earlier: Fit, answers: Answers, rows: Rows) -> Fit | None:
+    """The same model, where a few answers add too little to thousands to be worth a pass over them all."""
+    known, stride = len(earlier.answers), 2 ** int(np.log2(max(len(answers) / LAG, 1)))
+    if not known < len(answers) < (known // stride + 1) * stride or not answers.continues(earlier.answers).all():
+        return None
+    new, model = np.arange(known, len(answers)), earlier.model
+    chances, said = model.chances(take(rows, new)), answers.values[:, new]
+    surprises = np.vstack([said - chances, answers.verdicts[new] - model.logic.probability(chances)])
+    if (np.abs(surprises) > 1 - EXPECTED).any():
+        return None
+    slip = _slip_chances(answers, earlier.slip_rate)[:, new].clip(CONFIRMED_SLIP_RATE)
+    log_odds = np.nan_to_num(2 * said - 1) * np.log((1 - slip) / slip)
+    beliefs = np.hstack([earlier.beliefs, _without(chances, -log_odds)])
+    return replace(earlier, answers=answers, log_odds=np.hstack([earlier.log_odds, log_odds]), beliefs=beliefs)
 
 
 def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
-from ..table.sources.source import CHANGED, Batch, Source, progress_bar
+from ..table.display import progress_bar
+from ..table.sources.source import CHANGED, Batch, Source
 from .files import write_table
 from .files.cells import Scored
 from .files.to_database import write_database

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ..table.display import progress_bar
 from ..table.encoders.encoder import Encoder
-from ..table.sources.source import WORKERS, Batch, Score, Source, in_order, progress_bar
+from ..table.sources.source import WORKERS, Batch, Score, Source, in_order
 from .drift import Drift
 from .limited import parts_of
 from .predictor import Predictor

@@ -1,6 +1,6 @@
 """Values as people read them. Everything returned is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
@@ -68,3 +68,10 @@ def _shared_start(first: str, second: str) -> int:
 def plural(count: float, noun: str) -> str:
     ending = "" if round(count) == 1 else "es" if noun.endswith("ch") else "s"
     return f"{count:,.0f} {noun}{ending}"
+
+
+def progress_bar(total: int | None, doing: str, items: Iterable[Any] | None = None, unit: str = "row") -> Any:
+    """It shows only once the work has taken a second."""
+    from tqdm.auto import tqdm  # slow to import
+
+    return tqdm(items, doing, total, unit=unit, unit_scale=unit == "row", delay=1, leave=items is None)

@@ -17,7 +17,8 @@ Strategy = Literal["plain", "shaped", "eager"]
 """Greedy search goes wrong in different ways, so three are tried: ranges alone; any test; pure regions first."""
 
 
-def cover(cases: Cases) -> list[Term]:
+def cover(cases: Cases, plain: bool = False) -> list[Term]:
+    """With `plain` it tries only ranges and lists, which takes a fifth of the time."""
     if not cases.values:  # only vectors or pictures, which a rule cannot speak of
         return [[]] if cases.gains.sum() > 0 else []
     words = [column for column in cases.values if column.word]
@@ -26,7 +27,7 @@ def cover(cases: Cases) -> list[Term]:
         alone = {c: max(balanced.gain(test) for test in plain_tests(balanced.of_columns([c]))) for c in others}
         cases = cases.of_columns([*sorted(alone, key=lambda column: -alone[column])[:MAX_COLUMNS], *words])
     best = _cover(cases, "plain")
-    for strategy in ("eager", "shaped"):
+    for strategy in () if plain else ("eager", "shaped"):
         # No shaped test costs less than 1.5, so none can beat a rule that is already this good.
         if len(cases.values) > 1 and _worth(best, cases) < cases.attainable - 1.5:
             best = max(best, _cover(cases, strategy), key=lambda terms: _worth(terms, cases))

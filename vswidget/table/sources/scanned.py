@@ -15,11 +15,12 @@ import pandas as pd
 
 from ...engine.arrays import Bools, Ints
 from ..cells import literal
+from ..display import progress_bar
 from ..encoders.encoder import Encoder
 from ..frames import extra
 from ..identity import SOURCE_INDEX, Finder, Fingerprint
 from ..table import Table
-from .source import BATCH, Batch, Needs, Source, labels_of, named_labels, needed_labels, progress_bar
+from .source import BATCH, Batch, Needs, Source, labels_of, named_labels, needed_labels
 
 
 class Scanned(Source):

@@ -151,12 +151,6 @@ def in_order(function: Callable[[Item], Result], items: Iterable[Item], workers:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def progress_bar(rows: int | None, doing: str) -> Any:
-    from tqdm.auto import tqdm  # slow to import
-
-    return tqdm(total=rows, unit="row", unit_scale=True, desc=doing, delay=1)
-
-
 def named_labels(labels: Sequence[Hashable], groups: Sequence[Any]) -> list[Hashable]:
     """Those that some group of names refers to, in the table's order."""
     empty = pd.DataFrame(columns=pd.Index(list(labels)))

@@ -15,12 +15,14 @@ from ...handover.rules.rule import ALWAYS, FAITHFUL, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
 from ...handover.rules.tidying import tidy
 from ...handover.rules.words import rule_values
+from ...table.display import progress_bar
 from ...table.frames import as_frame
 from ...table.names import unknown
 from .predictor import named
 from .snapshot import ClassSnapshot
 
 FITTED_ROWS = 20_000  # every class is tidied on these; a class of 1% has 200 among them
+SHAPED_CLASSES = 10  # with more, sums and ratios in every rule would be slow to find and to read
 LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
 
 
@@ -118,7 +120,8 @@ def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
     chances = snapshot.chances(rows)
     labels = chances.argmax(axis=1)
     ranked = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
-    for number, own in enumerate(chances.T):
+    plain = chances.shape[1] > SHAPED_CLASSES
+    for number, own in enumerate(progress_bar(len(chances.T), "Writing rules", chances.T, "class")):
         checkpoint()
         if not (inside := labels == number).any():
             yield as_condition([])
@@ -127,7 +130,7 @@ def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
         values = rule_values(table, snapshot.questions.columns, gains)
         cases = Cases({column: cells[rows] for column, cells in values.items()}, gains[rows] / (PRICE * inside.sum()))
         rivals = ~inside & (own == ranked[:, -2])
-        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals)), cases))
+        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals), plain), cases))
 
 
 def _first_met(selected: Mapping[int, Bools], rows: int) -> Ints:

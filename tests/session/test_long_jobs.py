@@ -1,0 +1,32 @@
+"""A long job fits less often, and its results must not show it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import vswidget as vs
+
+TABLE = pd.DataFrame(np.random.default_rng(0).random((2_000, 2)), columns=["x", "y"])
+
+
+@pytest.mark.parametrize("classes", [None, ["low", "high"]])
+def test_every_answer_counts_at_once_and_the_job_reopens_as_it_was(classes):
+    truth = TABLE.x > 0.5 if classes is None else (TABLE.x > 0.5).map({False: "low", True: "high"})
+    session = vs.Session(TABLE, classes=classes, path="labels.jsonl")
+    session.import_labels(truth[:1_024])
+    for _ in range(6):
+        query = session.ask()
+        session.answer(query, truth[query.index])
+    session.answer(TABLE.x[1_024:].idxmax(), truth[TABLE.x.idxmin()])
+    assert len(session.labels) == 1_031
+    assert session.suspects().index[0] == TABLE.x[1_024:].idxmax()
+    assert session.predict_proba().equals(vs.Session(TABLE, path="labels.jsonl").predict_proba())
+
+
+def test_in_a_long_job_a_colleagues_answers_leave_the_order_of_the_rows_alone():
+    first = vs.Session(TABLE, path="labels.jsonl", who="first")
+    first.import_labels((TABLE.x > 0.5)[:319])
+    first.import_labels((TABLE.x > 0.5)[319:600], who="second")
+    before = first.labels.index.tolist()
+    first.import_labels((TABLE.x > 0.5)[600:603])
+    assert first.labels.index.tolist() == [*before, 600, 601, 602]
