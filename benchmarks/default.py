@@ -6,7 +6,7 @@ import numpy as np
 
 from vswidget.engine.arrays import Bools
 from vswidget.engine.scores import precision_recall_f
-from vswidget.tasks.match.audit_design import plan_audit
+from vswidget.tasks.match.audit import plan_audit
 from vswidget.tasks.match.snapshot import EXACT_ROWS, Snapshot
 
 from .analyst import Analyst, f_score

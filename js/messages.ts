@@ -87,6 +87,8 @@ export interface Cell {
   picture?: string;
   pieces?: Array<[string, number]>;
   chat?: Array<[string, string]>;
+  heading?: string;
+  sides?: Array<Array<[string, boolean]>>;
 }
 
 export interface Chart {

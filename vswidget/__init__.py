@@ -2,6 +2,7 @@
 
 from . import datasets
 from .core.importing import ImportReport
+from .core.match_audit import Audit
 from .core.notices import JournalNotice
 from .core.options import Options
 from .core.query import Query
@@ -21,8 +22,10 @@ from .tasks.classes.audit import ClassAudit
 from .tasks.classes.progress import ClassProgress
 from .tasks.classes.rules import ClassRules
 from .tasks.find.progress import FindProgress
-from .tasks.match.audit import Audit
 from .tasks.match.progress import Progress
+from .tasks.pairs.predictor import Linker
+from .tasks.pairs.progress import PairProgress
+from .tasks.pairs.source import pairs
 from .tasks.tags.audit import TagAudit
 from .tasks.tags.progress import TagProgress
 from .tasks.tags.rules import TagRules
@@ -42,7 +45,9 @@ __all__ = [
     "JournalError",
     "JournalNotice",
     "Labeler",
+    "Linker",
     "Options",
+    "PairProgress",
     "Progress",
     "Query",
     "Rule",
@@ -55,6 +60,7 @@ __all__ = [
     "datasets",
     "label",
     "load",
+    "pairs",
     "read_labels",
     "serve",
     "simulate",

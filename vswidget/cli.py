@@ -24,6 +24,8 @@ from .session import Session
 from .table.display import plural
 from .table.notices import ColumnNotice
 from .table.sources import File, open_source
+from .tasks.pairs.predictor import Linker
+from .tasks.pairs.source import pairs
 
 FAILED, DRIFTED, INTERRUPTED = 1, 3, 128 + signal.SIGINT
 SESSION_OPTIONS = [
@@ -64,10 +66,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _label(options: argparse.Namespace) -> None:
     given = {name: value for name in SESSION_OPTIONS if (value := getattr(options, name)) is not None}
+    if options.pairs is not None:
+        given.pop("key", None)  # it goes with the tables
     with warnings.catch_warnings():  # the page shows these itself
         warnings.simplefilter("ignore", JournalNotice)
         warnings.simplefilter("ignore", ColumnNotice)
-        session = Session(_input_file(options), options.columns, **given)
+        session = Session(_input(options), options.columns, **given)
     _say(f"Every answer is saved to {session.path}. Ctrl-C stops the server, and the same command resumes.")
     place = {"host": options.host, "port": options.port, "url": options.url}
     serve(session, options.people, browser=options.browser, **place).wait()
@@ -77,8 +81,12 @@ def _predict(options: argparse.Namespace) -> None:
     model, target = load(options.model, trust=options.trust), options.output
     if target.resolve().is_relative_to(options.input.resolve()) or target.resolve() == options.model.resolve():
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
+    if isinstance(model, Linker):
+        model.export(_input(options), target, only_matches=options.only_matches)
+        _say(f"Wrote {target}.")
+        return
     predictor = for_matches(model._predictor) if options.only_matches else model._predictor
-    source, drift = open_source(_input_file(options)), Drift(predictor)
+    source, drift = open_source(_input(options)), Drift(predictor)
     layout = checked_layout(options.layout, predictor)
 
     def rows() -> Iterator[Scored]:
@@ -164,15 +172,33 @@ def _add_predict(commands: Any) -> None:
 
 def _add_file_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
+    add(
+        "--pairs",
+        nargs="?",
+        const=True,
+        type=_path,
+        metavar="RIGHT",
+        help="link it to this table, or find its duplicates",
+    )
     add("--sheet", help="of a workbook that has several")
     add("--separator", type=lambda text: text.replace(r"\t", "\t"), help="between cells (default: found in the file)")
     add("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',' (default: found in the file)")
     add("--encoding", help="of a text file, such as cp1252 (default: UTF-8)")
 
 
-def _input_file(options: argparse.Namespace) -> File:
+def _input(options: argparse.Namespace) -> Any:
+    if options.pairs is None:
+        return _file(options.input, options)
+    return pairs(
+        _file(options.input, options),
+        None if options.pairs is True else _file(options.pairs, options),
+        key=getattr(options, "key", None),
+    )
+
+
+def _file(path: Path, options: argparse.Namespace) -> File:
     return File(
-        options.input,
+        path,
         sheet=options.sheet,
         separator=options.separator,
         decimal=options.decimal,

@@ -31,7 +31,7 @@ from .core.saved_labels import jobs_frame, read_saved
 from .core.shared_model import SharedModel
 from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss
-from .handover.classifier import Classifier
+from .handover.classifier import Classifier, classifier_of
 from .handover.explanation import Explanation
 from .handover.layouts import Layout
 from .handover.limited import limited
@@ -81,7 +81,8 @@ class Session:
 
     Args:
         table: A pandas, Polars or Arrow table, an array, a Series or list, a Dask DataFrame, a DuckDB relation, an Ibis
-            table, or the path of a folder or of a CSV, TSV, Excel, JSON Lines, RIS or Parquet file.
+            table, or the path of a folder or of a CSV, TSV, Excel, JSON Lines, RIS or Parquet file. To match
+            rows with each other, `vs.pairs(left, right)` or `vs.pairs(table)`.
         questions: Maps wording to columns; a list of columns is one question. With None the session learns from all
             columns but names, ids and constants, and questions grow from reasons.
         combine: "all", "any", or tuples such as `("any", "A", ("all", "B", ("not", "C")))`.
@@ -151,8 +152,10 @@ class Session:
         given = {option: value for option, value in locals().items() if option in SETTINGS and value is not None}
         checked = Settings(**{option: given[option] for option in given.keys() & Settings.__dataclass_fields__})
         source = open_source(table)
+        given, checked = {**source.options, **given}, dataclasses.replace(checked, **source.options)
         journal = Journal(find_journal(path, name, source.columns))
-        workspace = Workspace(TASKS, LoadedTable(source, journal, questions, checked), journal)
+        tasks = sorted(TASKS, key=lambda task: task.source_kind != source.kind)
+        workspace = Workspace(tasks, LoadedTable(source, journal, questions, checked), journal)
         self._begin(opening.open_job(workspace, given, job))
         self._saving = {"path": None if path is None else fspath(path), "name": name}
         if recall not in (None, Settings.recall) and goal is None and self._job.settings.goal != "find":
@@ -360,7 +363,9 @@ class Session:
     @foreground
     def answer_many(self, answers: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> None:
         """As `answer` for each row with its answers, but as one step to undo."""
-        self._record(answers.items() if isinstance(answers, Mapping) else answers)
+        answers = list(answers.items() if isinstance(answers, Mapping) else answers)
+        self._include(*(row for row, _ in answers))
+        self._record(answers)
 
     @foreground
     def skip(self, row: Query | Hashable) -> None:
@@ -505,8 +510,16 @@ class Session:
 
     @foreground
     def matches(self, threshold: Threshold = None, *, all_rows: bool = True) -> pd.DataFrame:
-        """The matching rows, surest first. Without `all_rows`, only those in the sample of a large table."""
+        """The matching rows, surest first. Without `all_rows`, only those in the sample of a large table.
+
+        For pairs it has the index labels "left" and "right", and the "probability".
+        """
         return self._outcome(threshold).matches(all_rows)
+
+    @foreground
+    def clusters(self, threshold: float | None = None) -> pd.Series:
+        """For pairs: a number for each row, shared by those that are one thing. Two tables go by side and label."""
+        return self._outcome(threshold).clusters()
 
     @foreground
     def progress(self) -> Any:
@@ -565,7 +578,7 @@ class Session:
     def classifier(self, threshold: Threshold = None) -> Classifier:
         """The model alone with the job's limits, frozen, to be saved or pickled."""
         job, snapshot = self._learner.result()
-        return Classifier(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
+        return classifier_of(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
 
     def export(
         self,
@@ -583,6 +596,7 @@ class Session:
         It may also be a DuckDB or Ibis connection, with `table` for the new table's name. Only `replace` lets that
         take the place of another. Tags get a boolean column each; with the `layout` "list" or "text" they share one
         column "tags", as a list or between semicolons.
+        For pairs it writes the two tables joined, or the one with its groups.
         """
         with ONE_BLAS_THREAD:
             return self._outcome(threshold).export(path, self.path, only_matches, table, replace, layout)
@@ -591,7 +605,7 @@ class Session:
     def prisma(self) -> pd.Series:
         """The counts for a PRISMA diagram, from "identified" and "duplicates removed" to "included"."""
         job = self._job
-        if not job.labels.is_yes_or_no or self._opened.loaded.source.is_sampled:
+        if not job.labels.is_yes_or_no or job.table.origin or self._opened.loaded.source.is_sampled:
             raise ValueError("PRISMA counts are for a review that says yes or no, and holds all its records.")
         labels = {position: None if row.disputed else row.answer.label for position, row in job.answered.items()}
         return prisma_counts(job.prepared.duplicates.groups, job.table.admits, labels)
@@ -621,10 +635,9 @@ class Session:
     def _job(self) -> Job:
         return self._opened.now()
 
-    def _include(self, row: Query | Hashable) -> None:
-        if row is not None and not isinstance(row, Query):
-            with self._opened.workspace.lock:
-                self._opened.loaded.include(row)
+    def _include(self, *rows: Query | Hashable) -> None:
+        with self._opened.workspace.lock:
+            self._opened.loaded.include(row for row in rows if row is not None and not isinstance(row, Query))
 
     def _with_tags(self) -> Self:
         if self._job.task.option != "tags":
@@ -646,9 +659,11 @@ class Session:
         predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
         scored, provenance = job.task.scored(snapshot, threshold), colleagues.provenance(job, snapshot.labeled)
         if job.settings.rule:
-            return job.task.outcome_type(source, predictor, scored, snapshot.labeled, provenance, "rule")
+            return job.task.outcome(
+                snapshot, threshold, source, predictor, scored, snapshot.labeled, provenance, "rule"
+            )
         provenance = colleagues.with_hinted(job, provenance, scored.iloc[:, 0])
-        return job.task.outcome_type(source, predictor, scored, snapshot.labeled, provenance)
+        return job.task.outcome(snapshot, threshold, source, predictor, scored, snapshot.labeled, provenance)
 
 
 def read_labels(

@@ -12,6 +12,7 @@ from .engine.arrays import Bools
 from .engine.scores import precision_recall_f
 from .session import Session
 from .table.names import unknown, whole_number
+from .tasks.pairs.candidates import candidates_of
 
 
 class Oracle(NamedTuple):
@@ -29,13 +30,16 @@ def simulate(session: Session, truth: Any, n: int, *, marks: Iterable[int] | Non
     `truth` maps each question to its answers (or is a DataFrame of them), or is the labels alone. Answers are a
     boolean Series or array over the table, a function of the table, or an expression for `DataFrame.eval`.
     With tags it is a list of them for each row, or a DataFrame with a boolean column for each.
+    With pairs it is a table of the matching index labels, "left" and "right", or for one table each row's group.
     The curve has a row for every answer, or for those counted in `marks`; each costs a prediction of the table.
     If the rows run out before a mark, as where many are identical, the last answer stands in for it.
     """
     if session.path is not None:
         raise ValueError("simulate would mix made-up answers into a journal. Use a Session with path=None.")
     scored = set(range(1, whole_number("n", n, 0) + 1) if marks is None else marks)
-    oracle = {"classes": _sorting, "tags": _tagging}.get(session._job.task.option or "", _matching)(session._job, truth)
+    job = session._job
+    oracles = {"class": _sorting, "tags": _tagging, "pairs": lambda job, truth: _pairing(session, truth)}
+    oracle = oracles.get(job.task.kind, _matching)(job, truth)
     curve, query = [], session.ask() if n else None
     for count in range(1, n + 1):
         if query is None:
@@ -94,6 +98,31 @@ def _tagging(job: Job, truth: Any) -> Oracle:
         return list(has.columns[has.iloc[row].to_numpy(bool)])
 
     return Oracle(label, label, lambda predicted: micro_and_macro_f(predicted, has), ["micro_f", "macro_f"])
+
+
+def _pairing(session: Session, truth: Any) -> Oracle:
+    """Every true pair counts, also one that is no candidate. The session's table may grow meanwhile."""
+    records = candidates_of(session._job.table).compared
+    if isinstance(truth, pd.DataFrame) and {"left", "right"} <= set(truth):
+        listed = truth
+    elif records.is_one_table and not isinstance(truth, pd.DataFrame):
+        frame = records.left.table.frame
+        groups = pd.DataFrame({"group": _aligned(truth, frame).array, "left": frame.index}).dropna()
+        listed = groups.merge(groups.rename(columns={"left": "right"})).query("left != right")
+    else:
+        raise ValueError('truth for pairs has the index labels of the matches, in columns "left" and "right".')
+    key: Callable[[Any], Any] = frozenset if records.is_one_table else tuple
+    true = set(map(key, zip(listed["left"], listed["right"], strict=True)))
+
+    def label(row: int) -> bool:
+        return key(session._job.table.label(row)) in true
+
+    def score(predicted: Any) -> tuple[float, float, float]:
+        found = set(map(key, session.matches().index))
+        right = len(found & true)
+        return right / max(len(found), 1), right / max(len(true), 1), 2 * right / max(len(found) + len(true), 1)
+
+    return Oracle(label, label, score, ["precision", "recall", "f_score"])
 
 
 def _matching(job: Job, truth: Any) -> Oracle:

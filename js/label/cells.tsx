@@ -38,8 +38,22 @@ function Histogram({ heights, at }: { heights: number[]; at?: number }) {
   );
 }
 
+/** One record's value, with what the other record lacks marked. */
+function Side({ pieces }: { pieces: Array<[string, boolean]> }) {
+  if (!pieces.length) return <span class="vsw-missing">missing</span>;
+  return <span>{pieces.map(([text, differs]) => (differs ? <mark class="vsw-differs">{text}</mark> : text))}</span>;
+}
+
 function Value({ cell }: { cell: Cell }) {
-  const { text, picture, chat, pieces, link } = cell;
+  const { text, picture, chat, pieces, link, sides } = cell;
+  if (sides)
+    return (
+      <>
+        {sides.map((side, number) => (
+          <Side key={number} pieces={side} />
+        ))}
+      </>
+    );
   if (picture)
     return (
       <img src={picture} alt={`${cell.name}: ${text ?? "a picture"}`.slice(0, 120)} referrerpolicy="no-referrer" />
@@ -89,7 +103,7 @@ export function Cells({ cells, pointing, see }: CellsProps) {
         const content = (
           <>
             <span class="vsw-name">
-              {name}{" "}
+              {cell.heading ?? name}{" "}
               {canPoint && pointing.letters[name] && <Key name={(pointing.letters[name] as string).toUpperCase()} />}
             </span>
             <span class="vsw-value">
@@ -105,6 +119,7 @@ export function Cells({ cells, pointing, see }: CellsProps) {
           class: classes(
             "cell",
             !letters && (cell.picture ? "picture" : "wide"),
+            cell.sides && "compared",
             !modelled && "unread",
             pointing?.cursor === name && "cursor",
           ),

@@ -3,8 +3,9 @@ import pytest
 from scipy.stats import hypergeom
 
 import vswidget as vs
+from vswidget.engine.bands import Design, design_audit
 from vswidget.engine.strata import Stratum
-from vswidget.tasks.match.audit_design import Design, design_audit, plan_audit
+from vswidget.tasks.match.audit import plan_audit
 
 
 def finish(audit, truth):

@@ -57,7 +57,8 @@ def cells(predictions):
 
 
 def test_every_task_has_a_case():
-    assert [f"{task.kind} {task.goal}" for task in TASKS] == list(CASES)
+    """Pairs have no plain table to run these on, so tests/pairs holds them to the same."""
+    assert [f"{task.kind} {task.goal}" for task in TASKS if task.source_kind == "rows"] == list(CASES)
 
 
 def test_answers_are_steps_and_the_job_reopens_as_it_was(session, table, case):

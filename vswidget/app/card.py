@@ -53,10 +53,11 @@ class Row(TypedDict):
 
 def row(page: Page, query: Query) -> Row:
     (job, snapshot), position, blind = page.recent(), query.position, query.reason in BLIND
-    table, view, columns = job.table, job.task.view, _columns(page, job)
+    table, view = job.table, job.task.view
+    columns = {} if table.origin else _columns(page, job)
     shown = [shown_cell(table, field, position) for field in job.prepared.shown[:MAX_SHOWN]]
     titles = [cell for cell in shown[:2] if _is_title(cell)]
-    cells = []
+    cells: list[Cell] = [{**line, "text": ""} for line in view.side_by_side(job, position)]
     for field, column in columns.items():
         is_marked = column.encoder and column.encoder.prose and not blind
         weights = view.word_weights(snapshot, field, position) if is_marked else {}
@@ -73,7 +74,7 @@ def row(page: Page, query: Query) -> Row:
         "blind": blind,
         "shown": [cell for cell in shown if cell not in titles],
         "cells": cells,
-        "hidden": sum(column.field not in columns for column in job.questions.columns),
+        "hidden": 0 if table.origin else sum(column.field not in columns for column in job.questions.columns),
         "copies": _copies(job, position),
         "html": html,
         "failure": failure,

@@ -49,6 +49,9 @@ class Cell(TypedDict):
     """In place of `text`: its pieces in order, with how much each speaks for yes, from -1 to 1."""
     chat: NotRequired[list[tuple[str, str]]]
     """In place of `text`: each message with its role."""
+    heading: NotRequired[str]
+    sides: NotRequired[list[list[tuple[str, bool]]]]
+    """In place of `text`: two records' values in pieces, with whether the other lacks that piece."""
 
 
 def field_named(table: Table, name: str) -> Field:
@@ -64,7 +67,10 @@ def text_of(table: Table, field: Field, position: int, length: int) -> str | Non
 
 
 def row_name(table: Table, position: int) -> str:
-    return f"row {shorten(str(table.label(position)), 40)}"
+    label = table.label(position)
+    if table.origin and isinstance(label, tuple):
+        return "rows " + " and ".join(shorten(str(part), 24) for part in label)
+    return f"row {shorten(str(label), 40)}"
 
 
 class ColumnView:

@@ -53,7 +53,12 @@ class SureRows(TypedDict):
 def listed_fields(job: Job, also: Sequence[Field] = ()) -> list[Field]:
     table = job.table
     names = (field for field in table.fields if field.name in table.left_out and table.kind(field) == "id")
-    fields = [*(job.prepared.shown[:2] or islice(names, 1)), *also, *(column.field for column in job.questions.columns)]
+    shown = [field for field in table.fields if table.origin and field.name in table.origin.shown]
+    fields = [
+        *(shown or job.prepared.shown[:2] or islice(names, 1)),
+        *also,
+        *(column.field for column in job.questions.columns),
+    ]
     return list(dict.fromkeys(fields))[:MAX_COLUMNS]
 
 

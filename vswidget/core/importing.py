@@ -16,6 +16,7 @@ from ..journal.state import JobState, State
 from ..table.display import plural
 from ..table.frames import as_frame, fields
 from ..table.names import unknown
+from ..table.sources.derived import Derived
 from ..table.table import INDEX_LEFTOVERS
 from . import steps
 from .job import Job
@@ -71,6 +72,10 @@ def import_labels(opened: OpenJob, labels: Any, who: str | None, job_id: str | N
     elif job_id is not None:
         raise ValueError("job= chooses among the jobs of a journal, but these labels are a table.")
     else:
+        if isinstance(source := opened.loaded.source, Derived):
+            labels = source.indexed(labels)
+            with opened.workspace.lock:
+                opened.loaded.include(labels.index if isinstance(labels, pd.Series | pd.DataFrame) else ())
         found = _from_table(opened, opened.now(), labels, who)
     counts = {"added": 0, "changed": 0, "unchanged": 0}
 
@@ -131,7 +136,12 @@ def _overlaid(job: Job, old: Answer, new: Answer) -> Answer:
 
 
 def _from_table(opened: OpenJob, job: Job, labels: Any, who: str | None) -> _Found:
-    own = {*opened.loaded.source.columns, *INDEX_LEFTOVERS, *job.table.frame.index.names}
+    own = {
+        *opened.loaded.source.columns,
+        *(field.name for field in job.table.fields),
+        *INDEX_LEFTOVERS,
+        *job.table.frame.index.names,
+    }
     if isinstance(labels, pd.Series):
         labels = labels.to_frame(PREFIX + (job.labels.heading(str(labels.name)) or "label"))
     elif not hasattr(labels, "columns"):

@@ -153,6 +153,27 @@ class LabelType(ABC):
         raise ValueError("Only yes or no labels have questions. Answer the rows again, or rename or merge classes.")
 
 
+class YesOrNo(LabelType):
+    is_yes_or_no = True
+    dtype = "boolean"
+
+    def words(self, answer: Answer) -> str:
+        return "unsure" if answer.label is None else "a match" if answer.label else "not a match"
+
+    def number(self, label: Name) -> float:
+        return float(label)
+
+    def hinted_chances(self, cells: pd.Series) -> Floats | None:
+        if not pd.api.types.is_float_dtype(cells):
+            return None
+        if not (inside := cells.dropna().between(0, 1)).all():
+            raise ValueError(f"A probability is between 0 and 1, not {cells.dropna()[~inside].iloc[0]}.")
+        return cells.to_numpy(float, na_value=np.nan)
+
+    def unhinted(self, numbers: Floats) -> Any:
+        return numbers > 0.5
+
+
 def yes_or_no(value: Any) -> bool | None:
     if isinstance(value, str):
         if (word := value.strip().lower()) in _WORDS:

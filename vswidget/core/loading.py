@@ -17,6 +17,7 @@ from ..table.duplicates import Duplicates
 from ..table.frames import Field, find_fields
 from ..table.identity import Finder
 from ..table.questions import Questions, by_wording, check_wordings
+from ..table.sources.derived import Demand, Derived
 from ..table.sources.source import Source
 from ..table.table import Table
 from ..table.where import parse_limits
@@ -54,9 +55,9 @@ class LoadedTable:
         self.source, self._journal, self._settings = source, journal, settings
         self._where = settings.where
         self._named: list[Hashable] = []
+        self._asked_for: dict[str, Any] = {}
         self.table = self._sampled(questions, [settings.key, settings.show])
         self.hints = HintReader()
-        self._asked_for: dict[str, Any] = {}
         self._places: Places | None = None
         self._limited: tuple[Any, Table, list[consent.Wish]] | None = None
         self._prepared: tuple[Any, Prepared] | None = None
@@ -66,16 +67,31 @@ class LoadedTable:
         own = {name: options[name] for name in ("kinds", "embed") if options.get(name) is not None}
         self._asked_for = self._asked_for | {name: getattr(Settings(**own), name) for name in own}
 
-    def include(self, label: Any) -> None:
-        """A row that the user names, such as one of `matches()`, joins the sample."""
-        if self.source.is_sampled and isinstance(label, Hashable) and label not in self.table.frame.index:
-            self._named.append(label)
-            self.table = self._sampled(list(self._fields), [])
-            self._named = [named for named in self._named if named in self.table.frame.index]
+    def include(self, labels: Iterable[Any]) -> None:
+        """Rows that the user names, such as those of `matches()`, join the sample."""
+        if not (self.source.is_sampled or isinstance(self.source, Derived)):
+            return
+        if new := [it for it in labels if isinstance(it, Hashable) and not self._holds(it)]:
+            self._named += new
+            self._take(self._sampled(list(self._fields), []))
+            self._named = list(filter(self._holds, self._named))
+
+    def follow(self, settings: Settings) -> None:
+        """A source that works out its rows does so anew for other options, and for answers that call for more rows."""
+        if isinstance(self.source, Derived):
+            if settings.key is not None:
+                raise ValueError("For pairs, key= goes to vs.pairs.")
+            self._settings = settings
+            self._take(self._sampled(None, []))
+        elif settings.compare:
+            raise ValueError("compare= lines up the columns of two tables. It goes with vs.pairs(left, right).")
+
+    def key(self, given: Any) -> list[Field]:
+        return self.table.own_key or self.find(given)
 
     def saved_hints(self, given: Any, key: Any) -> dict[str, SavedHint]:
         check_names(given)
-        saved, fields = {}, self.find(self._settings.key if key is None else key)
+        saved, fields = {}, self.key(self._settings.key if key is None else key)
         for name, hint in given.items():
             with about_hint(name):
                 saved[name] = saved_hint(hint, self.table, fields, self.source.columns)
@@ -119,7 +135,7 @@ class LoadedTable:
 
     def places(self, state: State, key: Any, used: Collection[str]) -> Places:
         """Where the journal's rows are. No column in `used` may have changed."""
-        fields, finder = self.find(key), self._places.finder if self._places else None
+        fields, finder = self.key(key), self._places.finder if self._places else None
         if finder is None or finder.table is not self.table or finder.key != [field.name for field in fields]:
             _check_key(self.table, fields)
             self._places = Places(Finder(self.table, fields))
@@ -138,7 +154,7 @@ class LoadedTable:
                 f'goal="find" must see every row, but this session holds a sample of {self._settings.sample:,}. '
                 f"Pass sample={self.source.rows}, or a smaller table."
             )
-        key, shown = self.find(settings.key), self.find(settings.show)
+        key, shown = self.key(settings.key), self.find(settings.show)
         table, withheld = self._within(settings)
         hinting = [field for field in table.fields if {"column": field.name} in settings.hints.values()]
         inputs = task, table, asked, key, shown, hinting, settings.of_the_model
@@ -163,13 +179,27 @@ class LoadedTable:
         if self._limited is None or self._limited[0][0] is not self.table:
             self._limited = (self.table,), self.table, []
         before, table, withheld = self._limited
-        if before != inputs:
-            granted = [name for name, value in self._asked_for.items() if getattr(settings, name) == value]
-            consent.grant(table, settings.reading, granted)
+        if before != inputs and isinstance(self.source, Derived):
+            table, withheld = self.inside(settings.where, table), self.source.withheld
+            self._limited = inputs, table, withheld
+        elif before != inputs:
+            consent.grant(table, settings.reading, self._granted(settings))
             reading, withheld = consent.allowed(table, settings.reading)
             table = self.inside(settings.where, table.reread(reading))
             self._limited = inputs, table, withheld
         return table, withheld
+
+    def _holds(self, label: Hashable) -> bool:
+        table = self.table
+        return table.origin.position(label) is not None if table.origin else label in table.frame.index
+
+    def _granted(self, settings: Settings) -> list[str]:
+        return [name for name, value in self._asked_for.items() if getattr(settings, name) == value]
+
+    def _take(self, table: Table) -> None:
+        if table is not self.table:
+            self.table = table
+            vars(self).pop("_fields", None)
 
     def _questions(self, table: Table, asked: QuestionSet, unmodelled: list[Field]) -> Questions:
         columns = {q.wording: q.columns and list(map(self.field, q.columns)) for q in asked.questions}
@@ -194,7 +224,13 @@ class LoadedTable:
 
     def _sampled(self, questions: Any, also: list[Any]) -> Table:
         state, settings = self._journal.state, self._settings
-        answered = [mark for row, mark in state.rows.items() if row in state.answered]
+        rows = state.answered
+        answered = [mark for row, mark in state.rows.items() if row in rows]
+        if isinstance(self.source, Derived):
+            jobs = state.jobs.values()
+            matched = [state.rows[row] for job in jobs for row in job.histories.matched]
+            demand = Demand(settings.reading, self._granted(settings), settings.compare, answered, matched, self._named)
+            return self.source.derive(demand)
         return self.source.table(
             questions, also, settings.sample, key=settings.key, where=self._where, keep=answered, named=self._named
         )

@@ -159,6 +159,7 @@ class OpenJob:
         settings = before.settings if before and same_setup else Settings.of(saved.setup.options, given)
         task = task_for(self.workspace.tasks, saved.kind, settings.goal)
         base = call.questions or saved.questions
+        loaded.follow(settings)
         loaded.places(self.journal.state, settings.key, base.columns)  # that may show a column to have a new name
         reasons = [reason for reason in saved.histories.reasons if all(map(loaded.has, reason))]
         asked = loaded.usable(base).grown(reasons)

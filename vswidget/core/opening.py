@@ -12,6 +12,7 @@ from ..journal.state import JobState
 from ..table.identity import Finder
 from ..table.names import unknown
 from ..table.questions import DEFAULT_WORDING
+from ..table.sources.source import Source
 from .hints import check_hint
 from .names import listed_names
 from .open_job import Call, OpenJob, Workspace, option_changes
@@ -96,6 +97,12 @@ def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[Request,
         rest["hints"] = workspace.loaded.saved_hints(rest["hints"], rest.get("key"))
     for described in (names for names in lists.values() if isinstance(names, Mapping)):
         rest["descriptions"] = {str(name): text for name, text in described.items() if text}
+    if (source := workspace.loaded.source).kind != Source.kind:
+        if lists or (isinstance(questions, Mapping) and len(questions) > 1):
+            raise ValueError(
+                "Pairs are a match or not, with no classes, tags or questions. A list chooses the columns."
+            )
+        return Request(source.kind, None if questions is None else workspace.loaded.wanted(questions)), rest
     if len(lists) > 1:
         raise ValueError(f"Give one of {' and '.join(f'{option}=' for option in lists)}, not both.")
     wanted = None if questions is None and combine in ("all", "any") else workspace.loaded.wanted(questions)
@@ -156,4 +163,4 @@ def _is_elsewhere(workspace: Workspace, job: JobState, given: Mapping[str, Any])
     loaded, rows = workspace.loaded, {row: workspace.journal.state.rows[row] for row in job.histories.answered}
     if loaded.source.is_sampled or not rows:  # a sample may lack them by chance
         return False
-    return not Finder(loaded.table, loaded.find(given.get("key"))).locate(rows)
+    return not Finder(loaded.table, loaded.key(given.get("key"))).locate(rows)

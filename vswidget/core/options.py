@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from ..engine.factvs import Loss
 from ..table import limits
+from ..table.frames import Field
 from ..table.names import names_misspelt_options, one_of, whole_number
 from ..table.reading import Reading
 from ..table.sources import DEFAULT_SAMPLE
@@ -16,7 +17,7 @@ from .saved_hints import SavedHint
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
 OF_THE_LABELS = ("goal", "recall", "about", "hints", "rule", "descriptions")
 """The options that no other job on the table shares."""
-KEPT = (*OF_THE_LABELS, "where", "kinds", "embed", "guidelines", "highlights", "overlap")
+KEPT = (*OF_THE_LABELS, "where", "kinds", "embed", "compare", "guidelines", "highlights", "overlap")
 """The options that the journal keeps for everyone on the job."""
 BY_ENTRY = ("where", "hints", "descriptions")
 """Those of them that are saved an entry at a time, so that one person's edit leaves another's."""
@@ -61,6 +62,8 @@ class Settings:
     recall: float = 0.95  # what systematic reviews ask for
     kinds: Mapping[str, str] = field(default_factory=dict)
     embed: Any = False
+    compare: Mapping[str, Any] = field(default_factory=dict)
+    """For pairs: by a left column, the right ones that it goes with, where the user has said so."""
     about: str = ""
     hints: Mapping[str, SavedHint] = field(default_factory=dict)
     rule: str = ""
@@ -108,6 +111,7 @@ class Settings:
                 raise TypeError(f"The description of {name!r} must be text, not {text!r}.")
             limits.check(len(text), limits.MAX_DESCRIPTION, "letters in a description", "Put the rest in guidelines=.")
         plain = {"where": plain_limits(self.where), "highlights": _highlights(self.highlights), "who": self.who.strip()}
+        plain["compare"] = compared_columns(self.compare)
         for name, value in (plain | {"kinds": self.reading.kinds, "embed": self.reading.embed}).items():
             object.__setattr__(self, name, value)
 
@@ -134,6 +138,14 @@ class Settings:
         return (
             {name: getattr(self, name) for name in KEPT} | self.reading.spec() | {"where": limits_as_json(self.where)}
         )
+
+
+def compared_columns(given: Any) -> dict[str, list[str]]:
+    """A column that is left out goes with none."""
+    if not isinstance(given, Mapping):
+        raise TypeError(f'Columns are lined up by a dict such as {{"name": "title", "id": None}}, not {given!r}.')
+    listed = {name: [] if it is None else it if isinstance(it, list) else [it] for name, it in given.items()}
+    return {Field(name).name: [Field(other).name for other in others] for name, others in listed.items()}
 
 
 def _is_number(value: object) -> bool:

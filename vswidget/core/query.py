@@ -58,7 +58,7 @@ def position_of(row: Query | Hashable, table: Table) -> int:
     if row._table.frame is table.frame:
         return row.position
     # It comes from an earlier session on the same table, as after re-running a cell.
-    found = Finder(table).locate({0: Finder(row._table).fingerprint(row.position)})
+    found = Finder(table, table.own_key).locate({0: Finder(row._table).fingerprint(row.position)})
     if not found:
         raise ValueError(f"{row!r} comes from another session, and its row is not in this table.")
     return found[0]

@@ -11,6 +11,7 @@ from ..journal.lines import JournalError
 from ..journal.state import JobState, State
 from ..table.names import unknown
 from ..table.questions import DEFAULT_WORDING
+from ..table.table import PAIR_IDS
 from .labels import LabelType
 from .people import Consensus
 from .task import Task
@@ -73,6 +74,7 @@ def read_saved(
 def _index(state: State, rows: list[str]) -> pd.Index:
     """By the key if the latest session had one, and otherwise by the index label that each row first had."""
     key, marks = list(state.layouts.values())[-1].key if state.layouts else [], [state.rows[row] for row in rows]
+    key = [] if key == list(PAIR_IDS) else key
     labels: list[Any] = [[mark.cells.get(name) for name in key] if key else mark.index for mark in marks]
     index = pd.Index(
         [label[0] if len(key) == 1 else tuple(label) if isinstance(label, list) else label for label in labels]

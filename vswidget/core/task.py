@@ -92,6 +92,7 @@ class Task(ABC, Generic[Fitted]):
     kind: ClassVar[str]
     """What the journal calls its labels. Tasks of one kind can take over each other's jobs."""
     goal: ClassVar[str] = "learn"
+    source_kind: ClassVar[str] = "rows"
     option: ClassVar[str | None] = None
     """The option of `Session` that lists its classes or tags, and so asks for it."""
     has_threshold: ClassVar[bool] = False
@@ -117,6 +118,10 @@ class Task(ABC, Generic[Fitted]):
     @abstractmethod
     def predictor(self, snapshot: Fitted, threshold: float | None) -> Predictor:
         """The model alone, for rows that the session has never seen."""
+
+    def outcome(self, snapshot: Fitted, threshold: float | None, *parts: Any) -> Outcome:
+        """`parts` are the fields of an `Outcome`."""
+        return self.outcome_type(*parts)
 
     @abstractmethod
     def progress(self, snapshot: Fitted) -> Any:

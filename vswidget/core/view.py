@@ -84,6 +84,17 @@ class Toggles(TypedDict):
     conflict: list[str]
 
 
+class SideBySide(TypedDict):
+    """One field of two records."""
+
+    name: str
+    """The column that compares them."""
+    heading: str
+    sides: list[list[tuple[str, bool]]]
+    """Each value in pieces, with whether the other lacks that piece."""
+    modelled: bool
+
+
 class Measure(TypedDict):
     """A figure in the user's words."""
 
@@ -147,6 +158,10 @@ class TaskView(ABC, Generic[Fitted]):
             "earlier": self.said(job, earlier) if earlier else None,
             "conflict": [],
         }
+
+    def side_by_side(self, job: Job, position: int) -> list[SideBySide]:
+        """For a row that compares two records, what the card shows in place of its cells."""
+        return []
 
     def chances(self, snapshot: Fitted, query: Query) -> list[float]:
         return list(query.guesses.values())

@@ -7,7 +7,9 @@ from importlib import resources as _resources
 
 import pandas as _pd
 
-__all__ = ["cars", "functions"]
+from ._made_up import people as _people
+
+__all__ = ["cars", "functions", "people"]
 
 
 def cars() -> _pd.DataFrame:
@@ -37,3 +39,12 @@ def functions() -> _pd.DataFrame:
             if prose:
                 rows.append((name, " ".join(prose[:2]), manual.count("\n") + 1, module))
     return _pd.DataFrame(rows, columns=["name", "text", "lines", "module"]).drop_duplicates("text", ignore_index=True)
+
+
+def people(rows: int = 1_000, *, seed: int = 0) -> tuple[_pd.DataFrame, _pd.DataFrame]:
+    """Two made-up lists of so many people each, about 60% of whom are in both. The names are random syllables.
+
+    The second list has other column names, typing errors, gaps and people who have moved. Several people may share a
+    home. The column `person` says who is who, so drop it before matching.
+    """
+    return _people(rows, seed)

@@ -35,7 +35,7 @@ class Classifier:
         self._is_trusted = is_trusted or not consent.is_needed(predictor.encoders)
 
     def __repr__(self) -> str:
-        return f"Classifier({self._predictor!r})"
+        return f"{type(self).__name__}({self._predictor!r})"
 
     def __getstate__(self) -> bytes | tuple[bytes]:
         """One that is not trusted stays so, wherever it is sent."""
@@ -105,6 +105,12 @@ class Classifier:
         return table[needed].map_partitions(_apply, self, method, options, meta=meta)
 
 
+def classifier_of(predictor: Predictor, is_trusted: bool = True) -> Classifier:
+    """A predictor that does not score rows one by one names a subclass."""
+    kind: type[Classifier] = getattr(parts_of(predictor)[0], "classifier_type", Classifier)
+    return kind(predictor, is_trusted)
+
+
 def load(path: str | PathLike[str], *, trust: bool = False) -> Classifier:
     """Open a model that `Classifier.save` wrote, in this release or an earlier one. That runs no code from the file.
 
@@ -114,7 +120,7 @@ def load(path: str | PathLike[str], *, trust: bool = False) -> Classifier:
     predictor = read_model(path, data := path.read_bytes())
     if trust:
         consent.trust_model_file(data)
-    return Classifier(predictor, consent.is_trusted_model_file(data))
+    return classifier_of(predictor, consent.is_trusted_model_file(data))
 
 
 def _apply(partition: pd.DataFrame, classifier: Classifier, method: str, options: dict[str, Any]) -> Any:

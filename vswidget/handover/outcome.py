@@ -70,6 +70,9 @@ class Outcome:
             chances.append(added["probability"].to_numpy()[found])
         return self.source.stacked(parts).take(_surest_first(np.concatenate(chances)))
 
+    def clusters(self) -> pd.Series:
+        raise ValueError("clusters() groups the rows that are the same thing. Open the session on vs.pairs(table).")
+
     def _exported(self, predictor: Predictor, only_matches: bool, layout: Layout | None) -> Iterator[Scored]:
         for batch, scores in self._batches(predictor, "Exporting"):
             added = laid_out(scores, layout)

@@ -120,6 +120,15 @@ class Histories:
                     histories._edit(step)
         return histories
 
+    @property
+    def matched(self) -> list[str]:
+        """The rows that someone has called a match."""
+        return [
+            row
+            for row, people in self.rows.items()
+            if any(it.answer and it.answer.label is True for it in people.values())
+        ]
+
     def of(self, who: Who) -> dict[str, RowHistory]:
         return {row: people[who] for row, people in self.rows.items() if who in people}
 

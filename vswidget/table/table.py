@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -25,16 +25,34 @@ INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0", "__index_level_0__", "__nul
 """What `reset_index` and a round trip through CSV or Parquet make of the index. They say nothing about a row."""
 ADDED_PREFIX = "vswidget_"
 """What an export puts before the name of an added column, if that is taken."""
+PAIR_IDS = ("vswidget_left", "vswidget_right")
+"""In a table of pairs, the ids of each pair's two records, which are its key."""
+
+
+class Origin(Protocol):
+    """What a table was worked out from."""
+
+    @property
+    def shown(self) -> Sequence[str]:
+        """The columns by which a row is listed."""
+
+    def position(self, label: Hashable) -> int | None: ...
 
 
 class Table:
     def __init__(
-        self, table: Any, *, copy: bool = True, reading: Reading | None = None, aside: Collection[str] = ()
+        self,
+        table: Any,
+        *,
+        copy: bool = True,
+        reading: Reading | None = None,
+        aside: Collection[str] = (),
+        origin: Origin | None = None,
     ) -> None:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
         self.reading = reading or Reading()
-        self.aside = aside
+        self.aside, self.origin = aside, origin
         self._columns = Columns(self.frame, self.reading)
         self._unused: dict[Field, str] = {}
         self._duplicates: dict[frozenset[tuple[Field, str]], Duplicates] = {}
@@ -53,6 +71,10 @@ class Table:
     @cached_property
     def series(self) -> dict[Field, pd.Series]:
         return {field: series for field, (_, series) in zip(self.fields, self.frame.items(), strict=True)}
+
+    @property
+    def own_key(self) -> list[Field]:
+        return [field for field in self.fields if field.name in PAIR_IDS] if self.origin else []
 
     @cached_property
     def content(self) -> list[Field]:
@@ -73,7 +95,7 @@ class Table:
 
     def within(self, limits: Limits) -> "Table":
         """The same rows, at the same positions and encoded in the same way, under other limits."""
-        table = Table(self.frame, copy=False, reading=self.reading, aside=self.aside)
+        table = Table(self.frame, copy=False, reading=self.reading, aside=self.aside, origin=self.origin)
         table._columns, table._duplicates = self._columns, self._duplicates
         table.limits, table.admits = limits, inside(limits, self.frame)
         return table
@@ -95,7 +117,7 @@ class Table:
         """The same rows. Only the columns that are now read differently are encoded again."""
         if reading == self.reading:
             return self
-        table = Table(self.frame, copy=False, reading=reading, aside=self.aside)
+        table = Table(self.frame, copy=False, reading=reading, aside=self.aside, origin=self.origin)
         table._columns.adopt(self._columns)
         table._duplicates = self._duplicates
         table.limits, table.admits = self.limits, self.admits
@@ -185,6 +207,8 @@ class Table:
 
     def position(self, label: Hashable, index: pd.Index | None = None) -> int:
         """The one row that a label names, in the table's index or in another of the same rows."""
+        if self.origin and (position := self.origin.position(label)) is not None:
+            return position
         try:
             found = (self.frame.index if index is None else index).get_loc(label)
         except (KeyError, TypeError, pd.errors.InvalidIndexError):

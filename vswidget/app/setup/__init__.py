@@ -73,6 +73,7 @@ def describe(page: Page) -> Description:
             names=t.option,
         )
         for t in TASKS
+        if t.source_kind == job.task.source_kind
     ]
     rich = any(column.medium for column in job.questions.columns)
     return {"draft": drafted(job), "tasks": tasks, "columns": [field.name for field in job.table.fields], "rich": rich}

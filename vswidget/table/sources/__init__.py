@@ -1,6 +1,7 @@
 """Where rows come from. Each kind of source is one file, behind `Source`."""
 
 import os
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ DEFAULT_SAMPLE = 1_000_000
 
 
 def open_source(table: Any) -> Source:
+    if isinstance(table, Source):
+        return copy(table)  # a source remembers its session's table
     if isinstance(table, str | os.PathLike | File):
         return _open_file(table if isinstance(table, File) else File(table))
     if is_dask(table):

@@ -61,8 +61,12 @@ class Source(ABC):
     """Whether it may be too large for memory."""
     filters: ClassVar[bool] = False
     """Whether its sample depends on the limits."""
+    kind: ClassVar[str] = "rows"
+    """Only the tasks for this kind of source can take it."""
     columns: list[str]
     """The names that a table's journal is found by."""
+    options: Mapping[str, Any] = {}
+    """Those of the session that were given with the source."""
     path: Path | None = None
     aside: Collection[str] = ()
     """Columns that describe a row's record and not its subject. Only a question that names them learns from them."""

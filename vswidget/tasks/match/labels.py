@@ -4,16 +4,14 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from ...core.labels import LabelType, Revisits, yes_or_no
-from ...engine.arrays import Floats
+from ...core.labels import LabelType, Revisits, YesOrNo, yes_or_no
 from ...engine.factvs import Rows
 from ...journal.histories import Histories
 from ...journal.ids import folded
-from ...journal.lines import Answer, Name
+from ...journal.lines import Answer
 from ...journal.questions import NO_SET_UP, REST, QuestionSet, Reason, wording_for
 from ...journal.state import JobState
 from ...table.names import unknown
@@ -21,11 +19,8 @@ from ...table.questions import DEFAULT_WORDING
 from .revisits import after_revisits
 
 
-class MatchLabels(LabelType):
+class MatchLabels(YesOrNo):
     """A label stands until the user changes it, even where the questions no longer explain it."""
-
-    is_yes_or_no = True
-    dtype = "boolean"
 
     def __init__(self, saved: JobState, questions: QuestionSet, listed: Mapping[str, Any]) -> None:
         super().__init__(saved, questions, listed)
@@ -110,25 +105,9 @@ class MatchLabels(LabelType):
             return old
         return Answer(answers, label, new.outright or (old.outright and label == old.label), reasons)
 
-    def words(self, answer: Answer) -> str:
-        return "unsure" if answer.label is None else "a match" if answer.label else "not a match"
-
     def frame(self, answers: Iterable[Answer], index: pd.Index) -> pd.DataFrame:
         cells = [[*(answer.answers[id] for id in self.wordings), answer.label] for answer in answers]
         return pd.DataFrame(cells, index, [*self.wordings.values(), "label"], object).astype("boolean")
-
-    def number(self, label: Name) -> float:
-        return float(label)
-
-    def hinted_chances(self, cells: pd.Series) -> Floats | None:
-        if not pd.api.types.is_float_dtype(cells):
-            return None
-        if not (inside := cells.dropna().between(0, 1)).all():
-            raise ValueError(f"A probability is between 0 and 1, not {cells.dropna()[~inside].iloc[0]}.")
-        return cells.to_numpy(float, na_value=np.nan)
-
-    def unhinted(self, numbers: Floats) -> Any:
-        return numbers > 0.5
 
     def line(self, answer: Answer) -> list[Any]:
         # A no that rested on a question since removed says nothing about the others.

@@ -14,7 +14,7 @@ from ...handover.rules.rule import Rule
 from ...plots.plot import Plot
 from ...table.questions import Questions
 from ...table.table import Table
-from .audit import Audit
+from .audit import MatchAudit
 from .dictated import RuledSnapshot, RulePredictor
 from .judge import MatchJudge
 from .labels import MatchLabels
@@ -39,7 +39,7 @@ class Match(Task[Snapshot]):
     kind = "match"
     has_threshold = True
     label_type = MatchLabels
-    audit_type = Audit
+    audit_type = MatchAudit
     view = MatchView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> Method:

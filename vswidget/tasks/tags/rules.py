@@ -7,20 +7,13 @@ import numpy as np
 import pandas as pd
 
 from ...core.names import name_index
-from ...engine.interruption import checkpoint
 from ...engine.scores import precision_recall_f
-from ...handover.rules.cases import PRICE, Cases
-from ...handover.rules.conditions import Condition
-from ...handover.rules.covering import as_condition, cover
+from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import FAITHFUL, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
-from ...handover.rules.tidying import tidy
-from ...handover.rules.words import rule_values
 from ...table.frames import as_frame
 from ...table.names import unknown
 from .snapshot import TagSnapshot
-
-LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
 
 
 class TagRules(Mapping[Any, Rule]):
@@ -34,8 +27,14 @@ class TagRules(Mapping[Any, Rule]):
         if not snapshot.fit.yeses.any():
             raise ValueError("No row has a tag yet, so there are no rules.")
         table, predictions = snapshot.table, snapshot.predictions()
+        columns, (rows, chances, _), thresholds = snapshot.questions.columns, snapshot.sample, snapshot.thresholds()
         self._rules = {
-            name: Rule(table, _fitted(snapshot, tag), predictions[:, tag], snapshot.questions.columns[0])
+            name: Rule(
+                table,
+                condition_for(table, columns, rows, chances[:, tag], thresholds[tag]),
+                predictions[:, tag],
+                columns[0],
+            )
             for tag, name in enumerate(snapshot.tags)
         }
         self.agreement = precision_recall_f(self.predict(table.frame).to_numpy().ravel(), predictions.ravel())[2]
@@ -77,18 +76,3 @@ class TagRules(Mapping[Any, Rule]):
         return ",\n".join(
             f"CASE WHEN {rule.to_sql(dialect)} THEN 1 ELSE 0 END AS {quoted(str(name))}" for name, rule in self.items()
         )
-
-
-def _fitted(snapshot: TagSnapshot, tag: int) -> Condition:
-    """A row counts by how far its chance is from the threshold."""
-    checkpoint()
-    rows, chances, _ = snapshot.sample
-    leads = chances[:, tag] - snapshot.thresholds()[tag]
-    if not (inside := leads > 0).any():
-        return as_condition([])
-    gains = np.zeros(len(snapshot.table))
-    gains[rows] = leads + np.where(inside, LEAST_GAIN, -LEAST_GAIN)
-    values = rule_values(snapshot.table, snapshot.questions.columns, gains)
-    cases = Cases({column: cells[rows] for column, cells in values.items()}, gains[rows] / (PRICE * inside.sum()))
-    rivals = ~inside & (chances[:, tag] > snapshot.thresholds()[tag] / 3)
-    return as_condition(tidy(cover(cases.sampled(inside + 2 * rivals)), cases))

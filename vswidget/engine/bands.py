@@ -1,18 +1,15 @@
-"""Which rows an audit shows, and the precision and recall that their labels give."""
+"""Which rows an audit of a yes or no shows, and the precision and recall that their labels give."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...engine.arrays import Bools, Floats, Ints, Rng, sample_rows
-from ...engine.factvs import take
-from ...engine.missed_matches import draw_shares
-from ...engine.selection.checks import suspicion
-from ...engine.strata import TAIL, Estimate, Stratum
-from .snapshot import FAINT, Snapshot
+from .arrays import Floats, Ints, Rng
+from .missed_matches import draw_shares
+from .strata import TAIL, Estimate, Stratum
 
-RANKED = 150_000  # rejected rows; of more, a random sample stands for them all
+FAINT = 0.005  # fainter probabilities are mostly a model's error, and over many rows would outweigh the rest
 FIRST_BAND, GROWTH = 0.3, 3  # its rows for each match that the model expects, and each band's for each of the last
 SURPRISES, FADING = 0.05, 0.4  # misses that the model does not expect, for each match: in the first band, and onward
 PREDICTED_SHARE = 1 / 3  # of the audit's rows
@@ -96,20 +93,20 @@ class Design:
         return Estimate(value, low, float(np.quantile(recalls(missed @ (yes[1:] > 0)), 1 - TAIL)))
 
 
-def plan_audit(snapshot: Snapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, Design]:
-    """At most `count` of these rows, in the order to show them."""
-    unlabeled = among.copy()
-    unlabeled[snapshot.labeled] = False
-    predicted, rejected = (np.flatnonzero(unlabeled & side) for side in (snapshot.predictions, ~snapshot.predictions))
-    ranked, chances = _ranked(snapshot, rejected[sample_rows(len(rejected), RANKED, rng)], rng)
-    weight, labeled = max(len(rejected) / RANKED, 1), int(np.sum(snapshot.labeled_as[among[snapshot.labeled]] == 1))
-    return design_audit(labeled, predicted, ranked, chances, weight, count, rng)
-
-
 def design_audit(
-    labeled: int, predicted: Ints, ranked: Ints, chances: Floats, weight: float, count: int, rng: Rng
+    labeled: int,
+    predicted: Ints,
+    ranked: Ints,
+    chances: Floats,
+    weight: float,
+    count: int,
+    rng: Rng,
+    beyond: tuple[Ints, Floats, float] | None = None,
 ) -> tuple[Ints, Design]:
-    """Each of the `ranked` rejected rows has a chance of being a match, and stands for `weight` rows."""
+    """Each of the `ranked` rejected rows has a chance of being a match, and stands for `weight` rows.
+
+    `beyond` is the same three for a last band, which was sampled in another way.
+    """
     chances = chances * (chances > FAINT)
     matches = max(labeled + len(predicted) + weight * chances.sum(), 1)
     ends = np.cumsum(np.ceil(max(FIRST_BAND * matches / weight, GROWTH) * GROWTH ** np.arange(20.0))).astype(int)
@@ -117,6 +114,10 @@ def design_audit(
     members = [predicted, *(np.split(ranked, ends) if len(ranked) else ())]
     sizes = np.array([len(predicted), *(round(weight * len(rows)) for rows in members[1:])])
     missed = np.array([weight * part.sum() for part in np.split(chances, ends)])[: len(sizes) - 1]
+    if beyond is not None and len(beyond[0]):
+        members.append(beyond[0])
+        sizes = np.append(sizes, round(beyond[2] * len(beyond[0])))
+        missed = np.append(missed, beyond[2] * beyond[1][beyond[1] > FAINT].sum())
     missed += SURPRISES * matches * FADING ** np.arange(len(missed))
     shares = np.append(PREDICTED_SHARE, (1 - PREDICTED_SHARE) * np.sqrt(missed) / np.sqrt(missed).sum())
 
@@ -127,11 +128,3 @@ def design_audit(
     order = order[np.argsort(np.arange(len(order)) // BLOCK + rng.random(len(order)))]
     expected = [1.0, *(missed / sizes[1:]).tolist()]
     return np.concatenate(drawn)[order], Design(labeled, sizes.tolist(), expected, bands[order].tolist())
-
-
-def _ranked(snapshot: Snapshot, positions: Ints, rng: Rng) -> tuple[Ints, Floats]:
-    """The likeliest to be missed matches first, with their probabilities."""
-    model, rows = snapshot.model, take(snapshot.rows, positions)
-    chances, matches = model.chances(rows), take(snapshot.rows, rng.permutation(np.flatnonzero(snapshot.predictions)))
-    order = np.lexsort((rng.random(len(positions)), -suspicion(model, rows, chances, matches)))
-    return positions[order], model.logic.probability(chances)[order]

@@ -1,0 +1,57 @@
+"""A source whose rows are worked out from other tables, by a job's options and its answers."""
+
+from abc import abstractmethod
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ...engine.arrays import Ints
+from ..consent import Wish
+from ..encoders.encoder import Encoder
+from ..identity import Fingerprint
+from ..reading import Reading
+from ..table import Table
+from .source import Batch, Needs, Source
+
+
+@dataclass(frozen=True)
+class Demand:
+    reading: Reading
+    """How to read the tables that the rows come from."""
+    granted: Collection[str]
+    """The options of `reading` that a call or a click has asked for."""
+    compare: Mapping[str, Any]
+    answered: Collection[Fingerprint] = ()
+    matched: Collection[Fingerprint] = ()
+    named: Collection[Hashable] = ()
+    """The index labels of more rows that must be there."""
+
+
+class Derived(Source):
+    """One session's, since it remembers its latest table."""
+
+    withheld: list[Wish]
+    _complete: pd.DataFrame
+
+    @abstractmethod
+    def derive(self, demand: Demand) -> Table:
+        """The same object as last time, if that will do."""
+
+    @abstractmethod
+    def indexed(self, labels: Any) -> Any:
+        """A table of labels, with the index labels of its rows if it names them in another way."""
+
+    @property
+    def rows(self) -> int:
+        return len(self._complete)
+
+    def _load(self, needs: Needs, copy: bool) -> pd.DataFrame:
+        raise ValueError("vs.pairs(...) goes to a Session, or to a model that learned from pairs.")
+
+    def batches(self, encoders: Sequence[Encoder], *, whole: bool = True) -> Iterator[Batch]:
+        raise ValueError("This model did not learn from pairs, so it cannot take vs.pairs(...).")
+
+    def rows_of(self, batch: Batch, kept: Ints) -> pd.DataFrame:
+        return batch.frame.take(kept)

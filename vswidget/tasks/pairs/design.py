@@ -1,0 +1,114 @@
+"""The evidence about each pair as a matrix, and what is believed of its weights before any answer."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ...engine.arrays import Bools, Floats, Ints
+from .candidates import Candidates
+from .lining_up import OVERALL
+from .vectors import products
+
+STANDING = "its standing"
+"""Among each record's other candidates."""
+LEVEL = (0.0, 3.0)  # as are the next: a weight's prior mean and deviation, in log odds for the whole range of a measure
+WHOLE = {"letters": (6.0, 3.0), "words": (1.0, 3.0), "code": (2.0, 3.0), "no other code": (2.0, 3.0)}
+FIELD = (4.0, 3.0)  # for all of a field's measures together; the mean is divided by the root of the number of fields
+GAP = (0.0, 0.7)  # a missing value
+LEAD = {False: (4.0, 4.0), True: (0.0, 4.0)}  # for two tables, and for one
+COMPANY = (3.0, 3.0)
+FAR_AHEAD = 0.3  # of likeness; a greater lead over the next candidate says no more
+
+
+class Term(NamedTuple):
+    about: str
+    """The name of a comparison, or `STANDING`, or nothing for the constant."""
+    measure: str
+    centre: float
+    """Where it speaks neither for nor against a match. A missing value is put there."""
+    typical: float
+    """Of a clear match."""
+    mean: float
+    deviation: float
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    terms: Sequence[Term]
+
+    @classmethod
+    def of(cls, pairs: Candidates, fields: Collection[str]) -> "Design":
+        """Each measure is centred midway between the pairs that are each other's best and the rest."""
+        likeness, leads, is_one_table = pairs.measures[OVERALL]["letters"], _leads(pairs), pairs.compared.is_one_table
+        best = (leads >= 0).any(axis=0) if is_one_table else (leads >= 0).all(axis=0)
+        clear, rest = best & (likeness >= _middle(likeness[best], np.median, 0)), ~best & (pairs.beyond == 0)
+        used = [name for name in pairs.measures if name in fields]
+        terms = [Term("", "constant", 0, 1, *LEVEL)]
+        for name in used:
+            measures = pairs.measures[name]
+            shares = FIELD[0] / len(measures) / np.sqrt(max(len(used) - 1, 1)), FIELD[1] / np.sqrt(len(measures))
+            for measure, values in measures.items():
+                high, low = _middle(values[clear], np.mean, 1), _middle(values[rest], np.mean, 0)
+                terms.append(
+                    Term(name, measure, (high + low) / 2, high, *(WHOLE[measure] if name == OVERALL else shares))
+                )
+            if np.isnan(next(iter(measures.values()))).any():
+                terms.append(Term(name, "missing", 0, 0, *GAP))
+        terms += [
+            Term(STANDING, side, 0, _middle(lead[clear], np.mean, 0), *LEAD[is_one_table])
+            for side, lead in zip(("first lead", "second lead"), leads, strict=True)
+        ]
+        return cls(terms + [Term(STANDING, "company", 0.5, 0.8, *COMPANY)] * is_one_table)
+
+    def matrix(self, pairs: Candidates) -> Floats:
+        """Pairs by terms."""
+        standing = dict(zip(("first lead", "second lead"), _leads(pairs), strict=True))
+        if pairs.compared.is_one_table:
+            standing["company"] = _company(pairs)
+        matrix = np.ones((len(pairs), len(self.terms)), np.float32)
+        for column, (about, measure, centre, *_) in zip(matrix.T[1:], self.terms[1:], strict=True):
+            measures = standing if about == STANDING else pairs.measures[about]
+            if measure == "missing":
+                column[:] = np.isnan(next(iter(measures.values())))
+            else:  # other files may lack a measure, as when their numbers are not whole
+                column[:] = np.nan_to_num(measures.get(measure, np.nan) - centre)
+        return matrix
+
+    def about(self, names: Collection[str]) -> Bools:
+        return np.array([term.about in names for term in self.terms])
+
+
+def _middle(values: Floats, average: Callable[[Floats], Any], otherwise: float) -> float:
+    known = values[~np.isnan(values)]
+    return float(average(known)) if len(known) else otherwise
+
+
+def _leads(pairs: Candidates) -> Floats:
+    """For each of a pair's records, how far it is ahead of that record's best other pair. In one table, in order."""
+    likeness = np.tile(pairs.measures[OVERALL]["letters"], 2)
+    leads = np.clip(
+        likeness - best_other(likeness, np.concatenate(pairs.found), pairs.compared.count), -FAR_AHEAD, FAR_AHEAD
+    )
+    return np.sort(leads.reshape(2, -1), axis=0) if pairs.compared.is_one_table else leads.reshape(2, -1)
+
+
+def best_other(values: Floats, groups: Ints, count: int) -> Floats:
+    """For each value, the highest of the others in its group, or 0."""
+    first, second = np.zeros((2, count), values.dtype)
+    np.maximum.at(first, groups, values)
+    is_first = values >= first[groups]
+    np.maximum.at(second, groups[~is_first], values[~is_first])
+    return np.where(is_first & (np.bincount(groups, is_first, count)[groups] < 2), second[groups], first[groups])
+
+
+def _company(pairs: Candidates) -> Floats:
+    """The cosine between two records' lists of candidates. Copies of one thing keep the same company."""
+    (left, right), count, own = pairs.found, pairs.compared.count, pairs.beyond == 0
+    weights = pairs.measures[OVERALL]["letters"][own] ** 2
+    half = sparse.csr_array((weights, (left[own], right[own])), (count, count))
+    both = sparse.csr_array(half + half.T + sparse.eye_array(count, dtype=np.float32))
+    lengths = np.sqrt(both.power(2).sum(axis=1))
+    return np.asarray(products(both, left, right) / lengths[left] / lengths[right])

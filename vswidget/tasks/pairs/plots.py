@@ -1,0 +1,79 @@
+"""Where the matches lie along two comparisons, and how the doubt has fallen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...plots.doubt import doubt_lines
+from ...plots.plot import Plot, in_words
+from ...plots.style import MARKS, NO, YES, ZONES, axis, figure, plain, zones
+from ...table.names import unknown
+from .lining_up import OVERALL
+from .snapshot import PairSnapshot
+
+DOTS = 350  # of each zone, so that the few matches show among the many others
+MISSING = -0.1  # where a pair stands if a value is missing
+COLOURS = (NO, "rgb(128,128,128)", YES)
+
+
+def likeness_plot(
+    snapshot: PairSnapshot, position: int | None, x: str | None, y: str | None, axes_of: PairSnapshot
+) -> Plot:
+    table, fit, rng = snapshot.table, snapshot.fit, np.random.default_rng(0)
+    columns, telling = {column.name: column for column in snapshot.questions.columns}, _telling(axes_of)
+    for name in {x, y} - {None} - columns.keys():
+        raise ValueError(unknown("comparison", name, columns))
+    others = [name for name in [OVERALL, *telling] if name in columns and name not in (x, y)] or list(columns)
+    x = x or others.pop(0)
+    y = y or (others or [x])[0]
+
+    def places(rows: np.ndarray, spread: float = 0) -> dict[str, list[float]]:
+        values = (np.nan_to_num(table.frame[name].to_numpy()[rows], nan=MISSING) for name in (x, y))
+        across, up = ((own + rng.uniform(-spread, spread, len(rows))).round(3).tolist() for own in values)
+        return {"x": across, "y": up, "customdata": rows.tolist()}
+
+    traces, zone = [], zones(snapshot.probabilities[table.inside])
+    for number, (name, colour) in enumerate(zip(ZONES, COLOURS, strict=True)):
+        rows, marker = table.inside[zone == number], {"color": colour, "size": 4, "opacity": 0.3}
+        traces.append({"name": name, "marker": marker, **places(rows[:: len(rows) // DOTS + 1], 0.012)})
+    marked = {
+        "no": fit.positions[~fit.labels],
+        "yes": fit.positions[fit.labels],
+        "this row": np.array([position] * (position is not None), int),
+    }
+    traces += [
+        {"name": name.replace("row", "pair"), "marker": MARKS[name], **places(rows[-DOTS:])}
+        for name, rows in marked.items()
+    ]
+    scale = {
+        "range": [MISSING - 0.05, 1.05],
+        "tickvals": [MISSING, 0.1, 0.5, 1],
+        "ticktext": ["missing", "unlike", "", "equal"],
+    }
+    spec = figure(
+        [{"type": "scatter", "mode": "markers"} | trace for trace in traces],
+        xaxis=axis(plain(x), **scale),
+        yaxis=axis(plain(y), **scale),
+    )
+    caption = (
+        f"It goes most by {in_words(telling[:2])}."
+        if telling and len(fit.positions)
+        else "Pairs that are more alike lie further up and to the right."
+    )
+    help = "Each dot is a pair, placed by how alike its rows are. Of the many unlike pairs only some are drawn."
+    return Plot(spec, caption, (columns[x], columns[y]), title="How alike the pairs are", help=help)
+
+
+def doubt_plot(snapshot: PairSnapshot) -> Plot:
+    plot = doubt_lines(snapshot.recorded_curve(), len(snapshot.situation.said), {0: ("doubt", YES)}, "pair", False)
+    help = "The line is what is still unknown about which pairs match, in bits for each match. Lower is surer."
+    return replace(plot, caption="The line falls as the model grows sure which pairs match.", help=help)
+
+
+def _telling(snapshot: PairSnapshot) -> list[str]:
+    """The fields, by how much they move the log odds among the pairs that are not clear."""
+    fit, design = snapshot.fit, snapshot.design
+    rows = np.flatnonzero(np.abs(fit.logits) < 6)
+    parts = fit.rows(rows[:: len(rows) // 2_000 + 1])[:, : len(design.terms)] * fit.weights[: len(design.terms)]
+    names = [name for name in snapshot.pairs.measures if name != OVERALL]
+    return sorted(names, key=lambda name: -np.std(parts @ design.about([name])) if len(parts) else 0)

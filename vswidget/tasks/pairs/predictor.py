@@ -1,0 +1,155 @@
+"""What links tables that the session has never seen, and how it is stored."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from ...engine.arrays import Floats
+from ...handover.classifier import Classifier
+from ...handover.limited import parts_of
+from ...handover.rules.conditions import Condition
+from ...handover.rules.rule import holds, reader_of
+from ...handover.stored.forms import form
+from ...table.encoders.encoder import Encoder
+from ...table.frames import Field
+from ...table.where import inside
+from .candidates import Candidates
+from .compared import Compared
+from .design import Design, Term
+from .lining_up import Comparison
+from .linked import Linked
+from .model import Evidence, claims_on, logits_of
+from .source import Pairs, search
+
+HINT = (2.5, 1.5)  # the prior mean and deviation of the log odds between a hint's yes and its no
+NO_TABLE = "This model links rows. Give it vs.pairs({}), or in the shell --pairs{}."
+
+
+class Linker(Classifier):
+    """A frozen model of pairs. `Session.classifier` and `load` make these.
+
+    Its methods take `vs.pairs(...)` of tables with the same columns, and search them for candidates afresh.
+    """
+
+    __module__ = "vswidget"
+    __slots__ = ()
+
+    def predict(self, table: Any) -> pd.Series:
+        """True for each candidate pair that matches."""
+        linked = self._linked(table)
+        return pd.Series(linked.predictions, linked.pairs.table.frame.index, name="match")
+
+    def predict_proba(self, table: Any, *, by_question: bool = False) -> pd.Series:
+        """The probability of a match for each candidate pair."""
+        linked = self._linked(table)
+        return pd.Series(linked.chances.astype(float), linked.pairs.table.frame.index, name="probability")
+
+    def matches(self, table: Any) -> pd.DataFrame:
+        """As `Session.matches`."""
+        return self._linked(table).matches()
+
+    def clusters(self, table: Any) -> pd.Series:
+        """As `Session.clusters`."""
+        return self._linked(table).clusters()
+
+    def export(self, table: Any, path: Any, *, only_matches: bool = False) -> Any:
+        """As `Session.export`."""
+        linked = self._linked(table)
+        return linked.export(path, pd.DataFrame(index=range(len(linked.pairs))), only_matches, None, False)
+
+    def to_sklearn(self) -> Any:
+        raise ValueError(
+            "A pair is judged beside its records' other pairs, so this model cannot score rows one by one."
+        )
+
+    def _linked(self, table: Any) -> Linked:
+        predictor, limits = parts_of(self._predictor)
+        assert isinstance(predictor, PairPredictor)
+        self._with_consent(len)(pd.DataFrame())
+        pairs = predictor.candidates(table)
+        admits, none = inside(limits, pairs.table.frame), np.zeros(0, int)
+        return Linked(pairs, predictor.chances(pairs) * admits, predictor.threshold, none, none, admits)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PairPredictor:
+    comparisons: Sequence[Comparison]
+    readers: Mapping[str, Encoder]
+    is_one_table: bool
+    level: int
+    design: Design
+    hints: Sequence[tuple[Condition, float, float]]
+    """Each rule, with what it says where it holds and where it does not."""
+    weights: Floats
+    threshold: float
+    rule: Condition | None = None
+    """The user's own, which then decides alone."""
+    label_name = "match"
+    classes = (False, True)
+    classifier_type = Linker
+
+    def __repr__(self) -> str:
+        return f"pairs={[it.name for it in self.comparisons if it.left and it.right]}"
+
+    @property
+    def encoders(self) -> Sequence[Encoder]:
+        return list(self.readers.values())
+
+    @property
+    def columns(self) -> list[Field]:
+        return [Field(it.name) for it in self.comparisons]
+
+    @property
+    def table_columns(self) -> Sequence[Field]:
+        return self.columns
+
+    def for_labels(self) -> Self:
+        return self
+
+    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
+        raise ValueError(self._wanted)
+
+    def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.Series:
+        raise ValueError(self._wanted)
+
+    def candidates(self, given: Any) -> Candidates:
+        if not isinstance(given, Pairs) or (given.left is given.right) != self.is_one_table:
+            raise ValueError(self._wanted)
+        for it in self.comparisons:
+            for records, side, names in ((given.left, "left", it.left), (given.right, "right", it.right)):
+                for name in set(names) - records.fields.keys():
+                    raise ValueError(f"The model reads the column {name!r}, which the {side} table lacks.")
+        return search(Compared(given.left, given.right, self.comparisons, self.readers), self.level, scouting=False)
+
+    def chances(self, pairs: Candidates) -> Floats:
+        read, none = reader_of(pairs.table.frame), np.zeros(0, int)
+        if self.rule is not None:
+            return holds(self.rule, len(pairs), read).astype(float)
+        says = [np.where(holds(rule, len(pairs), read), yes, no) for rule, yes, no in self.hints]
+        evidence = evidence_of(pairs, self.design, self.design.matrix(pairs), says)
+        return np.asarray(
+            expit(logits_of(evidence.matrix, claims_on(evidence, self.weights, none, none > 0), self.weights))
+        )
+
+    @property
+    def _wanted(self) -> str:
+        return NO_TABLE.format("table", "") if self.is_one_table else NO_TABLE.format("left, right", " RIGHT")
+
+
+def evidence_of(pairs: Candidates, design: Design, matrix: Floats, says: Sequence[Floats]) -> Evidence:
+    """`says` has each hint's chance of a match for each pair, or NaN."""
+    hinted = [np.nan_to_num(chances - 0.5).astype(np.float32) for chances in says]
+    rows = [(term.mean, term.deviation, term.typical - term.centre) for term in design.terms] + [(*HINT, 0)] * len(says)
+    means, deviations, typical = np.transpose(rows)
+    matrix, compared = np.column_stack([matrix, *hinted]) if hinted else matrix, pairs.compared
+    return Evidence(matrix, means, deviations, typical, pairs.found, compared.count, not compared.is_one_table)
+
+
+form("pairs", PairPredictor, "comparisons readers is_one_table level design hints weights threshold rule")
+form("comparison", Comparison, "name left right kind")
+form("pair design", Design, "terms")
+form("pair term", Term, "about measure centre typical mean deviation")

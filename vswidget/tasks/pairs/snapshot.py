@@ -1,0 +1,78 @@
+"""A fitted model of pairs with its table, read-only."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import entr, expit
+
+from ...core.situation import CurvePoint, Situation
+from ...engine.arrays import Bools, Floats, Ints
+from ...engine.caching import cached_property
+from ...handover.rules.conditions import Condition
+from ...handover.rules.parsing import selected
+from ...table.questions import DEFAULT_WORDING, Questions
+from ...table.table import Table
+from .candidates import Candidates
+from .design import Design
+from .linked import Linked
+from .model import PairFit
+
+THRESHOLD = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class PairSnapshot:
+    table: Table
+    questions: Questions
+    pairs: Candidates
+    design: Design
+    fit: PairFit
+    situation: Situation
+    steps: int
+    recorded_curve: Callable[[], list[CurvePoint]]
+    portable_fit: Callable[[], PairFit]
+    """Without the hints that cannot speak of other tables."""
+    rule: Condition | None = None
+    """The user's own, in the model's place."""
+    _linked: dict[float, Linked] = field(default_factory=dict, init=False)
+
+    @property
+    def labeled(self) -> Ints:
+        return self.fit.positions[self.table.admits[self.fit.positions]]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """With what the answers say, or imply."""
+        same, different = self.fit.implied
+        chances = expit(self.fit.logits) if self.rule is None else selected(self.rule, self.table).astype(np.float32)
+        return self.table.masked(np.where(same, 1, np.where(different, 0, chances)))
+
+    @property
+    def bits(self) -> list[float]:
+        """The entropy of which pairs match, for each match that is expected."""
+        chances = self.probabilities[self.probabilities > 1e-4]
+        return [float(np.sum(entr(chances) + entr(1 - chances)) / np.log(2) / max(chances.sum(), 1))]
+
+    def guesses(self, position: int) -> dict[Hashable, float]:
+        return {DEFAULT_WORDING: float(expit(self.fit.logits[position]))}
+
+    def linked(self, threshold: float | None = None) -> Linked:
+        threshold = THRESHOLD if threshold is None else threshold
+        if (linked := self._linked.get(threshold)) is None:
+            labels = self.fit.labels[self.table.admits[self.fit.positions]]
+            linked = Linked(
+                self.pairs,
+                self.probabilities,
+                threshold,
+                self.labeled[labels],
+                self.labeled[~labels],
+                self.table.admits,
+            )
+            self._linked.clear()
+            self._linked[threshold] = linked
+        return linked
+
+    @property
+    def predictions(self) -> Bools:
+        return self.linked().predictions

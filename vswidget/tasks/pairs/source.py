@@ -1,0 +1,165 @@
+"""`vs.pairs`, and the source that it becomes in a session."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.options import compared_columns
+from ...engine.arrays import Ints
+from ...table import consent
+from ...table.embedding.embedder import progress
+from ...table.encoders.encoder import Encoder
+from ...table.identity import Fingerprint
+from ...table.names import unknown
+from ...table.reading import Reading
+from ...table.sources.derived import Demand, Derived
+from ...table.table import PAIR_IDS, Table
+from .candidates import SEARCH, Candidates, code_of
+from .compared import WIDEST, Compared, Found
+from .lining_up import Comparison, line_up
+from .records import Records
+
+SKETCHED = 20_000  # records by which a column is known again, for consent
+
+
+def pairs(left: Any, right: Any = None, *, columns: Mapping[Any, Any] | None = None, key: Any = None) -> "Pairs":
+    """The pairs of rows that may be the same thing, for a `Session` or for a saved model.
+
+    Args:
+        left: A table, in any form that `Session` takes. Alone, it is searched for duplicates.
+        right: The table to link it to.
+        columns: Corrects how the columns are lined up. It maps a left column to its right column, to a list of
+            several that are read as one, or to None to leave it out. The journal keeps it, as the option `compare`.
+        key: Columns that identify a row, or `{"left": ..., "right": ...}`. Without it, the row's content does, and
+            its answers are lost if any cell is edited.
+    """
+    keys = key if isinstance(key, Mapping) else {"left": key, "right": key}
+    for side in keys.keys() - {"left", "right"}:
+        raise ValueError(unknown("side in key= called", side, ("left", "right")))
+    first = Records(left, "left", keys.get("left"))
+    second = first if right is None else Records(right, "right", keys.get("right"))
+    return Pairs(first, second, None if columns is None else compared_columns(columns))
+
+
+class Pairs(Derived):
+    """What `vs.pairs` returns. The search for candidates begins when a session or a model takes it."""
+
+    kind = "pairs"
+
+    def __init__(self, left: Records, right: Records, compare: Mapping[str, Any] | None) -> None:
+        self.left, self.right, self.withheld = left, right, []
+        self.options = {} if compare is None else {"compare": compare}
+        sides = {"left": left} if left is right else {"left": left, "right": right}
+        self.columns = [f"{side}.{name}" for side, records in sides.items() for name in records.fields]
+        self._inputs: Any = None
+        self._held: Candidates | None = None
+        line_up(left, right, compare or {}, {})  # so that a mistake is named at once
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.left):,}" + f" × {len(self.right):,}" * (self.left is not self.right)
+        lined_up = line_up(self.left, self.right, self.options.get("compare", {}), {})
+        lines = [
+            f"  {' + '.join(it.left)} ↔ {' + '.join(it.right)} ({it.kind})" for it in lined_up if it.left and it.right
+        ]
+        return "\n".join([f"Pairs of {sizes} rows, compared by", *lines])
+
+    def derive(self, demand: Demand) -> Table:
+        if (inputs := (demand.reading, set(demand.granted), demand.compare)) != self._inputs:
+            self._compare(demand)
+            self._inputs = inputs
+        held, level = self._held, max((int(str(mark.cells.get(SEARCH, 0))) for mark in demand.matched), default=0)
+        if held is None or min(level, WIDEST) != held.level:
+            held = search(self._compared, min(level, WIDEST))
+        named = [code for label in demand.named if (code := code_of(self._compared, label)) is not None]
+        wanted = np.unique(np.append(self._codes_of(demand.answered), np.array(named, np.int64)))
+        self._held = _with(held, wanted[held.positions(wanted) < 0])
+        self._complete = self._held.table.frame
+        return self._held.table
+
+    def indexed(self, labels: Any) -> Any:
+        """Columns "left" and "right" become the index, unless the rows have their ids, which outlast a shuffle."""
+        if (
+            not isinstance(labels, pd.DataFrame)
+            or not {"left", "right"} <= set(labels)
+            or {*PAIR_IDS, "vswidget_row"} & set(labels)
+        ):
+            return labels
+        own = [name for name in self._complete if name in labels]
+        return labels.set_index(["left", "right"]).rename_axis([None, None]).drop(columns=own, errors="ignore")
+
+    def holds(self, path: Path) -> bool:
+        return self.left.source.holds(path) or self.right.source.holds(path)
+
+    def _compare(self, demand: Demand) -> None:
+        comparisons = line_up(self.left, self.right, demand.compare, demand.reading.kinds or {})
+        readers, self.withheld = _readers(self.left, comparisons, demand)
+        if self._held is None or (comparisons, _models(readers)) != (
+            self._compared.comparisons,
+            _models(self._compared.readers),
+        ):
+            self._compared: Compared = Compared(self.left, self.right, comparisons, readers)
+            self._held = None
+
+    def _codes_of(self, marks: Collection[Fingerprint]) -> Ints:
+        ids = np.array([[mark.cells.get(name, -1) for name in PAIR_IDS] for mark in marks], np.int64).reshape(-1, 2)
+        ends = []
+        for records, own in zip((self.left, self.right), ids.T, strict=True):
+            places = np.searchsorted(records.ids, own).clip(max=len(records) - 1)
+            ends.append(np.where(records.ids[places] == own, places, -1))
+        present = (ends[0] >= 0) & (ends[1] >= 0)
+        return Found(ends[0][present], ends[1][present] + self._compared.first_right).codes
+
+
+def search(compared: Compared, level: int, scouting: bool = True) -> Candidates:
+    with progress("Finding pairs", total=2 * compared.count) as bar:
+        codes = compared.candidates(level, bar.update)
+        scouted, weight = compared.scouted(level) if scouting else (codes[:0], 1.0)
+        scouted = np.setdiff1d(scouted, codes)
+        found, is_beyond = Found.of(np.append(codes, scouted)), np.arange(len(codes) + len(scouted)) >= len(codes)
+        measures = compared.measures(found, lambda records: bar.update(int(records)))
+    return Candidates(compared, found, measures, is_beyond * np.int8(level + 1), np.where(is_beyond, weight, 1), level)
+
+
+def _with(held: Candidates, codes: Ints) -> Candidates:
+    if not len(codes):
+        return held
+    added = held.compared.measures(Found.of(codes), lambda records: None)
+    measures = {
+        name: {measure: np.append(values, added[name][measure]) for measure, values in own.items()}
+        for name, own in held.measures.items()
+    }
+    found, beyond = (
+        Found.of(np.append(held.found.codes, codes)),
+        np.append(held.beyond, np.full(len(codes), held.level + 1, np.int8)),
+    )
+    return Candidates(
+        held.compared, found, measures, beyond, np.append(held.stands_for, np.ones(len(codes))), held.level
+    )
+
+
+def _readers(
+    left: Records, comparisons: Sequence[Comparison], demand: Demand
+) -> tuple[dict[str, Encoder], list[consent.Wish]]:
+    """By comparison, an encoder with the model that `embed=` gives it and that someone here has agreed to."""
+    embed, lined_up = demand.reading.embed, [it for it in comparisons if it.left and it.right]
+    if isinstance(embed, Mapping):
+        for name in embed.keys() - {name for it in lined_up for name in (*it.left, *it.right)}:
+            raise ValueError(unknown("compared column", name, [name for it in lined_up for name in it.left]))
+        models = {it.name: embed[name] for it in lined_up for name in (*it.left, *it.right) if embed.get(name)}
+    else:
+        models = {it.name: embed for it in lined_up if embed and it.kind in ("prose", "name")}
+    if not models:
+        return {}, []
+    texts = {it.name: left.written(it.left)[:SKETCHED].array for it in lined_up if it.name in models}
+    table, reading = Table(pd.DataFrame(texts), copy=False), Reading(dict.fromkeys(models, "text"), models)
+    consent.grant(table, reading, demand.granted)
+    reading, withheld = consent.allowed(table, reading)
+    readers = filter(None, map(table.reread(reading).recognised, table.fields))
+    return {it.name: it.with_embedder(it.embedder.pinned()) for it in readers if it.embedder}, withheld
+
+
+def _models(readers: Mapping[str, Encoder]) -> dict[str, Any]:
+    return {name: reader.embedder for name, reader in readers.items()}

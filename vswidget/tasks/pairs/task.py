@@ -1,0 +1,125 @@
+"""The task of finding the pairs of rows that are the same thing."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core.hints import Hint
+from ...core.options import Options, Settings
+from ...core.task import Task
+from ...core.view import PlotOptions
+from ...handover.explanation import Explanation
+from ...handover.layouts import Layout, checked_layout
+from ...handover.outcome import Outcome
+from ...handover.rules.conditions import Condition
+from ...handover.rules.fitting import condition_for
+from ...handover.rules.rule import Rule
+from ...plots.plot import Plot
+from ...table.questions import DEFAULT_WORDING, Questions
+from ...table.table import Table
+from .audit import PairAudit
+from .explaining import explain_pair
+from .labels import PairLabels
+from .linked import Linked
+from .method import PairMethod
+from .plots import doubt_plot, likeness_plot
+from .predictor import PairPredictor
+from .progress import PairProgress, assess_pairs
+from .snapshot import PairSnapshot
+from .suspects import pair_suspects
+from .view import PairView
+
+RULED_PAIRS = 30_000  # that a rule is fitted to
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PairOutcome(Outcome):
+    linked: Linked
+
+    def matches(self, all_rows: bool = True) -> pd.DataFrame:
+        return self.linked.matches()
+
+    def clusters(self) -> pd.Series:
+        return self.linked.clusters()
+
+    def export(
+        self,
+        target: Any,
+        journal: Path | None,
+        only_matches: bool = False,
+        table: str | None = None,
+        replace: bool = False,
+        layout: Layout | None = None,
+    ) -> Any:
+        checked_layout(layout, self.predictor)
+        by = pd.DataFrame(self._provenance_of(np.arange(len(self.scored))))
+        return self.linked.export(target, by, only_matches, table, replace)
+
+
+class PairsTask(Task[PairSnapshot]):
+    kind = "pairs"
+    source_kind = "pairs"
+    has_threshold = True
+    label_type = PairLabels
+    audit_type = PairAudit
+    view = PairView()
+
+    def method(self, table: Table, questions: Questions, settings: Settings) -> PairMethod:
+        if settings.method != "auto" or settings.options != Options():
+            raise ValueError("Pairs have one method, so method= and options= do not apply.")
+        return PairMethod(table, questions, settings)
+
+    def scored(self, snapshot: PairSnapshot, threshold: float | None) -> pd.DataFrame:
+        return pd.DataFrame({"match": snapshot.linked(threshold).predictions, "probability": snapshot.probabilities})
+
+    def outcome(self, snapshot: PairSnapshot, threshold: float | None, *parts: Any) -> Outcome:
+        return PairOutcome(*parts, linked=snapshot.linked(threshold))
+
+    def probabilities(self, snapshot: PairSnapshot, by_question: bool) -> pd.Series | pd.DataFrame:
+        chances = pd.Series(snapshot.probabilities.astype(float), snapshot.table.frame.index, name="probability")
+        return chances.to_frame(DEFAULT_WORDING) if by_question else chances
+
+    def predictor(self, snapshot: PairSnapshot, threshold: float | None) -> PairPredictor:
+        compared, hints = snapshot.pairs.compared, snapshot.situation.hints
+        return PairPredictor(
+            list(compared.comparisons),
+            dict(compared.readers),
+            compared.is_one_table,
+            snapshot.pairs.level,
+            snapshot.design,
+            [(hint.rule, *_sides(hint)) for hint in hints if hint.rule is not None],
+            snapshot.portable_fit().weights,
+            snapshot.linked(threshold).threshold,
+            snapshot.rule,
+        )
+
+    def progress(self, snapshot: PairSnapshot) -> PairProgress:
+        return assess_pairs(snapshot)
+
+    def suspects(self, snapshot: PairSnapshot) -> pd.DataFrame:
+        return pair_suspects(snapshot.fit, snapshot.situation, snapshot.table.frame.index)
+
+    def rule(self, snapshot: PairSnapshot) -> Rule:
+        table, columns, rows = snapshot.table, snapshot.questions.columns, snapshot.table.sample(RULED_PAIRS)
+        condition = snapshot.rule or condition_for(table, columns, rows, snapshot.probabilities[rows], 0.5)
+        return Rule(table, condition, snapshot.predictions, columns[0])
+
+    def ruled(self, snapshot: PairSnapshot, condition: Condition) -> tuple["PairsTask", PairSnapshot]:
+        return self, replace(snapshot, rule=condition)
+
+    def explain(self, snapshot: PairSnapshot, position: int, threshold: float | None) -> Explanation:
+        return explain_pair(snapshot, position, threshold)
+
+    def model_plot(self, snapshot: PairSnapshot, options: PlotOptions, then: PairSnapshot | None = None) -> Plot:
+        return likeness_plot(then or snapshot, options.position, options.x, options.y, axes_of=snapshot)
+
+    def progress_plot(self, snapshot: PairSnapshot, position: int | None) -> Plot:
+        return doubt_plot(snapshot)
+
+
+def _sides(hint: Hint) -> tuple[float, float]:
+    """What a rule says where it holds, and where it does not. A half says nothing."""
+    return (float(hint.says[hint.speaks][0]), 0.5) if hint.is_one_sided else (1.0, 0.0)
