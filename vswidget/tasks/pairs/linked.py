@@ -139,7 +139,7 @@ class Linked:
         added = by.take(self.pairs.positions(found.codes))
         added.insert(0, "probability", chances)
         # Whole numbers stay whole beside the blanks.
-        whole = [name for name, cells in rights.items() if cells.dtype.kind in "iub" and len(alone)]
+        whole = [str(name) for name, cells in rights.items() if cells.dtype.kind in "iub" and len(alone)]
         rights[whole] = rights[whole].convert_dtypes() if whole else rights[whole]
         return pd.concat([lefts, taken(rights, right)], axis=1), taken(added, np.arange(len(added)))
 
