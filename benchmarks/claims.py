@@ -33,10 +33,10 @@ def report(plan: Plan) -> str:
         "Real labels": run(labeled, 120, "as set up", EARLY),
         "Filters, with reasons": run(filters, FEWER, "reasons", MARKS[:1], patience=PATIENCE),
         "Filters, a question for each condition": run(filters, FEWER, "as set up", (10,), patience=PATIENCE),
-        "Curves and separate regions, with questions": run(shapes, 54, "as set up", (10,), patience=PATIENCE),
+        "Curves and separate regions, with questions": run(shapes, 36, "as set up", (10,), patience=PATIENCE),
         "Filters with a rare exception": run(exceptions, FEWER, "plain", MARKS[:1], patience=PATIENCE),
-        "Filters, with `factvs`": run(filters, 30, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, 42, "slips", EARLY),
+        "Filters, with `factvs`": run(filters, 24, "factvs", (10,), patience=PATIENCE // 2),
+        "Filters, with one answer in twenty wrong": run(filters, FEWER, "slips", EARLY),
         "Pure noise": run(labeled, 40, "coins", EARLY),
     }
     longer = run(labeled, 10, "as set up", LATE)

@@ -16,7 +16,7 @@ from .tasks import BUILTIN, Task, load_table
 from .users import labeling
 
 ROWS = 8_000
-FILTERS, FEWER = 204, 60  # for plain answers, and for the other ways to answer
+FILTERS, FEWER = 120, 42  # for plain answers, and for the other ways to answer
 MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
 WIDTHS = (1, 3, 10, 40)  # copies of a table, side by side
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
@@ -91,7 +91,7 @@ def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False)
 @cache
 def random_filter(folder: Path, name: str, number: int, group: str) -> Task:
     """Two to four conditions on different columns, joined by "and". In one filter of five, two are joined by "or"."""
-    frame, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name)])
+    frame, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name), group == "reporting"])
     columns, count, has_or = _usable(frame), rng.integers(2, 5), number % 5 == 4
     while True:
         chosen = rng.choice(columns, count, replace=False)

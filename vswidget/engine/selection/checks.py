@@ -80,8 +80,10 @@ def _untested(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
         for group in np.unique(groups[deciding]):
             members: Ints = np.flatnonzero(deciding & (groups == group))
             harmful = HARMFUL * matches / survey.pool.weights[members].sum()
+            if harmful >= 1:
+                continue
             members = sample_of(members, CANDIDATES, rng)
-            exposed = _beyond(points.take(members), answered.take(answered_groups == group), min(harmful, 1))
+            exposed = _beyond(points.take(members), answered.take(answered_groups == group), harmful)
             if exposed.any():
                 best = int(members[exposed.argmax()])
                 offers[best] = max(offers.get(best, 0), exposed.max() * (FAR if group == SEVERAL else 1))
@@ -98,13 +100,15 @@ def _groups(space: VersionSpace, points: list[Points], rng: Rng) -> list[Ints]:
 
 
 def _beyond(points: Points, answered: Points, harmful: float) -> Floats:
-    """For each point, the share of the conditions that it passes, that a `harmful` share pass, and no answered one."""
-    values, seen = points.plain.scaled("even") / 4, answered.plain.scaled("even") / 4
+    """For each point, a measure of the conditions that it and a `harmful` share pass, and no answered point does."""
     exposed = np.zeros(len(points))
-    for side in (1, -1):
-        reached = (side * seen).max(axis=1, initial=-0.5)
-        ends = np.quantile(side * values, 1 - harmful, axis=1)
-        exposed += np.maximum(np.minimum(side * values, ends[:, None]) - reached[:, None], 0).sum(axis=0) / 2
+    for (_, values), (_, seen) in zip(points.numbers, answered.numbers, strict=True):
+        for side in (1, -1):
+            beyond = np.flatnonzero(side * values > np.fmax.reduce(side * seen, initial=-np.inf))
+            if (spare := len(beyond) - harmful * len(points)) > 0:
+                ranked = np.sort(side * values[beyond])
+                passed = np.minimum(np.searchsorted(ranked, side * values[beyond], "right"), spare + 1)
+                exposed[beyond] += np.sqrt(passed / len(points)) / 2
     for codes, met in zip(points.codes, answered.codes, strict=True):
         _, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
         shares = counts[which] / len(codes)

@@ -15,7 +15,6 @@ from ...engine.learning import Fit
 from ...engine.selection.pool import Pool, in_doubt, rarer_side
 from ...engine.spaces.families import FEW_COLUMNS
 from ...engine.threshold import Tradeoff
-from .record import Record
 from .snapshot import Snapshot
 
 DRAWN_ROWS = 800  # joint draws grow faster than the rows
@@ -49,7 +48,7 @@ def ranges_at(snapshot: Snapshot, threshold: float | None = None) -> Ranges:
     count = outlook.above(threshold)
     predicted = round(outlook.labeled + snapshot.prospects.weight * count)
     all_labeled = len(snapshot.labeled) == len(snapshot.table.inside)
-    if not all_labeled and not (snapshot.has_match and len(outlook.record.matched) >= LEAST_ANSWERS):
+    if not all_labeled and not (snapshot.has_match and len(snapshot.record.matched) >= LEAST_ANSWERS):
         return Ranges(predicted, outlook.matches_range, None, None, None)
     return Ranges(predicted, outlook.matches_range, *map(share_range, outlook.scores(count)))
 
@@ -66,10 +65,6 @@ class Outlook:
         if snapshot not in _OUTLOOKS:
             _OUTLOOKS[snapshot] = cls(proxy(snapshot))
         return _OUTLOOKS[snapshot]
-
-    @cached_property
-    def record(self) -> Record:
-        return Record.of(self.snapshot.situation, self.snapshot.fit, self.snapshot.rows)
 
     @cached_property
     def labeled(self) -> int:
@@ -124,7 +119,7 @@ class Outlook:
 
     @property
     def is_vouched_for(self) -> bool:
-        return self.record.is_proven and self.is_settled and not self.is_too_rare_to_check
+        return self.snapshot.record.is_proven and self.is_settled and not self.is_too_rare_to_check
 
     @cached_property
     def is_too_rare_to_check(self) -> bool:
@@ -188,12 +183,12 @@ class Outlook:
 
         In some the columns say nothing, and every row has the same chance. The model's skill decides in how many.
         """
-        record, rng = self.record, np.random.default_rng(0)
+        record, rng = self.snapshot.record, np.random.default_rng(0)
         shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
         expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
         stray = STRAY * min(max(expected, 1) / max(self._most, 1), 1)
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
-        by_coin = rng.random(DRAWS) < expit(LOG_CHANCE_ALONE - record.skill / 2)
+        by_coin = rng.random(DRAWS) < expit(LOG_CHANCE_ALONE - record.skill)
         chances[by_coin] = rng.beta(record.matched.sum() + 1, (~record.matched).sum() + 1, (by_coin.sum(), 1))
         return np.asarray(chances)
 

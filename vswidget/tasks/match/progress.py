@@ -102,9 +102,9 @@ def _advise(snapshot: Snapshot, question: str | None) -> tuple[State, str]:
         return "learning", "Keep going: your answers are still improving the predictions."
     if _has_slips(snapshot):
         return "learning", SECOND_LOOK_ADVICE
-    if outlook.record.lacks_only_skill:
+    if snapshot.record.lacks_only_skill:
         return "learning", f"Too few matches so far to trust a pattern: find or give another.{_unread(snapshot)}"
-    if outlook.record.is_proven:
+    if snapshot.record.is_proven:
         return (
             "limited",
             "One rule fits, but matches this rare can hide. Point at what rules a row out, or add an example.",

@@ -8,12 +8,9 @@ from scipy.special import betaln
 from ...core.situation import Situation
 from ...engine.arrays import Bools, Floats
 from ...engine.calibration import SUREST
-from ...engine.factvs import Rows
 from ...engine.learning import Fit
-from ...engine.selection.exploring import has_ground
 
-CHECKS = 12  # passed in a row, before a boundary is called exact
-GROUND_CHECKS = 4  # more, where a further region could lie in ground that they can cover
+CHECKS = 16  # passed in a row, before a boundary is called exact
 SURPRISE = 0.1  # a label that was given less chance than this starts the count again
 SKILL = np.log(50)  # the odds that the columns explain the labels at all, against their being pure chance
 
@@ -26,15 +23,13 @@ class Record:
     foreseen: Floats
     """The chance of a match when the row was shown or, if it never was, given all the other answers."""
     checked: Bools
-    checks_needed: int = CHECKS
 
     @classmethod
-    def of(cls, situation: Situation, fit: Fit, rows: Rows) -> "Record":
+    def of(cls, situation: Situation, fit: Fit) -> "Record":
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
         foreseen = np.where(np.isnan(situation.foreseen), left_out, situation.foreseen)
         labeled = ~np.isnan(situation.labels)
-        needed = CHECKS + GROUND_CHECKS * has_ground(rows)
-        return cls(situation.labels[labeled] == 1, foreseen[labeled], situation.checked[labeled], needed)
+        return cls(situation.labels[labeled] == 1, foreseen[labeled], situation.checked[labeled])
 
     @property
     def chances(self) -> Floats:
@@ -55,8 +50,8 @@ class Record:
 
     @property
     def lacks_only_skill(self) -> bool:
-        return self.checks_passed >= self.checks_needed and self.skill < SKILL
+        return self.checks_passed >= CHECKS and self.skill < SKILL
 
     @property
     def is_proven(self) -> bool:
-        return self.checks_passed >= self.checks_needed and self.skill >= SKILL
+        return self.checks_passed >= CHECKS and self.skill >= SKILL

@@ -14,10 +14,12 @@ from ...engine.learning import Fit
 from ...engine.threshold import Tradeoff
 from ...table.questions import Questions
 from ...table.table import Table
+from .record import Record
 
 EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
 SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
 ENOUGH_MATCHES = 100  # counts them to about a tenth
+UNSKILLED = -1.0  # the log of the odds against a coin, below which a sharp boundary is not taken at its word
 FAINT = 0.005  # fainter probabilities are mostly the approximation's, and over millions of rows would outweigh the rest
 
 
@@ -105,12 +107,18 @@ class Snapshot:
 
     @cached_property
     def threshold(self) -> float:
-        """Under noise, the one with the best expected F.
+        """Under noise, or while the model foresees labels worse than a coin, the one with the best expected F.
 
         That takes rows to be independent. Those in doubt about a sharp boundary stand or fall together, and do better
         cut at a half. So do all until there is a match, when the probabilities are mostly the prior's.
         """
-        return self._tradeoff.best if self.has_match and self.model.is_noisy else 0.5
+        if self.model.by_vote or not self.has_match:
+            return 0.5
+        return self._tradeoff.best if self.model.is_noisy or self.record.skill < UNSKILLED else 0.5
+
+    @cached_property
+    def record(self) -> Record:
+        return Record.of(self.situation, self.fit)
 
     def model_at(self, threshold: float | None = None) -> Factored:
         """The model whose `predict` cuts there. A published method votes, unless another cut than a half is given."""

@@ -122,7 +122,7 @@ def hunt(round: Round) -> Pick | None:
 def check(round: Round) -> Pick | None:
     """Once a sharp boundary seems settled, a row where it would be wrong if it is wrong anywhere."""
     situation, survey = round.situation, round.survey
-    if round.fit.model.is_noisy or Record.of(situation, round.fit, round.rows).is_proven:
+    if round.fit.model.is_noisy or Record.of(situation, round.fit).is_proven:
         return None
     if survey.expected_f(round.allowed) < (SHAPE_SETTLED if exploring.has_ground(round.rows) else RULE_SETTLED):
         return None
