@@ -40,7 +40,7 @@ class Hint:
     @cached_property
     def key(self) -> bytes:
         """Equal for equal evidence."""
-        return blake2b(self.says.tobytes() + b"%d" % (self.rule is None), digest_size=8).digest()
+        return blake2b(self.says.tobytes() + b"%d" % hash(self.rule), digest_size=8).digest()
 
 
 class HintReader:

@@ -131,7 +131,7 @@ class Settings:
     @property
     def of_the_model(self) -> tuple[Any, ...]:
         """Equal where the same answers give the same model."""
-        return self.method, self.loss, self.options, self.seed, self.goal, self.recall
+        return self.method, self.loss, self.options, self.seed, self.goal, self.recall, bool(self.hints)
 
     def as_json(self) -> dict[str, Any]:
         """Those that the journal keeps."""

@@ -153,11 +153,17 @@ class Task(ABC, Generic[Fitted]):
         return np.asarray(1 - chances[np.arange(len(says)), says.astype(int)])
 
     def hint_accuracy(self, snapshot: Fitted, hint: Hint) -> Estimate:
-        """The share of the rows on which it speaks where it is right. By default, as if the answers were a sample."""
-        rows = snapshot.labeled[hint.speaks[snapshot.labeled]]
-        wrong = float(self.hint_errors(snapshot, hint)[rows].sum()) if len(rows) else 0.0
-        low, high = scipy.stats.beta.interval(1 - 2 * TAIL, len(rows) - wrong + 1, wrong + 1)
-        return Estimate(1 - wrong / len(rows) if len(rows) else np.nan, float(low), float(high))
+        """The share of the rows on which it speaks where it is right.
+
+        The answered rows are the hardest ones, so the value is the model's. The range is as wide as a random sample
+        of that many answers would give.
+        """
+        answers = int(hint.speaks[snapshot.labeled].sum())
+        if not answers:
+            return Estimate(np.nan, 0.0, 1.0)
+        right = 1 - float(self.hint_errors(snapshot, hint)[hint.speaks & snapshot.table.admits].mean())
+        low, high = scipy.stats.beta.interval(1 - 2 * TAIL, answers * right + 0.5, answers * (1 - right) + 0.5)
+        return Estimate(right, min(float(low), right), max(float(high), right))
 
     @abstractmethod
     def model_plot(self, snapshot: Fitted, options: "PlotOptions", then: Fitted | None = None) -> Plot:

@@ -41,6 +41,8 @@ class Points:
     _origin: "tuple[weakref.ref[Points], Ints] | None" = field(default=None, repr=False)
     """The small table that these rows were taken from, and where they are in it."""
     _derived: dict[Hashable, Floats] = field(default_factory=dict, repr=False)
+    positions: Ints | None = field(default=None, repr=False, kw_only=True)
+    """Where they are in the session's table, if they are rows of it and that matters."""
 
     def __len__(self) -> int:
         return len(self.columns.rows if isinstance(self.columns, Taken) else self.columns[0])
@@ -58,9 +60,9 @@ class Points:
             columns = Taken(columns.columns, columns.rows[numbers])
         else:
             columns = Taken(columns, numbers) if len(columns) > LAZY_COLUMNS else [column[rows] for column in columns]
-        if self._origin:
-            return Points(self.axes, columns, (self._origin[0], self._origin[1][numbers]))
-        return Points(self.axes, columns, (weakref.ref(self), numbers) if size <= REMEMBERED_ROWS else None)
+        origin = (weakref.ref(self), numbers) if size <= REMEMBERED_ROWS else None
+        origin = (self._origin[0], self._origin[1][numbers]) if self._origin else origin
+        return Points(self.axes, columns, origin, positions=None if self.positions is None else self.positions[numbers])
 
     def derived(self, key: Hashable, compute: "Callable[[Points], Floats]") -> Floats:
         """`compute(self)`, which has a row for each point that depends on no other point. Not to be changed."""
@@ -73,7 +75,14 @@ class Points:
 
     def join(self, other: "Points") -> "Points":
         pairs = zip(self.columns, other.columns, strict=True)
-        return Points(self.axes, [a.join(b) if isinstance(a, Vectors) else np.concatenate([a, b]) for a, b in pairs])
+        columns = [a.join(b) if isinstance(a, Vectors) else np.concatenate([a, b]) for a, b in pairs]
+        if self.positions is None or other.positions is None:
+            return Points(self.axes, columns)
+        return Points(self.axes, columns, positions=np.concatenate([self.positions, other.positions]))
+
+    def placed(self) -> "Points":
+        """As the session's whole table, whose rows a hint knows by their position."""
+        return Points(self.axes, self.columns, positions=np.arange(len(self)))
 
     @cached_property
     def numbers(self) -> list[tuple[NumberAxis, Floats]]:

@@ -11,6 +11,8 @@ from ...engine.data.axes import CategoryAxis, NumberAxis
 from ...engine.data.kernels import Polynomial, Radial
 from ...engine.data.points import Points
 from ...engine.factvs import Factored
+from ...engine.hints.space import HintedSpace, Opinion
+from ...engine.hints.teachers import Smoother, Trees
 from ...engine.optvs.cone import KernelSpace, Sampler
 from ...engine.process.features import Features
 from ...engine.process.kernel import RowKernel
@@ -102,3 +104,7 @@ form("votes", KernelSpace, "kernel sampler seed points factor samples", read=_vo
 form("sampler", Sampler, "hypotheses burn_in thinning jitter")
 form("class kernel", RowKernel, "features weights share")
 form("class features", Features, "levels")
+form("hinted", HintedSpace, "opinions features trust posterior")
+form("opinion", Opinion, "teacher line")
+form("regression trees", Trees, "features roots columns cuts children values")
+form("smoother", Smoother, "kernel anchors dual means")

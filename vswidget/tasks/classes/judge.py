@@ -16,7 +16,7 @@ class ClassJudge:
         answers = snapshot.fit.answers
         pairs = zip(answers.positions.tolist(), answers.labels.tolist(), strict=True)
         self.said = {position: label for position, label in pairs if label >= 0}
-        self._informed = bool(np.count_nonzero(answers.counts) > 1)
+        self._informed = snapshot.fit.is_informed
 
     def verdicts(self, rows: Rows) -> Ints:
         return np.asarray(self._model.likeliest(rows[0])[0])

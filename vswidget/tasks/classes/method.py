@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...core.choosing import Choice, Pick, Purpose, Representatives
+from ...core.cues import SAMPLE, NameCues
 from ...core.options import Settings
 from ...core.situation import CurvePoint, Situation
 from ...engine.arrays import Ints
@@ -15,6 +16,7 @@ from ...table import limits
 from ...table.questions import Questions
 from ...table.table import Table
 from . import strategy
+from .model.cues import ClassCues, HintCue
 from .model.fitting import ClassAnswers, ClassFit, fit_classes
 from .model.model import UNKNOWN
 from .snapshot import ClassSnapshot
@@ -32,11 +34,13 @@ class ClassMethod:
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
         self.table, self.settings, self.questions = table, settings, questions.joined()
-        self.points = table.points(self.questions)
+        self.points = table.points(self.questions).placed()
+        self._cues: tuple[Any, ClassCues] | None = None
         self.start = self._latest = fit_classes(self.points, ClassAnswers.none(), settings.seed)
 
     def fit(self, situation: Situation, earlier: ClassFit) -> ClassFit:
-        self._latest = fit_classes(self.points, _answers(situation), self.settings.seed, self._latest)
+        cues = self._cues_in(situation)
+        self._latest = fit_classes(self.points, _answers(situation), self.settings.seed, self._latest, cues)
         return self._latest
 
     def parts(self) -> Sequence[Part]:
@@ -53,6 +57,17 @@ class ClassMethod:
         self, situation: Situation, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
     ) -> ClassSnapshot:
         return ClassSnapshot(self.table, self.questions, self.points, fit, situation, steps, curve, self.has_budget)
+
+    def _cues_in(self, situation: Situation) -> ClassCues:
+        texts = [f"{name} {text}" for name, text in zip(situation.classes, situation.descriptions, strict=True)]
+        inputs = texts, [hint.key for hint in situation.hints]
+        if self._cues is None or self._cues[0] != inputs:
+            names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
+            self._cues = (
+                inputs,
+                ClassCues(names, [HintCue.of(hint, self.points, len(texts)) for hint in situation.hints]),
+            )
+        return self._cues[1]
 
     @cached_property
     def _outskirts(self) -> Ints:

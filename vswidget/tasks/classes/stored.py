@@ -2,6 +2,7 @@
 
 from ...handover.stored.columns import storable_names
 from ...handover.stored.forms import form
+from .model.cues import ClassCues, HintCue
 from .model.forest import Forest
 from .model.model import ClassModel
 from .predictor import ClassPredictor
@@ -12,5 +13,7 @@ form(
     "questions classes model",
     write=lambda p: [p.questions, storable_names(p.classes), p.model],
 )
-form("class model", ClassModel, "kernel anchors dual forest sharpness")
+form("class model", ClassModel, "kernel anchors dual forest sharpness cues")
+form("class cues", ClassCues, "names hints name_weight hint_weights")
+form("hint cue", HintCue, "teacher")
 form("forest", Forest, "trees feature cut left label")

@@ -51,7 +51,7 @@ class Classes(Task[ClassSnapshot]):
         return pd.DataFrame(chances, table.frame.index, name_index(snapshot.classes))
 
     def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
-        if not snapshot.fit.answers.counts.any():
+        if not (snapshot.fit.answers.counts.any() or snapshot.fit.is_informed):
             raise ValueError("No row has a class yet, so there is no model to take away.")
         return snapshot.predictor()
 

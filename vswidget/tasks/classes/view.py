@@ -48,7 +48,7 @@ class ClassView(TaskView[ClassSnapshot]):
         return form | {"can_add": not job.saved.vocabulary.declared, "can_rule_out": True, "conflict": conflict}
 
     def chances(self, snapshot: ClassSnapshot, query: Query) -> list[float]:
-        return super().chances(snapshot, query) if np.count_nonzero(snapshot.fit.answers.counts) > 1 else []
+        return super().chances(snapshot, query) if snapshot.fit.is_informed else []
 
     def given(self, job: Job, said: Said) -> Any:
         if new := said.get("new"):
@@ -84,7 +84,9 @@ class ClassView(TaskView[ClassSnapshot]):
         """The least certain rows of the table or of one class, or those that are torn between two."""
         ids = snapshot.situation.class_ids
         numbers = [ids.index(id) for id in group.split() if id in ids]
-        wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & snapshot.fit.answers.counts.any()
+        wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & (
+            snapshot.fit.answers.counts.any() or snapshot.fit.is_informed
+        )
         wanted[snapshot.labeled] = False
         rows = np.flatnonzero(wanted)
         rows = rows[np.argsort(snapshot.confidences[rows], kind="stable")]

@@ -18,6 +18,7 @@ from ...engine.spaces.families import default_space
 from ...engine.spaces.linear.families import for_ranking
 from ...engine.spaces.protocol import VersionSpace
 from ...table.table import Table
+from ..match.hints import believes_hints
 from ..match.methods.auto import Auto
 from ..match.snapshot import EXACT_ROWS, Snapshot
 
@@ -42,7 +43,7 @@ class Finding(Auto):
         return for_ranking(default_space(points, seed))
 
     def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
-        led = situation.has_match or any(points.has_lead for points in self.rows)
+        led = situation.has_match or believes_hints(fit.model) or any(points.has_lead for points in self.rows)
         if want == "different" or not led:
             return super().choose(situation, fit, None, want)
         rng = np.random.default_rng([self.settings.seed, len(situation.seen)])

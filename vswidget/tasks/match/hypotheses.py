@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from ...handover.rules.conditions import Among, Compare, Condition, Junction, Mi
 from ...handover.rules.measures import Measure
 from ...handover.rules.writing import Writer
 from ...table.encoders.encoder import Encoder
+from .near_rule import NearRule
 from .snapshot import Snapshot
 
 PLAUSIBLE = 0.2  # the least weight of a family whose hypotheses are shown
@@ -46,6 +48,8 @@ class _Reader:
             family = member.inner if isinstance(member, DerivedSpace) and is_wrapped else member
             if share >= PLAUSIBLE and isinstance(family, RuleSpace) and family.rules is not None:
                 yield from (self._rule(family.rules, n) for n in _spread(len(family.rules)))
+            if share >= PLAUSIBLE and isinstance(family, NearRule):
+                yield from islice(family.rules(), TRIED)
             if share >= PLAUSIBLE and isinstance(family, RangeSpace) and family.regions and not family.inverted:
                 yield from (join("or", (self._box(boxes, n) for boxes in family.regions)) for n in _spread(PARTICLES))
 

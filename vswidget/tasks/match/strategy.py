@@ -17,6 +17,7 @@ from ...engine.selection.noisy import noisy_rivals
 from ...engine.selection.pool import Pool, Survey
 from ...engine.slips import worth_a_second_look
 from ...engine.spaces.union import UnionSpace
+from .hints import believes_hints
 from .record import Record
 
 OPENING_ROWS = 3  # typical rows seldom hold a rare match, so the hunt soon takes over
@@ -102,6 +103,14 @@ def leftover(round: Round) -> Pick | None:
     return None if round.allowed.any() else (next(iter(round.unseen(1)), None), "informative")
 
 
+def hinted(round: Round) -> Pick | None:
+    """While no match is known and the hints still lead, one of the rows that they make likeliest."""
+    if round.situation.has_match or not believes_hints(round.fit.model):
+        return None
+    chances = round.fit.model.probability(round.survey.rows) * round.rng.uniform(0.8, 1, len(round.allowed))
+    return round.position(int(np.where(round.allowed, chances, -1).argmax())), "hunt"
+
+
 def opening(round: Round) -> Pick | None:
     """DA²'s typical rows, while nothing at all is known."""
     seen = round.situation.seen
@@ -158,7 +167,7 @@ def different(round: Round) -> Pick:
 
 
 def likely(round: Round) -> Pick:
-    if lead := hunt(round):
+    if lead := hinted(round) or hunt(round):
         return lead[0], "likely"
     chances = round.survey.match + 1e-6 * round.rng.random(len(round.allowed))
     return round.position(int(np.where(round.allowed, chances, -1).argmax())), "likely"
@@ -173,7 +182,7 @@ def _habits(round: Round) -> doubt.Habits:
     return doubt.Habits(round.visited, unsure, answers.bare_share)
 
 
-DEFAULT: tuple[Part, ...] = (second_look, leftover, opening, hunt, check, sample, margin, informative)
+DEFAULT: tuple[Part, ...] = (second_look, leftover, hinted, opening, hunt, check, sample, margin, informative)
 EVIDENCE = (check, sample)
 """These count only if the journal says why the row was shown, which for a batch it does not."""
 WANTED: dict[str, tuple[Part, ...]] = {"different": (leftover, different), "likely": (leftover, likely)}

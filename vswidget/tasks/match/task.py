@@ -46,6 +46,8 @@ class Match(Task[Snapshot]):
         method = self.method_type(settings)
         if settings.options != Options() and not method.has_options:
             raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+        if settings.hints and method.has_options:
+            raise ValueError(f'method="{settings.method}" is as it was published, and takes no hints. Use "auto".')
         return method(table, questions, settings)
 
     def method_type(self, settings: Settings) -> type[Method]:

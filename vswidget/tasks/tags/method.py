@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...core.choosing import Choice, Pick, Purpose, Representatives
+from ...core.cues import SAMPLE, NameCues
 from ...core.options import Settings
 from ...core.situation import CurvePoint, Situation
 from ...engine.caching import cached_property
@@ -13,13 +14,10 @@ from ...table import limits
 from ...table.questions import Questions
 from ...table.table import Table
 from . import strategy
-from .cues import NameCues
 from .hints import TagRows, cue_for, said_by
 from .model import Cues, TagFit, fit_tags
 from .snapshot import TagSnapshot
 from .strategy import Part, TagRound
-
-CUE_SAMPLE = 3_000  # rows on which a name's usual likeness is measured
 
 
 class TagMethod:
@@ -63,7 +61,7 @@ class TagMethod:
         texts = [f"{name} {text}" for name, text in zip(situation.classes, situation.descriptions, strict=True)]
         inputs = texts, [hint.key for hint in situation.hints]
         if self._known is None or self._known[0] != inputs:
-            names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(CUE_SAMPLE)))
+            names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
             cues = Cues(names, [cue_for(hint, self.points) for hint in situation.hints])
             self._known = inputs, TagRows(self.points, list(map(said_by, situation.hints))), cues
         return self._known[1:]

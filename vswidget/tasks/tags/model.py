@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from ...core.cues import NameCues
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
 from ...engine.interruption import checkpoint
 from ...engine.logistic import fit_logistic
 from ...engine.process.kernel import RowKernel, noisy_inverse
-from .cues import NameCues
 from .hints import LabelCue, RuleCue, TagRows
 from .regression import Prior, regress
 

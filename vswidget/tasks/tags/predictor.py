@@ -13,7 +13,6 @@ from ...handover.predictor import LearnedColumns
 from ...handover.stored.columns import storable_names
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
-from .cues import NameCues
 from .hints import LabelCue, RuleCue, TagRows
 from .model import Cues, TagModel
 
@@ -63,4 +62,3 @@ form("tag model", TagModel, "kernel anchors dual cues slopes commonness curve")
 form("tag cues", Cues, "names hints")
 form("tag rule cue", RuleCue, "rule suggested")
 form("tag label cue", LabelCue, "kernel anchors dual means")
-form("tag names", NameCues, "wordings centres spreads")

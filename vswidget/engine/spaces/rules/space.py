@@ -153,7 +153,7 @@ def _tempered(sample: Sample, logs: Floats, rng: Rng) -> tuple[Sample, float]:
     change, remaining, log_chance = logs - sample.logs, 1.0, 0.0
     while remaining > 0:
         scores = _log_likelihoods(sample.chains, change)[sample.hasty, np.arange(CHAINS)]
-        step = _largest_step(scores, remaining)
+        step = largest_step(scores, remaining)
         remaining -= step
         log_total = log_sum_exp(step * scores)
         log_chance += log_total - np.log(CHAINS)
@@ -186,7 +186,7 @@ def _log_likelihoods(chains: Chains, logs: Floats) -> Floats:
     return np.asarray(logs[:, 0].sum(axis=1, keepdims=True) + (logs[:, 1] - logs[:, 0]) @ chains.hold().T)
 
 
-def _largest_step(scores: Floats, step: float) -> float:
+def largest_step(scores: Floats, step: float) -> float:
     while True:
         weights = np.exp(step * (scores - scores.max()))
         if weights.sum() ** 2 >= SURVIVORS * CHAINS * (weights @ weights):

@@ -27,7 +27,7 @@ class Posterior:
     beliefs: Floats
 
 
-def propagate(features: Floats, noise: Floats, offset: float, evidence: Evidence, sites: Floats) -> Posterior:
+def propagate(features: Floats, noise: Floats, offset: float | Floats, evidence: Evidence, sites: Floats) -> Posterior:
     """Fit w ~ N(0, I) where answer i is yes if offset + featuresᵢ·w + N(0, noiseᵢ) > 0.
 
     `features` has a column per answer. `sites` warm-starts the first answers. An answer that looks like a

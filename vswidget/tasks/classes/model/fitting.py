@@ -10,6 +10,7 @@ from ....engine.caching import cached_property
 from ....engine.data.points import Points
 from ....engine.interruption import checkpoint
 from ....engine.process.kernel import NOISE, RowKernel, noisy_inverse
+from .cues import ClassCues
 from .forest import Forest, held_out_votes
 from .model import UNKNOWN, ClassModel, blended, chances_of
 
@@ -56,6 +57,11 @@ class ClassFit:
     trained_on: bytes
 
     @property
+    def is_informed(self) -> bool:
+        """It can tell some classes apart."""
+        return bool(np.count_nonzero(self.answers.counts) > 1) or self.model.cues is not None
+
+    @property
     def slips(self) -> Floats:
         """For each answer, the probability that it is wrong, if a slip is any other class with equal chance."""
         slipped = SLIP_RATE * (1 - self.chances) / max(self.model.classes - 1, 1)
@@ -71,7 +77,9 @@ class ClassFit:
         return chances
 
 
-def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassFit | None = None) -> ClassFit:
+def fit_classes(
+    table: Points, answers: ClassAnswers, seed: int, earlier: ClassFit | None = None, cues: ClassCues | None = None
+) -> ClassFit:
     """`earlier` only saves time."""
     labels, classes = answers.labels, answers.ruled_out.shape[1]
     kernel, trained_on = _kernel(table, answers, earlier)
@@ -85,18 +93,25 @@ def fit_classes(table: Points, answers: ClassAnswers, seed: int, earlier: ClassF
         targets[~known] = open_chances / np.maximum(open_chances.sum(axis=1, keepdims=True), 1e-12)
     checkpoint()
     inverse = noisy_inverse(gram, noise)
-    dual = inverse @ targets
     scores: Floats = np.zeros((len(labels), classes))
+    if cues:
+        cues = cues.weighing_hints(anchors, targets, inverse)
+        scores += cues.by_hints(points)
+    dual = inverse @ (targets - scores[kept])
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
     if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
-        scores[others] = kernel(points.take(others), anchors) @ dual
+        scores[others] += kernel(points.take(others), anchors) @ dual
     guessed = labels.copy()  # a tree takes whole labels, so it gets a guess only where little else is left
     for row in np.flatnonzero(~known & (targets.max(axis=1, initial=0) > 0.5)):
         guessed[kept[row]] = targets[row].argmax()
-    forest, scores = _with_forest(kernel, points, guessed, scores, seed)
+    forest, scores = _with_forest(kernel, points, guessed, scores, seed, cues)
+    if cues:
+        sure = kept[known]
+        cues = cues.weighing_names(points.take(sure), labels[sure], scores[sure], SHARPNESS)
+        scores = scores + cues.by_names(points)
     humility = 1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
     sharpness = humility * _sharpness(scores, labels, answers.counts)
-    model = ClassModel(kernel, anchors, dual.astype(np.float32), forest, sharpness)
+    model = ClassModel(kernel, anchors, dual.astype(np.float32), forest, sharpness, cues or None)
     return ClassFit(answers, model, inverse, chances_of(scores, sharpness), trained_on)
 
 
@@ -116,7 +131,7 @@ def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> t
 
 
 def _with_forest(
-    kernel: RowKernel, points: Points, labels: Ints, scores: Floats, seed: int
+    kernel: RowKernel, points: Points, labels: Ints, scores: Floats, seed: int, cues: ClassCues | None
 ) -> tuple[Forest | None, Floats]:
     """Also the held-out scores with its say. The process alone misses every sharp cut, and would doubt all rows."""
     known = np.flatnonzero(labels != UNKNOWN)
@@ -129,7 +144,7 @@ def _with_forest(
     checkpoint()
     votes[rows] = held_out_votes(x[rows], labels[rows], scores.shape[1], chances, rng)
     votes[others] = forest.votes(x[others], scores.shape[1])
-    return forest, blended(scores, votes, kernel)
+    return forest, blended(scores, votes, kernel, cues)
 
 
 def _thinned(labels: Ints, most: int) -> Ints:

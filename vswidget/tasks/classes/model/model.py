@@ -1,6 +1,7 @@
 """The part of a fit that predicts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -9,6 +10,7 @@ from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....engine.interruption import checkpoint
 from ....engine.process.kernel import RowKernel
+from .cues import ClassCues
 from .forest import Forest
 
 CHUNK = 2_048  # rows at a time, so that their kernel stays in the cache
@@ -26,6 +28,7 @@ class ClassModel:
     """Anchors by classes."""
     forest: Forest | None
     sharpness: float
+    cues: ClassCues | None = None
 
     @property
     def classes(self) -> int:
@@ -34,13 +37,16 @@ class ClassModel:
     def scores(self, points: Points) -> Floats:
         """Rows by classes: about 1 for a row's class and 0 for the others."""
         scores = np.zeros((len(points), self.classes), np.float32)
-        for start in range(0, len(points) if len(self.anchors) else 0, CHUNK):
+        for start in range(0, len(points) if self.classes else 0, CHUNK):
             checkpoint()
             part = points.take(slice(start, start + CHUNK))
-            values: Floats = self.kernel(part, self.anchors) @ self.dual
+            values: Any = self.kernel(part, self.anchors) @ self.dual if len(self.anchors) else 0.0
+            if self.cues:
+                values = values + self.cues.by_hints(part)
             if self.forest:
-                values = blended(values, self.forest.votes(self.kernel.features(part), self.classes), self.kernel)
-            scores[start : start + CHUNK] = values
+                votes = self.forest.votes(self.kernel.features(part), self.classes)
+                values = blended(values, votes, self.kernel, self.cues)
+            scores[start : start + CHUNK] = values + (self.cues.by_names(part) if self.cues else 0)
         return scores
 
     def probabilities(self, points: Points) -> Floats:
@@ -56,9 +62,9 @@ class ClassModel:
         return labels, chances
 
 
-def blended(scores: Floats, votes: Floats, kernel: RowKernel) -> Floats:
-    """The forest reads only numbers and categories, so its say follows theirs."""
-    return scores + kernel.share / 2 * (votes - scores)
+def blended(scores: Floats, votes: Floats, kernel: RowKernel, cues: ClassCues | None) -> Floats:
+    """The forest reads only numbers and categories, so its say follows theirs, as far as hints leave any."""
+    return scores + (cues.left_over if cues else 1) * kernel.share / 2 * (votes - scores)
 
 
 def chances_of(scores: Floats, sharpness: float) -> Floats:

@@ -50,7 +50,7 @@ class ClassScene:
 
     @property
     def informed(self) -> bool:
-        return bool(np.count_nonzero(self.snapshot.fit.answers.counts) > 1)
+        return self.snapshot.fit.is_informed
 
     @cached_property
     def shown(self) -> list[int]:

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from ....core.choosing import Choice, Purpose, Representatives
+from ....core.hints import Hint
 from ....core.options import Settings
 from ....core.situation import CurvePoint, Situation
 from ....engine.data.points import Points
@@ -14,10 +15,11 @@ from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
 from ....engine.selection.pool import Pool
 from ....engine.spaces.protocol import VersionSpace
-from ....engine.spaces.union import or_idle
+from ....engine.spaces.union import UnionSpace, or_idle
 from ....table import limits
 from ....table.questions import REST_WORDING, Questions
 from ....table.table import Table
+from ..hints import with_hints
 from ..snapshot import Snapshot
 from ..strategy import EVIDENCE, WANTED, Part, Round
 
@@ -39,12 +41,10 @@ class Method(ABC):
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
         self.table, self.settings, self.questions = table, settings, self.modelled(questions)
         self.joined = self.questions is not questions
-        self.rows = self.questions.rows(table.values)
+        self.rows = [points.placed() for points in self.questions.rows(table.values)]
         self.representatives = Representatives(table.points(questions), table.inside)
-        spaces = tuple(self.space(points, settings.seed * 1000 + number) for number, points in enumerate(self.rows))
-        if self.slip_rate and self.questions.wordings[-1] == REST_WORDING:
-            spaces = (*(or_idle(space, NAMED_IN_VAIN) for space in spaces[:-1]), or_idle(spaces[-1], NOTHING_ELSE))
-        self.start = Fit.start(Factored(spaces, self.questions.combine, self.by_vote), self.slip_rate)
+        self.start = self._start(())
+        self._hinted: tuple[list[bytes], Fit] = [], self.start
 
     def modelled(self, questions: Questions) -> Questions:
         """The questions that get a version space."""
@@ -63,7 +63,10 @@ class Method(ABC):
         return False
 
     def fit(self, situation: Situation, earlier: Fit) -> Fit:
-        return learn(self.start.model, earlier, situation.answers, take(self.rows, situation.answers.positions))
+        if (keys := [hint.key for hint in situation.hints]) != self._hinted[0]:
+            self._hinted = keys, self._start(situation.hints)
+        start, rows = self._hinted[1], take(self.rows, situation.answers.positions)
+        return learn(start.model, start if earlier is self.start else earlier, situation.answers, rows)
 
     def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         if not len(self.table):
@@ -80,3 +83,14 @@ class Method(ABC):
     def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
         """What predicts."""
         return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve, has_budget=self.has_budget)
+
+    def _start(self, hints: Sequence[Hint]) -> Fit:
+        spaces = []
+        for number, points in enumerate(self.rows):
+            space = self.space(points, seed := self.settings.seed * 1000 + number)
+            if hints and isinstance(space, UnionSpace):
+                space = with_hints(space, hints, self.questions, number, points, seed)
+            spaces.append(space)
+        if self.slip_rate and self.questions.wordings[-1] == REST_WORDING:
+            spaces = [*(or_idle(space, NAMED_IN_VAIN) for space in spaces[:-1]), or_idle(spaces[-1], NOTHING_ELSE)]
+        return Fit.start(Factored(tuple(spaces), self.questions.combine, self.by_vote), self.slip_rate)

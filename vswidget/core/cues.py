@@ -1,4 +1,4 @@
-"""What a tag's name and description say of a row, before any answer."""
+"""What the name and description of a class or a tag say of a row, before any answer."""
 
 import re
 from collections.abc import Sequence
@@ -7,11 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats, Ints
-from ...engine.data.points import Points
-from ...engine.data.vectors import Vectors
-from ...table.encoders.encoder import Encoder
+from ..engine.arrays import Floats, Ints
+from ..engine.data.points import Points
+from ..engine.data.vectors import Vectors
+from ..handover.stored.forms import form
+from ..table.encoders.encoder import Encoder
 
+SAMPLE = 3_000  # rows on which a name's usual likeness is measured
 STEM = 4  # letters, from which a word that begins another is taken for a form of it
 ENDING = 4  # letters by which two forms may differ
 LEAST_SPREAD = 0.02  # of a likeness; a name that no row resembles must not have its noise blown up
@@ -74,3 +76,6 @@ def _with_forms(texts: Sequence[str], vocabulary: Sequence[str]) -> list[str]:
 
     plain = [re.sub(r"[_/-]+|(?<=[a-z])(?=[A-Z])", " ", text).lower() for text in texts]
     return [" ".join([text, *(form for word in re.findall(r"\w+", text) for form in forms(word))]) for text in plain]
+
+
+form("name cues", NameCues, "wordings centres spreads")
