@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install --no-compile
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-slow lint benchmarks
+.PHONY: demo test test-slow lint site benchmarks
 
 demo: .venv/demo-installed
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) --notebook-dir=. \
@@ -21,6 +21,10 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	cd js && npm run check
+
+site: .venv/dev-installed
+	rm -rf build/pages && mkdir -p build/pages && cp -r README.md CHANGELOG.md docs notebooks build/pages
+	$(BIN)/mkdocs build
 
 benchmarks: .venv/benchmarks-installed
 	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --docs docs)

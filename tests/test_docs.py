@@ -1,13 +1,15 @@
 import inspect
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import pytest
 
 import vswidget as vs
+from scripts import api_page
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 GUIDE = [page for page in PAGES if page.parent.name == "guide" or page.name == "README.md"]
 
 
@@ -45,11 +47,14 @@ def test_links_lead_somewhere():
             assert not anchor or anchor in anchors(target), (page, anchor)
 
 
-def test_every_public_name_is_documented():
-    classes = [item for name in vs.__all__ if inspect.isclass(item := getattr(vs, name)) and item is not vs.Labeler]
-    classes = [item for item in classes if not issubclass(item, Exception)]
-    classes.append(type(vs.Session(vs.datasets.cars(), ["city_mpg"]).plot))
-    names = {name for item in classes for name in (*vars(item), *vars(item).get("__annotations__", ()))}
-    names |= {*vs.__all__, *dir(vs.Session), *inspect.signature(vs.Session).parameters}
-    manual = set(re.findall(r"\w+", read(ROOT / "docs" / "api.md")))
-    assert sorted(name for name in names - manual if name[0] != "_") == []
+def test_the_api_page_is_that_of_the_docstrings_and_has_every_public_name():
+    page = api_page.page()
+    assert read(api_page.TARGET) == page, "Run: python -m scripts.api_page"
+    sections = dict(section.split("\n", 1) for section in page.split("\n## ")[1:])
+    for name in set(vs.__all__) - {"datasets"}:
+        thing, section = getattr(vs, name), sections[f"vs.{name}"]
+        is_ours = inspect.isclass(thing) and not issubclass(thing, Exception) and thing is not vs.Labeler
+        for member in set(dir(thing)) - set(dir(Mapping)) if is_ours else ():
+            assert member.startswith("_") or f"`{member}`" in section or f"{name}.{member}\n" in section, (name, member)
+    for option in inspect.signature(vs.Session).parameters:
+        assert f"| `{option}` | " in sections["vs.Session"]

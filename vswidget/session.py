@@ -494,7 +494,11 @@ class Session:
 
     @foreground
     def predict(self, table: Any = None, *, threshold: Threshold = None) -> Any:
-        """Each row's label: in the session's table, where a labeled row keeps its own, or in another."""
+        """Each row's label: in the session's table, where a labeled row keeps its own, or in another.
+
+        Here and elsewhere, `threshold` is a probability that a match must exceed. None is a half or, where the answers
+        are noisy, the one with the best expected F.
+        """
         if table is not None:
             return self.classifier(threshold).predict(table)
         job, snapshot = self._learner.result()
@@ -531,6 +535,7 @@ class Session:
     def suspects(self, hint: str | None = None) -> pd.DataFrame:
         """The answers that the others make unlikely, worst first, with the probability that each is "wrong".
 
+        For yes or no it also has "position", "question", "answer", "chance", "conflicts_with" and "identical".
         With a hint's name it ranks that hint's unanswered rows instead. The sum of "wrong" estimates its errors there.
         """
         job, snapshot = self._learner.fitted()

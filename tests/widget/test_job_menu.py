@@ -1,5 +1,6 @@
 """The widget's side of jobs: choosing one, carrying on with a changed table, starting over, and notices."""
 
+import pandas as pd
 import pytest
 from view import View
 
@@ -95,3 +96,22 @@ def test_a_name_typed_in_the_page_is_still_ones_own_after_a_re_run(shop):
     view.say(True)
     again = View(vs.label(shop))
     assert (again.screen["who"], bool(again.screen["undo"])) == ("first", True)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda old, new: pd.concat([old, new]), "They look like the others."),
+        (lambda old, new: pd.concat([new.assign(price=new.price * 2), old]), "They look different in 'price'."),
+        (lambda old, new: pd.concat([old, new.assign(colour="red")]), "They look different in 'colour'."),
+        (lambda old, new: pd.concat([old, new]).sort_values("price"), "It is also in another order"),
+    ],
+)
+def test_new_rows_are_counted_compared_and_offered_for_an_audit(shop, change, said):
+    vs.Session(shop[:400], path="auto").import_labels(shop.price[:20] < 40)
+    view = View(vs.label(change(shop[:400], shop[400:])))
+    notice = view.screen["notices"][0]
+    assert notice["text"].startswith(f"The table has gained 200 rows. {said}")
+    if notice["offers"]:
+        view.take([notice], "Audit them")
+        assert all(view.session.row(position=view.say(False)).index >= 400 for _ in range(4))

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..core import notices as core
+from ..core.new_rows import new_rows
 from ..core.steps import started_over
 from ..journal.lines import JournalError
 from ..journal.location import DRIVE, automatic_folder
@@ -18,7 +19,7 @@ from .routes import action, background, read
 
 _BRING_BACK = offer("Bring the answers back", "bring back")
 _START_OVER: Offer = offer("Start over", "start over") | {"confirm": "Set your answers aside?"}
-_BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": "Allow"}
+_BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": "Allow", "audit": "Audit them"}
 
 
 def notices(page: Page) -> list[Notice]:
@@ -120,6 +121,8 @@ def follow(page: Page, notice: str) -> None:
         case "merge", path:
             page.session.merge(path)
             page.arrive()
+        case "audit", _ if new := new_rows(page.job):
+            page.opened, page.auditing = None, page.session.audit(rows=new.mask)
         case "embed", _:
             meaning.start(page, True)
         case "allow", "kinds":

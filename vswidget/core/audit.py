@@ -41,6 +41,7 @@ class BaseAudit(ABC):
 
     @property
     def remaining(self) -> int:
+        """How many of its rows are still to be answered."""
         return len(self) - len(self._said())
 
     @property

@@ -32,11 +32,14 @@ PREFIX = "vswidget_"
 
 @dataclass(frozen=True)
 class ImportReport:
-    """What `Session.import_labels` did."""
+    """What an import did, in numbers of labels. `Session.import_labels` makes these."""
 
     added: int
+    """Rows that had no label from this person."""
     changed: int
+    """Rows that had another."""
     unchanged: int
+    """Rows that had the same."""
     unplaced: list[Hashable]
     """The index labels, where they came from, of the rows that are not in this table or fit several of its rows."""
     ignored: list[str] = field(default_factory=list)

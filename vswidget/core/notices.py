@@ -16,6 +16,7 @@ from ..table.notices import ColumnNotice
 from ..table.questions import DEFAULT_WORDING
 from ..table.where import absent_values
 from .job import Job
+from .new_rows import different_columns, new_rows
 from .open_job import OpenJob
 from .saved_labels import title
 
@@ -132,6 +133,22 @@ def _about_the_answers(opened: OpenJob, job: Job) -> Iterator[Notice]:
         yield Notice(text, "If it is another table, give it its own journal with name= or path=.")
     elif answered:
         yield from map(Notice, [*_changed_rows(opened, job), *_changed_questions(opened, job)])
+        yield from () if opened.loaded.source.is_sampled or job.task.source_kind != "rows" else _grown(job)
+
+
+def _grown(job: Job) -> Iterator[Notice]:
+    if (new := new_rows(job)) is None:
+        return
+    text, remedy = (
+        f"The table has gained {plural(new.rows, 'row')}.",
+        "session.audit(rows=…) measures the labels on them.",
+    )
+    if new.mask is None:
+        yield Notice(f"{text} It is also in another order, so they cannot be compared with the others.", remedy)
+    else:
+        columns = different_columns(job, new.mask)
+        look = f"They look different in {_listed(columns)}." if columns else "They look like the others."
+        yield Notice(f"{text} {look}", remedy, ("audit", ""))
 
 
 def _other_jobs(job: Job) -> Iterator[Notice]:

@@ -32,13 +32,19 @@ class Options:
     """Kernel and sampler settings for "optvs" and "factvs". The defaults are the paper's."""
 
     kernel: Literal["rbf", "linear", "polynomial"] = "rbf"
+    """One of "rbf", "linear" and "polynomial"."""
     gamma: float | None = None
     """The kernel's scale. None is one over the number of columns, with categories one-hot."""
     degree: int = 2
+    """Of the polynomial kernel."""
     jitter: float = 1e-12
+    """What is added to the kernel matrix's diagonal."""
     hypotheses: int = 16
+    """How many are sampled for each choice."""
     burn_in: int = 100
+    """The steps of hit-and-run before the first sample."""
     thinning: int = 100
+    """The steps between two samples."""
     candidates: int = 50_000
     """The most rows that are scored for each choice."""
 

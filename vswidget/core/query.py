@@ -20,17 +20,23 @@ class Query:
     """A row to answer. `Session.ask` and `Session.row` make these."""
 
     position: int
+    """Counted from the top of the table."""
     reason: str = field(compare=False)
-    """Why this row, such as "opening", "informative" or "second look"."""
+    """Why the row is asked, such as "opening", "hunt", "informative", "check", "second look", "review" or "audit".
+
+    Later releases may add words.
+    """
     _table: Table
     _snapshot: Snapshot | None = field(compare=False)
 
     @property
     def index(self) -> Hashable:
+        """Its index label."""
         return self._table.label(self.position)
 
     @cached_property
     def row(self) -> pd.Series:
+        """Its cells."""
         # Read column by column: iloc would round large integers in a frame that also has floats.
         cells = [series.array[self.position] for series in self._table.series.values()]
         return pd.Series(cells, index=self._table.frame.columns, name=self.index, dtype=object)

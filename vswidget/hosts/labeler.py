@@ -35,7 +35,8 @@ class Labeler(anywidget.AnyWidget):
     _esm = (_STATIC / "widget.js").read_text("utf-8")
     _css = (_STATIC / "widget.css").read_text("utf-8")
 
-    answers = traitlets.Int(0, read_only=True, help="The number of answered rows, for `observe`.")
+    answers = traitlets.Int(0, read_only=True)
+    """The number of answered rows, as a trait to `observe`."""
 
     def __init__(self, session: Session, *, render: Callable[[pd.Series], str] | None = None) -> None:
         if not isinstance(session, Session):
@@ -58,6 +59,7 @@ class Labeler(anywidget.AnyWidget):
 
     @property
     def session(self) -> Session:
+        """The model behind the widget."""
         return self._page.session
 
     def on_answer(self, callback: Callable[[Query, dict[str, Any]], object]) -> None:

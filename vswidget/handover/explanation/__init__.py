@@ -34,6 +34,7 @@ class Explanation:
 
     __module__ = "vswidget"
     headline: str
+    """The verdict, in a sentence."""
     sections: list[tuple[str, list[str]]]
     """Titles, each with its lines of plain text."""
     weights: pd.Series

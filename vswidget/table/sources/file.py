@@ -23,11 +23,16 @@ class File:
 
     __module__ = "vswidget"
     path: str | PathLike[str]
+    """A file or a folder."""
     _: KW_ONLY
     sheet: str | None = None
+    """Of a workbook, by its name."""
     separator: str | None = None
+    """Between the cells of a text file."""
     decimal: str | None = None
+    """The decimal mark: a full stop or a comma."""
     encoding: str | None = None
+    """Of a text file."""
 
     def __post_init__(self) -> None:
         if self.separator is not None and len(self.separator) != 1:

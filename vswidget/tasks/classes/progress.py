@@ -27,6 +27,7 @@ class ClassProgress:
     """Past 20,000 rows the counts are estimates from a sample."""
 
     answers: int
+    """How many rows have been answered."""
     accuracy: float | None
     """The share of rows expected to have the right class. None until two classes have an answer."""
     accuracy_range: Range | None
@@ -42,8 +43,11 @@ class ClassProgress:
     confused: list[tuple[Any, Any, int]] = field(repr=False)
     """The ten worst pairs of classes, with the rows expected to be taken for one while they are the other."""
     state: State
+    """It is "learning", "exact", or "limited" when more answers help little."""
     done: bool
+    """Whether you can stop."""
     advice: str
+    """What to do next, in a sentence."""
 
 
 def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:

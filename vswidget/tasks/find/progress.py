@@ -21,6 +21,7 @@ class FindProgress(Progress):
     found: int
     """The matches that were read. `matches` adds those that are only predicted."""
     unread: int
+    """The rows that are left to read."""
     recall_at_least: float
     """With 95% confidence, this share of all the matches is found."""
 

@@ -24,6 +24,7 @@ class Progress:
     """Past 120,000 rows the counts are estimates from a sample. `Session.progress` makes these."""
 
     answers: int
+    """How many rows have been answered."""
     matches: int
     """Predicted."""
     matches_range: tuple[int, int]
@@ -33,9 +34,11 @@ class Progress:
     most_doubt: str | None
     """The question that holds most of the doubt."""
     log2_volume: float
+    """The share of the hypotheses that still fit the answers, as a power of two."""
     done: bool
     """The state is "exact"."""
     advice: str
+    """What to do next, in a sentence."""
     state: State = "learning"
     """Or "limited", as good as these columns allow; or "exact"."""
     expected_f: float | None = None
@@ -43,7 +46,9 @@ class Progress:
     f_range: Range | None = None
     """A 90% range for the F-score. This and the next two are None while there is too little evidence."""
     precision_range: Range | None = None
+    """A 90% range for the share of the predicted matches that are right."""
     recall_range: Range | None = None
+    """A 90% range for the share of the true matches that are predicted."""
 
 
 def assess(snapshot: Snapshot) -> Progress:

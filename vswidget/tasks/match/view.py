@@ -53,7 +53,7 @@ class MatchView(TaskView[Snapshot]):
 
     def form(self, job: Job, snapshot: Snapshot, query: Query, blind: bool) -> Toggles:
         labels, earlier = _labels(job), None if blind else job.own_answer(query.position)
-        guesses = {} if blind or job.method.joined else query.guesses
+        guesses = {} if blind or job.method.joined or not (job.answered or job.hints) else query.guesses
         # The likeliest row is often still less likely than not, and Enter must not lose a match that is sought.
         offered = len(labels.toggles) > 1 or query.reason != "likely"
         toggles: list[Toggle] = []

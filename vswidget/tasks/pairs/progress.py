@@ -37,9 +37,11 @@ class PairProgress:
     """Ranges are at 90%, count the matches that the search has missed, and are None before five answers."""
 
     answers: int
+    """How many rows have been answered."""
     matches: int
     """The predicted pairs."""
     matches_range: tuple[int, int] | None
+    """A 90% range for the true number of matches."""
     in_doubt: int
     """Pairs whose probability is between 0.1 and 0.9."""
     beyond: int
@@ -47,12 +49,19 @@ class PairProgress:
     one_to_one: bool | None
     """Whether hardly any row has two matches. None in one table."""
     expected_f: float | None
+    """The likeliest F-score, from 0 to 1."""
     f_range: Range | None
+    """A 90% range for the F-score."""
     precision_range: Range | None
+    """A 90% range for the share of the predicted matches that are right."""
     recall_range: Range | None
+    """A 90% range for the share of the true matches that are predicted."""
     state: State
+    """It is "learning", "exact", or "limited" when more answers help little."""
     done: bool
+    """Whether you can stop."""
     advice: str
+    """What to do next, in a sentence."""
 
 
 @dataclass(frozen=True)

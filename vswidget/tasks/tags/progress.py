@@ -26,9 +26,11 @@ class TagProgress:
     """Ranges are at 90%. Past 10,000 rows the counts are estimates from a sample."""
 
     answers: int
+    """How many rows have been answered."""
     expected_f: float | None
     """The F-score over all tags together (micro F). None until some row has a tag."""
     f_range: Range | None
+    """A 90% range for the F-score."""
     in_doubt: int
     """Rows with a tag whose probability is between 0.1 and 0.9."""
     by_tag: pd.DataFrame = field(repr=False)
@@ -40,8 +42,11 @@ class TagProgress:
     focus: Any
     """The tag that rows are chosen for and that the advice is about, or None for all."""
     state: State
+    """It is "learning", "exact", or "limited" when more answers help little."""
     done: bool
+    """Whether you can stop."""
     advice: str
+    """What to do next, in a sentence."""
 
 
 def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
