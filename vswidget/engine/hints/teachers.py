@@ -13,9 +13,10 @@ from ..process.kernel import RowKernel, noisy_inverse
 
 GROWN_ON, ANCHORS = 20_000, 3_000  # hinted rows for a forest, and for a process, which is cubic in them
 TREES, LEAF, BAGGED = 100, 10, 0.4  # a leaf must outvote the errors in it
+SCORED = 10_000_000  # rows by trees by outputs; past this, up to three quarters of the trees are spared
 MOST_TRIED = 40  # features at each cut, of a third of them
 NOISE = 0.5  # of a hint's value, against a prior variance of 1
-CHUNK = 4_096
+CHUNK = 8_192
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ def _trees(points: Points, targets: Floats, table: Points) -> tuple[Teacher, Flo
     features, rng = Features.of(points), np.random.default_rng(0)
     x, trees = features(points), []
     sums, counts = np.zeros(targets.shape), np.zeros((len(x), 1))
-    for seed in range(max(TREES // targets.shape[1], TREES // 4)):
+    for seed in range(int(np.clip(SCORED // (len(table) * targets.shape[1]), TREES // 4, TREES))):
         checkpoint()
         bag = rng.choice(len(x), max(int(BAGGED * len(x)), 1))
         tried = min(-(-x.shape[1] // 3), MOST_TRIED)
@@ -95,7 +96,9 @@ def _trees(points: Points, targets: Floats, table: Points) -> tuple[Teacher, Flo
         sums, counts = sums + left_out * tree.predict(x).reshape(targets.shape), counts + left_out
     held_out = (sums + targets.mean(axis=0)) / (counts + 1)
     parts = map(features, _parts(table))
-    scores = [np.mean([tree.predict(part) for tree in trees], axis=0).reshape(len(part), -1) for part in parts]
+    scores = [
+        np.mean([tree.predict(x, check_input=False) for tree in trees], axis=0).reshape(len(x), -1) for x in parts
+    ]
     return _as_arrays(features, [tree.tree_ for tree in trees]), held_out, scores
 
 
