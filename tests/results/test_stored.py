@@ -118,4 +118,5 @@ def test_every_form_is_in_some_sample():
     """A new form needs a new sample. A zip file is found also inside a pickle."""
     files = [ZipFile(BytesIO(data)) for data in [*MODELS.values(), *PICKLES["format-1"].values()]]
     files += map(ZipFile, SAMPLES.glob("*.vsw"))
+    files += [ZipFile(BytesIO(data)) for name, data in samples("jobs-0.2.0").items() if name.endswith(".vsw")]
     assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == set(BY_NAME)
