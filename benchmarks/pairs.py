@@ -1,9 +1,5 @@
-"""Pairs: F over every true pair beside simple peers, how often the ranges hold, and the time and memory to open."""
+"""Pairs: F over every true pair beside simple peers, and how often the ranges hold."""
 
-import json
-import subprocess
-import sys
-import time
 import warnings
 from typing import Any
 
@@ -20,7 +16,6 @@ from .plan import Plan, gather
 from .tasks import BUILTIN, Task
 
 MARKS = (10, 25, 50, 100)
-SIZES = (10_000, 30_000, 100_000)
 Tables = tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame]
 """The left, the right if there is one, and the true pairs."""
 
@@ -54,7 +49,7 @@ def tables_of(task: Task, seed: int) -> Tables:
 def pair_curve(task: Task, seed: int, slips: float = 0) -> dict[str, Any]:
     """From no labels. The lists are in per cent, at each mark."""
     left, right, truth = tables_of(task, seed)
-    true, rng, found, asked = _as_set(truth, right is None), np.random.default_rng(seed), [], 0
+    true, rng, found, asked = as_set(truth, right is None), np.random.default_rng(seed), [], 0
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         session = vs.Session(vs.pairs(left, right), seed=seed)
@@ -62,8 +57,8 @@ def pair_curve(task: Task, seed: int, slips: float = 0) -> dict[str, Any]:
         while asked < mark and (query := session.ask()):
             session.answer(query, (query.index in true) != (rng.random() < slips))
             asked += 1
-        predicted, progress = _as_set(session.matches(), right is None), session.progress()
-        score, recall, (low, high) = _f(predicted, true), len(predicted & true) / len(true), progress.f_range
+        predicted, progress = as_set(session.matches(), right is None), session.progress()
+        score, recall, (low, high) = f_score(predicted, true), len(predicted & true) / len(true), progress.f_range
         held = [low <= score <= high, progress.recall_range[0] <= recall <= progress.recall_range[1]]
         found.append(
             [score, *held, high - low, progress.done, progress.done and score < 0.95, (low + high) / 2 - score]
@@ -80,7 +75,7 @@ def peer_curve(task: Task, seed: int, rivals: bool) -> dict[str, Any]:
     It starts from the most and the least alike pair, and then asks for the one nearest its boundary.
     """
     left, given, truth = tables_of(task, seed)
-    right, true = left if given is None else given.set_axis(left.columns, axis=1), _as_set(truth, given is None)
+    right, true = left if given is None else given.set_axis(left.columns, axis=1), as_set(truth, given is None)
     texts = pd.concat([left, right]).astype(object).fillna("").astype(str)
     cosines = [_vectors(cells) for cells in [texts.agg(" ".join, axis=1), *(texts[name] for name in texts)]]
     count = 60 if given is None and task.group == "public" else 5
@@ -90,7 +85,7 @@ def peer_curve(task: Task, seed: int, rivals: bool) -> dict[str, Any]:
         .kneighbors(cosines[0][: len(left)])[1]
     )
     pairs = pd.DataFrame({"left": np.repeat(np.arange(len(left)), count), "right": near.ravel()})
-    pairs = pd.DataFrame(sorted(_as_set(pairs, given is None)), columns=["left", "right"])
+    pairs = pd.DataFrame(sorted(as_set(pairs, given is None)), columns=["left", "right"])
     x = pd.DataFrame(
         {
             n: np.ravel(it[pairs["left"]].multiply(it[len(left) + pairs["right"]]).sum(axis=1))
@@ -113,40 +108,15 @@ def peer_curve(task: Task, seed: int, rivals: bool) -> dict[str, Any]:
     while len(asked) <= max(task.marks):
         scores = LogisticRegression().fit(scaled[asked], labels[asked]).decision_function(scaled)
         scores[asked] = np.where(labels[asked], np.inf, -np.inf)
-        found += [100 * _f(_as_set(pairs[scores > 0], given is None), true)] if len(asked) in task.marks else []
+        found += [100 * f_score(as_set(pairs[scores > 0], given is None), true)] if len(asked) in task.marks else []
         asked.append(np.abs(scores).argmin())
     return {"f": found}
-
-
-def opening(rows: int) -> dict[str, float]:
-    """Run it in a process of its own, whose peak memory it gives."""
-    import resource
-
-    left, right = vs.datasets.people(rows)
-    truth, start = _matching(left, right), time.perf_counter()
-    session = vs.Session(vs.pairs(left.drop(columns="person"), right.drop(columns="person")))
-    session.ask()
-    opened = time.perf_counter()
-    true, took = _as_set(truth, False), []
-    for _ in range(50):
-        began, query = time.perf_counter(), session.ask()
-        assert query is not None
-        session.answer(query, query.index in true)
-        took.append(time.perf_counter() - began)
-    score, peak = _f(_as_set(session.matches(), False), true), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {
-        "seconds": opened - start,
-        "gigabytes": peak / 2**20,
-        "answer": float(np.median(took)),
-        "slowest": max(took),
-        "f": score,
-    }
 
 
 def report(plan: Plan) -> str:
     tasks = pair_tasks(plan)
     runs = {"vswidget": (own := gather(pair_curve, tasks, plan.seeds))}
-    runs["With 5% of the answers wrong"] = gather(pair_curve, tasks, plan.few_seeds, slips=0.05)
+    runs["With 5% of the answers wrong"] = gather(pair_curve, tasks, 1, slips=0.05)
     runs["Logistic regression"] = gather(peer_curve, tasks, 1, rivals=False)
     runs["The same, with rivals"] = gather(peer_curve, tasks, 1, rivals=True)
     scores = [
@@ -160,28 +130,10 @@ def report(plan: Plan) -> str:
         "wrongly": "Done with F under 95, %",
     }
     honesty = [[task.name, *(means(own[key][own.task == task.name]) for key in ranges)] for task in tasks]
-    sizes = []
-    for rows in SIZES:
-        code = f"import json, benchmarks.pairs as b; print(json.dumps(b.opening({rows})))"
-        it = json.loads(subprocess.check_output([sys.executable, "-c", code], stderr=subprocess.DEVNULL))
-        sizes.append(
-            [
-                f"{rows:,} × {rows:,}",
-                f"{it['seconds']:.0f}",
-                f"{it['gigabytes']:.2f}",
-                f"{it['answer']:.2f}",
-                f"{it['slowest']:.1f}",
-                f"{100 * it['f']:.1f}",
-            ]
-        )
     return "\n\n".join(
         [
             table(["F at 10, 25, 50, 100", *runs], scores),
             table(["At 10, 25, 50, 100", *ranges.values()], honesty),
-            table(
-                ["People", "To the first pair, s", "Peak memory, GB", "An answer, s", "The slowest, s", "F at 50"],
-                sizes,
-            ),
         ]
     )
 
@@ -220,21 +172,21 @@ def _misplaced(records: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 def _people(task: Task, seed: int) -> Tables:
     left, right = vs.datasets.people(2_000, seed=seed)
     if task.name == "made-people":
-        return left.drop(columns="person"), right.drop(columns="person"), _matching(left, right)
+        return left.drop(columns="person"), right.drop(columns="person"), matching(left, right)
     both = pd.concat([left, right.set_axis(left.columns, axis=1)], ignore_index=True)
-    return both.drop(columns="person"), None, _matching(both, both).query("left < right")
+    return both.drop(columns="person"), None, matching(both, both).query("left < right")
 
 
-def _matching(left: pd.DataFrame, right: pd.DataFrame) -> pd.DataFrame:
+def matching(left: pd.DataFrame, right: pd.DataFrame) -> pd.DataFrame:
     return left[["person"]].reset_index(names="left").merge(right[["person"]].reset_index(names="right"))
 
 
-def _as_set(pairs: pd.DataFrame, is_one_table: bool) -> set[Any]:
+def as_set(pairs: pd.DataFrame, is_one_table: bool) -> set[Any]:
     listed = zip(pairs["left"].tolist(), pairs["right"].tolist(), strict=True)
     return {(min(pair), max(pair)) for pair in listed if pair[0] != pair[1]} if is_one_table else set(listed)
 
 
-def _f(predicted: set[Any], true: set[Any]) -> float:
+def f_score(predicted: set[Any], true: set[Any]) -> float:
     return 2 * len(predicted & true) / (len(predicted) + len(true))
 
 

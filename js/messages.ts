@@ -131,6 +131,7 @@ export interface Description {
   draft: Draft;
   tasks: Array<TaskChoice>;
   columns: Array<string>;
+  lined_up: Array<LinedUp>;
   rich: boolean;
 }
 
@@ -157,6 +158,7 @@ export interface Draft {
   seed: string;
   show: Array<string>;
   kinds: Record<string, string>;
+  compare: Record<string, Array<string>>;
 }
 
 export interface DraftClass {
@@ -215,6 +217,13 @@ export interface History {
 export interface Kinds {
   columns: Array<ColumnKind>;
   more: number;
+}
+
+export interface LinedUp {
+  left: string;
+  right: Array<string>;
+  kind: string;
+  choices: Array<string>;
 }
 
 export interface ListedCell {

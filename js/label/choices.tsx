@@ -187,7 +187,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
         )}
       </div>
       {many && (
-        <div class="vsw-line vsw-outcome">
+        <div class="vsw-line vsw-outcome vsw-tagged">
           <span class="vsw-grow" role="status">
             <b>{chosen.map(({ name }) => name).join(", ") || "No tags"}</b>
             {unseen > 0 && !row.blind && <span class="vsw-muted"> · {unseen} out of view stay unknown</span>}
@@ -196,10 +196,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
             <Select
               label="Choose rows for"
               value={focus ?? ""}
-              options={[
-                ["", "Rows for all tags"],
-                ...options.map(({ id, name }): [string, string] => [id, `Rows for ${name}`]),
-              ]}
+              options={[["", "All tags"], ...options.map(({ id, name }): [string, string] => [id, `Focus: ${name}`])]}
               onChange={(id) => store.act("focus", { option: id || null }).then(focusCard)}
             />
           )}
@@ -208,11 +205,11 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
       {newName === undefined ? (
         <div class="vsw-line vsw-buttons">
           <Button look="big primary" hotkey="↵" disabled={!many && !marked} onPress={accept}>
-            {!many ? "Accept" : row.blind ? "These and no others" : "Submit"}
+            {!many ? "Accept" : row.blind && unseen ? "No others" : "Submit"}
           </Button>
           {unseen > 0 && !row.blind && (
             <Button look="big" hotkey="." title="Also say no to the tags that are out of view" onPress={andNoOthers}>
-              And no others
+              No others
             </Button>
           )}
           {form.can_add && (

@@ -11,7 +11,7 @@ from vswidget.tasks.pairs.design import best_other
 from vswidget.tasks.pairs.model import Evidence, claims_on, implied_by, logits_of
 from vswidget.tasks.pairs.records import plain
 from vswidget.tasks.pairs.search import Reach, partners
-from vswidget.tasks.pairs.vectors import directions, pieces_of
+from vswidget.tasks.pairs.vectors import by_rarity, pieces_of, split_lengths
 from vswidget.tasks.pairs.view import differences
 
 NONE = np.zeros(0, int)
@@ -36,7 +36,7 @@ def test_the_best_other_is_that_of_a_loop():
 
 def test_an_unlimited_search_finds_the_nearest_rows():
     rng = np.random.default_rng(0)
-    vectors = directions(pieces_of(["".join(rng.choice(list("abcd "), 30)) for _ in range(80)]))
+    vectors = split_lengths(by_rarity(pieces_of(["".join(rng.choice(list("abcd "), 30)) for _ in range(80)])))[0]
     left, right = partners(vectors, np.arange(30), np.arange(30, 80), Reach(3, 10**9, 0), lambda count: None)
     expected = 30 + np.argsort(-(vectors[:30] @ vectors[30:].T).toarray())[:, :3]
     assert (left.tolist(), right.tolist()) == (np.repeat(range(30), 3).tolist(), expected.ravel().tolist())

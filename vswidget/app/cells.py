@@ -67,10 +67,7 @@ def text_of(table: Table, field: Field, position: int, length: int) -> str | Non
 
 
 def row_name(table: Table, position: int) -> str:
-    label = table.label(position)
-    if table.origin and isinstance(label, tuple):
-        return "rows " + " and ".join(shorten(str(part), 24) for part in label)
-    return f"row {shorten(str(label), 40)}"
+    return shorten(table.name(position), 52)
 
 
 class ColumnView:

@@ -34,6 +34,8 @@ class Embedding:
             table = job.table.reread(replace(job.table.reading, embed=self.embed))
             for column in job.questions.columns:
                 table.column(column.field)
+            if table.origin:
+                table.origin.embed(self.embed)
             if not self.stopped.is_set():
                 should_stop.set(bool)
                 page.session.configure(embed=self.embed)

@@ -85,7 +85,7 @@ def describe(step: Step | None, job: Job) -> str | None:
     if len(step.entries) > 1:
         return f"the labels of {plural(len(step.entries), 'row')}"
     (entry,) = step.entries
-    row = f"row {job.table.label(job.positions[entry.row])}" if entry.row in job.positions else "a row"
+    row = job.table.name(job.positions[entry.row]) if entry.row in job.positions else "a row"
     if entry.answer is None:
         return f"skipping {row}"
     return (

@@ -95,6 +95,17 @@ class SideBySide(TypedDict):
     modelled: bool
 
 
+class LinedUp(TypedDict):
+    """A left column, and how it is compared."""
+
+    left: str
+    right: list[str]
+    """Empty if it is left out."""
+    kind: str
+    choices: list[str]
+    """The right columns that it could go with."""
+
+
 class Measure(TypedDict):
     """A figure in the user's words."""
 
@@ -161,6 +172,10 @@ class TaskView(ABC, Generic[Fitted]):
 
     def side_by_side(self, job: Job, position: int) -> list[SideBySide]:
         """For a row that compares two records, what the card shows in place of its cells."""
+        return []
+
+    def lined_up(self, job: Job) -> list[LinedUp]:
+        """For Set-up, where rows compare two records."""
         return []
 
     def chances(self, snapshot: Fitted, query: Query) -> list[float]:

@@ -38,6 +38,9 @@ class Origin(Protocol):
 
     def position(self, label: Hashable) -> int | None: ...
 
+    def embed(self, embed: Any) -> None:
+        """Fill the cache with the vectors that this `embed=`, which the user has asked for, will need."""
+
 
 class Table:
     def __init__(
@@ -112,6 +115,11 @@ class Table:
         """A row's index label."""
         label: Hashable = self.frame.index[position : position + 1].tolist()[0]
         return label
+
+    def name(self, position: int) -> str:
+        """Such as "row 7", or of a pair "rows 7 and 12"."""
+        label = self.label(position)
+        return "rows {} and {}".format(*label) if self.origin and isinstance(label, tuple) else f"row {label}"
 
     def reread(self, reading: Reading) -> "Table":
         """The same rows. Only the columns that are now read differently are encoded again."""

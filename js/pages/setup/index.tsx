@@ -8,6 +8,7 @@ import { TYPING, useApp, useRead } from "../../transport/context";
 import { Filters } from "../filters";
 import { Names, Questions } from "./lists";
 import { Advanced, Colleagues, Columns, Text } from "./options";
+import { LiningUp } from "./pairs";
 
 function Section({ title, open, children }: { title: string; open?: boolean; children: ComponentChildren }) {
   const [isOpen, setOpen] = useState(open);
@@ -62,6 +63,7 @@ export function Setup() {
             )}
             {task?.has_questions && <Questions {...part} wordings={outlook?.wordings ?? []} />}
             {task?.names && <Names {...part} canRemove={task.names === "tags"} />}
+            {saved.lined_up.length > 0 && <LiningUp {...part} lines={saved.lined_up} />}
           </Section>
           <Section title="Limits" open>
             <div class="vsw-line">
@@ -79,9 +81,11 @@ export function Setup() {
           <Section title="Colleagues" open>
             <Colleagues {...part} />
           </Section>
-          <Section title="Columns">
-            <Columns {...part} />
-          </Section>
+          {!saved.lined_up.length && (
+            <Section title="Columns">
+              <Columns {...part} />
+            </Section>
+          )}
           <Section title="Advanced">
             <Advanced {...part} />
           </Section>

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any, TypedDict
 
 from ...core.job import Job
+from ...core.view import LinedUp
 from ...tasks import TASKS
 from .. import meaning
 from ..page import Page
@@ -34,6 +35,7 @@ class Description(TypedDict):
     draft: Draft
     tasks: list[TaskChoice]
     columns: list[str]
+    lined_up: list[LinedUp]
     rich: bool
     """The model reads text or pictures."""
 
@@ -76,7 +78,13 @@ def describe(page: Page) -> Description:
         if t.source_kind == job.task.source_kind
     ]
     rich = any(column.medium for column in job.questions.columns)
-    return {"draft": drafted(job), "tasks": tasks, "columns": [field.name for field in job.table.fields], "rich": rich}
+    return {
+        "draft": drafted(job),
+        "tasks": tasks,
+        "columns": [field.name for field in job.table.fields],
+        "lined_up": job.task.view.lined_up(job),
+        "rich": rich,
+    }
 
 
 @read("consequences")

@@ -41,6 +41,8 @@ class Draft(TypedDict):
     show: list[str]
     kinds: dict[str, str]
     """Only those that the page has changed."""
+    compare: dict[str, list[str]]
+    """The same, for the right columns that a left one goes with."""
 
 
 def task_id(task: Task[Any]) -> str:
@@ -81,6 +83,7 @@ def drafted(job: Job) -> Draft:
         "seed": str(settings.seed),
         "show": [field.name for field in job.prepared.shown],
         "kinds": {},
+        "compare": {},
     }
 
 
@@ -104,6 +107,7 @@ def arguments(job: Job, base: Draft, draft: Draft) -> dict[str, Any]:
         "about": draft["about"].strip(),
         "embed": draft["embed"] and _model(draft["model"].strip(), settings.embed),
         "kinds": {**settings.kinds, **draft["kinds"]},
+        "compare": {**settings.compare, **draft["compare"]},
         "who": draft["who"].strip(),
         "guidelines": draft["guidelines"].strip(),
         "highlights": {side: found for side, text in words.items() if (found := _words(text))},

@@ -15,7 +15,7 @@ WIDTH = 40  # characters that fit the box; a longer call gets a line for each ar
 def as_python(page: Page, arguments: Mapping[str, Any], changed: Mapping[str, Any]) -> str:
     """What Set-up cannot edit, and a function that it has not changed, stays as the user wrote it."""
     job, call = page.job, page.call
-    columns = {"key": job.prepared.key or None, "show": job.prepared.shown or None}
+    columns = {"key": None if job.table.own_key else job.prepared.key or None, "show": job.prepared.shown or None}
     values = {**vars(job.settings), **columns, **page.saving(), **arguments, "render": page.render}
     defaults = {name: given.default for name, given in inspect.signature(Session).parameters.items()}
     defaults |= {"path": "auto", "render": None}

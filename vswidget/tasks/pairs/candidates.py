@@ -12,6 +12,7 @@ from ...engine.caching import cached_property
 from ...table.table import PAIR_IDS, Table
 from .compared import Compared, Found
 from .comparing import Measures
+from .meaning import meanings, readers_for
 
 SEARCH = "vswidget_search"
 """For a pair that is no candidate, the level of the search that it calls for. The journal keeps it with the pair."""
@@ -71,6 +72,12 @@ class Candidates:
         """Of a pair of index labels, which in one table may come in either order."""
         code = code_of(self.compared, label)
         return None if code is None else next(iter(self.positions(np.array([code]), missing=False).tolist()), None)
+
+    def embed(self, embed: Any) -> None:
+        compared = self.compared
+        readers = readers_for(compared.left, compared.comparisons, embed, ["embed"])[0]
+        for comparison in (it for it in compared.comparisons if it.name in readers):
+            meanings(readers[comparison.name], compared.sides(comparison))
 
     def positions(self, codes: Ints, missing: bool = True) -> Ints:
         """-1 for a pair that is not here, or without `missing` nothing."""

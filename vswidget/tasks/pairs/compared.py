@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats, Ints
-from ...table.embedding.embedder import text_digest
-from ...table.embedding.scaling import unit, unit_rows
+from ...engine.arrays import Ints
 from ...table.encoders.encoder import Encoder
 from .comparing import Comparer, Measures, Quantities, Whole, Words
 from .lining_up import OVERALL, Comparison
+from .meaning import meanings
 from .records import Records
-from .search import Advance, Reach, nearest_in_meaning, partners
+from .search import Advance, Reach, best_partners, nearest_in_meaning, partners
 
 WIDEST = 2  # the last search that is made for all records
 WIDER = 3  # times as many partners in each search as in the one before
@@ -21,7 +20,7 @@ SHARES = (0.3, 0.15, 0.0, 0.0)
 LOOKS = 4_000, 40_000_000  # for a record at least, and for all of a smaller table's together
 PAIRS = {False: (30_000, 3, 20), True: (130_000, 6, 100)}
 """For two tables and for one: the pairs that a table's records may bring in all, and a record's fewest and most."""
-MAX_PAIRS = 1_000_000  # that a table's records may bring in a wider search
+MAX_PAIRS = 400_000  # that a table's records may bring for each level of a wider search
 SCOUTS = 300  # records for which the next wider search is made, as a sample of what this one misses
 
 
@@ -75,6 +74,9 @@ class Compared:
             advance(self.count / len(self._comparers))
         return measures
 
+    def sides(self, comparison: Comparison) -> list[tuple[Records, tuple[str, ...]]]:
+        return [(self.left, comparison.left), (self.right, comparison.right)][: 2 - self.is_one_table]
+
     def shown(self, comparison: Comparison, record: int, is_left: bool) -> str:
         if is_left:
             return self.left.shown(comparison.left, record)
@@ -89,23 +91,23 @@ class Compared:
         return np.arange(self.first_right, self.count)
 
     def _search(self, seekers: Ints, others: Ints, among: int, level: int, advance: Advance) -> Ints:
-        """A wider search also goes by each field alone, which finds records that are alike in nothing else."""
+        """`among` is the number of records that the seekers stand for."""
         pairs, fewest, most = PAIRS[self.is_one_table]
-        first = int(np.clip(pairs / among, fewest, most))
-        count = max(min(first * WIDER**level, MAX_PAIRS // among * (1 + (len(seekers) < among))), first)
-        reach = Reach(count, max(LOOKS[0], LOOKS[1] // among) * WIDER**level, SHARES[level])
-        found = [partners(self._whole.directions, seekers, others, reach, advance)]
-        for comparer in self._comparers.values() if level else ():
-            if comparer.words:
-                directions = unit_rows(comparer.words.pieces)
-                found.append(partners(directions, seekers, others, Reach(level, LOOKS[0], 0), lambda count: None))
-        for comparer in self._comparers.values():
-            if comparer.words and comparer.words.meanings is not None:
-                found.append(nearest_in_meaning(comparer.words.meanings, seekers, others, fewest * (1 + level)))
+        first, looks = int(np.clip(pairs / among, fewest, most)), max(LOOKS[0], LOOKS[1] // among)
+        count = max(min(first * WIDER**level, MAX_PAIRS * level // among), first)
+        directions, fields = self._whole.directions, [it.words for it in self._comparers.values() if it.words]
+        found = [partners(directions, seekers, others, Reach(count, looks * (1 + level), SHARES[level]), advance)]
+        if level and fields:  # by each field alone, for the records that are alike in nothing else
+            alone = Reach(level, looks * level // 8, 0)
+            left, right = np.hstack([partners(it.directions, seekers, others, alone, lambda _: None) for it in fields])
+            new = Found.of(np.setdiff1d(left * 2**32 + right, found[0][0] * 2**32 + found[0][1]))
+            found.append(best_partners(*new, directions, Reach(max(count // WIDER, 1), 0, 0)))
+        embedded = [it.meanings for it in fields if it.meanings is not None]
+        found += [nearest_in_meaning(vectors, seekers, others, fewest * (1 + level)) for vectors in embedded]
         return np.unique(np.concatenate([Found(*pair).codes for pair in found]))
 
     def _comparer(self, comparison: Comparison) -> Comparer:
-        sides = [(self.left, comparison.left), (self.right, comparison.right)][: 2 - self.is_one_table]
+        sides = self.sides(comparison)
         if comparison.kind in ("number", "date"):
             parts = [
                 records.quantities(names[0], comparison.kind)[0] if names else np.full(len(records), np.nan)
@@ -114,11 +116,4 @@ class Compared:
             return Quantities(np.concatenate(parts), comparison.kind)
         texts = pd.concat([records.plain(names) for records, names in sides], ignore_index=True)
         reader = self.readers.get(comparison.name)
-        return Words(texts, comparison.kind, _meanings(reader, sides) if reader else None)
-
-
-def _meanings(reader: Encoder, sides: Sequence[tuple[Records, Sequence[str]]]) -> Floats:
-    assert reader.embedder is not None
-    codes, texts = pd.factorize(pd.concat([records.written(names) for records, names in sides]).replace("", None))
-    vectors = reader.embedder(list(map(text_digest, texts)), texts.__getitem__, reader.name)
-    return np.vstack([unit(vectors - vectors.mean(axis=0)), np.zeros(vectors.shape[1], vectors.dtype)])[codes]
+        return Words(texts, comparison.kind, meanings(reader, sides) if reader else None)

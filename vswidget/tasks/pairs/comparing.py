@@ -8,6 +8,8 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable
+from functools import reduce
+from operator import add, contains
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,13 @@ import pandas as pd
 from scipy import sparse
 
 from ...engine.arrays import Bools, Floats, Ints
-from ...table.embedding.scaling import unit_rows
-from .vectors import by_rarity, counted, pieces_of, products
+from ...engine.caching import cached_property
+from .vectors import by_rarity, counted, pieces_of, products, scaled, split_lengths
 
 SHORT = 120  # letters that are lined up one by one; that takes the square of their number
 CHUNK = 20_000  # pairs whose vectors are gathered at a time
 DECADE = 3_650  # days, from which two dates are not near at all
+MOST_CODES, LONG_CODE = 8, 7  # of one record; and the letters from which a code is seldom shared by chance
 _CODE = re.compile(r"\b(?=\w*\d)\w{4,}")
 _NUMBER = re.compile(r"\d+")
 
@@ -51,24 +54,35 @@ class Words(Comparer):
     def __init__(self, texts: Any, kind: str, meanings: Floats | None = None) -> None:
         self.texts, self.kind, self.meanings = np.asarray(texts, object), kind, meanings
         self.present, self.words = self.texts != "", self
-        self.pieces = by_rarity(pieces_of(self.texts.tolist()))
+        self.directions, self.lengths = split_lengths(by_rarity(pieces_of(self.texts.tolist())))
 
     def _measures(self, left: Ints, right: Ints) -> Measures:
         from rapidfuzz.distance import OSA, JaroWinkler
 
-        measures = {"letters": products(unit_rows(self.pieces), left, right)}
+        measures = {"letters": products(self.directions, left, right)}
         if self.kind != "prose":
-            texts = np.array([text.replace(" ", "")[:SHORT] for text in self.texts], object)
             scorer = JaroWinkler if self.kind == "name" else OSA
-            measures = {"spelling": _scored(texts, left, right, scorer.normalized_similarity)} | measures
-            measures["equal"] = _equal(texts, left, right)
+            measures = {"spelling": _scored(self._solid, left, right, scorer.normalized_similarity)} | measures
+            measures["equal"] = _equal(self._solid, left, right)
         if self.kind != "code":
-            measures["words"] = _contained(self.texts, str.split, left, right)
+            measures["words"] = _contained(self._words, left, right)
         if self.kind == "prose":
-            measures["numbers"] = _contained(self.texts, _NUMBER.findall, left, right)
+            measures["numbers"] = _contained(self._numbers, left, right)
         if self.meanings is not None:
             measures["meaning"] = _cosines(self.meanings, left, right)
         return measures
+
+    @cached_property
+    def _solid(self) -> np.ndarray:
+        return np.array([text.replace(" ", "")[:SHORT] for text in self.texts], object)
+
+    @cached_property
+    def _words(self) -> sparse.csr_array:
+        return _weighed(self.texts, str.split)
+
+    @cached_property
+    def _numbers(self) -> sparse.csr_array:
+        return _weighed(self.texts, _NUMBER.findall)
 
 
 class Quantities(Comparer):
@@ -77,11 +91,10 @@ class Quantities(Comparer):
     def __init__(self, values: Floats, kind: str) -> None:
         self.values, self.kind, self.present = values, kind, ~np.isnan(values)
         if kind == "date":
-            texts = np.char.replace(
-                np.datetime_as_string(np.nan_to_num(values).astype("datetime64[D]")), "-", ""
-            ).tolist()
+            days = np.datetime_as_string(np.nan_to_num(values).astype("datetime64[D]")).tolist()
+            texts = [day.replace("-", "") for day in days]
         else:
-            texts = [f"{value:.15g}" for value in values]
+            texts = [f"{value:.15g}" for value in values.tolist()]
         self.texts = np.where(self.present, np.array(texts, object), "")
         if kind == "date" or (values[self.present] % 1 == 0).all():
             self.words = Words(self.texts, "code")
@@ -89,59 +102,50 @@ class Quantities(Comparer):
     def _measures(self, left: Ints, right: Ints) -> Measures:
         from rapidfuzz.distance import OSA
 
-        values = self.values
         if self.kind == "date":
-            near = 1 - np.log1p(np.abs(values[left] - values[right])) / np.log1p(DECADE)
+            near = 1 - np.log1p(np.abs(self.values[left] - self.values[right])) / np.log1p(DECADE)
         else:
-            ranks = pd.Series(values).rank(pct=True).to_numpy()
+            ranks = pd.Series(self.values).rank(pct=True).to_numpy()
             near = 1 - np.sqrt(np.abs(ranks[left] - ranks[right]))
-        measures = {"near": near, "equal": _equal(values, left, right)}
+        measures = {"near": near, "equal": _equal(self.values, left, right)}
         if self.words:
             measures["spelling"] = _scored(self.texts, left, right, OSA.normalized_similarity)
         return measures
 
 
 class Whole(Comparer):
-    """All of a record's words, in whichever column they stand. A long field counts for less than its length."""
+    """All of a record's words, in whichever column they stand. A field counts by the root of its length."""
 
     def __init__(self, fields: list[Words]) -> None:
-        total = _softened(fields[0].pieces)
-        for field in fields[1:]:
-            total = total + _softened(field.pieces)
-        self.directions = unit_rows(total)
-        self.texts = np.array(
-            [" ".join(parts) for parts in zip(*(field.texts for field in fields), strict=True)], object
-        )
-        self.present = np.ones(len(self.texts), bool)
+        parts = (scaled(field.directions, np.sqrt(field.lengths)) for field in fields)
+        self.directions = split_lengths(reduce(add, parts))[0]
+        self.texts = np.array(list(map(" ".join, zip(*(field.texts for field in fields), strict=True))), object)
+        self.present, self._words = np.ones(len(self.texts), bool), _weighed(self.texts, str.split)
+        self._solid = np.array([text.replace(" ", "") for text in self.texts], object)
+        codes = [list(dict.fromkeys(_CODE.findall(text)))[:MOST_CODES] for text in self.texts]
+        having = Counter(code for own in codes for code in own)
+        self._codes = np.array([[*own, *[""] * (MOST_CODES - len(own))] for own in codes], object).T
+        worth = {code: min(len(code) / LONG_CODE, 1) * min(2 / count, 1) ** 0.5 for code, count in having.items()}
+        self._worth = np.array([[worth.get(code, 0) for code in line] for line in self._codes], np.float32)
 
     def _measures(self, left: Ints, right: Ints) -> Measures:
-        measures = {"letters": products(self.directions, left, right)}
-        measures["words"] = _contained(self.texts, str.split, left, right)
-        return measures | self._codes(left, right)
+        (found, lacking), (their_found, their_lacking) = self._sought(left, right), self._sought(right, left)
+        shared, clash = np.maximum(found, their_found), np.minimum(lacking, their_lacking)
+        return {
+            "letters": products(self.directions, left, right),
+            "words": _contained(self._words, left, right),
+            "code": shared,
+            "no other code": 1 - clash * (1 - shared),
+        }
 
-    def _codes(self, left: Ints, right: Ints) -> Measures:
-        """How rare the best code is that one record has and the other holds somewhere, spaces aside."""
-        codes = [list(dict.fromkeys(_CODE.findall(text)))[:8] for text in self.texts]
-        having = Counter(code for own in codes for code in own)
-        worth = {code: min(len(code) / 7, 1) * min(2 / count, 1) ** 0.5 for code, count in having.items()}
-        solid = [text.replace(" ", "") for text in self.texts]
-
-        def found(own: int, other: int) -> float:
-            return max((worth[code] for code in codes[own] if code in solid[other]), default=0)
-
-        def lacking(own: int, other: int) -> float:
-            return max((worth[code] for code in codes[own] if code not in solid[other]), default=0)
-
-        pairs = list(zip(left.tolist(), right.tolist(), strict=True))
-        shared = np.array([max(found(a, b), found(b, a)) for a, b in pairs])
-        clash = np.array([min(lacking(a, b), lacking(b, a)) for a, b in pairs])
-        return {"code": shared, "no other code": 1 - clash * (1 - shared)}
-
-
-def _softened(rows: sparse.csr_array) -> sparse.csr_array:
-    """Each row gets the root of its length."""
-    factors = np.repeat((rows.power(2).sum(axis=1) + 1e-9) ** -0.25, np.diff(rows.indptr)).astype(np.float32)
-    return sparse.csr_array((rows.data * factors, rows.indices, rows.indptr), rows.shape)
+    def _sought(self, own: Ints, other: Ints) -> Floats:
+        """The worth of a record's best code that the other holds anywhere, and of the best that it lacks."""
+        best = np.zeros((2, len(own)), np.float32)
+        for codes, worth in zip(self._codes, self._worth, strict=True):
+            rows = np.flatnonzero(worth[own])
+            lacks = 1 - np.fromiter(map(contains, self._solid[other[rows]], codes[own[rows]]), int, len(rows))
+            best[lacks, rows] = np.maximum(best[lacks, rows], worth[own[rows]])
+        return best
 
 
 def _equal(values: np.ndarray, left: Ints, right: Ints) -> Floats:
@@ -151,9 +155,12 @@ def _equal(values: np.ndarray, left: Ints, right: Ints) -> Floats:
     return np.asarray((codes[left] == codes[right]) * (1 + rarity[codes[left]]) / 2)
 
 
-def _contained(texts: np.ndarray, analyzer: Callable[[str], list[str]], left: Ints, right: Ints) -> Floats:
+def _weighed(texts: np.ndarray, analyzer: Callable[[str], list[str]]) -> sparse.csr_array:
+    return by_rarity(counted(texts.tolist(), analyzer, len(texts))).sqrt()
+
+
+def _contained(words: sparse.csr_array, left: Ints, right: Ints) -> Floats:
     """The share of the shorter text's words that the other has, by their rarity."""
-    words = by_rarity(counted(texts.tolist(), analyzer, len(texts))).sqrt()
     sizes = words.power(2).sum(axis=1)
     least = np.minimum(sizes[left], sizes[right])
     return np.asarray(products(words, left, right) / np.where(least > 0, least, np.nan))

@@ -14,7 +14,12 @@ from .snapshot import PairSnapshot
 
 FAINT = 0.3  # log odds
 SHOWN = 3
-WORDS = {OVERALL: "The records as a whole", STANDING: "How it stands among their other candidates"}
+LEVEL = "the level"
+WORDS = {
+    LEVEL: "A pair of middling likeness",
+    OVERALL: "The records as a whole",
+    STANDING: "How it stands among their other candidates",
+}
 
 
 def parts_of(snapshot: PairSnapshot, position: int) -> pd.Series:
@@ -24,7 +29,9 @@ def parts_of(snapshot: PairSnapshot, position: int) -> pd.Series:
         f"The hint {hint.name!r}" for hint in snapshot.situation.hints
     ]
     names += [STANDING] * fit.claims.shape[1]
-    parts = pd.Series(fit.rows(np.array([position]))[0] * fit.weights, names, name="weight").drop("")
+    parts = pd.Series(fit.rows(np.array([position]))[0] * fit.weights * fit.steepness, names, name="weight").rename(
+        {"": LEVEL}
+    )
     return parts.groupby(level=0).sum().sort_values(key=np.abs, ascending=False)
 
 

@@ -24,6 +24,8 @@ RIVALRY = (0.6, 0.4)  # the prior mean and deviation of each λ
 ROUNDS, SWEEPS = 2, 3  # of fitting the weights, and of passing the messages before each fit
 TOLD = 6.0  # the log odds that a yes adds to a pair's claim on its records
 SUREST = 25.0
+STEEPER = 1.25  # the power of the factor that restores the prior's steepness
+OWN_STEEPNESS = 400  # answers at which half of that is given up
 REASON = 0.5  # the weight of the made-up pair that a reason stands for
 
 
@@ -54,7 +56,17 @@ class PairFit:
 
     @cached_property
     def logits(self) -> Floats:
-        return logits_of(self.evidence.matrix, self.claims, self.weights)
+        return self.steepness * logits_of(self.evidence.matrix, self.claims, self.weights)
+
+    @cached_property
+    def steepness(self) -> float:
+        """Close calls tell where the border lies, not how fast the odds change across it. That stays as it was."""
+        matrix, means = self.evidence.matrix, self.evidence.means
+        rows = matrix[:: len(matrix) // 5_000 + 1]
+        before, now = (
+            np.std(rows @ weights) + 0.1 if len(rows) else 1 for weights in (means, self.weights[: len(means)])
+        )
+        return float((before / now) ** (STEEPER * OWN_STEEPNESS / (OWN_STEEPNESS + len(self.positions))))
 
     def rows(self, positions: Ints) -> Floats:
         return np.hstack([self.evidence.matrix[positions], -self.claims[positions]])
@@ -66,7 +78,7 @@ class PairFit:
     @cached_property
     def held_out(self) -> Floats:
         """The chance that the other answers give each answered pair: one Newton step away from this fit."""
-        logits, variances = self.logits[self.positions], self.variances(self.positions)
+        logits, variances = self.rows(self.positions) @ self.weights, self.variances(self.positions)
         chances = expit(logits)
         leverage = np.minimum(chances * (1 - chances) * variances, 0.9)
         return np.asarray(expit(logits - (self.labels - chances) * variances / (1 - leverage)))

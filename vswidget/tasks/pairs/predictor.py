@@ -85,6 +85,7 @@ class PairPredictor:
     hints: Sequence[tuple[Condition, float, float]]
     """Each rule, with what it says where it holds and where it does not."""
     weights: Floats
+    steepness: float
     threshold: float
     rule: Condition | None = None
     """The user's own, which then decides alone."""
@@ -131,9 +132,8 @@ class PairPredictor:
             return holds(self.rule, len(pairs), read).astype(float)
         says = [np.where(holds(rule, len(pairs), read), yes, no) for rule, yes, no in self.hints]
         evidence = evidence_of(pairs, self.design, self.design.matrix(pairs), says)
-        return np.asarray(
-            expit(logits_of(evidence.matrix, claims_on(evidence, self.weights, none, none > 0), self.weights))
-        )
+        claims = claims_on(evidence, self.weights, none, none > 0)
+        return np.asarray(expit(self.steepness * logits_of(evidence.matrix, claims, self.weights)))
 
     @property
     def _wanted(self) -> str:
@@ -149,7 +149,7 @@ def evidence_of(pairs: Candidates, design: Design, matrix: Floats, says: Sequenc
     return Evidence(matrix, means, deviations, typical, pairs.found, compared.count, not compared.is_one_table)
 
 
-form("pairs", PairPredictor, "comparisons readers is_one_table level design hints weights threshold rule")
+form("pairs", PairPredictor, "comparisons readers is_one_table level design hints weights steepness threshold rule")
 form("comparison", Comparison, "name left right kind")
 form("pair design", Design, "terms")
 form("pair term", Term, "about measure centre typical mean deviation")

@@ -16,12 +16,10 @@ from .suspects import SECOND_LOOK, slips
 
 DRAWS = 300
 DRAWN_PAIRS = 3_000  # that stand for all, the doubtful ones most
-TEMPER = 0.3
-SHIFT, FLATTER, SLOPE = (
-    0.4,
-    0.0,
-    0.35,
-)  # what the model's form may get wrong: in its log odds, and in the log of their scale
+TEMPER = 0.15  # of the weights' deviations: those of a wide prior would put clear pairs in doubt
+SHIFT = 0.5  # the deviation of an error that all log odds share
+STEEPER, SLOPE = 0.15, 0.25  # the mean and deviation of the log of a factor on them
+GROUPED = 0.4  # log odds that a pair gains from being in one group, or loses from not
 UNSEEN = (
     0.001,
     1.2,
@@ -90,10 +88,10 @@ class Draws:
             fit.weights, TEMPER**2 * np.linalg.inv(fit.precision), DRAWS, method="cholesky"
         )
         scales, shifts = (
-            np.exp(FLATTER + SLOPE * rng.standard_normal((DRAWS, 1))),
+            np.exp(STEEPER + SLOPE * rng.standard_normal((DRAWS, 1))),
             SHIFT * rng.standard_normal((DRAWS, 1)),
         )
-        logits = weights @ fit.rows(rows).T
+        logits = fit.steepness * weights @ fit.rows(rows).T
         if pairs.compared.is_one_table:  # the other pairs of a group speak too
             logits = logits + GROUPED * np.where(predicted[rows], 1, -1)
         chances = expit(scales * logits + shifts)
@@ -122,9 +120,6 @@ class Draws:
     @property
     def f(self) -> Floats:
         return (2 * self.found + 1e-9) / (self.predicted + self.found + self.missed + 1e-9)
-
-
-GROUPED = 1.0
 
 
 def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> PairProgress:

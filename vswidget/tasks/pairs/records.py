@@ -17,7 +17,7 @@ from ...table.sources import open_source
 
 MAX_RECORDS = 1_000_000  # each has several candidates, and all of those are held in memory
 READ = 2_000  # characters of a cell that are compared
-SUMMARY = 160  # characters by which a record is listed
+SUMMARY = 100  # characters by which a record is listed
 _JOINING = re.compile(r"(?<=\w)[-/'’_](?=\w)|(?<=\d)[.,](?=\d)")
 _OTHER = re.compile(r"[^\w\u0900-\u0dff]+")  # the vowel signs of Indic scripts are not \w
 

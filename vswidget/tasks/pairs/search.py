@@ -43,7 +43,7 @@ def partners(
         rows = seekers[start : start + CHUNK]
         found = sp_matmul_topn(_rarest(directions[rows], sizes, reach.looks), index, reach.partners + SPARE).tocoo()
         left, right = rows[found.row], others[found.col]
-        parts.append(_best(left[left != right], right[left != right], directions, reach))
+        parts.append(best_partners(left[left != right], right[left != right], directions, reach))
         advance(len(rows))
     return np.concatenate([left for left, _ in parts]), np.concatenate([right for _, right in parts])
 
@@ -66,7 +66,7 @@ def nearest_in_meaning(vectors: Floats, seekers: Ints, others: Ints, count: int)
     return first[first != second], second[first != second]
 
 
-def _best(left: Ints, right: Ints, directions: sparse.csr_array, reach: Reach) -> tuple[Ints, Ints]:
+def best_partners(left: Ints, right: Ints, directions: sparse.csr_array, reach: Reach) -> tuple[Ints, Ints]:
     likeness = products(directions, left, right)
     order = np.lexsort((-likeness, left))
     left, right, likeness = left[order], right[order], likeness[order]

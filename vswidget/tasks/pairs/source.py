@@ -1,6 +1,6 @@
 """`vs.pairs`, and the source that it becomes in a session."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,20 +9,17 @@ import pandas as pd
 
 from ...core.options import compared_columns
 from ...engine.arrays import Ints
-from ...table import consent
 from ...table.embedding.embedder import progress
 from ...table.encoders.encoder import Encoder
 from ...table.identity import Fingerprint
 from ...table.names import unknown
-from ...table.reading import Reading
 from ...table.sources.derived import Demand, Derived
 from ...table.table import PAIR_IDS, Table
 from .candidates import SEARCH, Candidates, code_of
 from .compared import WIDEST, Compared, Found
-from .lining_up import Comparison, line_up
+from .lining_up import line_up
+from .meaning import readers_for
 from .records import Records
-
-SKETCHED = 20_000  # records by which a column is known again, for consent
 
 
 def pairs(left: Any, right: Any = None, *, columns: Mapping[Any, Any] | None = None, key: Any = None) -> "Pairs":
@@ -95,7 +92,7 @@ class Pairs(Derived):
 
     def _compare(self, demand: Demand) -> None:
         comparisons = line_up(self.left, self.right, demand.compare, demand.reading.kinds or {})
-        readers, self.withheld = _readers(self.left, comparisons, demand)
+        readers, self.withheld = readers_for(self.left, comparisons, demand.reading.embed, demand.granted)
         if self._held is None or (comparisons, _models(readers)) != (
             self._compared.comparisons,
             _models(self._compared.readers),
@@ -138,27 +135,6 @@ def _with(held: Candidates, codes: Ints) -> Candidates:
     return Candidates(
         held.compared, found, measures, beyond, np.append(held.stands_for, np.ones(len(codes))), held.level
     )
-
-
-def _readers(
-    left: Records, comparisons: Sequence[Comparison], demand: Demand
-) -> tuple[dict[str, Encoder], list[consent.Wish]]:
-    """By comparison, an encoder with the model that `embed=` gives it and that someone here has agreed to."""
-    embed, lined_up = demand.reading.embed, [it for it in comparisons if it.left and it.right]
-    if isinstance(embed, Mapping):
-        for name in embed.keys() - {name for it in lined_up for name in (*it.left, *it.right)}:
-            raise ValueError(unknown("compared column", name, [name for it in lined_up for name in it.left]))
-        models = {it.name: embed[name] for it in lined_up for name in (*it.left, *it.right) if embed.get(name)}
-    else:
-        models = {it.name: embed for it in lined_up if embed and it.kind in ("prose", "name")}
-    if not models:
-        return {}, []
-    texts = {it.name: left.written(it.left)[:SKETCHED].array for it in lined_up if it.name in models}
-    table, reading = Table(pd.DataFrame(texts), copy=False), Reading(dict.fromkeys(models, "text"), models)
-    consent.grant(table, reading, demand.granted)
-    reading, withheld = consent.allowed(table, reading)
-    readers = filter(None, map(table.reread(reading).recognised, table.fields))
-    return {it.name: it.with_embedder(it.embedder.pinned()) for it in readers if it.embedder}, withheld
 
 
 def _models(readers: Mapping[str, Encoder]) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def scouting(round: PairRound) -> Pick | None:
 
 
 def informative(round: PairRound) -> Pick:
-    nearness = np.abs(round.logits) + JITTER * round.rng.random(len(round.open), np.float32)
+    nearness = np.abs(round.logits) + JITTER * round.fit.steepness * round.rng.random(len(round.open), np.float32)
     return round.open[nearness.argmin()], "informative"
 
 

@@ -83,7 +83,7 @@ class PairsTask(Task[PairSnapshot]):
         return chances.to_frame(DEFAULT_WORDING) if by_question else chances
 
     def predictor(self, snapshot: PairSnapshot, threshold: float | None) -> PairPredictor:
-        compared, hints = snapshot.pairs.compared, snapshot.situation.hints
+        compared, hints, fit = snapshot.pairs.compared, snapshot.situation.hints, snapshot.portable_fit()
         return PairPredictor(
             list(compared.comparisons),
             dict(compared.readers),
@@ -91,7 +91,8 @@ class PairsTask(Task[PairSnapshot]):
             snapshot.pairs.level,
             snapshot.design,
             [(hint.rule, *_sides(hint)) for hint in hints if hint.rule is not None],
-            snapshot.portable_fit().weights,
+            fit.weights,
+            fit.steepness,
             snapshot.linked(threshold).threshold,
             snapshot.rule,
         )

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from ...engine.arrays import Floats, Ints
 from ...engine.interruption import checkpoint
-from ...table.embedding.scaling import unit_rows
 
 FEATURES = 200, 2**16, 2**22  # pieces are hashed to so many for each record, at least and at most
 CHUNK = 2_000_000  # stored values that are multiplied at a time
@@ -46,8 +45,16 @@ def by_rarity(matrix: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((rarity[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
 
 
-def directions(matrix: sparse.csr_array) -> sparse.csr_array:
-    return unit_rows(by_rarity(matrix))
+def scaled(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
+    """Each row by its own factor."""
+    data = matrix.data * np.repeat(factors.astype(np.float32), np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def split_lengths(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
+    """The rows' directions, and their lengths."""
+    lengths = np.sqrt(matrix.power(2).sum(axis=1))
+    return scaled(matrix, 1 / np.maximum(lengths, 1e-9)), lengths
 
 
 def products(matrix: sparse.csr_array, left: Ints, right: Ints) -> Floats:

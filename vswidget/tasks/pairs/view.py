@@ -9,12 +9,26 @@ import numpy as np
 
 from ...core.job import Job
 from ...core.query import Query
-from ...core.view import Measure, Option, Overview, Said, SideBySide, TaskView, Toggles, count, group, percent, share
+from ...core.view import (
+    LinedUp,
+    Measure,
+    Option,
+    Overview,
+    Said,
+    SideBySide,
+    TaskView,
+    Toggles,
+    count,
+    group,
+    percent,
+    share,
+)
 from ...engine.arrays import Ints
 from ...engine.selection.pool import in_doubt
 from ...journal.lines import Answer
 from ...table.display import plural, shorten
 from .candidates import candidates_of
+from .lining_up import KINDS
 from .progress import PairProgress, assess_pairs
 from .records import plain
 from .snapshot import PairSnapshot
@@ -54,6 +68,19 @@ class PairView(TaskView[PairSnapshot]):
                 heading = " / ".join(dict.fromkeys(" + ".join(names) for names in (it.left, it.right) if names))
                 lines.append({"name": it.name, "heading": heading, "sides": sides, "modelled": it.name in read})
         return lines
+
+    def lined_up(self, job: Job) -> list[LinedUp]:
+        compared, kinds = candidates_of(job.table).compared, {own: name for name, own in KINDS.items()}
+        used = {name: it for it in compared.comparisons for name in it.left if it.right}
+        return [
+            {
+                "left": name,
+                "right": list(used[name].right) if name in used else [],
+                "kind": kinds[used[name].kind] if name in used else "",
+                "choices": [name] if compared.is_one_table else list(compared.right.fields),
+            }
+            for name in compared.left.fields
+        ]
 
     def form(self, job: Job, snapshot: PairSnapshot, query: Query, blind: bool) -> Toggles:
         earlier, fit = None if blind else job.own_answer(query.position), snapshot.fit
@@ -121,6 +148,7 @@ class PairView(TaskView[PairSnapshot]):
         chances = snapshot.probabilities
         wanted = {"doubt": in_doubt(chances), "beyond": (snapshot.pairs.beyond > 0) & snapshot.table.admits}
         rows = np.flatnonzero(wanted[group] if group in wanted else snapshot.linked(threshold).predictions)
+        rows = np.setdiff1d(rows, snapshot.labeled) if group == "borderline" else rows
         ranks = {"doubt": np.abs(chances[rows] - 0.5), "borderline": chances[rows]}.get(group, -chances[rows])
         return rows[np.argsort(ranks, kind="stable")]
 

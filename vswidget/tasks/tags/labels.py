@@ -96,7 +96,7 @@ class TagLabels(NamedLabels):
         if not answer.answers:
             return "unsure"
         if names := [str(name) for id, name in self.classes.items() if answer.answers.get(id)]:
-            return shorten(", ".join(names), 80)
+            return shorten(", ".join(names), 60)
         if len(answer.answers) == len(self.parts):
             return "no tags"
         return shorten(f"not {', '.join(str(self.classes[id]) for id in answer.answers)}", 80)

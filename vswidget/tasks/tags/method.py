@@ -9,6 +9,7 @@ from ...core.choosing import Choice, Pick, Purpose, Representatives
 from ...core.cues import SAMPLE, NameCues
 from ...core.options import Settings
 from ...core.situation import CurvePoint, Situation
+from ...engine.arrays import Bools
 from ...engine.caching import cached_property
 from ...table import limits
 from ...table.questions import Questions
@@ -18,6 +19,8 @@ from .hints import TagRows, cue_for, said_by
 from .model import Cues, TagFit, fit_tags
 from .snapshot import TagSnapshot
 from .strategy import Part, TagRound
+
+SCREEN = 8  # tags; an answer about so many speaks of all that the user saw, and not of one that they had in mind
 
 
 class TagMethod:
@@ -33,11 +36,11 @@ class TagMethod:
         self.points = table.points(self.questions)
         self._known: tuple[Any, TagRows, Cues] | None = None
         rows, cues = TagRows(self.points), Cues(NameCues.of(self.questions.columns, [], self.points.take(slice(0))), [])
-        self.start = self._latest = fit_tags(rows, np.zeros(0, int), np.zeros((0, 0)), cues)
+        self.start = self._latest = fit_tags(rows, np.zeros(0, int), np.zeros((0, 0)), np.zeros((0, 0), bool), cues)
 
     def fit(self, situation: Situation, earlier: TagFit) -> TagFit:
         answers, (rows, cues) = situation.answers, self._evidence(situation)
-        self._latest = fit_tags(rows, answers.positions, answers.values.T, cues, self._latest)
+        self._latest = fit_tags(rows, answers.positions, answers.values.T, _passed_over(situation), cues, self._latest)
         return self._latest
 
     def parts(self) -> Sequence[Part]:
@@ -81,3 +84,10 @@ class TagDA2(TagMethod):
     @cached_property
     def _representatives(self) -> Representatives:
         return Representatives(self.points, self.table.inside)
+
+
+def _passed_over(situation: Situation) -> Bools:
+    """Rows by tags: the row was put to someone who could have given the tag, and said nothing of it."""
+    unknown = np.isnan(situation.answers.values.T)
+    on_a_card = np.array(list(map(bool, situation.reasons)), bool) & ((~unknown).sum(axis=1) >= SCREEN)
+    return unknown & ~situation.unasked & on_a_card[:, None]

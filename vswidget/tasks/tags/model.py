@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ...core.cues import NameCues
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
 from ...engine.interruption import checkpoint
@@ -99,8 +99,14 @@ class TagFit:
         return noisy_inverse(kernel(anchors, anchors).astype(float), np.full(len(anchors), _noise(kernel)))
 
 
-def fit_tags(table: TagRows, positions: Ints, values: Floats, cues: Cues, earlier: TagFit | None = None) -> TagFit:
-    """`earlier` only saves time."""
+def fit_tags(
+    table: TagRows, positions: Ints, values: Floats, passed_over: Bools, cues: Cues, earlier: TagFit | None = None
+) -> TagFit:
+    """`earlier` only saves time.
+
+    A card shows the likely tags, and the user adds any other that applies. So among the rest only the yeses are known,
+    and the curve would take unlikely tags for common ones if it did not count those `passed_over` as noes.
+    """
     kernel, trained_on = _kernel(table.points, positions, values, earlier)
     kept, points = _thinned(values, MAX_ANCHORS), table.points.take(positions)
     anchors, basis, prior = points.take(kept), cues.basis(table.take(positions)), cues.prior
@@ -110,14 +116,14 @@ def fit_tags(table: TagRows, positions: Ints, values: Floats, cues: Cues, earlie
         scores += kernel(points, anchors) @ regression.dual
     scores[kept] = regression.held_out
 
-    known, yes = ~np.isnan(values), values == 1
+    known, yes = ~np.isnan(values) | passed_over, values == 1
     rate = (yes.sum() + 1) / (known.sum() + 4)
 
     def commonness(yeses: Ints, answers: Ints) -> Floats:
         return np.asarray(logit((yeses + BORROWED * rate) / (answers + BORROWED)) - logit(rate))
 
     evidence = _evidence(scores, commonness(yes.sum(axis=0) - yes, known.sum(axis=0) - known))
-    curve = fit_logistic(evidence[kept][known[kept]], values[kept][known[kept]], *CURVE)[0]
+    curve = fit_logistic(evidence[kept][known[kept]], yes[kept][known[kept]].astype(float), *CURVE)[0]
     dual, common = regression.dual.astype(np.float32), commonness(yes.sum(axis=0), known.sum(axis=0))
     model = TagModel(kernel, anchors, dual, cues, regression.slopes, common, curve)
     return TagFit(positions, values, model, expit(evidence @ curve), trained_on)

@@ -13,11 +13,11 @@ from ...engine.selection.pool import in_doubt
 from ...plots.plot import in_words
 from .outlook import Outlook
 from .snapshot import TagSnapshot
-from .strategy import LEAST_EXAMPLES
 from .suspects import SECOND_LOOK, slips
 
 EXACT_F, RISK = 0.95, 0.02  # "exact" claims this score over all tags, with at most this chance of less
 SETTLED_F = 0.9  # of the weakest tag, which the common score would hide
+LEAST_EXAMPLES = 3  # of a tag; with fewer, no yes has been checked against two others
 LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 
 

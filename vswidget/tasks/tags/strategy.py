@@ -17,8 +17,6 @@ from .suspects import SECOND_LOOK, slips
 POOL = 1_000  # fresh rows each round; a tag on 1% of the rows has ten among them
 TYPICAL_POOL = 500  # every pair of them is compared
 OPENING = 6  # answers before any border is worth settling
-RARE_TURN = 4  # every fourth row is for a tag that has few examples
-LEAST_EXAMPLES = 3  # of a tag; with fewer, no yes has been checked against two others
 ASKED_AGAIN = 3  # noes that end the asking of old rows about a new tag, with one more for every three yeses
 PROBABLE = 0.5  # a row with this chance of the new tag is asked all the same
 
@@ -91,23 +89,13 @@ def opening(round: TagRound) -> Pick | None:
     return pool[most_typical(round.points.take(pool), round.points.take(seen))], "opening"
 
 
-def rare_tag(round: TagRound) -> Pick | None:
-    """Now and then, the likeliest row of a tag that has had too few examples to speak up for itself."""
-    if (len(round.situation.seen) + 1) % RARE_TURN or round.fit.yeses[round.wanted].min() >= LEAST_EXAMPLES:
-        return None
-    return likely(round)
-
-
 def informative(round: TagRound) -> Pick:
     """The row whose answer says most about the doubtful ones. Doubt about a tag counts more the rarer that is."""
     chances, seen, fit = round.chances, round.situation.seen, round.fit
-    doubts = (chances * (1 - chances)) ** SHARP @ (fit.yeses[round.wanted] + 1.0) ** -RARITY
+    doubts = (chances * (1 - chances)) @ (fit.yeses[round.wanted] + 1.0) ** -0.5
     passed, model = round.points.take(seen[~np.isin(seen, fit.positions)]), fit.model
-    best = most_telling(round.points.take(round.pool), doubts**POWER, model.kernel, model.anchors, fit.inverse, passed)
+    best = most_telling(round.points.take(round.pool), doubts, model.kernel, model.anchors, fit.inverse, passed)
     return round.pool[best], "informative"
-
-
-SHARP, RARITY, POWER = 1, 0.5, 1
 
 
 def different(round: TagRound) -> Pick:
@@ -128,5 +116,5 @@ def likely(round: TagRound) -> Pick | None:
     return round.pool[round.chances[:, tag].argmax()], "likely"
 
 
-DEFAULT: tuple[Part, ...] = (added_tag, second_look, leftover, opening, rare_tag, informative)
+DEFAULT: tuple[Part, ...] = (added_tag, second_look, leftover, opening, informative)
 WANTED: dict[str, tuple[Part, ...]] = {"different": (leftover, different), "likely": (leftover, likely, different)}

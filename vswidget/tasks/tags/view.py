@@ -105,7 +105,7 @@ class TagView(TaskView[TagSnapshot]):
         chances = snapshot.probabilities[position]
         unknown = np.isnan(snapshot.said(np.array([position]))[0])
         tags = [tag for tag in np.argsort(-chances) if unknown[tag] and chances[tag] > snapshot.thresholds()[tag]]
-        return shorten(", ".join(f"{snapshot.tags[tag]} {percent(chances[tag])}" for tag in tags), 80)
+        return shorten(", ".join(f"{snapshot.tags[tag]} {percent(chances[tag])}" for tag in tags), 44)
 
     def word_weights(self, snapshot: TagSnapshot, field: Field, position: int) -> dict[str, float]:
         """Only for the tag in focus, since a word speaks for one tag and against another."""
