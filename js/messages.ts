@@ -255,6 +255,7 @@ export interface Listing {
   rows: Array<ListedRow>;
   first: number;
   total: number;
+  paired: boolean;
 }
 
 export interface Measure {

@@ -80,23 +80,20 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
   };
   const ruleOut = (id: string) => form.can_rule_out && set(id, answerTo(id) === false ? null : false);
   /** Of several options, those that were neither on screen nor touched stay unknown. */
-  const standing = () => {
-    const known = options.filter(({ id }) => (many ? seen.has(id) || id in draft.own : answerTo(id) === false));
-    return Object.fromEntries(known.map(({ id }) => [id, answerTo(id)]));
-  };
+  const isStanding = ({ id }: Option) => (many ? seen.has(id) || id in draft.own : answerTo(id) === false);
+  const standing = () => Object.fromEntries(options.filter(isStanding).map(({ id }) => [id, answerTo(id)]));
   /** The user's own word on all the rest. It never turns a guess or an earlier yes that is out of view into a no. */
   const andNoOthers = () => {
-    if (options.some(({ id }) => answerTo(id) && !(id in standing()))) return void seen.reveal();
-    void sendTyped({ answers: { ...Object.fromEntries(options.map(({ id }) => [id, false])), ...standing() } });
+    if (options.some((it) => answerTo(it.id) && !isStanding(it))) return void seen.reveal();
+    void sendTyped({ answers: Object.fromEntries(options.map(({ id }) => [id, answerTo(id)])) });
   };
-  const chosen = many ? options.filter(({ id }) => answerTo(id) && (id in standing() || earlier?.answers?.[id])) : [];
-  const unseen = many
-    ? options.filter(({ id }) => !(id in standing()) && earlier?.answers?.[id] === undefined).length
-    : 0;
+  const isKnown = (it: Option) => isStanding(it) || earlier?.answers?.[it.id] !== undefined;
+  const chosen = options.filter((it) => answerTo(it.id) && isKnown(it));
+  const unseen = many ? options.filter((it) => !isKnown(it)).length : 0;
   useRead("consider", { position: row.position, said: many ? { answers: standing() } : {} }, { delay: many ? 150 : 0 });
   const accept = () => {
     if (many && !typed.trim()) row.blind ? andNoOthers() : void sendTyped({ answers: standing() });
-    else if (marked && seen.has(marked.id)) choose(marked.id);
+    else if (marked && (many || seen.has(marked.id))) choose(marked.id);
   };
   const add = () => newName?.trim() && sendTyped({ new: [newName], answers: many ? standing() : {} });
   const move = (step: number) => {

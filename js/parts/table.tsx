@@ -20,7 +20,7 @@ export function Table({ listing, label, actions, extra }: TableProps) {
   const hasLabels = label || listing.rows.some((row) => row.label || row.details.length);
   return (
     <Scroll label="Rows" look="table">
-      <table>
+      <table class={classes(listing.paired && "paired")}>
         <thead>
           <tr>
             <th>Row</th>

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from view import PLOTS, View
 
 import vswidget as vs
 from vswidget.cli import main
@@ -275,3 +276,31 @@ def test_tiny_tables(rows):
         assert session.progress().done
         assert session.clusters().nunique() == table.name.nunique()
         session.export("out.csv")
+
+
+def test_colleagues_get_other_pairs_and_see_those_that_were_named(people):
+    first, second = (vs.Session(vs.pairs(*people[:2]), path="labels.jsonl", who=who) for who in ("first", "second"))
+    assert first.ask().index != second.ask().index
+    first.answer(("a0", 5001), False)
+    second.answer(("a0", 5001), True)
+    assert first.disagreements().index.tolist() == [("a0", 5001)]
+    first.undo()
+    assert ("a0", 5001) in first.matches().index
+    batch = first.batch(3).assign(label=False)
+    assert second.import_labels(batch).added == 3
+
+
+def test_the_widget_shows_every_tab(taught):
+    view = View(vs.Labeler(taught))
+    assert [cell["heading"] for cell in view.row["cells"]][:2] == ["given / first_name", "surname / last_name"]
+    assert view.read("plots", **PLOTS | {"question": None, "steps": 5})["answers"] == 5
+    assert view.read("summary")["advice"] == taught.progress().advice
+    assert view.read("history", show="All", text="", first=0)["listing"]["columns"][:2] == [
+        "left record",
+        "right record",
+    ]
+    for group in view.read("overview", threshold=0.4)["groups"]:
+        assert view.read("rows", group=group["id"], threshold=0.4, first=0)["total"] < len(taught.predict())
+    assert view.read("why", position=0, threshold=None)["headline"].startswith("Rows 'a")
+    draft = view.read("setup")["draft"]
+    assert "key" not in view.read("consequences", base=draft, draft=draft)["python"]

@@ -41,6 +41,8 @@ class Listing(TypedDict):
     rows: list[ListedRow]
     first: int
     total: int
+    paired: bool
+    """Its first two columns are two records, which must both be in view."""
 
 
 class SureRows(TypedDict):
@@ -98,6 +100,7 @@ def listing(
         "rows": rows,
         "first": first,
         "total": len(positions),
+        "paired": table.origin is not None,
     }
 
 
