@@ -22,7 +22,7 @@ def with_dedupe(tables: list[pd.DataFrame], true: Pairs) -> Pairs:
 
     variables = []
     for name, cells in pd.concat(tables).items():
-        kind = dedupe.variables.Text if cells.str.split().str.len().mean() > 12 else dedupe.variables.String
+        kind = dedupe.variables.Text if cells.str.count(" ").mean() > 11 else dedupe.variables.String
         variables.append(kind(name, has_missing=bool(cells.isna().any())))
     records = [
         {

@@ -46,7 +46,13 @@ export function Table({ listing, label, actions, extra }: TableProps) {
                 </td>
               ))}
               {row.cells.map(({ text, picture }, column) => (
-                <td key={column} class={classes(text === null && "missing", (text?.length ?? 0) > 40 && "long")}>
+                <td
+                  key={column}
+                  class={classes(
+                    text === null && "missing",
+                    (text?.length ?? 0) > (listing.paired ? 12 : 40) && "long",
+                  )}
+                >
                   {picture ? <img src={picture} alt={text ?? ""} /> : (text ?? "missing")}
                 </td>
               ))}
