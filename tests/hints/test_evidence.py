@@ -12,6 +12,7 @@ from vswidget.engine.scores import precision_recall_f
 from vswidget.engine.spaces.protocol import Evidence
 from vswidget.handover.rules.parsing import parse_rule
 from vswidget.table.table import Table
+from vswidget.tasks.match import near_rule
 from vswidget.tasks.match.near_rule import NearRule
 
 RNG = np.random.default_rng(0)
@@ -32,7 +33,8 @@ def points_of(frame):
     return table, questions.columns, table.points(questions).placed()
 
 
-def test_a_rule_with_moved_cuts_has_the_posterior_and_volume_that_enumeration_gives():
+def test_a_rule_with_moved_cuts_has_the_posterior_and_volume_that_enumeration_gives(monkeypatch):
+    monkeypatch.setattr(near_rule, "FORGOTTEN_COLUMNS", 0)
     table, columns, points = points_of(WIDE[["a", "c"]])
     rule, said = parse_rule("a < 50 or c > 80", table), WIDE.eval("a < 42 or c > 85").to_numpy()[:14]
     evidence = Evidence(points.take(slice(14)), np.where(said, 0.99, 0.01), np.where(said, 0.01, 0.99))
@@ -40,7 +42,7 @@ def test_a_rule_with_moved_cuts_has_the_posterior_and_volume_that_enumeration_gi
         NearRule.of(rule, columns, points, seed).narrow(evidence.take(slice(5))).narrow(evidence) for seed in range(8)
     ]
 
-    first, second = spaces[0].variants
+    first, second, _ = spaces[0].variants
     a, c = WIDE.a.to_numpy()[:60], WIDE.c.to_numpy()[:60]
     always_never = np.array([[True], [False]]).repeat(60, axis=1)
     holds = np.vstack([a < first.bounds[:, None], always_never])[:, None] | np.vstack(
@@ -76,6 +78,12 @@ def test_a_rough_rule_is_sharpened_by_a_few_answers_and_saved(questions):
     assert score > 0.85 > f_after(14, questions=questions)[1]
     fresh = WIDE.drop(session.labels.index)
     assert vs.load(session.classifier().save("model.vsw")).predict(fresh).equals(session.predict()[fresh.index])
+
+
+def test_a_condition_that_the_rule_lacks_is_found():
+    session, score = f_after(22, hints={"guess": "a < 45 and c > 30"})
+    rules = session._job.task.view.hypotheses(session._learner.snapshot(), 0)
+    assert (score > 0.9, all("f >" in rule for rule in rules), bool(rules)) == (True, True, True)
 
 
 def test_old_labels_are_corrected_and_the_saved_model_does_without_them():

@@ -19,7 +19,6 @@ from kinds import oddities
 
 import vswidget as vs
 from vswidget.handover.stored.forms import BY_NAME
-from vswidget.handover.stored.released import CLASSES
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -70,7 +69,9 @@ def test_a_released_pickle_opens_before_the_package_is_imported():
 
 
 def test_no_stand_in_hides_a_real_module():
-    stand_ins = [name.replace(".", "/") for name in CLASSES if sys.modules[f"vswidget.{name}"].__spec__ is None]
+    pickle.loads(PICKLES["0.1.0"]["rule auto"])
+    modules = sys.modules["vswidget.handover.stored.released"].CLASSES
+    stand_ins = [name.replace(".", "/") for name in modules if sys.modules[f"vswidget.{name}"].__spec__ is None]
     package = Path(vs.__file__).parent
     assert [name for name in stand_ins if (package / name).is_dir() or (package / f"{name}.py").exists()] == []
 

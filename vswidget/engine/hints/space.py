@@ -1,6 +1,6 @@
 """The hypothesis that the hints are about right. The answers scale each, and add what the hints have missed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..data.points import Points
 from ..process.features import Features
 from ..spaces.protocol import Evidence
 from ..spaces.smooth.propagation import Posterior, propagate
-from .teachers import Teacher, teach
+from .teachers import teach
 
 CLEANEST = 0.2  # of the hinted rows, those taken to hold only one label, so that the others there are errors
 FLIPS = 0.02, 0.45  # the least and the most of a hint's labels that are taken to be wrong
@@ -29,7 +29,7 @@ MOST_FEATURES = 200
 class Opinion:
     """One hint's log odds of a yes, in two parts: what the columns explain, and what a row's own value adds."""
 
-    teacher: Teacher
+    teacher: Callable[[Points], Floats]
     line: tuple[float, float]
     """From the teacher's score to log odds."""
     known: Floats | None = None

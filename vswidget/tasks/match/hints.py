@@ -1,27 +1,42 @@
 """Hints as further families of a question's hypotheses, so that the answers weigh them as they do any other."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...core.hints import Hint
-from ...engine.arrays import sample_rows
+from ...engine.arrays import Floats, sample_rows
 from ...engine.data.points import Points
 from ...engine.factvs import Factored
-from ...engine.hints.space import HintedSpace, Opinion
+from ...engine.hints.space import RULE_ODDS, HintedSpace, Opinion
 from ...engine.process.features import Features
 from ...engine.spaces.protocol import VersionSpace
 from ...engine.spaces.rules.prior import SAMPLE
 from ...engine.spaces.union import Member, UnionSpace
 from ...handover.rules.conditions import Condition, Junction, join
 from ...handover.rules.rule import columns_in
+from ...handover.stored.forms import form
+from ...table.encoders.encoder import Encoder
 from ...table.questions import Questions
 from .near_rule import NearRule
 
 NEAR_RULE, LABELS, RULES_AS_LABELS, REVERSED = 2.0, 4.0, 0.2, 0.1
 """Prior weights, where all the usual families together have 1."""
 SPLIT = 0.1  # of that for labels, in one question of several: a hint speaks only of what they come to together
+
+
+@dataclass(frozen=True, eq=False)
+class RuleOdds:
+    """A rule that can be read from a question's own columns, so that a saved model applies it exactly."""
+
+    rule: Condition
+    columns: Sequence[Encoder]
+    odds: Floats
+    """Where it fails, and where it holds."""
+
+    def __call__(self, points: Points) -> Floats:
+        return self.odds[1 * self.rule.holds(dict(zip(self.columns, points.columns, strict=True))), None]
 
 
 def with_hints(
@@ -37,7 +52,7 @@ def with_hints(
     ]
     weight = RULES_AS_LABELS if len(families) == len(hints) else LABELS
     if len(questions.items) == 1 or questions.combine.spec(questions.wordings) in ("all", "any"):
-        opinions = [Opinion.of(table, hint.says, hint.rule is not None) for hint in hints]
+        opinions = [_opinion(hint, columns, table) for hint in hints]
         hinted = HintedSpace(opinions, Features.of(sample), len(hints) ** -0.5)
         weight *= SPLIT if len(questions.items) > 1 else 1
         families += [(weight, hinted), (REVERSED * weight, replace(hinted, trust=-hinted.trust))]
@@ -52,6 +67,13 @@ def believes_hints(model: Factored) -> bool:
     return any(isinstance(union.shares[0][1], HintedSpace | NearRule) for union in unions)
 
 
+def _opinion(hint: Hint, columns: Sequence[Encoder], table: Points) -> Opinion:
+    if hint.rule is None or not set(columns_in(hint.rule)) <= set(columns):
+        return Opinion.of(table, hint.says, hint.rule is not None)
+    odds = [0, 2 * hint.says[hint.speaks][0] - 1] if hint.is_one_sided else [-1, 1]
+    return Opinion(RuleOdds(hint.rule, columns, RULE_ODDS * np.array(odds)), (0, 1))
+
+
 def _part_for(rule: Condition, questions: Questions, number: int) -> Condition | None:
     """Those of its conditions that are about this question's columns alone."""
     word = {"all": "and", "any": "or"}.get(str(questions.combine.spec(questions.wordings)))
@@ -60,3 +82,6 @@ def _part_for(rule: Condition, questions: Questions, number: int) -> Condition |
     parts = rule.parts if isinstance(rule, Junction) and rule.word == word else [rule]
     own = [part for part in parts if set(columns_in(part)) <= set(questions.items[number].columns) and columns_in(part)]
     return join("and" if word == "and" else "or", own) if own and word else None
+
+
+form("rule odds", RuleOdds, "rule columns odds")

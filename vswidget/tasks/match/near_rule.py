@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations, islice
 
 import numpy as np
 
@@ -12,14 +13,16 @@ from ...engine.interruption import checkpoint
 from ...engine.spaces.protocol import Evidence
 from ...engine.spaces.rules.prior import Cuts
 from ...engine.spaces.rules.space import CHAINS, largest_step
-from ...handover.rules.conditions import Compare, Condition, Junction, Test, join, tests_in
-from ...handover.rules.measures import Values
+from ...handover.rules.conditions import Among, Compare, Condition, Junction, Test, join, tests_in
+from ...handover.rules.measures import Measure, Values
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 
 CUTS = 400  # places for each cut, equally likely before the hint
 REACH = 0.12  # the deviation of a cut from the user's, as a share of the rows
 KEPT, NEAR, ANYWHERE, DROPPED = 0.15, 0.7, 0.1, 0.05
+FORGOTTEN = 0.25  # the chance that the rule lacks a condition
+FORGOTTEN_COLUMNS, FORGOTTEN_CUTS, FORGOTTEN_VALUES = 64, 60, 8
 SWEEPS = 2
 
 
@@ -27,35 +30,52 @@ SWEEPS = 2
 class Variants:
     """What one of the rule's tests may really be. The last two always pass and always fail, which drops the test."""
 
-    test: Test
+    tests: Sequence[Test]
+    which: Ints
+    """For each variant but those two, its test, and next the bound that it has there if it is a cut."""
     bounds: Floats
-    """Empty for a test that has no cut to move."""
     log_prior: Floats
 
     @classmethod
-    def of(cls, test: Test, sample: Values) -> "Variants":
+    def near(cls, test: Test, sample: Values) -> "Variants":
         if not isinstance(test, Compare) or test.sign == "==":
-            return cls(test, np.zeros(0), np.log([1 - DROPPED, DROPPED / 2, DROPPED / 2]))
+            return cls([test], np.zeros(1, int), np.full(1, np.nan), np.log([1 - DROPPED, DROPPED / 2, DROPPED / 2]))
         values = test.measure.of(sample)
-        known = np.sort(values[np.isfinite(values)])
-        cuts = Cuts.measure(NumberAxis.measure(values), values)
-        bounds = np.append(test.bound, cuts.bound(int("<" in test.sign), (np.arange(CUTS) + 0.5) / CUTS))
+        known, bounds = np.sort(values[np.isfinite(values)]), np.append(test.bound, _cuts(test, values, CUTS))
         ranks = np.searchsorted(known, bounds, "right" if test.sign in ("<=", ">") else "left") / max(len(known), 1)
-        gaps = np.abs(ranks[1:] - ranks[0])
-        near = np.exp(-(gaps**2) / (2 * REACH**2)) + 1e-9
+        near = np.exp(-((ranks[1:] - ranks[0]) ** 2) / (2 * REACH**2)) + 1e-9
         prior = [KEPT, *(NEAR * near / near.sum() + ANYWHERE / CUTS), DROPPED / 2, DROPPED / 2]
-        return cls(test, bounds, np.log(prior))
+        return cls([test], np.zeros(len(bounds), int), bounds, np.log(prior))
+
+    @classmethod
+    def forgotten(cls, sample: Values) -> "Variants":
+        """A further condition on any column, which most likely there is not."""
+        tests, bounds, weights = list[Test](), list[Floats](), list[float]()
+        for column, values in islice(sample.items(), FORGOTTEN_COLUMNS):
+            own = _tests_of(column, values)
+            tests += own
+            for test in own:
+                bounds.append(_cuts(test, values, FORGOTTEN_CUTS) if isinstance(test, Compare) else np.full(1, np.nan))
+                weights += [1 / (len(own) * len(bounds[-1]))] * len(bounds[-1])
+        which = np.repeat(np.arange(len(tests)), list(map(len, bounds)))
+        prior = np.append(FORGOTTEN * np.array(weights) / (sum(weights) or 1), [1 - FORGOTTEN * bool(tests), 1e-300])
+        return cls(tests, which, np.concatenate([[], *bounds]), np.log(prior))
 
     def passes(self, chosen: Ints, values: Values) -> Bools:
         """These variants by rows."""
-        always = len(self.log_prior) - 2
-        if isinstance(self.test, Compare) and len(self.bounds):
-            bounds = self.bounds[np.minimum(chosen, always - 1), None]
-            passes = replace(self.test, bound=bounds).holds(values)  # type: ignore[arg-type]
-        else:
-            passes = np.tile(self.test.holds(values), (len(chosen), 1))
-        passes[chosen >= always] = (chosen[chosen >= always] == always)[:, None]
+        passes = np.repeat((chosen == len(self.which))[:, None], len(next(iter(values.values()))), axis=1)
+        which = np.append(self.which, [-1, -1])[chosen]
+        for number in np.unique(which[which >= 0]).tolist():
+            test, bounds = self.tests[number], self.bounds[chosen[which == number], None]
+            moved = test if np.isnan(bounds).all() else replace(test, bound=bounds)
+            passes[which == number] = moved.holds(values)
         return passes
+
+    def condition(self, chosen: int) -> Condition:
+        if chosen >= len(self.which):
+            return Junction("and" if chosen == len(self.which) else "or", ())
+        test, bound = self.tests[self.which[chosen]], float(self.bounds[chosen])
+        return replace(test, bound=bound) if isinstance(test, Compare) and not np.isnan(bound) else test
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +84,7 @@ class NearRule:
     columns: Sequence[Encoder]
     """Of the question, in the order of its points."""
     variants: Sequence[Variants]
-    """For each test, in the rule's order."""
+    """For each test in the rule's order, and last for a condition that it lacks."""
     chains: Ints
     """Tests by chains: the variant that each has."""
     seed: int = 0
@@ -78,7 +98,7 @@ class NearRule:
     @classmethod
     def of(cls, rule: Condition, columns: Sequence[Encoder], sample: Points, seed: int) -> "NearRule":
         values, rng = dict(zip(columns, sample.columns, strict=True)), np.random.default_rng(seed)
-        variants = [Variants.of(test, values) for test in tests_in(rule)]
+        variants = [*(Variants.near(test, values) for test in tests_in(rule)), Variants.forgotten(values)]
         chains = [_drawn(np.tile(variant.log_prior, (CHAINS, 1)), rng) for variant in variants]
         return cls(rule, columns, variants, np.array(chains), seed)
 
@@ -106,7 +126,8 @@ class NearRule:
     def rules(self) -> Iterator[Condition]:
         """Each chain's."""
         for chain in self.chains.T.tolist():
-            yield _rebuilt(self.rule, map(_as_condition, self.variants, chain))
+            tests = map(Variants.condition, self.variants, chain)
+            yield join("and", [_rebuilt(self.rule, tests), next(tests)])
 
     def _values(self, points: Points) -> Values:
         return dict(zip(self.columns, points.columns, strict=True))
@@ -115,7 +136,10 @@ class NearRule:
         return [variant.passes(chosen, values) for variant, chosen in zip(self.variants, self.chains, strict=True)]
 
     def _hold(self, values: Values) -> Bools:
-        return _joined(self.rule, iter(self._passes(values)))
+        return self._whole(self._passes(values))
+
+    def _whole(self, passes: Sequence[Bools]) -> Bools:
+        return np.asarray(_joined(self.rule, iter(passes)) & passes[-1])
 
     def _swept(self, values: Values, odds: Floats, rng: Rng) -> "NearRule":
         """Redraws each test given the others, from the answers that it alone decides."""
@@ -123,11 +147,14 @@ class NearRule:
         passes, chains = self._passes(values), self.chains.copy()
         for number, variant in enumerate(self.variants):
             if_passed, if_failed = (
-                _joined(self.rule, iter([*passes[:number], np.full_like(passes[0], fixed), *passes[number + 1 :]]))
+                self._whole([*passes[:number], np.full_like(passes[0], fixed), *passes[number + 1 :]])
                 for fixed in (True, False)
             )
             menu = variant.passes(np.arange(len(variant.log_prior)), values)
-            chains[number] = _drawn(variant.log_prior + (odds * (if_passed & ~if_failed)) @ menu.T, rng)
+            chains[number] = _drawn(
+                variant.log_prior + (odds * (if_passed & ~if_failed)).astype(np.float32) @ menu.T.astype(np.float32),
+                rng,
+            )
             passes[number] = menu[chains[number]]
         return replace(self, chains=chains)
 
@@ -145,20 +172,29 @@ def _rebuilt(condition: Condition, tests: Iterator[Condition]) -> Condition:
     return join(condition.word, [_rebuilt(part, tests) for part in condition.parts])
 
 
-def _as_condition(variants: Variants, chosen: int) -> Condition:
-    if chosen >= (always := len(variants.log_prior) - 2):
-        return Junction("and" if chosen == always else "or", ())
-    test = variants.test
-    return (
-        replace(test, bound=float(variants.bounds[chosen]))
-        if isinstance(test, Compare) and len(variants.bounds)
-        else test
+def _cuts(test: Compare, values: Floats, count: int) -> Floats:
+    """Each as likely as the next, for someone who knows nothing of the rule."""
+    return Cuts.measure(NumberAxis.measure(values), values).bound(
+        int("<" in test.sign), (np.arange(count) + 0.5) / count
     )
 
 
+def _tests_of(column: Encoder, values: Floats) -> list[Test]:
+    """A cut from either side, or in or not in one or two of the commonest values."""
+    if column.quantity:
+        return [Compare(Measure("value", (column.quantity,)), sign, 0) for sign in ("<", ">")]
+    if not column.categorical:
+        return []
+    codes, counts = np.unique(values[values >= 0].astype(int), return_counts=True)
+    common = codes[np.argsort(-counts, kind="stable")[:FORGOTTEN_VALUES]].tolist()
+    sets = [*combinations(common, 1), *combinations(common, 2)]
+    return [Among(column.categorical, listed, negated) for listed in sets for negated in (False, True)]
+
+
 def _drawn(logs: Floats, rng: Rng) -> Ints:
-    return np.asarray((logs + rng.gumbel(size=logs.shape)).argmax(axis=1))
+    edges = np.cumsum(np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -60)), axis=1)
+    return np.asarray((edges > rng.random((len(edges), 1)) * edges[:, -1:]).argmax(axis=1))
 
 
 form("near rule", NearRule, "rule columns variants chains")
-form("variants of a test", Variants, "test bounds log_prior")
+form("variants of a test", Variants, "tests which bounds log_prior")
