@@ -25,7 +25,8 @@ class Conditions:
 
     @property
     def columns(self) -> int:
-        return len(self.points.axes)
+        """Those that are weighed stand for all the others, or the rules of a wide table would be nearly empty."""
+        return len(self.numbers) + len(self.points.codes)
 
     @property
     def cut_forms(self) -> int:
