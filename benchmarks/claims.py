@@ -35,14 +35,14 @@ def report(plan: Plan) -> str:
         "Filters, a question for each condition": run(filters, FEWER, "as set up", (10,), patience=PATIENCE),
         "Curves and separate regions, with questions": run(shapes, 36, "as set up", (10,), patience=PATIENCE),
         "Filters with a rare exception": run(exceptions, FEWER, "plain", MARKS[:1], patience=PATIENCE),
-        "Filters, with `factvs`": run(filters, 24, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, FEWER, "slips", EARLY),
-        "Pure noise": run(labeled, 40, "coins", EARLY),
+        "Filters, with `factvs`": run(filters, 18, "factvs", (10,), patience=PATIENCE // 2),
+        "Filters, with one answer in twenty wrong": run(filters, 24, "slips", EARLY),
+        "Pure noise": run(labeled, 30, "coins", EARLY),
     }
     longer = run(labeled, 10, "as set up", LATE)
     classes = {
-        "Classes from filters": gather(sorting, filters[:30], 1, marks=(25, 60)),
-        "Real classes": gather(sorting, sorted_, 2, marks=(25, 60, 120)),
+        "Classes from filters": gather(sorting, filters[:18], 1, marks=(25, 60)),
+        "Real classes": gather(sorting, sorted_, 1, marks=(25, 60, 120)),
     }
     exact = table(
         ['"Exact"', "Runs", "Called exact", "After answers, median", f"Wrong: under {CLAIMED}", "The lowest"],

@@ -18,7 +18,7 @@ from .users import labeling
 ROWS = 8_000
 FILTERS, FEWER = 120, 42  # for plain answers, and for the other ways to answer
 MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
-WIDTHS = (1, 3, 10, 40)  # copies of a table, side by side
+WIDTHS = (1, 6, 40)  # copies of a table, side by side
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
 EXCEPTION = (0.02, 0.12)  # the least and the most rows that an exception changes, for each match
 MOST_CATEGORIES = 250  # a column with more holds names
@@ -67,12 +67,12 @@ def report(plan: Plan) -> str:
 
 def _by_width(tasks: list[Task]) -> str:
     """The same filters, with more and more idle columns beside theirs."""
-    tasks, rows = [task for task in tasks if task.table_name == tasks[4].table_name][:12], []
+    tasks, rows = [task for task in tasks if task.table_name == tasks[4].table_name][:8], []
     for copies in WIDTHS:
         wider = [replace(task, table_name=f"{task.table_name}*{copies}") for task in tasks]
-        runs = gather(labeling, wider, 1, user="plain", marks=(*MARKS, 75))
+        runs = gather(labeling, wider, 1, user="plain", marks=MARKS)
         rows.append([f"{wider[0].table.shape[1]:,}", means(runs.f, 1)])
-    return table(["Columns", f"F after {', '.join(map(str, MARKS))}, 75 on {len(tasks)} filters"], rows)
+    return table(["Columns", f"F after {', '.join(map(str, MARKS))} on {len(tasks)} filters"], rows)
 
 
 def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False) -> list[Task]:

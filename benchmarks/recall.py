@@ -9,7 +9,7 @@ from vswidget.engine.recall import Trail, may_miss
 
 from .page import table
 
-RUNS = 400
+RUNS = 200
 LEAD = 3.0  # deviations by which the ranking puts a match that it can see ahead of the other rows
 CASES = (
     (5_000, 300, 0.2, 0.95),

@@ -46,16 +46,16 @@ def without(task: Task, seed: int, part: str, user: str, marks: tuple[int, ...])
 
 
 def report(plan: Plan) -> str:
-    filters = random_filters(plan, "tuning", 48)
+    filters = random_filters(plan, "tuning", 24)
     real = [task for task in labeled_tasks(plan) if task.group != "binary"]
     classes = [task for task in class_tasks(plan) if task.group in ("other", "bundled") or "shuttle" in task.name]
     trials = {
         "Filters": (filters, 1, "plain", (15, 20, 25), ["informative", *INNER]),
-        "Real labels": (real, 2, "as set up", (15, 25), ["informative", *INNER]),
-        "Real labels, later": (real, 1, "as set up", (75, 100), ["sample"]),
-        "Filters with slips": (filters[:24], 1, "slips", (40, 50), ["second_look"]),
-        "Text": (text_tasks(plan), 4, "as set up", (25, 50), ["margin"]),
-        "Classes": (classes, 2, "classes", (15, 30, 60), ["informative", "opening", "remote", "thin_class"]),
+        "Real labels": (real, 1, "as set up", (15, 25), ["informative", *INNER]),
+        "Real labels, later": (real, 1, "as set up", (60, 75), ["sample"]),
+        "Filters with slips": (filters[:12], 1, "slips", (40, 50), ["second_look"]),
+        "Text": (text_tasks(plan), 2, "as set up", (25, 50), ["margin"]),
+        "Classes": (classes, 1, "classes", (15, 30, 60), ["informative", "opening", "remote", "thin_class"]),
     }
     rows = []
     for name, (tasks, seeds, user, marks, parts) in trials.items():
