@@ -16,7 +16,8 @@ from .tasks import Task
 
 MEANT_FOR = {
     "additive": "bundled-breast-cancer",
-    "ranges": "further-irrelevant-box",
+    "rules": "further-irrelevant-box",
+    "ranges": "further-three-boxes",
     "outside": "joined-further-any",
     "derived": "further-product",
     "flat": "further-diagonal-band",
