@@ -4,8 +4,8 @@ from . import datasets
 from .core.importing import ImportReport
 from .core.match_audit import Audit
 from .core.notices import JournalNotice
-from .core.options import Options
 from .core.query import Query
+from .core.settings import Options
 from .handover.classifier import Classifier, load
 from .handover.drift import DriftWarning
 from .handover.explanation import Explanation

@@ -24,10 +24,10 @@ from .core.loading import LoadedTable
 from .core.names import id_of, name_of
 from .core.notices import JournalNotice, Notices, limits_in_words, remembered, restored
 from .core.open_job import OpenJob, Workspace
-from .core.options import MethodName, Options, Settings
 from .core.placing import ROW_COLUMN, ticket
 from .core.query import Query, position_of
 from .core.saved_labels import jobs_frame, read_saved
+from .core.settings import MethodName, Options, Settings
 from .core.shared_model import SharedModel
 from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss

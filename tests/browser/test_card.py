@@ -46,7 +46,7 @@ def test_labeling_by_mouse_and_keyboard(page, show):
     with widget.acting():
         widget.button("Skip").dblclick(delay=120)
     page.wait_for_timeout(300)
-    assert (session.labels.index[3:].tolist(), len(session._job.situation.skipped)) == ([seen], 1)
+    assert (session.labels.index[3:].tolist(), len(session._job.training.skipped)) == ([seen], 1)
 
 
 def test_cells_are_pointed_at_by_mouse_and_keyboard_and_come_back_with_an_undo(show, shop):
@@ -111,7 +111,7 @@ def test_keys_do_nothing_unseen_unread_or_held(page, show, shop):
     page.keyboard.type("yes, no: unsure")
     page.keyboard.press("Enter")
     widget.press("n")
-    assert [answer.note for answer in session._job.situation.said.values()] == ["yes, no: unsure"]
+    assert [answer.note for answer in session._job.training.said.values()] == ["yes, no: unsure"]
 
 
 @pytest.mark.parametrize(("count", "width", "key"), [(8, 420, "Enter"), (20, 940, "y")])

@@ -101,7 +101,7 @@ def test_hints_for_classes_follow_a_renaming(shop):
     session = vs.Session(shop, classes=classes, hints={"old": old, "top": ("price > 90", "dear")})
     session.rename_class("cheap", "low")
     assert (said(session, "old") == old.replace("Cheap", "low")).all()
-    assert session._job.situation.descriptions == ("under forty", "")
+    assert session._job.training.descriptions == ("under forty", "")
     with pytest.raises(ValueError, match="which label the rule suggests"):
         session.add_hint("bare", "price > 3")
 

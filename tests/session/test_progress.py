@@ -101,7 +101,7 @@ def test_the_advice_that_more_answers_help_little_does_not_come_and_go():
         vs.simulate(session, truth, 8, marks=[])
         states.append(session.progress().state)
     assert [state for state, _ in groupby(states)] == ["learning", "limited"]
-    assert "sample" in session._job.situation.reasons
+    assert "sample" in session._job.training.reasons
 
 
 def test_one_match_that_the_columns_do_not_explain_is_not_called_exact(shop):

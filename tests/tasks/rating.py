@@ -13,8 +13,8 @@ import pandas as pd
 from vswidget.core.audit import BaseAudit
 from vswidget.core.choosing import Choice
 from vswidget.core.labels import LabelType
-from vswidget.core.situation import Situation
 from vswidget.core.task import Task
+from vswidget.core.training import TrainingSet
 from vswidget.core.view import TaskView
 from vswidget.engine.data.points import Points
 from vswidget.engine.strata import Estimate, Stratum
@@ -75,7 +75,7 @@ form("nearest rating", Nearest, "questions examples ratings")
 class RatingSnapshot:
     table: Table
     questions: Questions
-    situation: Situation
+    training: TrainingSet
     fit: Nearest
     steps: int
     curve: Callable
@@ -83,7 +83,7 @@ class RatingSnapshot:
 
     @property
     def labeled(self):
-        return self.situation.with_duplicates(self.situation.labels, self.table.admits)[0]
+        return self.training.with_duplicates(self.training.labels, self.table.admits)[0]
 
     @property
     def ratings(self):
@@ -101,20 +101,20 @@ class Farthest:
     questions: Questions
     start, joined, incremental, has_budget, max_answers = None, True, False, False, 1_000
 
-    def fit(self, situation, earlier):
-        known = ~np.isnan(situation.labels)
-        examples = [self.table.values(column)[situation.answers.positions[known]] for column in self.questions.columns]
-        return Nearest(self.questions, examples, situation.labels[known].astype(int))
+    def fit(self, training, earlier):
+        known = ~np.isnan(training.labels)
+        examples = [self.table.values(column)[training.answers.positions[known]] for column in self.questions.columns]
+        return Nearest(self.questions, examples, training.labels[known].astype(int))
 
-    def choose(self, situation, fit, pool, want):
-        rows = np.setdiff1d(self.table.inside, situation.barred)
+    def choose(self, training, fit, pool, want):
+        rows = np.setdiff1d(self.table.inside, training.barred)
         if not len(rows) or not len(fit.ratings):
             return Choice(int(rows[0]) if len(rows) else None, "opening")
         gaps = fit.distances(self.table.points(self.questions).take(rows)).min(axis=1)
         return Choice(int(rows[gaps.argmax()]), "different")
 
-    def snapshot(self, situation, fit, steps, curve):
-        return RatingSnapshot(self.table, self.questions, situation, fit, steps, curve)
+    def snapshot(self, training, fit, steps, curve):
+        return RatingSnapshot(self.table, self.questions, training, fit, steps, curve)
 
 
 class RatingAudit(BaseAudit):
@@ -184,7 +184,7 @@ class Rating(Task):
         return snapshot.fit
 
     def progress(self, snapshot):
-        return SimpleNamespace(answers=len(snapshot.situation.said), state="learning", done=False, advice="Go on.")
+        return SimpleNamespace(answers=len(snapshot.training.said), state="learning", done=False, advice="Go on.")
 
     def suspects(self, snapshot):
         return pd.DataFrame({"position": [], "wrong": []})

@@ -62,7 +62,7 @@ def test_earlier_answers_count_after_an_edit(view, shop, truth, wanted, edited):
     assert list(session.questions) == [q["wording"] or f"{q['columns'][0]} OK?" for q in edited]
     assert session.labels.label.tolist() == wanted[:16].tolist()
     assert session.labels[wanted[:16]].all(axis=None)
-    assert not session._job.situation.review.size
+    assert not session._job.training.review.size
 
 
 def test_a_dropped_question_keeps_the_verdicts_and_does_not_grow_back(shop):
@@ -99,7 +99,7 @@ def test_the_labels_put_in_doubt_are_counted_before_the_edit(shop, questions, ed
     }[edit]
     assert note in outlook(view, questions=edited)["note"]
     apply(view, questions=edited)
-    assert set(session._job.situation.review) == doubted
+    assert set(session._job.training.review) == doubted
     assert (view.row["position"] in doubted) == bool(doubted)
     assert session.labels.label.tolist() == [True, True, False, False]
 

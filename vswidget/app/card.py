@@ -124,8 +124,8 @@ def _why(page: Page, job: Job, query: Query) -> str:
         return hints.errors_left(page)
     if query.reason == "opening" and job.method.has_budget:
         budget = min(job.settings.budget, len(job.table.inside))
-        return f"A row that stands for many others ({len(job.situation.seen) + 1} of {budget})"
-    is_hunting = query.reason == "likely" and job.labels.is_yes_or_no and not job.situation.has_match
+        return f"A row that stands for many others ({len(job.training.seen) + 1} of {budget})"
+    is_hunting = query.reason == "likely" and job.labels.is_yes_or_no and not job.training.has_match
     return (WHY | dict(job.task.view.reasons)).get("hunt" if is_hunting else query.reason, "")
 
 

@@ -88,7 +88,7 @@ def plots(
         "views": [name for column in upper.columns[:1] if wordings for name in column.views],
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
         "steps": now.steps,
-        "answers": len((then or now).situation.said),
+        "answers": len((then or now).training.said),
     }
 
 

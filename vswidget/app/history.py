@@ -51,7 +51,7 @@ def history(page: Page, show: str, text: str, first: int) -> History:
     rows = [row for row in _recent(job) if row not in job.answered or may_see(page, job, job.answered[row])]
     groups = _by_label(job, rows) | {"Possible slips": list(filter(set(rows).__contains__, suspects))}
     if is_team:
-        groups["Disagreements"] = job.situation.disputed
+        groups["Disagreements"] = job.training.disputed
     show = show if show in groups else "All"
     positions, holders = containing(job.table, text, np.array(groups[show], int))
     return {

@@ -73,7 +73,7 @@ def listing(
     page: Page, positions: Ints, first: int, extra: Extra, also: Sequence[Field] = (), size: int = PAGE
 ) -> Listing:
     job = page.job
-    table, fields, skipped = job.table, listed_fields(job, also), set(job.situation.skipped.tolist())
+    table, fields, skipped = job.table, listed_fields(job, also), set(job.training.skipped.tolist())
     first = max(min(first, (len(positions) - 1) // size * size), 0)
 
     def cell(field: Field, position: int) -> ListedCell:

@@ -136,7 +136,7 @@ class Page:
             return self.auditing.ask()
         if self.checking in self.job.settings.hints:
             suspects = self.session.suspects(hint=self.checking)["position"]
-            for position in suspects[~suspects.isin(self.job.situation.skipped)][:1]:
+            for position in suspects[~suspects.isin(self.job.training.skipped)][:1]:
                 return self.session.row(position=position)
         self.checking = None
         return self.session.ask()

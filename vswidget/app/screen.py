@@ -101,10 +101,10 @@ def _pause(page: Page, job: Job) -> Pause:
     if page.auditing is not None:
         carry_on = offer("Carry on labeling", "audit", on=False) | {"key": "C"}
         return pause("The audit is finished", str(page.auditing), _RESULTS, carry_on)
-    if job.method.has_budget and job.situation.unseen(job.table.admits):
+    if job.method.has_budget and job.training.unseen(job.table.admits):
         text = "Every row of the table now has a prediction. Look them over, or answer more to sharpen them."
         more = offer("Add 50 rows", "extend") | {"key": "A"}
-        return pause(f"The budget of {plural(len(job.situation.seen), 'row')} is spent", text, _RESULTS, more)
+        return pause(f"The budget of {plural(len(job.training.seen), 'row')} is spent", text, _RESULTS, more)
     return pause(
         "No rows are left", "They are all answered or skipped. To change an answer, open it under History.", _RESULTS
     )

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..table.display import plural
-from .situation import CurvePoint, Situation
+from .training import CurvePoint, TrainingSet
 
 State = Literal["learning", "limited", "exact"]
 
@@ -15,15 +15,15 @@ FALL = 0.93  # of the doubt over the later half of the answers; a smaller fall i
 SECOND_LOOK_ADVICE = "Nearly there: one of your answers disagrees with the others, so take a second look at it."
 
 
-def budget_advice(situation: Situation, rows: int) -> str:
+def budget_advice(training: TrainingSet, rows: int) -> str:
     """DA² chooses its rows without the answers, so it can neither check the model nor tell when it is good enough."""
-    if (left := min(situation.budget, rows) - len(situation.seen)) > 0:
+    if (left := min(training.budget, rows) - len(training.seen)) > 0:
         return f"Keep going: the budget has {plural(left, 'row')} left."
     return "The budget is spent. An audit shows how good the labels are, and extending it adds rows."
 
 
-def disputes_advice(situation: Situation) -> str:
-    return f"Nearly there: settle the {plural(len(situation.disputed), 'row')} that people disagree on, under History."
+def disputes_advice(training: TrainingSet) -> str:
+    return f"Nearly there: settle the {plural(len(training.disputed), 'row')} that people disagree on, under History."
 
 
 def has_stalled(curve: Sequence[CurvePoint], answered: int) -> bool:

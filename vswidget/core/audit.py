@@ -75,7 +75,7 @@ class BaseAudit(ABC):
 
     @classmethod
     def _begin(cls, opened: OpenJob, job: Job, snapshot: Any, count: int, among: Bools | None) -> Self:
-        rng = np.random.default_rng([job.settings.seed, len(job.situation.seen), count, *job.who.encode()])
+        rng = np.random.default_rng([job.settings.seed, len(job.training.seen), count, *job.who.encode()])
         admitted = job.table.admits if among is None else job.table.admits & among
         rows, design = cls._plan(snapshot, admitted, max(count, PLANNED), rng)
         with opened.writing() as writer:
@@ -119,7 +119,7 @@ class BaseAudit(ABC):
 
     def _answers(self, job: Job) -> Iterator[Answer]:
         """A row that was skipped, or that left the table unanswered, is unsure."""
-        saved, skipped = self._saved(job), set(job.situation.skipped.tolist())
+        saved, skipped = self._saved(job), set(job.training.skipped.tolist())
         for place, row in enumerate(saved.plan.rows[: saved.size]):
             if row in job.saved.histories.answered and row not in job.positions:
                 yield Consensus.of(job.saved.histories.rows[row], job.labels, {}).answer

@@ -87,7 +87,7 @@ def provenance(job: Job, labeled: np.ndarray) -> pd.DataFrame:
     """By position, for the rows that people have answered or that equal one: whose label an export gives them."""
     duplicates = {
         duplicate: row
-        for row, rows in job.situation.duplicates.items()
+        for row, rows in job.training.duplicates.items()
         if row in job.answered
         for duplicate in rows.tolist()
     }

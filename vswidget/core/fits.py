@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..engine.answers import BLOCK, LONG, Answers
 from ..engine.learning import Fit
-from .situation import Situation
 from .task import Method
+from .training import TrainingSet
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
 STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight
@@ -21,19 +21,19 @@ class Fits:
         self._fits: dict[bytes, tuple[Fit, bytes | None]] = {}
         """Each with the key of the one that it was narrowed from. The latest used come last."""
 
-    def fit(self, situation: Situation) -> Fit:
-        key = situation.answers_key
+    def fit(self, training: TrainingSet) -> Fit:
+        key = training.answers_key
         if key not in self._fits:
-            base = _narrowed_from(situation) if self.method.incremental else None
-            fit = self.method.fit(situation, self.fit(base) if base else self.method.start)
+            base = _narrowed_from(training) if self.method.incremental else None
+            fit = self.method.fit(training, self.fit(base) if base else self.method.start)
             self._fits[key] = fit, base.answers_key if base else None
         self._fits[key] = self._fits.pop(key)
         self._forget(key)
         return self._fits[key][0]
 
-    def milestones(self, situation: Situation) -> tuple[Fit, ...]:
-        """Of this situation's fit and those that it was narrowed from, the ones that later fits will rest on too."""
-        fits = (self._fits[key][0] for key in self._chain(situation.answers_key))
+    def milestones(self, training: TrainingSet) -> tuple[Fit, ...]:
+        """Of this training's fit and those that it was narrowed from, the ones that later fits will rest on too."""
+        fits = (self._fits[key][0] for key in self._chain(training.answers_key))
         return tuple(fit for fit in fits if len(fit.answers) % STRIDE == 0)
 
     def _chain(self, key: bytes | None) -> Iterator[bytes]:
@@ -47,10 +47,10 @@ class Fits:
             del self._fits[key]
 
 
-def _narrowed_from(situation: Situation) -> Situation | None:
-    if situation.unrevised is not None:
-        return replace(situation, answers=situation.unrevised, unrevised=None)
-    return situation.first(first) if (first := _first_rows(situation.answers)) else None
+def _narrowed_from(training: TrainingSet) -> TrainingSet | None:
+    if training.unrevised is not None:
+        return replace(training, answers=training.unrevised, unrevised=None)
+    return training.first(first) if (first := _first_rows(training.answers)) else None
 
 
 def _first_rows(answers: Answers) -> int:

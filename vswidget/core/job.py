@@ -14,11 +14,11 @@ from ..table.table import Table
 from .hints import Hint
 from .labels import LabelType
 from .loading import Prepared
-from .options import Settings
 from .people import Consensus
-from .situation import CurvePoint, Situation
+from .settings import Settings
 from .tally import Tally
 from .task import Method, Task
+from .training import CurvePoint, TrainingSet
 
 UNNAMED = "(unnamed)"
 
@@ -73,8 +73,8 @@ class Job:
         return self.tally.answered
 
     @property
-    def situation(self) -> Situation:
-        return self.tally.situation
+    def training(self) -> TrainingSet:
+        return self.tally.training
 
     @property
     def hints(self) -> tuple[Hint, ...]:
@@ -93,17 +93,17 @@ class Job:
         consensus = self.answered.get(position)
         return consensus.opinions.get(self.who) if consensus else None
 
-    def situation_after(self, steps: int) -> Situation:
-        return replace(self.tally, histories=self.saved.until(steps).histories).situation
+    def training_after(self, steps: int) -> TrainingSet:
+        return replace(self.tally, histories=self.saved.until(steps).histories).training
 
-    def situation_if(self, position: int, row: str, answer: Answer) -> Situation | None:
+    def training_if(self, position: int, row: str, answer: Answer) -> TrainingSet | None:
         """None if the answer would change the questions or the classes."""
         if self.asked.grown(answer.because) != self.asked or answer.names.keys() - self.labels.classes.keys():
             return None
         own: dict[str, Any] = {"job": self.id, "by": self.settings.who, "at": now(), "after": self.state.last_step}
         state = self.state.after([Answers(id=random_id(), entries=(Entry(row, answer),), **own)])
         histories, positions = state.jobs[self.id].histories, {**self.positions, row: position}
-        return replace(self.tally, histories=histories, positions=positions).situation
+        return replace(self.tally, histories=histories, positions=positions).training
 
     @cached_property
     def curve_ids(self) -> list[str]:

@@ -59,7 +59,7 @@ def hint_suspects(job: Job, snapshot: Any, name: str) -> pd.DataFrame:
     """Every row on which the hint speaks, worst first, without those that have been answered."""
     hint = hint_named(job, name)
     wrong, is_open = job.task.hint_errors(snapshot, hint), hint.speaks & job.table.admits
-    is_open[job.situation.answers.positions] = is_open[snapshot.labeled] = False
+    is_open[job.training.answers.positions] = is_open[snapshot.labeled] = False
     positions = np.flatnonzero(is_open)
     positions = positions[np.argsort(-wrong[positions], kind="stable")]
     columns = {"position": positions, "hint": job.labels.unhinted(hint.says[positions]), "wrong": wrong[positions]}

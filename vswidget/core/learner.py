@@ -17,7 +17,7 @@ from .fits import Fits
 from .job import Job
 from .open_job import OpenJob
 from .shared_model import SharedModel
-from .situation import Situation
+from .training import TrainingSet
 
 AGAIN = ("second look", "overlap")
 """Why a row that has an answer may be asked."""
@@ -44,8 +44,8 @@ class Learner:
         with self.lock:
             job = self._follow()
             if steps is not None:
-                return job, self._fit(job, job.situation_after(steps), steps)
-            self._snapshot = self._snapshot or self._fit(job, job.situation, len(job.saved.answering))
+                return job, self._fit(job, job.training_after(steps), steps)
+            self._snapshot = self._snapshot or self._fit(job, job.training, len(job.saved.answering))
             return job, self._snapshot
 
     def result(self) -> tuple[Job, Any]:
@@ -105,11 +105,9 @@ class Learner:
             job = self._follow()
             if _lag(job):
                 return
-            situation = job.situation_if(position, self._opened.places.id_at(position) or "unsaved", answer)
-            if situation and (situation := situation.avoiding(held_by_others(job))).key not in self._ahead:
-                self._ahead[situation.key] = job.method.choose(
-                    situation, self._fits.fit(situation), self._last.pool, None
-                )
+            training = job.training_if(position, self._opened.places.id_at(position) or "unsaved", answer)
+            if training and (training := training.avoiding(held_by_others(job))).key not in self._ahead:
+                self._ahead[training.key] = job.method.choose(training, self._fits.fit(training), self._last.pool, None)
 
     def _follow(self) -> Job:
         before, self._job = self._job, self._opened.now()
@@ -119,26 +117,26 @@ class Learner:
             self._snapshot = self._choice = None
         return self._job
 
-    def _fit(self, job: Job, situation: Situation, steps: int) -> Any:
+    def _fit(self, job: Job, training: TrainingSet, steps: int) -> Any:
         opened = self._opened  # the curve's last point is noted after this, when the next row is shown
-        snapshot = job.method.snapshot(situation, self._fits.fit(situation), steps, lambda: opened.now().curve(steps))
+        snapshot = job.method.snapshot(training, self._fits.fit(training), steps, lambda: opened.now().curve(steps))
         if hasattr(snapshot, "milestones"):
-            return replace(snapshot, milestones=self._fits.milestones(situation))
+            return replace(snapshot, milestones=self._fits.milestones(training))
         return snapshot
 
     def _unlike_rows(self, job: Job, snapshot: Any, count: int) -> list[int]:
         """Each is chosen as if those before it had been skipped, which steers the choice away from their like."""
-        situation, pool, rows = job.situation.avoiding(held_by_others(job)), self._last.pool, list[int]()
-        budget = max(situation.budget, len(situation.seen) + count)
-        situation = replace(situation, settled=np.ones_like(situation.settled), budget=budget)
+        training, pool, rows = job.training.avoiding(held_by_others(job)), self._last.pool, list[int]()
+        budget = max(training.budget, len(training.seen) + count)
+        training = replace(training, settled=np.ones_like(training.settled), budget=budget)
         for _ in progress_bar(count, "Choosing rows", range(count)):
-            choice = job.method.choose(situation, snapshot.fit, pool, "batch")
+            choice = job.method.choose(training, snapshot.fit, pool, "batch")
             if choice.position is None:
                 break
             rows.append(choice.position)
-            situation, pool = situation.avoiding(rows[-1:]), choice.pool
-            situation = replace(
-                situation, duplicates={**situation.duplicates, **job.prepared.duplicates.of(np.array(rows[-1:]))}
+            training, pool = training.avoiding(rows[-1:]), choice.pool
+            training = replace(
+                training, duplicates={**training.duplicates, **job.prepared.duplicates.of(np.array(rows[-1:]))}
             )
         return rows
 
@@ -147,13 +145,13 @@ class Learner:
         held, shared = held_by_others(latest), None if want else overlap(latest)
         if shared is not None:
             return Choice(shared, "overlap")
-        situation = job.situation.avoiding(held)
-        if snapshot.situation is not job.situation:  # an earlier one, whose second looks may be over or another's
-            settled = np.ones_like(snapshot.situation.settled)
-            situation = replace(snapshot.situation, settled=settled).avoiding([*job.situation.barred, *held])
-        choice = None if want else self._ahead.get(situation.key)
-        choice = choice or job.method.choose(situation, snapshot.fit, self._last.pool, want)
-        left = [row for row in np.setdiff1d(held, job.situation.barred).astype(int).tolist() if job.table.admits[row]]
+        training = job.training.avoiding(held)
+        if snapshot.training is not job.training:  # an earlier one, whose second looks may be over or another's
+            settled = np.ones_like(snapshot.training.settled)
+            training = replace(snapshot.training, settled=settled).avoiding([*job.training.barred, *held])
+        choice = None if want else self._ahead.get(training.key)
+        choice = choice or job.method.choose(training, snapshot.fit, self._last.pool, want)
+        left = [row for row in np.setdiff1d(held, job.training.barred).astype(int).tolist() if job.table.admits[row]]
         if choice.position is None and left:
             return Choice(left[0], "overlap")  # whoever has it may have gone home
         self._last = self._last if choice.pool is None else choice
@@ -193,11 +191,11 @@ def _will_do(fitted: Job, job: Job) -> bool:
 
 def _remembered(job: Job) -> Choice | None:
     """The row that an undo brought back, one that is under review, or the one that was on screen."""
-    shown, situation, on_screen = job.saved.on_screen.get(job.who), job.situation, None
+    shown, training, on_screen = job.saved.on_screen.get(job.who), job.training, None
     position = job.positions.get(shown.row or "") if shown else None
     is_inside = position is not None and job.table.admits[position]
-    if shown and is_inside and (shown.why in AGAIN or position not in situation.barred):
+    if shown and is_inside and (shown.why in AGAIN or position not in training.barred):
         on_screen = Choice(position, cast(Why, shown.why), chance=shown.chance, notes=shown.notes)
-    if len(situation.review) and not (on_screen and job.who in job.saved.returned):
-        return Choice(int(situation.review[0]), "review")
+    if len(training.review) and not (on_screen and job.who in job.saved.returned):
+        return Choice(int(training.review[0]), "review")
     return on_screen

@@ -22,8 +22,8 @@ from ..table.sources.source import Source
 from ..table.table import Table
 from ..table.where import parse_limits
 from .hints import HintReader, about_hint, columns_named
-from .options import Settings
 from .saved_hints import SavedHint, check_names, saved_hint
+from .settings import Settings
 
 if TYPE_CHECKING:
     from .task import Method, Task

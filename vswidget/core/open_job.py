@@ -19,7 +19,7 @@ from .job import Job
 from .labels import LabelType
 from .loading import LoadedTable
 from .names import check_count, described, with_ids
-from .options import BY_ENTRY, KEPT, Settings
+from .settings import BY_ENTRY, KEPT, Settings
 from .tally import RowReader, Tally
 from .task import Task, task_for
 from .which_job import Request

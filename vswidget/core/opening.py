@@ -16,7 +16,7 @@ from ..table.sources.source import Source
 from .hints import check_hint
 from .names import listed_names
 from .open_job import Call, OpenJob, Workspace, option_changes
-from .options import KEPT, OF_THE_LABELS, Settings
+from .settings import KEPT, OF_THE_LABELS, Settings
 from .which_job import Request, jobs_for
 
 AIMS = ("goal", "recall", "about")

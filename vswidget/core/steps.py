@@ -108,7 +108,7 @@ def start_over(opened: OpenJob) -> Path | None:
 
 def extend_budget(opened: OpenJob, rows: int) -> None:
     with opened.writing() as writer:
-        budget = max(writer.job.settings.budget, len(writer.job.situation.seen)) + rows
+        budget = max(writer.job.settings.budget, len(writer.job.training.seen)) + rows
         limits.check(budget, limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
         writer.add(Edit, options={"extended": budget})
 

@@ -16,7 +16,7 @@ from .hints import Hint
 from .labels import LabelType, Revisits
 from .loading import Prepared
 from .people import Consensus
-from .situation import Origin, Situation
+from .training import Origin, TrainingSet
 
 MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped by another look
 
@@ -148,12 +148,12 @@ class Tally:
         return sorted({who for consensus in self.answered.values() for who in consensus.opinions})
 
     @cached_property
-    def situation(self) -> Situation:
+    def training(self) -> TrainingSet:
         rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
         answers, unrevised, skipped = self._answers(rows), self._unrevised(rows), self._skipped()
         numbers, trust = self._weighed(rows)
         revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
-        return Situation(
+        return TrainingSet(
             said={position: consensus.answer for position, consensus in self.answered.items()},
             answers=answers,
             unrevised=self._answers(unrevised) if unrevised else None,

@@ -22,8 +22,8 @@ from ..table.table import Table
 from .choosing import Choice, Purpose
 from .hints import Hint
 from .labels import LabelType
-from .options import Settings
-from .situation import CurvePoint, Situation
+from .settings import Settings
+from .training import CurvePoint, TrainingSet
 
 if TYPE_CHECKING:
     from .audit import BaseAudit
@@ -41,7 +41,7 @@ class Snapshot(Protocol):
         """Those that the model has, which may be the job's joined into one."""
 
     @property
-    def situation(self) -> Situation: ...
+    def training(self) -> TrainingSet: ...
 
     @property
     def fit(self) -> Any: ...
@@ -76,11 +76,11 @@ class Method(Protocol):
     has_budget: ClassVar[bool]
     max_answers: ClassVar[int]
 
-    def fit(self, situation: Situation, earlier: Any) -> Any: ...
+    def fit(self, training: TrainingSet, earlier: Any) -> Any: ...
 
-    def choose(self, situation: Situation, fit: Any, pool: Any, want: Purpose) -> Choice: ...
+    def choose(self, training: TrainingSet, fit: Any, pool: Any, want: Purpose) -> Choice: ...
 
-    def snapshot(self, situation: Situation, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
+    def snapshot(self, training: TrainingSet, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
 
 
 Fitted = TypeVar("Fitted", bound=Snapshot)
@@ -139,7 +139,7 @@ class Task(ABC, Generic[Fitted]):
         raise NotImplementedError
 
     def explain(self, snapshot: Fitted, position: int, threshold: float | None) -> Explanation:
-        return explain(self.judge(snapshot, threshold), snapshot.table, snapshot.situation, position)
+        return explain(self.judge(snapshot, threshold), snapshot.table, snapshot.training, position)
 
     def ruled(self, snapshot: Fitted, condition: Condition) -> tuple["Task[Any]", Any]:
         """The task and the snapshot that give results when the user's own rule stands in for the model."""

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from typing import Any
 
-from ...core.options import Settings
+from ...core.settings import Settings
 from ...session import Session
 from ...table.frames import Field
 from ..page import Page

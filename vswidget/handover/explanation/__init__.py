@@ -63,7 +63,7 @@ class Origins(Protocol):
         """A key of `SOURCES`, for a label that is not simply one's own."""
 
 
-def explain(judge: Judge, table: Table, situation: Origins, position: int) -> Explanation:
+def explain(judge: Judge, table: Table, training: Origins, position: int) -> Explanation:
     case = Case(judge, table, position)
     if not len(case.judge.said) and not case.broken:
         raise ValueError("There is nothing to explain before the first answer.")
@@ -81,7 +81,7 @@ def explain(judge: Judge, table: Table, situation: Origins, position: int) -> Ex
         ("The smallest change that flips it", [_change_line(case, change)]),
     ]
     return Explanation(
-        _headline(case, situation),
+        _headline(case, training),
         [(title, lines) for title, lines in sections if lines],
         pd.Series(list(weights.values()), [column.name for column in weights], float, name="weight"),
         table.frame.index[similar].tolist(),
@@ -89,18 +89,18 @@ def explain(judge: Judge, table: Table, situation: Origins, position: int) -> Ex
     )
 
 
-def _headline(case: Case, situation: Origins) -> str:
+def _headline(case: Case, training: Origins) -> str:
     row, judge = f"Row {case.row_name()}", case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
     own = judge.said.get(case.position)
     chance = judge.chance(case.verdict, case.chances)
-    if own is None and case.position not in situation.disputed:
+    if own is None and case.position not in training.disputed:
         return f"{row} is {judge.name(case.verdict)} ({chance})."
     alone = f"The model alone says that it is {judge.name(case.verdict)} ({chance}), and the rest explains that."
     if own is None:
         return f"{row} is disputed: people gave it different labels. {alone}"
-    source = SOURCES[situation.origins.get(case.position, "own" if case.position in situation.said else "duplicate")]
+    source = SOURCES[training.origins.get(case.position, "own" if case.position in training.said else "duplicate")]
     if own == case.verdict:
         return f"{row} is {judge.name(own)}: {source}, and the model agrees ({chance})."
     return f"{row} is {judge.name(own)} because {source}. {alone}"

@@ -56,7 +56,7 @@ class ClassAudit(BaseAudit):
             raise ValueError("No row has a class yet, so there is nothing to audit.")
         predictions, labeled = np.where(among, snapshot.predictions, UNKNOWN), snapshot.labeled[among[snapshot.labeled]]
         rows, sample = ClassSample.draw(predictions, labeled, len(snapshot.classes), count, rng)
-        return rows, {"sample": asdict(sample), "classes": list(snapshot.situation.class_ids)}
+        return rows, {"sample": asdict(sample), "classes": list(snapshot.training.class_ids)}
 
     def _estimates(self) -> dict[str, Estimate]:
         return {"Rows that have the right class": self.accuracy}

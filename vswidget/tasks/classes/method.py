@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.choosing import Choice, Pick, Purpose, Representatives
 from ...core.cues import SAMPLE, NameCues
-from ...core.options import Settings
-from ...core.situation import CurvePoint, Situation
+from ...core.settings import Settings
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Ints
 from ...engine.caching import cached_property
 from ...engine.process.choosing import outskirts
@@ -38,34 +38,34 @@ class ClassMethod:
         self._cues: tuple[Any, ClassCues] | None = None
         self.start = self._latest = fit_classes(self.points, ClassAnswers.none(), settings.seed)
 
-    def fit(self, situation: Situation, earlier: ClassFit) -> ClassFit:
-        cues = self._cues_in(situation)
-        self._latest = fit_classes(self.points, _answers(situation), self.settings.seed, self._latest, cues)
+    def fit(self, training: TrainingSet, earlier: ClassFit) -> ClassFit:
+        cues = self._cues_in(training)
+        self._latest = fit_classes(self.points, _answers(training), self.settings.seed, self._latest, cues)
         return self._latest
 
     def parts(self) -> Sequence[Part]:
         return strategy.DEFAULT
 
-    def choose(self, situation: Situation, fit: ClassFit, pool: Any, want: Purpose) -> Choice:
+    def choose(self, training: TrainingSet, fit: ClassFit, pool: Any, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
-        round = ClassRound(self.points, self.table.inside, self._outskirts, situation, fit, rng)
+        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
+        round = ClassRound(self.points, self.table.inside, self._outskirts, training, fit, rng)
         return round.choose(strategy.WANTED.get(want or "") or self.parts())
 
     def snapshot(
-        self, situation: Situation, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
+        self, training: TrainingSet, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
     ) -> ClassSnapshot:
-        return ClassSnapshot(self.table, self.questions, self.points, fit, situation, steps, curve, self.has_budget)
+        return ClassSnapshot(self.table, self.questions, self.points, fit, training, steps, curve, self.has_budget)
 
-    def _cues_in(self, situation: Situation) -> ClassCues:
-        texts = [f"{name} {text}" for name, text in zip(situation.classes, situation.descriptions, strict=True)]
-        inputs = texts, [hint.key for hint in situation.hints]
+    def _cues_in(self, training: TrainingSet) -> ClassCues:
+        texts = [f"{name} {text}" for name, text in zip(training.classes, training.descriptions, strict=True)]
+        inputs = texts, [hint.key for hint in training.hints]
         if self._cues is None or self._cues[0] != inputs:
             names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
             self._cues = (
                 inputs,
-                ClassCues(names, [HintCue.of(hint, self.points, len(texts)) for hint in situation.hints]),
+                ClassCues(names, [HintCue.of(hint, self.points, len(texts)) for hint in training.hints]),
             )
         return self._cues[1]
 
@@ -83,19 +83,19 @@ class ClassDA2(ClassMethod):
         return (self._representative,)
 
     def _representative(self, round: ClassRound) -> Pick:
-        return self._representatives.next(round.situation.seen, round.situation.budget, exact=True), "opening"
+        return self._representatives.next(round.training.seen, round.training.budget, exact=True), "opening"
 
     @cached_property
     def _representatives(self) -> Representatives:
         return Representatives(self.points, self.table.inside)
 
 
-def _answers(situation: Situation) -> ClassAnswers:
+def _answers(training: TrainingSet) -> ClassAnswers:
     """Without the rows that are only unsure, which say nothing of any class."""
     labels, confirmed = (
-        np.nan_to_num(situation.labels, nan=UNKNOWN).astype(int),
-        situation.answers.confirmed.all(axis=0),
+        np.nan_to_num(training.labels, nan=UNKNOWN).astype(int),
+        training.answers.confirmed.all(axis=0),
     )
-    parts: list[Any] = [situation.answers.positions, labels, situation.excluded, confirmed, situation.trust]
-    kept = (labels != UNKNOWN) | situation.excluded.any(axis=1)
+    parts: list[Any] = [training.answers.positions, labels, training.excluded, confirmed, training.trust]
+    kept = (labels != UNKNOWN) | training.excluded.any(axis=1)
     return ClassAnswers(*(part[kept] for part in parts))

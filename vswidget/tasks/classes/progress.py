@@ -91,7 +91,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     if len(snapshot.labeled) == len(snapshot.table.inside):
         return "exact", "Every row is labeled." if answers else "The table has no rows."
     if snapshot.has_budget:
-        return "learning", budget_advice(snapshot.situation, len(snapshot.table.inside))
+        return "learning", budget_advice(snapshot.training, len(snapshot.table.inside))
     if not counts.any():
         return "learning", "Say which class each row is. Add a class whenever none fits."
     if np.count_nonzero(counts) < 2:
@@ -111,8 +111,8 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
         if pair and not is_accurate:
             return "learning", f"Keep going: {pair} are confused most."
         return "learning", f"Keep going: {names[weakest]} is not yet pinned down."
-    if snapshot.situation.disputed:
-        return "learning", disputes_advice(snapshot.situation)
+    if snapshot.training.disputed:
+        return "learning", disputes_advice(snapshot.training)
     if snapshot.fit.slips.max() > SECOND_LOOK:
         return "learning", SECOND_LOOK_ADVICE
     thin = (counts > 0) & (counts < LEAST_EXAMPLES) & (outlook.rows > counts)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import entr
 
-from ...core.situation import CurvePoint, Situation
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
@@ -29,18 +29,18 @@ class ClassSnapshot:
     questions: Questions
     points: Points
     fit: ClassFit
-    situation: Situation
+    training: TrainingSet
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
     has_budget: bool = False
 
     @property
     def classes(self) -> Sequence[Any]:
-        return self.situation.classes
+        return self.training.classes
 
     @property
     def answered(self) -> Ints:
-        return self.situation.answers.positions
+        return self.training.answers.positions
 
     @property
     def labeled(self) -> Ints:
@@ -89,7 +89,7 @@ class ClassSnapshot:
 
     @cached_property
     def _labels(self) -> tuple[Ints, Floats]:
-        return self.situation.with_duplicates(self.situation.labels, self.table.admits)
+        return self.training.with_duplicates(self.training.labels, self.table.admits)
 
     @cached_property
     def _likeliest(self) -> tuple[Ints, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...core.choosing import Choice, Pick
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Floats, Ints, Rng, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
@@ -27,12 +27,12 @@ class ClassRound:
     """What one choice may look at."""
 
     def __init__(
-        self, points: Points, inside: Ints, outskirts: Ints, situation: Situation, fit: ClassFit, rng: Rng
+        self, points: Points, inside: Ints, outskirts: Ints, training: TrainingSet, fit: ClassFit, rng: Rng
     ) -> None:
-        self.points, self.situation, self.fit, self.rng = points, situation, fit, rng
-        self.unseen = len(inside) - int(np.isin(situation.barred, inside).sum())
-        pool = np.setdiff1d(sample_of(inside, POOL + len(situation.barred), rng), situation.barred)
-        self.pool, self.outskirts = rng.permutation(pool)[:POOL], np.setdiff1d(outskirts, situation.barred)
+        self.points, self.training, self.fit, self.rng = points, training, fit, rng
+        self.unseen = len(inside) - int(np.isin(training.barred, inside).sum())
+        pool = np.setdiff1d(sample_of(inside, POOL + len(training.barred), rng), training.barred)
+        self.pool, self.outskirts = rng.permutation(pool)[:POOL], np.setdiff1d(outskirts, training.barred)
 
     @cached_property
     def scores(self) -> Floats:
@@ -54,10 +54,10 @@ Part = Callable[[ClassRound], Pick | None]
 
 def second_look(round: ClassRound) -> Pick | None:
     """An answer that the others speak against. Looks that find nothing make the next one wait longer."""
-    situation, positions = round.situation, round.fit.answers.positions
-    if situation.revisits >= 3 * situation.answers.corrections + np.log2(len(positions) / 20 + 1e-9):
+    training, positions = round.training, round.fit.answers.positions
+    if training.revisits >= 3 * training.answers.corrections + np.log2(len(positions) / 20 + 1e-9):
         return None
-    slips = np.where(np.isin(positions, situation.answers.positions[situation.settled]), 0, round.fit.slips)
+    slips = np.where(np.isin(positions, training.answers.positions[training.settled]), 0, round.fit.slips)
     return (positions[slips.argmax()], "second look") if slips.max(initial=0) > SECOND_LOOK else None
 
 
@@ -68,7 +68,7 @@ def leftover(round: ClassRound) -> Pick | None:
 
 def opening(round: ClassRound) -> Pick | None:
     """Typical and remote rows in turn, until there are borders to settle."""
-    seen = round.situation.seen
+    seen = round.training.seen
     if len(seen) >= OPENING and np.count_nonzero(round.fit.answers.counts) > 1:
         return None
     if len(seen) % 2:
@@ -79,7 +79,7 @@ def opening(round: ClassRound) -> Pick | None:
 
 def remote(round: ClassRound) -> Pick | None:
     """Ever more seldom, a row like no other, which may be of a new class."""
-    before, after = (REMOTE * np.sqrt(len(round.situation.seen) + np.arange(2))).astype(int)
+    before, after = (REMOTE * np.sqrt(len(round.training.seen) + np.arange(2))).astype(int)
     return different(round) if after > before else None
 
 
@@ -94,7 +94,7 @@ def thin_class(round: ClassRound) -> Pick | None:
 
 def informative(round: ClassRound) -> Pick:
     """The row between two classes whose answer says most about the others."""
-    seen, pool = round.situation.seen, round.points.take(round.pool)
+    seen, pool = round.training.seen, round.points.take(round.pool)
     passed = round.points.take(seen[~np.isin(seen, round.fit.answers.positions)])
     second, first = np.partition(round.scores, -2, axis=1)[:, -2:].T
     doubts, model = 1 / (1 + np.exp(STEEPNESS * (first - second))), round.fit.model
@@ -102,9 +102,9 @@ def informative(round: ClassRound) -> Pick:
 
 
 def different(round: ClassRound) -> Pick:
-    if not len(round.situation.seen):
+    if not len(round.training.seen):
         return round.pool[0], "different"
-    pool, visited = np.union1d(round.pool, round.outskirts), round.points.take(round.situation.seen)
+    pool, visited = np.union1d(round.pool, round.outskirts), round.points.take(round.training.seen)
     return pool[most_remote(round.points.take(pool), visited, round.fit.model.kernel)], "different"
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.names import name_index
-from ...core.options import Options, Settings
+from ...core.settings import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
 from ...plots.plot import Plot

@@ -62,7 +62,7 @@ class ClassView(TaskView[ClassSnapshot]):
         return [share("right", progress.accuracy_range, ACCURACY)] * bool(progress.answers)
 
     def overview(self, snapshot: ClassSnapshot, threshold: float | None) -> Overview:
-        progress, classes, ids = assess_classes(snapshot), list(snapshot.classes), snapshot.situation.class_ids
+        progress, classes, ids = assess_classes(snapshot), list(snapshot.classes), snapshot.training.class_ids
         groups = [group("", "The least certain rows")]
         for number, row in enumerate(progress.by_class.to_dict("records")):
             score = share("", (row["f_low"], row["f_high"]), "")
@@ -82,7 +82,7 @@ class ClassView(TaskView[ClassSnapshot]):
 
     def rows(self, snapshot: ClassSnapshot, group: str, threshold: float | None) -> Ints:
         """The least certain rows of the table or of one class, or those that are torn between two."""
-        ids = snapshot.situation.class_ids
+        ids = snapshot.training.class_ids
         numbers = [ids.index(id) for id in group.split() if id in ids]
         wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & (
             snapshot.fit.answers.counts.any() or snapshot.fit.is_informed
@@ -102,13 +102,11 @@ class ClassView(TaskView[ClassSnapshot]):
     def sure_rows(self, job: Job, snapshot: ClassSnapshot) -> dict[str, Ints]:
         if np.count_nonzero(snapshot.fit.answers.counts) < 2:
             return {}
-        rng, barred = np.random.default_rng(len(snapshot.situation.seen)), snapshot.situation.barred
+        rng, barred = np.random.default_rng(len(snapshot.training.seen)), snapshot.training.barred
         rows = rng.permutation(np.setdiff1d(sample_of(snapshot.table.inside, PROBED_ROWS + len(barred), rng), barred))
         labels, chances = snapshot.fit.model.likeliest(snapshot.points.take(rows))
         sure = chances >= SURE
-        return {
-            snapshot.situation.class_ids[label]: rows[sure & (labels == label)] for label in np.unique(labels[sure])
-        }
+        return {snapshot.training.class_ids[label]: rows[sure & (labels == label)] for label in np.unique(labels[sure])}
 
 
 def _colour(number: int, classes: int) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.choosing import Choice, Purpose
-from ...core.situation import CurvePoint, Situation
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Floats, Ints, largest, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
@@ -35,22 +35,22 @@ class Search(Snapshot):
 
     @cached_property
     def trail(self) -> Trail:
-        return _trail(self.table, self.situation, self.labels)
+        return _trail(self.table, self.training, self.labels)
 
 
 class Finding(Auto):
     def space(self, points: Points, seed: int) -> VersionSpace:
         return for_ranking(default_space(points, seed))
 
-    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
-        led = situation.has_match or believes_hints(fit.model) or any(points.has_lead for points in self.rows)
+    def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
+        led = training.has_match or believes_hints(fit.model) or any(points.has_lead for points in self.rows)
         if want == "different" or not led:
-            return super().choose(situation, fit, None, want)
-        rng = np.random.default_rng([self.settings.seed, len(situation.seen)])
-        if not want and _trail(self.table, situation, situation.labels).is_due_a_sample(self.settings.recall):
-            row = int(rng.choice(np.setdiff1d(self.table.inside, situation.barred)))
+            return super().choose(training, fit, None, want)
+        rng = np.random.default_rng([self.settings.seed, len(training.seen)])
+        if not want and _trail(self.table, training, training.labels).is_due_a_sample(self.settings.recall):
+            row = int(rng.choice(np.setdiff1d(self.table.inside, training.barred)))
             return Choice(row, "sample", pool, notes={"population": len(self.table.inside)})
-        rows = rng.permutation(self._candidates(situation, pool, rng))  # so that equal chances are read in random order
+        rows = rng.permutation(self._candidates(training, pool, rng))  # so that equal chances are read in random order
         if not len(rows):
             return Choice(None, "likely")
         chances = fit.model.probability(take(self.rows, rows), floor=0)
@@ -58,23 +58,23 @@ class Finding(Auto):
         doubt = float(in_doubt(chances).sum())
         return Choice(int(rows[best]), "likely", Pool(kept, np.ones(len(kept))), doubt, float(chances[best]))
 
-    def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Search:
-        return Search(self.table, self.questions, self.rows, fit, situation, steps, curve, self.settings.recall)
+    def snapshot(self, training: TrainingSet, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Search:
+        return Search(self.table, self.questions, self.rows, fit, training, steps, curve, self.settings.recall)
 
-    def _candidates(self, situation: Situation, pool: Pool | None, rng: np.random.Generator) -> Ints:
+    def _candidates(self, training: TrainingSet, pool: Pool | None, rng: np.random.Generator) -> Ints:
         """All the unread rows; of a large table, a fresh slice and the likeliest of the earlier ones."""
-        count = (SLICE if pool else EXACT_ROWS) + len(situation.barred)
+        count = (SLICE if pool else EXACT_ROWS) + len(training.barred)
         rows = sample_of(self.table.inside, count, rng)
-        return np.setdiff1d(np.append(rows, pool.positions) if pool else rows, situation.barred)
+        return np.setdiff1d(np.append(rows, pool.positions) if pool else rows, training.barred)
 
 
-def _trail(table: Table, situation: Situation, labels: Floats) -> Trail:
+def _trail(table: Table, training: TrainingSet, labels: Floats) -> Trail:
     """A row that was skipped or left unsure is neither read nor unread. A duplicate follows the row that it equals."""
-    answered = situation.answers.positions
+    answered = training.answers.positions
     known = ~np.isnan(labels) & table.admits[answered]
-    copies = np.array([1 + len(situation.duplicates.get(row, ())) for row in answered[known].tolist()], int)
+    copies = np.array([1 + len(training.duplicates.get(row, ())) for row in answered[known].tolist()], int)
     # A row drawn under other limits is no sample of the rows inside these.
-    drawn = np.array([notes.get("population") == len(table.inside) for notes in situation.notes], bool)
+    drawn = np.array([notes.get("population") == len(table.inside) for notes in training.notes], bool)
     sampled = np.zeros(copies.sum(), bool)
     sampled[np.cumsum(copies) - copies] = drawn[known]
-    return Trail(np.repeat(labels[known] == 1, copies), sampled, situation.unseen(table.admits))
+    return Trail(np.repeat(labels[known] == 1, copies), sampled, training.unseen(table.admits))

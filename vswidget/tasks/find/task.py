@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from ...core.options import Settings
+from ...core.settings import Settings
 from ...core.view import Measure, Overview, count, share
 from ...plots.plot import Plot
 from ..match.methods.method import Method

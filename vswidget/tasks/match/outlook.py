@@ -249,6 +249,6 @@ def pace(snapshot: Snapshot, milestone: Fit) -> float:
     if earlier is None:
         return np.inf
     if milestone not in _PACES:
-        then = Outlook(replace(snapshot, fit=milestone, situation=snapshot.situation.first(answers)))
+        then = Outlook(replace(snapshot, fit=milestone, training=snapshot.training.first(answers)))
         _PACES[milestone] = then.gain_over(earlier) / (answers - len(earlier.answers))
     return _PACES[milestone]

@@ -54,7 +54,7 @@ class Progress:
 def assess(snapshot: Snapshot) -> Progress:
     outlook, ranges, question = Outlook.of(snapshot), ranges_at(snapshot), None
     state: State = "exact"
-    if len(snapshot.labeled) == len(snapshot.table.inside) and not len(snapshot.situation.review):
+    if len(snapshot.labeled) == len(snapshot.table.inside) and not len(snapshot.training.review):
         advice = "Every row is labeled." if len(snapshot.table) else "The table has no rows."
     else:
         doubts = outlook.doubt_by_question
@@ -79,26 +79,26 @@ def assess(snapshot: Snapshot) -> Progress:
 
 def is_exact(snapshot: Snapshot) -> bool:
     """The boundary has passed its checks, the hypotheses agree, and no answer is in question."""
-    situation = snapshot.situation
+    training = snapshot.training
     return Outlook.of(snapshot).is_vouched_for and not (
-        len(situation.review) or situation.disputed or _has_slips(snapshot)
+        len(training.review) or training.disputed or _has_slips(snapshot)
     )
 
 
 def _advise(snapshot: Snapshot, question: str | None) -> tuple[State, str]:
-    situation, outlook = snapshot.situation, Outlook.of(snapshot)
-    if len(situation.review):
+    training, outlook = snapshot.training, Outlook.of(snapshot)
+    if len(training.review):
         return "learning", "Keep going: some earlier answers need another look since your change."
     if snapshot.has_budget:
-        return "learning", budget_advice(situation, len(snapshot.table.inside))
+        return "learning", budget_advice(training, len(snapshot.table.inside))
     if not snapshot.has_match:
         return "learning", "Still looking for a first match: say what rules each row out, or open one under Find."
     if is_exact(snapshot):
         return "exact", "You can stop: one boundary fits your answers, and it has passed its spot checks."
     if changed := changed_mind(snapshot):
         return "learning", _change_of_mind(snapshot, *changed)
-    if situation.disputed and outlook.likeliest_f >= EXACT_F:
-        return "learning", disputes_advice(situation)
+    if training.disputed and outlook.likeliest_f >= EXACT_F:
+        return "learning", disputes_advice(training)
     if not outlook.is_settled:
         if _has_stalled(snapshot):
             return "limited", _limited(snapshot, question)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaln
 
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats
 from ...engine.calibration import SUREST
 from ...engine.learning import Fit
@@ -25,11 +25,11 @@ class Record:
     checked: Bools
 
     @classmethod
-    def of(cls, situation: Situation, fit: Fit) -> "Record":
+    def of(cls, training: TrainingSet, fit: Fit) -> "Record":
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
-        foreseen = np.where(np.isnan(situation.foreseen), left_out, situation.foreseen)
-        labeled = ~np.isnan(situation.labels)
-        return cls(situation.labels[labeled] == 1, foreseen[labeled], situation.checked[labeled])
+        foreseen = np.where(np.isnan(training.foreseen), left_out, training.foreseen)
+        labeled = ~np.isnan(training.labels)
+        return cls(training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled])
 
     @property
     def chances(self) -> Floats:

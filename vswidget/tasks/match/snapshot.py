@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.situation import CurvePoint, Situation
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.factvs import Factored, Rows, take
@@ -37,7 +37,7 @@ class Snapshot:
     questions: Questions
     rows: Rows
     fit: Fit
-    situation: Situation
+    training: TrainingSet
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
     milestones: Sequence[Fit] = field(default=(), kw_only=True)
@@ -59,11 +59,11 @@ class Snapshot:
     @cached_property
     def labels(self) -> Floats:
         """The label of each answered row; NaN where the answers leave it open."""
-        return self.situation.labels if self.fit.rates is None else self.fit.weighed_labels(self.situation.labels)
+        return self.training.labels if self.fit.rates is None else self.fit.weighed_labels(self.training.labels)
 
     @property
     def settled(self) -> Bools:
-        return self.situation.settled
+        return self.training.settled
 
     @property
     def labeled(self) -> Ints:
@@ -76,7 +76,7 @@ class Snapshot:
 
     @cached_property
     def _known(self) -> tuple[Ints, Floats]:
-        return self.situation.with_duplicates(self.labels, self.table.admits)
+        return self.training.with_duplicates(self.labels, self.table.admits)
 
     def guesses(self, position: int) -> dict[Hashable, float]:
         chances = self.model.chances(take(self.rows, np.array([position])))
@@ -118,7 +118,7 @@ class Snapshot:
 
     @cached_property
     def record(self) -> Record:
-        return Record.of(self.situation, self.fit)
+        return Record.of(self.training, self.fit)
 
     def model_at(self, threshold: float | None = None) -> Factored:
         """The model whose `predict` cuts there. A published method votes, unless another cut than a half is given."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...core.choosing import Choice, Pick, Representatives
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Ints, Rng, sample_of
 from ...engine.caching import cached_property
 from ...engine.factvs import Loss, Rows, take
@@ -33,7 +33,7 @@ class Round:
     rows: Rows
     inside: Ints
     representatives: Representatives
-    situation: Situation
+    training: TrainingSet
     fit: Fit
     earlier: Pool | None
     loss: Loss
@@ -58,24 +58,24 @@ class Round:
     @cached_property
     def allowed(self) -> Bools:
         """The survey's members that may be asked."""
-        return ~np.isin(self.survey.pool.positions, self.situation.barred)
+        return ~np.isin(self.survey.pool.positions, self.training.barred)
 
     @cached_property
     def visited(self) -> Rows:
-        return take(self.rows, self.situation.seen)
+        return take(self.rows, self.training.seen)
 
     @cached_property
     def leads(self) -> Bools:
         """For each question, whether it has had the answer that a match needs, or a description of one."""
-        needed, values = dict(self.fit.model.logic.required), self.situation.answers.values
+        needed, values = dict(self.fit.model.logic.required), self.training.answers.values
         return np.array([self.rows[k].has_lead or (said == needed.get(k, True)).any() for k, said in enumerate(values)])
 
     def position(self, member: int) -> int:
         return int(self.survey.pool.positions[member])
 
     def unseen(self, count: int) -> Ints:
-        rows = sample_of(self.inside, count + len(self.situation.barred), self.rng)
-        return sample_of(rows[~np.isin(rows, self.situation.barred)], count, self.rng)
+        rows = sample_of(self.inside, count + len(self.training.barred), self.rng)
+        return sample_of(rows[~np.isin(rows, self.training.barred)], count, self.rng)
 
     def choose(self, parts: "Sequence[Part]") -> Choice:
         position, why = next(pick for part in parts if (pick := part(self)) is not None)
@@ -92,10 +92,10 @@ Part = Callable[[Round], Pick | None]
 
 def second_look(round: Round) -> Pick | None:
     """An answer that the others speak against."""
-    situation = round.situation
-    asked = sum(reason not in ("", "second look") for reason in situation.reasons)
-    row = worth_a_second_look(round.fit, situation.settled, situation.revisits, asked)
-    return None if row is None else (situation.answers.positions[row], "second look")
+    training = round.training
+    asked = sum(reason not in ("", "second look") for reason in training.reasons)
+    row = worth_a_second_look(round.fit, training.settled, training.revisits, asked)
+    return None if row is None else (training.answers.positions[row], "second look")
 
 
 def leftover(round: Round) -> Pick | None:
@@ -105,7 +105,7 @@ def leftover(round: Round) -> Pick | None:
 
 def hinted(round: Round) -> Pick | None:
     """While no match is known and the hints still lead, one of the rows that they make likeliest."""
-    if round.situation.has_match or not believes_hints(round.fit.model):
+    if round.training.has_match or not believes_hints(round.fit.model):
         return None
     chances = round.fit.model.probability(round.survey.rows) * round.rng.uniform(0.8, 1, len(round.allowed))
     return round.position(int(np.where(round.allowed, chances, -1).argmax())), "hunt"
@@ -113,7 +113,7 @@ def hinted(round: Round) -> Pick | None:
 
 def opening(round: Round) -> Pick | None:
     """DA²'s typical rows, while nothing at all is known."""
-    seen = round.situation.seen
+    seen = round.training.seen
     if len(seen) >= OPENING_ROWS or round.leads.any():
         return None
     return round.representatives.next(seen, OPENING_ROWS, exact=False), "opening"
@@ -121,7 +121,7 @@ def opening(round: Round) -> Pick | None:
 
 def hunt(round: Round) -> Pick | None:
     """The row likeliest to be a first match."""
-    if round.situation.has_match:
+    if round.training.has_match:
         return None
     return round.position(
         exploring.best_lead(round.survey, round.allowed, round.visited, round.leads, round.rng)
@@ -130,21 +130,21 @@ def hunt(round: Round) -> Pick | None:
 
 def check(round: Round) -> Pick | None:
     """Once a sharp boundary seems settled, a row where it would be wrong if it is wrong anywhere."""
-    situation, survey = round.situation, round.survey
-    if round.fit.model.is_noisy or Record.of(situation, round.fit).is_proven:
+    training, survey = round.training, round.survey
+    if round.fit.model.is_noisy or Record.of(training, round.fit).is_proven:
         return None
     if survey.expected_f(round.allowed) < (SHAPE_SETTLED if exploring.has_ground(round.rows) else RULE_SETTLED):
         return None
     known = checks.Known(round.visited, take(round.rows, round.fit.answers.positions), round.fit.beliefs)
-    return round.position(checks.aimed(survey, round.allowed, known, int(situation.checked.sum()), round.rng)), "check"
+    return round.position(checks.aimed(survey, round.allowed, known, int(training.checked.sum()), round.rng)), "check"
 
 
 def sample(round: Round) -> Pick | None:
     """Under noise, now and then a random row that the model is fairly sure of, for the ranges to rest on."""
-    situation = round.situation
-    if not round.fit.model.is_noisy or len(situation.seen) <= ROUGHED_OUT or round.rng.random() >= SAMPLED:
+    training = round.training
+    if not round.fit.model.is_noisy or len(training.seen) <= ROUGHED_OUT or round.rng.random() >= SAMPLED:
         return None
-    member = checks.fairly_sure(round.survey, round.allowed, situation.reasons.count("sample"), round.rng)
+    member = checks.fairly_sure(round.survey, round.allowed, training.reasons.count("sample"), round.rng)
     return None if member is None else (round.position(member), "sample")
 
 
@@ -152,7 +152,7 @@ def margin(round: Round) -> Pick | None:
     """Among texts, pictures and vectors, a row near the boundary."""
     if not goes_by_margin(round.fit.model, round.rng):
         return None
-    return near_boundary(round.fit.model, round.rows, round.inside, round.situation.barred, round.rng), "informative"
+    return near_boundary(round.fit.model, round.rows, round.inside, round.training.barred, round.rng), "informative"
 
 
 def informative(round: Round) -> Pick:
@@ -174,9 +174,9 @@ def likely(round: Round) -> Pick:
 
 
 def _habits(round: Round) -> doubt.Habits:
-    situation, answers = round.situation, round.situation.answers
+    training, answers = round.training, round.training.answers
     unsure = [
-        points.take(np.concatenate([answers.positions[~said & np.isnan(situation.labels)], situation.skipped]))
+        points.take(np.concatenate([answers.positions[~said & np.isnan(training.labels)], training.skipped]))
         for points, said in zip(round.rows, answers.informative, strict=True)
     ]
     return doubt.Habits(round.visited, unsure, answers.bare_share)

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.options import Options, Settings
+from ...core.settings import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
 from ...handover.explanation import Explanation

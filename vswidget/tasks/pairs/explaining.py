@@ -26,7 +26,7 @@ def parts_of(snapshot: PairSnapshot, position: int) -> pd.Series:
     """What each comparison, each hint and the pair's standing add to its log odds, the heaviest first."""
     fit = snapshot.fit
     names = [term.about for term in snapshot.design.terms] + [
-        f"The hint {hint.name!r}" for hint in snapshot.situation.hints
+        f"The hint {hint.name!r}" for hint in snapshot.training.hints
     ]
     names += [STANDING] * fit.claims.shape[1]
     parts = pd.Series(fit.rows(np.array([position]))[0] * fit.weights * fit.steepness, names, name="weight").rename(
@@ -72,7 +72,7 @@ def _because(snapshot: PairSnapshot, position: int, is_match: bool, threshold: f
     if not snapshot.table.admits[position]:
         return ": the pair is outside your limits"
     if position in snapshot.labeled:
-        return f": {SOURCES[snapshot.situation.origins.get(position, 'own')]} (the model's {alone})"
+        return f": {SOURCES[snapshot.training.origins.get(position, 'own')]} (the model's {alone})"
     if snapshot.fit.implied[not is_match][position]:
         return f": that follows from other answers (the model's {alone})"
     if is_match != (snapshot.probabilities[position] > snapshot.linked(threshold).threshold):

@@ -128,7 +128,7 @@ def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> Pair
     matched = [ends[snapshot.linked(threshold).predictions] for ends in snapshot.pairs.found]
     repeated = max(len(ends) - len(np.unique(ends)) for ends in matched)
     return PairProgress(
-        answers=len(snapshot.situation.said),
+        answers=len(snapshot.training.said),
         matches=draws.predicted,
         matches_range=count_range(draws.found + draws.missed) if is_ranged else None,
         in_doubt=int(in_doubt(snapshot.probabilities).sum()),
@@ -145,7 +145,7 @@ def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> Pair
 
 
 def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
-    fit, situation, (same, different) = snapshot.fit, snapshot.situation, snapshot.fit.implied
+    fit, training, (same, different) = snapshot.fit, snapshot.training, snapshot.fit.implied
     if (same | different)[snapshot.table.admits].all():
         return "exact", "Every pair is labeled." if len(snapshot.table) else "No two rows have anything in common."
     if not len(fit.positions):
@@ -153,7 +153,7 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
     if np.mean(draws.f < EXACT_F) > RISK:
         if draws.beyond > np.median(draws.missed) / 2 and snapshot.pairs.beyond.max() > WIDEST:
             return "limited", "Many matches are too unlike each other to be found. Check the columns, under Set-up."
-        if has_stalled(snapshot.recorded_curve(), len(situation.said)):
+        if has_stalled(snapshot.recorded_curve(), len(training.said)):
             return "limited", "More answers help little now: the columns hardly tell the close calls apart."
         doubtful = int(in_doubt(snapshot.probabilities).sum())
         return (
@@ -162,9 +162,9 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
             if doubtful
             else "Keep going: a few more will check the close calls.",
         )
-    if situation.disputed:
-        return "learning", disputes_advice(situation)
-    if slips(fit, situation)[~situation.settled[~np.isnan(situation.labels)]].max(initial=0) > SECOND_LOOK:
+    if training.disputed:
+        return "learning", disputes_advice(training)
+    if slips(fit, training)[~training.settled[~np.isnan(training.labels)]].max(initial=0) > SECOND_LOOK:
         return "learning", SECOND_LOOK_ADVICE
     if len(fit.positions) < LEAST_ANSWERS:
         return "learning", "Nearly there: a few more pairs will check the close calls, and what the search left out."

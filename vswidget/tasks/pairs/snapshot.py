@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import entr, expit
 
-from ...core.situation import CurvePoint, Situation
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...handover.rules.conditions import Condition
@@ -28,7 +28,7 @@ class PairSnapshot:
     pairs: Candidates
     design: Design
     fit: PairFit
-    situation: Situation
+    training: TrainingSet
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
     portable_fit: Callable[[], PairFit]

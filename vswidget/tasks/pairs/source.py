@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.options import compared_columns
+from ...core.settings import compared_columns
 from ...engine.arrays import Ints
 from ...table.embedding.embedder import progress
 from ...table.encoders.encoder import Encoder

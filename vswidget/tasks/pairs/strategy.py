@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from ...core.choosing import Choice, Pick
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Ints, Rng, largest
 from .candidates import Candidates
 from .compared import WIDEST
@@ -24,10 +24,10 @@ VARIED = 2_000  # pairs among which a different one is sought
 class PairRound:
     """What one choice may look at."""
 
-    def __init__(self, pairs: Candidates, admits: Bools, situation: Situation, fit: PairFit, rng: Rng) -> None:
-        self.pairs, self.situation, self.fit, self.rng = pairs, situation, fit, rng
+    def __init__(self, pairs: Candidates, admits: Bools, training: TrainingSet, fit: PairFit, rng: Rng) -> None:
+        self.pairs, self.training, self.fit, self.rng = pairs, training, fit, rng
         is_open = admits & ~fit.implied[0] & ~fit.implied[1]
-        is_open[situation.barred] = False
+        is_open[training.barred] = False
         self.open = np.flatnonzero(is_open)
         self.logits = fit.logits[self.open]
 
@@ -44,9 +44,9 @@ Part = Callable[[PairRound], Pick | None]
 
 def second_look(round: PairRound) -> Pick | None:
     """An answer that the others speak against. Looks that find nothing make the next one wait longer."""
-    situation, positions = round.situation, round.fit.positions
-    wrong = np.where(np.isin(positions, situation.answers.positions[situation.settled]), 0, slips(round.fit, situation))
-    is_due = situation.revisits < 3 * situation.answers.corrections + np.log2(len(positions) / 20 + 1e-9)
+    training, positions = round.training, round.fit.positions
+    wrong = np.where(np.isin(positions, training.answers.positions[training.settled]), 0, slips(round.fit, training))
+    is_due = training.revisits < 3 * training.answers.corrections + np.log2(len(positions) / 20 + 1e-9)
     return (positions[wrong.argmax()], "second look") if is_due and wrong.max(initial=0) > SECOND_LOOK else None
 
 
@@ -59,9 +59,9 @@ def scouting(round: PairRound) -> Pick | None:
     """The likeliest of the pairs beyond the candidates. If it matches, the search widens for all records."""
     beyond = round.pairs.beyond[round.open]
     rows = np.flatnonzero((beyond > 0) & (beyond <= WIDEST))
-    if (len(round.situation.seen) + 1) % SCOUTING or not len(rows):
+    if (len(round.training.seen) + 1) % SCOUTING or not len(rows):
         return None
-    best, asked = rows[round.logits[rows].argmax()], np.count_nonzero(round.pairs.beyond[round.situation.seen])
+    best, asked = rows[round.logits[rows].argmax()], np.count_nonzero(round.pairs.beyond[round.training.seen])
     return (round.open[best], "check") if asked < SCOUTED or round.logits[best] > PROMISING else None
 
 

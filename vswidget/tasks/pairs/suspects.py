@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats
 from .model import PairFit, groups_of
 
@@ -13,11 +13,11 @@ SECOND_LOOK = 0.5  # and from which it is worth one more question
 CONTRADICTED = 0.6  # at least, for a no between two records that a chain of yeses makes the same
 
 
-def slips(fit: PairFit, situation: Situation) -> Floats:
+def slips(fit: PairFit, training: TrainingSet) -> Floats:
     """For each answer that has a label, the probability that it is wrong."""
     chances = np.where(fit.labels, fit.held_out, 1 - fit.held_out)
     wrong = SLIP_RATE * (1 - chances) / (SLIP_RATE * (1 - chances) + (1 - SLIP_RATE) * chances)
-    confirmed = situation.answers.confirmed[0][~np.isnan(situation.labels)]
+    confirmed = training.answers.confirmed[0][~np.isnan(training.labels)]
     return np.maximum(wrong * ~confirmed, CONTRADICTED * contradicted(fit) / (1 + confirmed))
 
 
@@ -27,8 +27,8 @@ def contradicted(fit: PairFit) -> Bools:
     return np.asarray(~fit.labels & (groups[found.left[fit.positions]] == groups[found.right[fit.positions]]))
 
 
-def pair_suspects(fit: PairFit, situation: Situation, index: pd.Index) -> pd.DataFrame:
-    wrong = slips(fit, situation)
+def pair_suspects(fit: PairFit, training: TrainingSet, index: pd.Index) -> pd.DataFrame:
+    wrong = slips(fit, training)
     rows = np.flatnonzero(wrong > LISTED)
     rows = rows[np.argsort(-wrong[rows], kind="stable")]
     columns = {

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.hints import Hint
-from ...core.options import Options, Settings
+from ...core.settings import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
 from ...handover.explanation import Explanation
@@ -83,7 +83,7 @@ class PairsTask(Task[PairSnapshot]):
         return chances.to_frame(DEFAULT_WORDING) if by_question else chances
 
     def predictor(self, snapshot: PairSnapshot, threshold: float | None) -> PairPredictor:
-        compared, hints, fit = snapshot.pairs.compared, snapshot.situation.hints, snapshot.portable_fit()
+        compared, hints, fit = snapshot.pairs.compared, snapshot.training.hints, snapshot.portable_fit()
         return PairPredictor(
             list(compared.comparisons),
             dict(compared.readers),
@@ -101,7 +101,7 @@ class PairsTask(Task[PairSnapshot]):
         return assess_pairs(snapshot)
 
     def suspects(self, snapshot: PairSnapshot) -> pd.DataFrame:
-        return pair_suspects(snapshot.fit, snapshot.situation, snapshot.table.frame.index)
+        return pair_suspects(snapshot.fit, snapshot.training, snapshot.table.frame.index)
 
     def rule(self, snapshot: PairSnapshot) -> Rule:
         table, columns, rows = snapshot.table, snapshot.questions.columns, snapshot.table.sample(RULED_PAIRS)

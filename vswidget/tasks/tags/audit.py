@@ -75,10 +75,10 @@ class TagAudit(BaseAudit):
         shuffled = rng.permutation(
             np.setdiff1d(np.flatnonzero(among), np.union1d(snapshot.labeled, snapshot.fit.positions))
         )
-        predicted, focus = snapshot.predictions()[shuffled], snapshot.situation.focus
+        predicted, focus = snapshot.predictions()[shuffled], snapshot.training.focus
         ranks, streams = _order(predicted, count, focus)
         return shuffled[ranks], {
-            "tags": list(snapshot.situation.class_ids),
+            "tags": list(snapshot.training.class_ids),
             "focus": focus,
             "rows": len(shuffled),
             "known": (snapshot.said(snapshot.labeled[among[snapshot.labeled]]) == 1).sum(axis=0).tolist(),

@@ -19,7 +19,7 @@ class TagJudge:
     outside = 0
 
     def __init__(self, snapshot: TagSnapshot, position: int, tag: int, threshold: float) -> None:
-        self._row, self._hints = snapshot.rows.take(np.array([position])), snapshot.situation.hints
+        self._row, self._hints = snapshot.rows.take(np.array([position])), snapshot.training.hints
         self.questions, self._model, self._tag, self._threshold = snapshot.questions, snapshot.fit.model, tag, threshold
         self._name = repr(str(snapshot.tags[tag]))
         said = zip(snapshot.labeled.tolist(), snapshot.said(snapshot.labeled)[:, tag], strict=True)
@@ -48,14 +48,14 @@ class TagJudge:
 
 def explain_tags(snapshot: TagSnapshot, position: int, threshold: Any) -> Explanation:
     """The tag in focus; or else those that the row has, surest first; or else the one that it comes nearest to."""
-    thresholds, focus = snapshot.thresholds(threshold), snapshot.situation.focus
+    thresholds, focus = snapshot.thresholds(threshold), snapshot.training.focus
     leads = snapshot.chances(np.array([position]))[0] - thresholds
     tags = [int(tag) for tag in np.argsort(-leads, kind="stable") if not np.isnan(snapshot.fit.values[:, tag]).all()]
     if not tags:
         raise ValueError("There is nothing to explain before the first answer.")
     tags = [focus] if focus is not None else [tag for tag in tags if leads[tag] > 0][:EXPLAINED] or tags[:1]
     parts = [
-        explain(TagJudge(snapshot, position, tag, thresholds[tag]), snapshot.table, snapshot.situation, position)
+        explain(TagJudge(snapshot, position, tag, thresholds[tag]), snapshot.table, snapshot.training, position)
         for tag in tags
     ]
     if len(parts) == 1:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.choosing import Choice, Pick, Purpose, Representatives
 from ...core.cues import SAMPLE, NameCues
-from ...core.options import Settings
-from ...core.situation import CurvePoint, Situation
+from ...core.settings import Settings
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools
 from ...engine.caching import cached_property
 from ...table import limits
@@ -38,35 +38,35 @@ class TagMethod:
         rows, cues = TagRows(self.points), Cues(NameCues.of(self.questions.columns, [], self.points.take(slice(0))), [])
         self.start = self._latest = fit_tags(rows, np.zeros(0, int), np.zeros((0, 0)), np.zeros((0, 0), bool), cues)
 
-    def fit(self, situation: Situation, earlier: TagFit) -> TagFit:
-        answers, (rows, cues) = situation.answers, self._evidence(situation)
-        self._latest = fit_tags(rows, answers.positions, answers.values.T, _passed_over(situation), cues, self._latest)
+    def fit(self, training: TrainingSet, earlier: TagFit) -> TagFit:
+        answers, (rows, cues) = training.answers, self._evidence(training)
+        self._latest = fit_tags(rows, answers.positions, answers.values.T, _passed_over(training), cues, self._latest)
         return self._latest
 
     def parts(self) -> Sequence[Part]:
         return strategy.DEFAULT
 
-    def choose(self, situation: Situation, fit: TagFit, pool: Any, want: Purpose) -> Choice:
+    def choose(self, training: TrainingSet, fit: TagFit, pool: Any, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
-        round = TagRound(self._evidence(situation)[0], self.table.inside, situation, fit, rng)
+        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
+        round = TagRound(self._evidence(training)[0], self.table.inside, training, fit, rng)
         return round.choose(strategy.WANTED.get(want or "") or self.parts())
 
     def snapshot(
-        self, situation: Situation, fit: TagFit, steps: int, curve: Callable[[], list[CurvePoint]]
+        self, training: TrainingSet, fit: TagFit, steps: int, curve: Callable[[], list[CurvePoint]]
     ) -> TagSnapshot:
-        rows = self._evidence(situation)[0]
-        return TagSnapshot(self.table, self.questions, rows, fit, situation, steps, curve, self.has_budget)
+        rows = self._evidence(training)[0]
+        return TagSnapshot(self.table, self.questions, rows, fit, training, steps, curve, self.has_budget)
 
-    def _evidence(self, situation: Situation) -> tuple[TagRows, Cues]:
+    def _evidence(self, training: TrainingSet) -> tuple[TagRows, Cues]:
         """What the names, descriptions and hints say, which is the same from answer to answer."""
-        texts = [f"{name} {text}" for name, text in zip(situation.classes, situation.descriptions, strict=True)]
-        inputs = texts, [hint.key for hint in situation.hints]
+        texts = [f"{name} {text}" for name, text in zip(training.classes, training.descriptions, strict=True)]
+        inputs = texts, [hint.key for hint in training.hints]
         if self._known is None or self._known[0] != inputs:
             names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
-            cues = Cues(names, [cue_for(hint, self.points) for hint in situation.hints])
-            self._known = inputs, TagRows(self.points, list(map(said_by, situation.hints))), cues
+            cues = Cues(names, [cue_for(hint, self.points) for hint in training.hints])
+            self._known = inputs, TagRows(self.points, list(map(said_by, training.hints))), cues
         return self._known[1:]
 
 
@@ -79,15 +79,15 @@ class TagDA2(TagMethod):
         return (self._representative,)
 
     def _representative(self, round: TagRound) -> Pick:
-        return self._representatives.next(round.situation.seen, round.situation.budget, exact=True), "opening"
+        return self._representatives.next(round.training.seen, round.training.budget, exact=True), "opening"
 
     @cached_property
     def _representatives(self) -> Representatives:
         return Representatives(self.points, self.table.inside)
 
 
-def _passed_over(situation: Situation) -> Bools:
+def _passed_over(training: TrainingSet) -> Bools:
     """Rows by tags: the row was put to someone who could have given the tag, and said nothing of it."""
-    unknown = np.isnan(situation.answers.values.T)
-    on_a_card = np.array(list(map(bool, situation.reasons)), bool) & ((~unknown).sum(axis=1) >= SCREEN)
-    return unknown & ~situation.unasked & on_a_card[:, None]
+    unknown = np.isnan(training.answers.values.T)
+    on_a_card = np.array(list(map(bool, training.reasons)), bool) & ((~unknown).sum(axis=1) >= SCREEN)
+    return unknown & ~training.unasked & on_a_card[:, None]

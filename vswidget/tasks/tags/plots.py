@@ -52,6 +52,6 @@ def tag_doubt(snapshot: TagSnapshot, position: int | None) -> Plot:
 
 def _shown(snapshot: TagSnapshot, position: int | None) -> list[int]:
     ranks = np.array(snapshot.fit.yeses if position is None else list(snapshot.guesses(position).values()), float)
-    if snapshot.situation.focus is not None:
-        ranks[snapshot.situation.focus] = np.inf
+    if snapshot.training.focus is not None:
+        ranks[snapshot.training.focus] = np.inf
     return sorted(np.argsort(-ranks, kind="stable")[: len(SERIES)].tolist())

@@ -50,7 +50,7 @@ class TagProgress:
 
 
 def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
-    fit, thresholds, focus = snapshot.fit, snapshot.thresholds(threshold), snapshot.situation.focus
+    fit, thresholds, focus = snapshot.fit, snapshot.thresholds(threshold), snapshot.training.focus
     outlook, (_, chances, weights) = Outlook.of(snapshot, thresholds), snapshot.sample
     columns = {
         "yes": fit.yeses,
@@ -78,8 +78,8 @@ def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
 
 
 def _advise(snapshot: TagSnapshot, outlook: Outlook) -> tuple[State, str]:
-    situation, table, answers = snapshot.situation, snapshot.table, len(snapshot.fit.positions)
-    wanted = np.arange(len(snapshot.tags)) if situation.focus is None else np.array([situation.focus])
+    training, table, answers = snapshot.training, snapshot.table, len(snapshot.fit.positions)
+    wanted = np.arange(len(snapshot.tags)) if training.focus is None else np.array([training.focus])
     yeses, scores = snapshot.fit.yeses[wanted], np.median(outlook.f[:, wanted], axis=0)
 
     def named(places: np.ndarray) -> str:
@@ -92,21 +92,21 @@ def _advise(snapshot: TagSnapshot, outlook: Outlook) -> tuple[State, str]:
     if len(snapshot.labeled) == len(table.inside) and not np.isnan(snapshot.said(table.inside)[:, wanted]).any():
         return "exact", "Every row is labeled."
     if snapshot.has_budget:
-        return "learning", budget_advice(situation, len(table.inside))
+        return "learning", budget_advice(training, len(table.inside))
     if not answers:
         return "learning", "Mark every tag that the row has, and then submit."
     if not yeses.any() or (not yeses.all() and answers < PATIENCE):
         return "learning", f"Still looking for {named(yeses == 0)}. If you know such a row, open it under Find."
     weak = np.flatnonzero((yeses > 0) & (scores < SETTLED_F))
-    together = outlook.overall.f if situation.focus is None else outlook.f[:, wanted]
+    together = outlook.overall.f if training.focus is None else outlook.f[:, wanted]
     if len(weak) or np.mean(together < EXACT_F) > RISK:
         weakest = named(weak[np.argsort(scores[weak])] if len(weak) else np.where(yeses > 0, scores, 1).argsort()[:1])
         if has_stalled(snapshot.recorded_curve(), answers):
             return "limited", f"More answers help little now: the columns say too little about {weakest}."
         return "learning", f"Keep going: the model is least sure of {weakest}."
-    if situation.disputed:
-        return "learning", disputes_advice(situation)
-    if slips(snapshot.fit, situation)[~situation.settled][:, wanted].max(initial=0) > SECOND_LOOK:
+    if training.disputed:
+        return "learning", disputes_advice(training)
+    if slips(snapshot.fit, training)[~training.settled][:, wanted].max(initial=0) > SECOND_LOOK:
         return "learning", SECOND_LOOK_ADVICE
     if answers < LEAST_ANSWERS or ((yeses > 0) & (yeses < LEAST_EXAMPLES) & (outlook.predicted[wanted] > yeses)).any():
         return "learning", "Nearly there: a few more rows will check the rare tags."

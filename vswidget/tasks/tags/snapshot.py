@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import entr
 
 from ...core.names import id_of
-from ...core.situation import CurvePoint, Situation
+from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.threshold import Tradeoff
@@ -30,14 +30,14 @@ class TagSnapshot:
     questions: Questions
     rows: TagRows
     fit: TagFit
-    situation: Situation
+    training: TrainingSet
     steps: int
     recorded_curve: Callable[[], list[CurvePoint]]
     has_budget: bool = False
 
     @property
     def tags(self) -> Sequence[Any]:
-        return self.situation.classes
+        return self.training.classes
 
     @property
     def labeled(self) -> Ints:
@@ -86,7 +86,7 @@ class TagSnapshot:
         """For each tag: one for all, some by name, or else the model's own."""
         if given is not None and not isinstance(given, Mapping):
             return np.full(len(self.tags), given)
-        thresholds, ids = self._thresholds.copy(), self.situation.class_ids
+        thresholds, ids = self._thresholds.copy(), self.training.class_ids
         for name, threshold in (given or {}).items():
             thresholds[ids.index(id_of(name, dict(zip(ids, self.tags, strict=True)), "tag"))] = threshold
         return thresholds
@@ -108,7 +108,7 @@ class TagSnapshot:
 
     @cached_property
     def _labeled(self) -> tuple[Ints, Floats]:
-        values = self.situation.answers.values.T
+        values = self.training.answers.values.T
         numbers = np.where(np.isnan(values).all(axis=1), np.nan, np.arange(len(values)))
-        positions, sources = self.situation.with_duplicates(numbers, self.table.admits)
+        positions, sources = self.training.with_duplicates(numbers, self.table.admits)
         return positions, values[sources.astype(int)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...core.choosing import Choice, Pick
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Floats, Ints, Rng, sample_of
 from ...engine.caching import cached_property
 from ...engine.process.choosing import most_remote, most_telling, most_typical
@@ -24,13 +24,13 @@ PROBABLE = 0.5  # a row with this chance of the new tag is asked all the same
 class TagRound:
     """What one choice may look at."""
 
-    def __init__(self, rows: TagRows, inside: Ints, situation: Situation, fit: TagFit, rng: Rng) -> None:
-        self.rows, self.points, self.situation, self.fit, self.rng = rows, rows.points, situation, fit, rng
-        self.unseen = len(inside) - int(np.isin(situation.barred, inside).sum())
-        pool = np.setdiff1d(sample_of(inside, POOL + len(situation.barred), rng), situation.barred)
+    def __init__(self, rows: TagRows, inside: Ints, training: TrainingSet, fit: TagFit, rng: Rng) -> None:
+        self.rows, self.points, self.training, self.fit, self.rng = rows, rows.points, training, fit, rng
+        self.unseen = len(inside) - int(np.isin(training.barred, inside).sum())
+        pool = np.setdiff1d(sample_of(inside, POOL + len(training.barred), rng), training.barred)
         self.pool = rng.permutation(pool)[:POOL]
-        tags = np.arange(len(situation.classes))
-        self.wanted = tags if situation.focus is None else tags[[situation.focus]]
+        tags = np.arange(len(training.classes))
+        self.wanted = tags if training.focus is None else tags[[training.focus]]
         """The tags that the row is chosen for."""
 
     @cached_property
@@ -49,12 +49,12 @@ Part = Callable[[TagRound], Pick | None]
 
 def added_tag(round: TagRound) -> Pick | None:
     """A row that was answered before some tag was added, and is among the likeliest to have it."""
-    situation, fit, best = round.situation, round.fit, (0.0, -1)
-    for tag in round.wanted[situation.unasked[:, round.wanted].any(axis=0)] if len(fit.values) else ():
-        waiting = situation.unasked[:, tag] & np.isnan(fit.values[:, tag]) & ~situation.settled
+    training, fit, best = round.training, round.fit, (0.0, -1)
+    for tag in round.wanted[training.unasked[:, round.wanted].any(axis=0)] if len(fit.values) else ():
+        waiting = training.unasked[:, tag] & np.isnan(fit.values[:, tag]) & ~training.settled
         chances = np.where(waiting, fit.held_out[:, tag], 0)
         # Rows that were asked again come before the last that was not.
-        earlier = fit.values[: np.flatnonzero(situation.unasked[:, tag])[-1], tag]
+        earlier = fit.values[: np.flatnonzero(training.unasked[:, tag])[-1], tag]
         in_vain = np.sum(earlier == 0) - np.sum(earlier == 1) / ASKED_AGAIN
         has_lead = fit.yeses[tag] > 0 or (fit.model.cues.knows(tag))
         if has_lead and (chances.max() > PROBABLE or in_vain < ASKED_AGAIN):
@@ -64,10 +64,10 @@ def added_tag(round: TagRound) -> Pick | None:
 
 def second_look(round: TagRound) -> Pick | None:
     """An answer that the others speak against. Looks that find nothing make the next one wait longer."""
-    situation = round.situation
-    if situation.revisits >= 3 * situation.answers.corrections + np.log2(len(situation.said) / 20 + 1e-9):
+    training = round.training
+    if training.revisits >= 3 * training.answers.corrections + np.log2(len(training.said) / 20 + 1e-9):
         return None
-    wrong = np.where(situation.settled, 0, slips(round.fit, situation)[:, round.wanted].max(axis=1, initial=0))
+    wrong = np.where(training.settled, 0, slips(round.fit, training)[:, round.wanted].max(axis=1, initial=0))
     return (round.fit.positions[wrong.argmax()], "second look") if wrong.max(initial=0) > SECOND_LOOK else None
 
 
@@ -78,7 +78,7 @@ def leftover(round: TagRound) -> Pick | None:
 
 def opening(round: TagRound) -> Pick | None:
     """Typical rows, and remote ones in turn if those have shown no tag."""
-    seen = round.situation.seen
+    seen = round.training.seen
     if len(round.wanted) and (
         round.fit.model.cues.knows(round.wanted) or (len(seen) >= OPENING and round.fit.yeses[round.wanted].any())
     ):
@@ -91,7 +91,7 @@ def opening(round: TagRound) -> Pick | None:
 
 def informative(round: TagRound) -> Pick:
     """The row whose answer says most about the doubtful ones. Doubt about a tag counts more the rarer that is."""
-    chances, seen, fit = round.chances, round.situation.seen, round.fit
+    chances, seen, fit = round.chances, round.training.seen, round.fit
     doubts = (chances * (1 - chances)) @ (fit.yeses[round.wanted] + 1.0) ** -0.5
     passed, model = round.points.take(seen[~np.isin(seen, fit.positions)]), fit.model
     best = most_telling(round.points.take(round.pool), doubts, model.kernel, model.anchors, fit.inverse, passed)
@@ -99,9 +99,9 @@ def informative(round: TagRound) -> Pick:
 
 
 def different(round: TagRound) -> Pick:
-    if not len(round.situation.seen):
+    if not len(round.training.seen):
         return round.pool[0], "different"
-    pool, visited = round.points.take(round.pool), round.points.take(round.situation.seen)
+    pool, visited = round.points.take(round.pool), round.points.take(round.training.seen)
     return round.pool[most_remote(pool, visited, round.fit.model.kernel)], "different"
 
 

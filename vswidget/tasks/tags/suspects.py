@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.names import name_index
-from ...core.situation import Situation
+from ...core.training import TrainingSet
 from ...engine.arrays import Floats
 from .model import TagFit
 from .snapshot import TagSnapshot
@@ -15,18 +15,18 @@ LISTED = 0.2  # the chance of being wrong from which an answer is listed
 SECOND_LOOK = 0.5  # and from which it is worth one more question
 
 
-def slips(fit: TagFit, situation: Situation) -> Floats:
+def slips(fit: TagFit, training: TrainingSet) -> Floats:
     """Answered rows by tags: the probability that each answer is wrong. A tag's first two yeses cannot be checked."""
     yes, no, chances = fit.values == 1, fit.values == 0, fit.held_out
     stray = STRAY * min(yes.sum() / max(no.sum(), 1), 1)
     slipped = np.where(yes, stray * (1 - chances), OVERLOOKED * chances)
     meant = np.where(yes, (1 - OVERLOOKED) * chances, (1 - stray) * (1 - chances))
-    checked = (yes | no) & (fit.yeses > 2) & ~situation.answers.confirmed.T
+    checked = (yes | no) & (fit.yeses > 2) & ~training.answers.confirmed.T
     return np.where(checked, slipped / np.maximum(slipped + meant, 1e-12), 0)
 
 
 def tag_suspects(snapshot: TagSnapshot) -> pd.DataFrame:
-    fit, wrong = snapshot.fit, slips(snapshot.fit, snapshot.situation)
+    fit, wrong = snapshot.fit, slips(snapshot.fit, snapshot.training)
     rows, tags = np.nonzero(wrong > LISTED)
     order = np.argsort(-wrong[rows, tags], kind="stable")
     rows, tags = rows[order], tags[order]

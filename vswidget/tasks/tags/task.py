@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...core.hints import Hint
 from ...core.names import name_index
-from ...core.options import Options, Settings
+from ...core.settings import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
 from ...engine.arrays import Floats

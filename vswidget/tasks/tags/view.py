@@ -39,10 +39,10 @@ class TagView(TaskView[TagSnapshot]):
         ]
 
     def form(self, job: Job, snapshot: TagSnapshot, query: Query, blind: bool) -> Choices | Toggles:
-        form, focus = super().form(job, snapshot, query, blind), job.situation.focus
+        form, focus = super().form(job, snapshot, query, blind), job.training.focus
         assert form["form"] == "choices"
         conflict = [_conflict(snapshot, query.position)] if query.second_look else []
-        focused = None if focus is None else job.situation.class_ids[focus]
+        focused = None if focus is None else job.training.class_ids[focus]
         return form | {"many": True, "can_add": True, "conflict": conflict, "focus": focused}
 
     def chances(self, snapshot: TagSnapshot, query: Query) -> list[float]:
@@ -76,7 +76,7 @@ class TagView(TaskView[TagSnapshot]):
         progress, thresholds = assess_tags(snapshot, threshold), snapshot.thresholds(threshold)
         groups = [group("", "The least certain rows")]
         for id, name, row in zip(
-            snapshot.situation.class_ids, snapshot.tags, progress.by_tag.to_dict("records"), strict=True
+            snapshot.training.class_ids, snapshot.tags, progress.by_tag.to_dict("records"), strict=True
         ):
             score = share("", (row["f_low"], row["f_high"]), "")
             parts = [f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}", f"{row['yes']:,} by you"]
@@ -94,7 +94,7 @@ class TagView(TaskView[TagSnapshot]):
 
     def rows(self, snapshot: TagSnapshot, group: str, threshold: float | None) -> Ints:
         """Those predicted to have a tag, surest first; or of all rows, those with a tag nearest its threshold."""
-        ids, chances, inside = snapshot.situation.class_ids, snapshot.probabilities, snapshot.table.inside
+        ids, chances, inside = snapshot.training.class_ids, snapshot.probabilities, snapshot.table.inside
         if group in ids:
             rows = np.flatnonzero(snapshot.predictions(threshold)[:, ids.index(group)])
             return rows[np.argsort(-chances[rows, ids.index(group)], kind="stable")]
@@ -109,7 +109,7 @@ class TagView(TaskView[TagSnapshot]):
 
     def word_weights(self, snapshot: TagSnapshot, field: Field, position: int) -> dict[str, float]:
         """Only for the tag in focus, since a word speaks for one tag and against another."""
-        focus, columns = snapshot.situation.focus, snapshot.questions.columns
+        focus, columns = snapshot.training.focus, snapshot.questions.columns
         texts = [column.prose for column in columns if column.field == field and column.prose]
         if focus is None or not texts or not texts[0]:
             return {}
@@ -124,7 +124,7 @@ class TagView(TaskView[TagSnapshot]):
 
 def _conflict(snapshot: TagSnapshot, position: int) -> str:
     row = snapshot.fit.positions.tolist().index(position)
-    tag = int(slips(snapshot.fit, snapshot.situation)[row].argmax())
+    tag = int(slips(snapshot.fit, snapshot.training)[row].argmax())
     if snapshot.fit.values[row, tag]:
         return f"You gave it “{snapshot.tags[tag]}”, but it is unlike the other rows that have that tag."
     return f"You left out “{snapshot.tags[tag]}”, but it is much like rows that have that tag."

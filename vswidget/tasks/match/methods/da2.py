@@ -15,4 +15,4 @@ class DA2(Auto):
 
 
 def _representative(round: Round) -> Pick:
-    return round.representatives.next(round.situation.seen, round.situation.budget, exact=True), "opening"
+    return round.representatives.next(round.training.seen, round.training.budget, exact=True), "opening"

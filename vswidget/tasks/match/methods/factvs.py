@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ....core.choosing import Pick
-from ....core.situation import Situation
+from ....core.training import TrainingSet
 from ....engine.data.axes import CategoryAxis
 from ....engine.data.kernels import Kernel, Polynomial, Radial
 from ....engine.data.points import VECTOR_LENGTH, Points
@@ -36,8 +36,8 @@ class FactVS(Method):
         sampler = Sampler(options.hypotheses, options.burn_in, options.thinning, options.jitter)
         return KernelSpace(kernels[options.kernel], sampler, seed)
 
-    def glances(self, situation: Situation) -> bool:
-        return situation.has_match
+    def glances(self, training: TrainingSet) -> bool:
+        return training.has_match
 
     def parts(self) -> Sequence[Part]:
         """The paper starts from a match and has no stop, so the hunt before it and the checks after it are ours."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from ....core.choosing import Choice, Purpose, Representatives
 from ....core.hints import Hint
-from ....core.options import Settings
-from ....core.situation import CurvePoint, Situation
+from ....core.settings import Settings
+from ....core.training import CurvePoint, TrainingSet
 from ....engine.data.points import Points
 from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
@@ -58,31 +58,31 @@ class Method(ABC):
     def parts(self) -> Sequence[Part]:
         """What chooses the row when the user wants nothing in particular."""
 
-    def glances(self, situation: Situation) -> bool:
+    def glances(self, training: TrainingSet) -> bool:
         """Whether the parts score their own candidates, so that the round's sample can be small."""
         return False
 
-    def fit(self, situation: Situation, earlier: Fit) -> Fit:
-        if (keys := [hint.key for hint in situation.hints]) != self._hinted[0]:
-            self._hinted = keys, self._start(situation.hints)
-        start, rows = self._hinted[1], take(self.rows, situation.answers.positions)
-        return learn(start.model, start if earlier is self.start else earlier, situation.answers, rows)
+    def fit(self, training: TrainingSet, earlier: Fit) -> Fit:
+        if (keys := [hint.key for hint in training.hints]) != self._hinted[0]:
+            self._hinted = keys, self._start(training.hints)
+        start, rows = self._hinted[1], take(self.rows, training.answers.positions)
+        return learn(start.model, start if earlier is self.start else earlier, training.answers, rows)
 
-    def choose(self, situation: Situation, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
+    def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(situation.seen), situation.revisits])
-        glance = self.glances(situation) and want in (None, "batch")
+        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
+        glance = self.glances(training) and want in (None, "batch")
         round = Round(
-            self.rows, self.table.inside, self.representatives, situation, fit, pool, self.settings.loss, rng, glance
+            self.rows, self.table.inside, self.representatives, training, fit, pool, self.settings.loss, rng, glance
         )
         if want == "batch":
             return round.choose([part for part in self.parts() if part not in EVIDENCE])
         return round.choose(WANTED[want] if want else self.parts())
 
-    def snapshot(self, situation: Situation, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
+    def snapshot(self, training: TrainingSet, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
         """What predicts."""
-        return Snapshot(self.table, self.questions, self.rows, fit, situation, steps, curve, has_budget=self.has_budget)
+        return Snapshot(self.table, self.questions, self.rows, fit, training, steps, curve, has_budget=self.has_budget)
 
     def _start(self, hints: Sequence[Hint]) -> Fit:
         spaces = []

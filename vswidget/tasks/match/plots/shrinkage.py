@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import log10
 
-from ....core.situation import CurvePoint
+from ....core.training import CurvePoint
 from ....plots.plot import Plot
 from ....plots.style import DASHES, MAX_POINTS, SERIES, axis, figure, labels
 from ....table.display import plural

@@ -24,7 +24,7 @@ class CurvePoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Situation:
+class TrainingSet:
     """Arrays with an entry for each answered row are in the order of `said`."""
 
     said: Mapping[int, Answer]
@@ -109,13 +109,13 @@ class Situation:
         rows = np.concatenate(positions)
         return rows[admits[rows]], np.concatenate(values)[admits[rows]]
 
-    def first(self, count: int) -> "Situation":
+    def first(self, count: int) -> "TrainingSet":
         """Only so many of the answered rows, for fitting."""
         names = ("labels", "settled", "foreseen", "reasons", "notes", "trust")
         arrays = {name: getattr(self, name)[:count] for name in names}
         return replace(self, said=dict(islice(self.said.items(), count)), answers=self.answers.first(count), **arrays)
 
-    def avoiding(self, positions: Collection[int]) -> "Situation":
+    def avoiding(self, positions: Collection[int]) -> "TrainingSet":
         """As if these rows had been skipped, so that neither they nor their like are chosen."""
         rows = np.setdiff1d(np.array(list(positions), int), self.barred)
         return replace(self, skipped=np.concatenate([self.skipped, rows])) if len(rows) else self
