@@ -26,7 +26,7 @@ def with_dedupe(tables: list[pd.DataFrame], true: Pairs) -> Pairs:
         variables.append(kind(name, has_missing=bool(cells.isna().any())))
     records = [
         {
-            (side, row): cells | {"row": (side, row)}
+            f"{side}-{row}": cells | {"row": (side, row)}
             for row, cells in enumerate(it.astype(object).where(it.notna(), None).to_dict("records"))
         }
         for side, it in enumerate(tables)
@@ -39,7 +39,7 @@ def with_dedupe(tables: list[pd.DataFrame], true: Pairs) -> Pairs:
         model.mark_pairs({"match": [pair] * is_match, "distinct": [pair] * (not is_match)})
     model.train()
     groups = model.join(*records, 0.5) if tables[1:] else model.partition(*records, 0.5)
-    rows = [[tuple(row) for row in group] for group, _ in groups]
+    rows = [[tuple(map(int, row.split("-"))) for row in group] for group, _ in groups]
     return {_ordered(a, b) for group in rows for a in group for b in group if a < b}
 
 

@@ -304,3 +304,9 @@ def test_the_widget_shows_every_tab(taught):
     assert view.read("why", position=0, threshold=None)["headline"].startswith("Rows 'a")
     draft = view.read("setup")["draft"]
     assert "key" not in view.read("consequences", base=draft, draft=draft)["python"]
+
+
+def test_examples_and_labels_of_several_levels(people):
+    left = people[0][:40].set_axis(pd.MultiIndex.from_product([range(4), range(10)]))
+    clusters = vs.Session(vs.pairs(left, people[1]), examples=[((1, 2), 5000)]).clusters().to_dict()
+    assert clusters["left", (1, 2)] == clusters["right", 5000]

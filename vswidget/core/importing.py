@@ -113,7 +113,11 @@ def add_examples(opened: OpenJob, examples: Any) -> None:
         elif boolean:
             labels = labels.index[labels]
     single = not pd.api.types.is_list_like(labels) or isinstance(labels, tuple)
-    positions = [job.table.position(label) for label in ([labels] if single else labels)]
+    labels = [labels] if single else list(labels)
+    with opened.workspace.lock:
+        opened.loaded.include(labels)
+    job = opened.now()
+    positions = [job.table.position(label) for label in labels]
     if new := [position for position in positions if position not in job.answered]:
         steps.record(opened, lambda job: [(position, Entry("", job.labels.parse(True))) for position in new])
 

@@ -65,7 +65,10 @@ class Linked:
         compared = self.pairs.compared
         sides = {"left": (compared.left, 0), "right": (compared.right, compared.first_right)}
         parts = {
-            side: pd.Series(self.groups[first + np.argsort(records.order)], records.table.frame.index)
+            side: pd.Series(
+                self.groups[first + np.argsort(records.order)],
+                records.table.frame.index if compared.is_one_table else records.table.frame.index.to_flat_index(),
+            )
             for side, (records, first) in sides.items()
         }
         groups = parts["left"] if compared.is_one_table else pd.concat(parts, names=["side"])
