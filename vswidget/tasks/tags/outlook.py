@@ -11,7 +11,7 @@ from .snapshot import TagSnapshot
 
 LEVELS = np.arange(-10, 10.1, 0.5)  # rows are counted by these log odds
 SIDES = (0.15, 1.5)  # all tags' log odds deviate together by the first, plus the second over √yeses
-OWN = (0.2, 1.3)  # and each tag's on its own
+OWN = (0.45, 1.4)  # and each tag's on its own
 SLOPE = (0.05, 0.5)  # the same for the log of a factor on them
 
 
