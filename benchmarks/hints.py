@@ -146,8 +146,13 @@ def _labels(plan: Plan) -> str:
     groups = {"tuning": [t for t in tasks if t.group == "binary"], "other": [t for t in tasks if t.group != "binary"]}
     for (group, own), kind in ((pair, kind) for pair in groups.items() for kind in LABELS if pair[1]):
         runs = gather(from_labels, own, 1, kind=kind)
-        mean = partial(lambda name, digits=0, runs=runs: means(runs.get(name, []), digits))
+        mean = partial(_mean, runs)
         figures = mean("alone", 1), mean("f", 1), mean("found"), mean("cleanlab"), mean("counted", 2), mean("held")
         rows.append([f"{len(own)} {group}", kind, *figures])
     heads = ["Tables", "Old labels", "Their own F", f"F after {LABEL_ANSWERS}", "Errors found, %", "By cleanlab"]
     return table([*heads, "Estimated errors ÷ true", "Range holds, %"], rows)
+
+
+def _mean(runs: pd.DataFrame, name: str, digits: int = 0) -> str:
+    """Without a run in which the old labels happen to have no error."""
+    return means((values for values in runs.get(name, []) if np.isfinite(values).all()), digits)

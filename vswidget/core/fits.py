@@ -32,7 +32,7 @@ class Fits:
         return self._fits[key][0]
 
     def milestones(self, training: TrainingSet) -> tuple[Fit, ...]:
-        """Of this training's fit and those that it was narrowed from, the ones that later fits will rest on too."""
+        """Of this training set's fit and those that it was narrowed from, the ones that later fits will rest on too."""
         fits = (self._fits[key][0] for key in self._chain(training.answers_key))
         return tuple(fit for fit in fits if len(fit.answers) % STRIDE == 0)
 
