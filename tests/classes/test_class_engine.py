@@ -48,7 +48,7 @@ def test_the_column_that_matters_gets_the_weight():
 
 
 def test_held_out_chances_are_those_of_a_fit_without_the_row(monkeypatch):
-    monkeypatch.setattr(fitting, "blended", lambda scores, votes, kernel: scores)
+    monkeypatch.setattr(fitting, "blended", lambda scores, *others: scores)
     points, labels = stripes()
     fit = fit_classes(points, answers(labels[:20]), 0)
     gram = fit.model.kernel(fit.model.anchors, fit.model.anchors).astype(float)

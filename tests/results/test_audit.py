@@ -25,11 +25,18 @@ def test_the_bounds_hold_for_every_true_count():
     assert 0.04 < max(misses) <= 0.1
 
 
-def test_it_exposes_a_confident_model_that_is_wrong(trained, shop, wanted):
-    truth, predicted = wanted & (shop.index % 2 == 0), trained.predict()
+def test_it_exposes_a_confident_model_that_is_wrong(trained, shop, questions, wanted):
+    truth = wanted & (shop.index % 2 == 0)
     truth[trained.labels.index] = trained.labels.label.astype(bool)
-    precision = finish(trained.audit(), truth).precision
-    assert precision.low <= truth[predicted].mean() <= precision.high < 0.9
+    held = []
+    for seed in range(10):
+        session = vs.Session(shop, questions, seed=seed)
+        session.import_labels(trained.labels)
+        actual = truth[session.predict()].mean()
+        precision = finish(session.audit(), truth).precision
+        assert precision.high < 0.9
+        held.append(precision.low <= actual <= precision.high)
+    assert sum(held) >= 8
 
 
 def test_a_census_is_exact_and_its_answers_are_kept(shop, questions, truth, wanted):

@@ -18,7 +18,7 @@ from frozen import frozen_table
 from kinds import oddities
 
 import vswidget as vs
-from vswidget.handover.stored.forms import BY_NAME
+from vswidget.handover.stored.forms import BY_CLASS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -120,4 +120,5 @@ def test_every_form_is_in_some_sample():
     files = [ZipFile(BytesIO(data)) for data in [*MODELS.values(), *PICKLES["format-1"].values()]]
     files += map(ZipFile, SAMPLES.glob("*.vsw"))
     files += [ZipFile(BytesIO(data)) for name, data in samples("jobs-0.2.0").items() if name.endswith(".vsw")]
-    assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == set(BY_NAME)
+    ours = {form.name for cls, form in BY_CLASS.items() if cls.__module__ != "rating"}  # the example task has one too
+    assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == ours
