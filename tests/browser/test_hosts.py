@@ -79,7 +79,7 @@ def refuses_answers(widget, count):
     widget.expect_answers(count)
 
 
-@pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.parametrize("host", ["lab", *(pytest.param(host, marks=pytest.mark.slow) for host in HOSTS[1:])])
 def test_a_row_is_answered_and_no_key_reaches_the_host(page, run, host):
     folder, notebook = run(page, host, [FIRST])
     widget, cells = Widget(page), notebook and notebook.cells()
