@@ -1,7 +1,7 @@
 /** Buttons, fields and the other small parts that every tab uses. */
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Measure } from "../messages";
 
 export const count = (number: number, noun: string) =>
@@ -62,7 +62,8 @@ interface FieldProps {
 
 export function Field({ label, value, onChange, placeholder, look, lines, focused, onEnter }: FieldProps) {
   const element = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
-  useEffect(() => void (focused && element.current?.focus({ preventScroll: true })), []);
+  // At once, or the first letters of a quick typist would reach the card as answers.
+  useLayoutEffect(() => void (focused && element.current?.focus({ preventScroll: true })), []);
   const shared = {
     ref: element,
     class: classes("field", look),
