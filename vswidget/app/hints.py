@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ..core.job import Job
-from ..core.view import Measure, percent, share
+from ..core.view import RANGE, Measure, percent, share
 from ..handover.rules.parsing import parse_rule, selected
 from ..table.display import plural
 from .cells import field_named
@@ -15,7 +15,7 @@ from .listings import Extra, Listing, listing
 from .page import Page
 from .routes import action, background, read
 
-ACCURACY = "How often it is right where it says anything. The true value is in this range nine times in ten."
+ACCURACY = f"How often it is right where it says anything. {RANGE}"
 
 
 class HintDraft(TypedDict):

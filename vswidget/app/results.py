@@ -7,7 +7,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ..core.view import Measure, Overview, share
+from ..core.view import RANGE, Measure, Overview, share
 from .cells import row_name
 from .listings import Listing, found_rows, listing
 from .page import Page
@@ -15,7 +15,7 @@ from .routes import action, background, read
 from .search import Filter
 
 NEIGHBOUR = 240  # pixels of a picture that an explanation shows
-AUDITED = "From the audit's random rows. The true value is in this range nine times in ten."
+AUDITED = f"From the audit's random rows. {RANGE}"
 
 
 class Why(TypedDict):

@@ -22,7 +22,7 @@ from ..table.table import Table
 from .choosing import Choice, Purpose
 from .hints import Hint
 from .labels import LabelType
-from .settings import Settings
+from .settings import Options, Settings
 from .training import CurvePoint, TrainingSet
 
 if TYPE_CHECKING:
@@ -98,7 +98,6 @@ class Task(ABC, Generic[Fitted]):
     has_threshold: ClassVar[bool] = False
     label_type: ClassVar[type[LabelType]]
     audit_type: ClassVar[type["BaseAudit"]]
-    outcome_type: ClassVar[type[Outcome]] = Outcome
     view: ClassVar["TaskView[Any]"]
 
     @abstractmethod
@@ -121,7 +120,7 @@ class Task(ABC, Generic[Fitted]):
 
     def outcome(self, snapshot: Fitted, threshold: float | None, *parts: Any) -> Outcome:
         """`parts` are the fields of an `Outcome`."""
-        return self.outcome_type(*parts)
+        return Outcome(*parts)
 
     @abstractmethod
     def progress(self, snapshot: Fitted) -> Any:
@@ -171,6 +170,14 @@ class Task(ABC, Generic[Fitted]):
 
     @abstractmethod
     def progress_plot(self, snapshot: Fitted, position: int | None) -> Plot: ...
+
+
+def check_method(settings: Settings, option: str) -> None:
+    """For classes and tags, which the papers' version spaces do not learn."""
+    if settings.method not in ("auto", "da2"):
+        raise ValueError(f'method="{settings.method}" learns yes or no. With {option}=, use "auto" or "da2".')
+    if settings.options != Options():
+        raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
 
 
 def task_for(tasks: Sequence[Task[Any]], kind: str, goal: str) -> Task[Any]:

@@ -14,6 +14,7 @@ from .query import Query
 from .task import Fitted
 
 LIKELIEST = 8  # answers that are fitted ahead: about as many as can be while a row is read
+RANGE = "The true value is in this range nine times in ten."
 
 
 class PlotOptions(NamedTuple):
@@ -235,6 +236,21 @@ class TaskView(ABC, Generic[Fitted]):
     def suggestions(self, job: Job, snapshot: Fitted) -> list[tuple[Field, ...]]:
         """The columns of questions to offer."""
         return []
+
+
+class YesOrNoView(TaskView[Fitted]):
+    """For a task whose snapshot has `probabilities`, the chance of a match for each row."""
+
+    def options(self, job: Job) -> list[Option]:
+        names = {"yes": "A match", "no": "Not a match"}
+        return [{"id": id, "name": name, "description": "", "colour": None} for id, name in names.items()]
+
+    def verdict(self, job: Job, said: Said) -> str:
+        answer = job.labels.parse(self.given(job, said))
+        return "" if answer.label is None else job.labels.words(answer)
+
+    def guess(self, snapshot: Any, position: int) -> str:
+        return "" if position in snapshot.labeled else percent(float(snapshot.probabilities[position]))
 
 
 def group(id: str, name: str, detail: str = "", colour: str | None = None) -> Group:

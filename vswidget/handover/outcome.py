@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import pandas as pd
 from ..engine.arrays import Ints
 from ..table.display import progress_bar
 from ..table.sources.source import CHANGED, Batch, Source
-from .files import write_table
+from .files import path_of, write_table
 from .files.cells import Scored
 from .files.to_database import write_database
 from .layouts import Layout, checked_layout, laid_out
@@ -48,11 +47,8 @@ class Outcome:
         """To a path, which is returned, or to a table of a database's connection."""
         layout = checked_layout(layout, self.predictor)
         rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches, layout)
-        if not isinstance(target, str | PathLike):
+        if (path := path_of(target, table, replace)) is None:
             return write_database(rows, target, table, self.source, replace)
-        if table is not None or replace:
-            raise TypeError("table= and replace= go with a database's connection, not with a path.")
-        path = Path(target).expanduser()
         if path.resolve() == journal or self.source.holds(path):
             raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
         return write_table(rows, path, self.source, keep_separator=True)

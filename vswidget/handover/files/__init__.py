@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from ...table.sources.folder import FolderSource
@@ -46,6 +47,15 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def path_of(target: Any, table: str | None, replace: bool) -> Path | None:
+    """The file that an export is to go to, or None for a database's connection."""
+    if not isinstance(target, str | os.PathLike):
+        return None
+    if table is not None or replace:
+        raise TypeError("table= and replace= go with a database's connection, not with a path.")
+    return Path(target).expanduser()
 
 
 def write_table(batches: Iterable[Scored], path: Path, source: Source, *, keep_separator: bool = False) -> Path:

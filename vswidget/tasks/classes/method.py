@@ -26,7 +26,6 @@ from .strategy import ClassRound, Part
 class ClassMethod:
     """For one table. The questions only name the columns. Results depend on nothing but the arguments."""
 
-    has_options: ClassVar[bool] = False
     has_budget: ClassVar[bool] = False
     incremental: ClassVar[bool] = False
     joined: ClassVar[bool] = True

@@ -11,13 +11,13 @@ from ...engine.interruption import checkpoint
 from ...handover.rules.cases import PRICE, Cases
 from ...handover.rules.conditions import Condition
 from ...handover.rules.covering import as_condition, cover
-from ...handover.rules.rule import ALWAYS, FAITHFUL, Rule, readable
+from ...handover.rules.named import NamedRules
+from ...handover.rules.rule import ALWAYS, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
 from ...handover.rules.tidying import tidy
 from ...handover.rules.words import rule_values
 from ...table.display import progress_bar
 from ...table.frames import as_frame
-from ...table.names import unknown
 from .predictor import named
 from .snapshot import ClassSnapshot
 
@@ -26,13 +26,14 @@ SHAPED_CLASSES = 10  # with more, sums and ratios in every rule would be slow to
 LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
 
 
-class ClassRules(Mapping[Any, Rule]):
+class ClassRules(NamedRules):
     """Maps each class to its `Rule`. `Session.rule` makes these.
 
     Together they sort rows: the most precise rule that a row meets gives its class, or else it gets `otherwise`.
     """
 
     __module__ = "vswidget"  # the only name that a pickle holds
+    _noun = "class"
     agreement: float
     """The share of rows, from 0 to 1, that get the same class as from `Session.predict()`."""
     otherwise: Any
@@ -59,29 +60,11 @@ class ClassRules(Mapping[Any, Rule]):
         self.agreement = float(np.mean(np.where(rest, commonest, sorted_rows) == predictions))
         self._inside = Rule(table, ALWAYS, table.admits, stand_in) if table.limits else None
 
-    def __getitem__(self, name: Any) -> Rule:
-        if name not in self._rules:
-            raise KeyError(unknown("class", name, self._rules))
-        return self._rules[name]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._rules)
-
-    def __len__(self) -> int:
-        return len(self._rules)
-
     def __str__(self) -> str:
         lines = [f"{name}: {readable(rule)}  # F = {rule.agreement:.2f}" for name, rule in self._cases]
-        verdict = "Together they agree" if self.faithful else "No short rules are faithful to the model: these agree"
-        return "\n".join([*lines, f"otherwise: {self.otherwise}", f"# {verdict} on {self.agreement:.0%} of the rows."])
-
-    def __repr__(self) -> str:
-        return f"ClassRules({list(self)}, agreement={self.agreement:.2f}{'' if self.faithful else ', not faithful'})"
-
-    @property
-    def faithful(self) -> bool:
-        """Whether `agreement` is at least 0.9. If not, prefer the classifier."""
-        return self.agreement >= FAITHFUL
+        return "\n".join(
+            [*lines, f"otherwise: {self.otherwise}", f"# {self._verdict} on {self.agreement:.0%} of the rows."]
+        )
 
     @property
     def comparisons(self) -> int:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
 
 from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
+from ...engine.scores import bits_per_member
 from ...table.questions import Questions
 from ...table.table import Table
 from .model.fitting import ClassFit
@@ -59,10 +59,7 @@ class ClassSnapshot:
 
     @cached_property
     def bits(self) -> list[float]:
-        """For each class, the entropy of which rows are in it, for each row that it is expected to have."""
-        chances = self.chances(self.table.sample(PROBED_ROWS))
-        entropy = (entr(chances) + entr(1 - chances)).sum(axis=0) / np.log(2)
-        return list((entropy / np.maximum(chances.sum(axis=0), 1e-9)).tolist())
+        return bits_per_member(self.chances(self.table.sample(PROBED_ROWS)))
 
     def chances(self, positions: Ints) -> Floats:
         """Rows by classes, given what the user said about these very rows. `positions` are distinct."""

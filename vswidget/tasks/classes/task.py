@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ...core.names import name_index
-from ...core.settings import Options, Settings
-from ...core.task import Task
+from ...core.settings import Settings
+from ...core.task import Task, check_method
 from ...core.view import PlotOptions
 from ...plots.plot import Plot
 from ...table.questions import Questions
@@ -34,10 +34,7 @@ class Classes(Task[ClassSnapshot]):
     view = ClassView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> ClassMethod:
-        if settings.method not in METHODS:
-            raise ValueError(f'method="{settings.method}" learns yes or no. With classes=, use "auto" or "da2".')
-        if settings.options != Options():
-            raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+        check_method(settings, "classes")
         return METHODS[settings.method](table, questions, settings)
 
     def scored(self, snapshot: ClassSnapshot, threshold: float | None) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.job import Job
 from ...core.named_labels import NewName
 from ...core.query import Query
-from ...core.view import Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints, sample_of
 from ...table.display import plural, shorten
 from .model.model import SURE
@@ -16,7 +16,7 @@ from .progress import ClassProgress, assess_classes
 from .snapshot import ClassSnapshot
 from .suspects import describe
 
-ACCURACY = "The share of all rows that get the right class. The true value is in this range nine times in ten."
+ACCURACY = f"The share of all rows that get the right class. {RANGE}"
 PROBED_ROWS = 3_000  # among which sure rows are sought; a class of 1% has three pages there
 PAIR_SEARCH = 20_000  # of two classes' least certain rows, among which those between them are sought
 

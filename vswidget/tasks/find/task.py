@@ -34,13 +34,15 @@ class FindView(MatchView):
 
 class Find(Match):
     goal = "find"
-    outcome_type = SearchOutcome
     view = FindView()
 
     def method_type(self, settings: Settings) -> type[Method]:
         if settings.method != "auto":
             raise ValueError(f'method="{settings.method}" chooses rows in its own way. With goal="find", use "auto".')
         return Finding
+
+    def outcome(self, snapshot: Any, threshold: float | None, *parts: Any) -> SearchOutcome:
+        return SearchOutcome(*parts)
 
     def progress(self, snapshot: Any) -> FindProgress:
         return assess_search(snapshot)

@@ -11,16 +11,15 @@ from ...core.job import Job
 from ...core.query import Query
 from ...core.view import (
     LIKELIEST,
+    RANGE,
     Measure,
-    Option,
     Overview,
     Said,
-    TaskView,
     Toggle,
     Toggles,
+    YesOrNoView,
     count,
     group,
-    percent,
     share,
 )
 from ...engine.arrays import Ints
@@ -37,19 +36,14 @@ from .plots.importance import deciding_question
 from .snapshot import Snapshot
 from .suggestions import suggested
 
-RANGE = "The true value is in this range nine times in ten."
 MATCHES = f"How many rows of the table match. {RANGE}"
 SCORE = f"The F-score: 100% means that every match is found, and nothing else. {RANGE}"
 MARKS = {True: "✓", False: "✗", None: "?"}
 
 
-class MatchView(TaskView[Snapshot]):
+class MatchView(YesOrNoView[Snapshot]):
     title = "Learn which rows match"
     question = "Is this row a match?"
-
-    def options(self, job: Job) -> list[Option]:
-        names = {"yes": "A match", "no": "Not a match"}
-        return [{"id": id, "name": name, "description": "", "colour": None} for id, name in names.items()]
 
     def form(self, job: Job, snapshot: Snapshot, query: Query, blind: bool) -> Toggles:
         labels, earlier = _labels(job), None if blind else job.own_answer(query.position)
@@ -96,10 +90,6 @@ class MatchView(TaskView[Snapshot]):
         if label is None:
             return toggles or None
         return {"label": label} | ({} if labels.parse(toggles).label is (not label) else toggles)
-
-    def verdict(self, job: Job, said: Said) -> str:
-        answer = job.labels.parse(self.given(job, said))
-        return "" if answer.label is None else job.labels.words(answer)
 
     def likely(self, job: Job, snapshot: Snapshot, query: Query, said: Said) -> Iterator[Said]:
         toggles, because = self.form(job, snapshot, query, blind=False)["questions"], said.get("because", [])
@@ -153,9 +143,6 @@ class MatchView(TaskView[Snapshot]):
             return positions[np.argsort(distances, kind="stable")]
         matches = snapshot.matches(threshold)[:: -1 if group == "borderline" else 1]
         return matches[np.isin(matches, snapshot.labeled) == (group == "read")]
-
-    def guess(self, snapshot: Snapshot, position: int) -> str:
-        return "" if position in snapshot.labeled else percent(float(snapshot.probabilities[position]))
 
     def plotted_questions(self, snapshot: Snapshot, position: int | None) -> tuple[list[str], int]:
         return snapshot.questions.wordings, deciding_question(snapshot, position)

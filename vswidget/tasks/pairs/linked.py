@@ -1,8 +1,6 @@
 """What the probabilities come to: the matches, the groups, and the table to export."""
 
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
-from ...handover.files import write_table
+from ...handover.files import path_of, write_table
 from ...handover.files.to_database import write_database
 from ...table.frames import fields
 from ...table.sources.memory import FrameSource
@@ -80,11 +78,8 @@ class Linked:
         rows, added = self._grouped(by, only_matches) if compared.is_one_table else self._joined(by, only_matches)
         source = FrameSource(rows)
         source.separator, source.decimal = compared.left.source.separator, compared.left.source.decimal
-        if not isinstance(target, str | PathLike):
+        if (path := path_of(target, table, replace)) is None:
             return write_database(iter([(rows, added)]), target, table, source, replace)
-        if table is not None or replace:
-            raise TypeError("table= and replace= go with a database's connection, not with a path.")
-        path = Path(target).expanduser()
         if compared.left.source.holds(path) or compared.right.source.holds(path):
             raise ValueError(f"{path} is, or is inside, one of the tables. Export to another place.")
         return write_table([(rows, added)], path, source, keep_separator=True)

@@ -10,17 +10,16 @@ import numpy as np
 from ...core.job import Job
 from ...core.query import Query
 from ...core.view import (
+    RANGE,
     LinedUp,
     Measure,
-    Option,
     Overview,
     Said,
     SideBySide,
-    TaskView,
     Toggles,
+    YesOrNoView,
     count,
     group,
-    percent,
     share,
 )
 from ...engine.arrays import Ints
@@ -34,13 +33,12 @@ from .records import plain
 from .snapshot import PairSnapshot
 from .suspects import contradicted
 
-RANGE = "The true value is in this range nine times in ten."
 MAX_TEXT = 1_500  # letters of one value
 ALIKE = 0.6  # two words with this much in common have only their differing letters marked
 _WORD = re.compile(r"(\s+)")
 
 
-class PairView(TaskView[PairSnapshot]):
+class PairView(YesOrNoView[PairSnapshot]):
     title = "Find the rows that are the same thing"
     question = "Are these the same?"
     reasons: ClassVar = {
@@ -48,10 +46,6 @@ class PairView(TaskView[PairSnapshot]):
         "check": "A pair that the search left out, to see if it misses any",
         "different": "A different kind of pair",
     }
-
-    def options(self, job: Job) -> list[Option]:
-        names = {"yes": "A match", "no": "Not a match"}
-        return [{"id": id, "name": name, "description": "", "colour": None} for id, name in names.items()]
 
     def side_by_side(self, job: Job, position: int) -> list[SideBySide]:
         pairs, read = (
@@ -103,10 +97,6 @@ class PairView(TaskView[PairSnapshot]):
         answers = said.get("answers", {})
         return bool(answers.get("yes")) if answers else said.get("label")
 
-    def verdict(self, job: Job, said: Said) -> str:
-        answer = job.labels.parse(self.given(job, said))
-        return "" if answer.label is None else job.labels.words(answer)
-
     def likely(self, job: Job, snapshot: PairSnapshot, query: Query, said: Said) -> Iterator[Said]:
         return (Said(label=label, because=said.get("because", [])) for label in (False, True))
 
@@ -151,9 +141,6 @@ class PairView(TaskView[PairSnapshot]):
         rows = np.setdiff1d(rows, snapshot.labeled) if group == "borderline" else rows
         ranks = {"doubt": np.abs(chances[rows] - 0.5), "borderline": chances[rows]}.get(group, -chances[rows])
         return rows[np.argsort(ranks, kind="stable")]
-
-    def guess(self, snapshot: PairSnapshot, position: int) -> str:
-        return "" if position in snapshot.labeled else percent(float(snapshot.probabilities[position]))
 
 
 def differences(text: str, other: str) -> list[tuple[str, bool]]:

@@ -1,6 +1,5 @@
 """A rule for each tag."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,17 +8,18 @@ import pandas as pd
 from ...core.names import name_index
 from ...engine.scores import precision_recall_f
 from ...handover.rules.fitting import condition_for
-from ...handover.rules.rule import FAITHFUL, Rule, readable
+from ...handover.rules.named import NamedRules
+from ...handover.rules.rule import Rule, readable
 from ...handover.rules.sql_dialect import Dialect
 from ...table.frames import as_frame
-from ...table.names import unknown
 from .snapshot import TagSnapshot
 
 
-class TagRules(Mapping[Any, Rule]):
+class TagRules(NamedRules):
     """Maps each tag to its `Rule`. `Session.rule` makes these."""
 
     __module__ = "vswidget"  # the only name that a pickle holds
+    _noun = "tag"
     agreement: float
     """The F-score, from 0 to 1, of all the rules' tags against `Session.predict()`."""
 
@@ -39,29 +39,9 @@ class TagRules(Mapping[Any, Rule]):
         }
         self.agreement = precision_recall_f(self.predict(table.frame).to_numpy().ravel(), predictions.ravel())[2]
 
-    def __getitem__(self, name: Any) -> Rule:
-        if name not in self._rules:
-            raise KeyError(unknown("tag", name, self._rules))
-        return self._rules[name]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._rules)
-
-    def __len__(self) -> int:
-        return len(self._rules)
-
     def __str__(self) -> str:
         lines = [f"{name}: {readable(rule)}  # F = {rule.agreement:.2f}" for name, rule in self.items()]
-        verdict = "Together they agree" if self.faithful else "No short rules are faithful to the model: these agree"
-        return "\n".join([*lines, f"# {verdict} at F = {self.agreement:.2f}."])
-
-    def __repr__(self) -> str:
-        return f"TagRules({list(self)}, agreement={self.agreement:.2f}{'' if self.faithful else ', not faithful'})"
-
-    @property
-    def faithful(self) -> bool:
-        """Whether `agreement` is at least 0.9. If not, prefer the classifier."""
-        return self.agreement >= FAITHFUL
+        return "\n".join([*lines, f"# {self._verdict} at F = {self.agreement:.2f}."])
 
     def predict(self, table: Any) -> pd.DataFrame:
         """A boolean column for each tag."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import entr
 
 from ...core.names import id_of
 from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
+from ...engine.scores import bits_per_member
 from ...engine.threshold import Tradeoff
 from ...table.questions import Questions
 from ...table.table import Table
@@ -46,10 +46,7 @@ class TagSnapshot:
 
     @cached_property
     def bits(self) -> list[float]:
-        """For each tag, the entropy of which rows have it, for each row that it is expected to have."""
-        chances = self.chances(self.table.sample(PROBED_ROWS))
-        entropy = (entr(chances) + entr(1 - chances)).sum(axis=0) / np.log(2)
-        return list((entropy / np.maximum(chances.sum(axis=0), 1e-9)).tolist())
+        return bits_per_member(self.chances(self.table.sample(PROBED_ROWS)))
 
     def said(self, positions: Ints) -> Floats:
         """Rows by tags: 1, 0, or NaN for unknown. `positions` are distinct."""

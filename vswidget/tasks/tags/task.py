@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...core.hints import Hint
 from ...core.names import name_index
-from ...core.settings import Options, Settings
-from ...core.task import Task
+from ...core.settings import Settings
+from ...core.task import Task, check_method
 from ...core.view import PlotOptions
 from ...engine.arrays import Floats
 from ...handover.explanation import Explanation
@@ -40,10 +40,7 @@ class Tags(Task[TagSnapshot]):
     view = TagView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> TagMethod:
-        if settings.method not in METHODS:
-            raise ValueError(f'method="{settings.method}" learns yes or no. With tags=, use "auto" or "da2".')
-        if settings.options != Options():
-            raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
+        check_method(settings, "tags")
         return METHODS[settings.method](table, questions, settings)
 
     def scored(self, snapshot: TagSnapshot, threshold: Any) -> pd.DataFrame:

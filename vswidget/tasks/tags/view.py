@@ -8,7 +8,7 @@ import numpy as np
 from ...core.job import Job
 from ...core.named_labels import NewName
 from ...core.query import Query
-from ...core.view import Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints
 from ...engine.calibration import share_range
 from ...handover.words import weighed_words
@@ -19,7 +19,6 @@ from .progress import TagProgress, assess_tags
 from .snapshot import TagSnapshot
 from .suspects import slips
 
-RANGE = "The true value is in this range nine times in ten."
 SCORE = f"It is high when few tags are wrong and few are missed (the F-score). {RANGE}"
 
 
