@@ -131,7 +131,7 @@ def _jobs(plan: Plan) -> list[Job]:
             lambda widget: widget.press(str(digits.target[widget.position])),
         ),
     ]
-    for path in {task.folder.parent / "data/labeled/text_sms_spam.parquet" for task in plan.tasks}:
+    for path in {task.folder / "labeled/text_sms_spam.parquet" for task in plan.tasks}:
         if path.exists():
             texts = pd.read_parquet(path)
             answer = partial(_say, texts.label)

@@ -29,14 +29,14 @@ BUNDLED = {"bundled-digits": ("digits", "target")}
 
 
 def class_tasks(plan: Plan) -> list[Task]:
-    """One that comes with scikit-learn, and those whose files are beside the plan's task file."""
-    tasks = []
-    for folder in {task.folder for task in plan.tasks} - {BUILTIN.resolve().parent}:
-        data = folder.parent / "data"
-        files = sorted(data.glob("labeled/multi_*.parquet"))
-        specs: dict[str, tuple[str, ...]] = {p.stem.replace("_", "-"): (f"labeled/{p.stem}", "label") for p in files}
-        specs |= {name: spec for name, spec in FROM_FILES.items() if (data / f"{spec[0]}.parquet").exists()}
-        tasks += [_task(name, folder, ROWS, *spec) for name, spec in specs.items()]
+    """One that comes with scikit-learn, and those whose public tables are at hand."""
+    tables = [table for _, table in plan.tables("labeled/multi_*")]
+    specs: dict[str, tuple[str, ...]] = {Path(table).name.replace("_", "-"): (table, "label") for table in tables}
+    tasks = [
+        _task(name, folder, ROWS, *spec)
+        for name, spec in (specs | FROM_FILES).items()
+        for folder, _ in plan.tables(spec[0])
+    ]
     return tasks + [_task(name, BUILTIN.resolve().parent, None, *spec) for name, spec in BUNDLED.items()]
 
 

@@ -1,9 +1,9 @@
-"""Tasks on text and pictures, from the tables with real labels that lie beside the plan's task file."""
+"""Tasks on text and pictures, from the public tables with real labels."""
 
 from pathlib import Path
 
 from .plan import Plan
-from .tasks import BUILTIN, Task, load_table
+from .tasks import Task, load_table
 
 MARKS = (25, 50, 100)
 ROWS = 5_000
@@ -41,8 +41,7 @@ def review_tasks(plan: Plan) -> list[Task]:
 
 
 def _files(plan: Plan, pattern: str) -> list[tuple[Path, str]]:
-    folders = sorted({task.folder for task in plan.tasks} - {BUILTIN.resolve().parent})
-    return [(f, path.stem) for f in folders for path in sorted(f.parent.glob(f"data/labeled/{pattern}.parquet"))]
+    return [(folder, Path(name).name) for folder, name in plan.tables(f"labeled/{pattern}")]
 
 
 def _task(name: str, folder: Path, table: str, columns: str, truth: str, rows: int | None) -> Task:

@@ -31,14 +31,14 @@ FROM_FILES = {
 
 
 def labeled_tasks(plan: Plan) -> list[Task]:
-    """Those that come with scikit-learn, and those whose files are beside the plan's task file."""
-    tasks = []
-    for folder in {task.folder for task in plan.tasks} - {BUILTIN.resolve().parent}:
-        data = folder.parent / "data"
-        files = sorted(data.glob("labeled/binary_*.parquet"))
-        specs = {path.stem.replace("_", "-"): (f"labeled/{path.stem}", "label", ["label"]) for path in files}
-        specs |= {name: spec for name, spec in FROM_FILES.items() if (data / f"{spec[0]}.parquet").exists()}
-        tasks += [_task(name, folder, ROWS, *spec) for name, spec in specs.items()]
+    """Those that come with scikit-learn, and those whose public tables are at hand."""
+    tables = [table for _, table in plan.tables("labeled/binary_*")]
+    specs = {Path(table).name.replace("_", "-"): (table, "label", ["label"]) for table in tables}
+    tasks = [
+        _task(name, folder, ROWS, *spec)
+        for name, spec in (specs | FROM_FILES).items()
+        for folder, _ in plan.tables(spec[0])
+    ]
     return tasks + [_task(name, BUILTIN.resolve().parent, None, *spec) for name, spec in BUNDLED.items()]
 
 

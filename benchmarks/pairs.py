@@ -22,7 +22,7 @@ Tables = tuple[pd.DataFrame, pd.DataFrame | None, pd.DataFrame]
 
 def pair_tasks(plan: Plan) -> list[Task]:
     folder = plan.data_folder
-    files = sorted((folder.parent / "data").glob("labeled/pairs_*_truth.parquet")) if folder else []
+    files = sorted(folder.glob("labeled/pairs_*_truth.parquet")) if folder else []
     names = [path.stem.removeprefix("pairs_").removesuffix("_truth") for path in files]
     named = [(f"public-{name}", name) for name in names]
     named += [
@@ -139,10 +139,7 @@ def report(plan: Plan) -> str:
 
 
 def _public(task: Task, rng: np.random.Generator) -> Tables:
-    paths = [
-        task.folder.parent / "data" / "labeled" / f"pairs_{task.table_name}_{part}.parquet"
-        for part in ("left", "right", "truth")
-    ]
+    paths = [task.folder / "labeled" / f"pairs_{task.table_name}_{part}.parquet" for part in ("left", "right", "truth")]
     left, right, truth = (pd.read_parquet(path) if path.exists() else None for path in paths)
     assert left is not None
     assert truth is not None

@@ -31,8 +31,15 @@ class Plan:
 
     @property
     def data_folder(self) -> Path | None:
-        """That of the task file that was given, which has the public tables in ../data."""
+        """The folder of the public tables, if there is one."""
         return next((task.folder for task in self.tasks if task.folder != BUILTIN.resolve().parent), None)
+
+    def tables(self, pattern: str) -> list[tuple[Path, str]]:
+        """The folder and name of each public table at hand that fits a pattern, such as `labeled/binary_*`."""
+        if (folder := self.data_folder) is None:
+            return []
+        paths = sorted(folder.glob(f"{pattern}.parquet"))
+        return [(folder, path.relative_to(folder).as_posix().removesuffix(".parquet")) for path in paths]
 
     def where(self, test: Callable[[Task], bool]) -> list[Task]:
         return [task for task in self.tasks if test(task)]

@@ -123,9 +123,9 @@ def mean_curves(task: Task, seeds: int) -> tuple[list[int], dict[str, Floats]]:
 
 def report(plan: Plan) -> str:
     sets = [replace(plan.tasks[0], name=name, table_name=name.split()[0]) for name in (*SETS, *LETTERS)]
-    sets = [task for task in sets if (task.folder.parent / "data" / f"{task.table_name}.parquet").exists()]
+    sets = [task for task in sets if task.has_table]
     if not sets:
-        return "The paper's tables are not in the data folder of the task file."
+        return "The paper's tables are not in the data folder: run `make data`."
     found = {task.name: mean_curves(task, plan.few_seeds) for task in sets}
     if plan.figures:
         panels = {

@@ -36,7 +36,7 @@ RIDGE, CUT = 0.3, 0.15
 
 def tag_tasks(plan: Plan) -> list[Task]:
     folder = plan.data_folder
-    files = sorted((folder.parent / "data").glob("labeled/tags_*.parquet")) if folder else []
+    files = sorted(folder.glob("labeled/tags_*.parquet")) if folder else []
     named = [(path.stem.replace("_", "-"), folder, f"labeled/{path.stem}") for path in files if folder]
     return [Task(*it, "all", MARKS, (), (), rows=ROWS) for it in [*named, ("rules-cars", BUILTIN.parent, "")]]
 

@@ -1,7 +1,9 @@
 """Tasks: a table, questions about it, and their true answers as expressions."""
 
+import inspect
 import json
 import runpy
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,11 +15,14 @@ import pandas as pd
 from vswidget.engine.arrays import Bools
 
 BUILTIN = Path(__file__).parent / "builtin" / "tasks.json"
+PUBLIC = BUILTIN.with_name("public.json")  # the tasks that go with the public tables
+SIMULATED = BUILTIN.with_name("simulated.py")
+DATA = Path(__file__).parent / "data"  # where `make data` puts those tables
 
 
 @dataclass(frozen=True)
 class Task:
-    """Its table is a function in the simulated.py beside the task file, or a Parquet file in ../data."""
+    """Its table is a function in the file `simulated`, or a Parquet file in `folder`."""
 
     name: str
     folder: Path
@@ -29,6 +34,7 @@ class Task:
     authors_f: tuple[float, ...] | None = None
     rows: int | None = None
     """The size of a simulated table, if not its usual one, or the most rows to draw from a file."""
+    simulated: Path = SIMULATED
 
     @property
     def group(self) -> str:
@@ -40,7 +46,13 @@ class Task:
 
     @property
     def table(self) -> pd.DataFrame:
-        return load_table(self.folder, self.table_name, self.rows)
+        return load_table(self.folder, self.table_name, self.rows, self.simulated)
+
+    @property
+    def has_table(self) -> bool:
+        function = _functions(self.simulated).get(self.table_name)
+        files = _inputs(function) if function else self.table_name.split("*")[0].split("+")
+        return all((self.folder / f"{name}.parquet").exists() for name in files)
 
     @property
     def questions(self) -> dict[str, list[str]]:
@@ -69,27 +81,51 @@ class Task:
         return replace(self.joined(), name=self.name, columns=(tuple(self.table.columns),))
 
 
-def load_tasks(path: Path) -> list[Task]:
-    return [_task(spec, path.resolve().parent) for spec in json.loads(path.read_text(encoding="utf-8"))]
+def all_tasks(data: Path | None, own: Path | None = None) -> list[Task]:
+    """Those of a task file, those whose public tables are in `data`, and those that need no file, each name once."""
+    tasks = load_tasks(own, data) if own else []
+    tasks += [task for task in load_tasks(PUBLIC, data) if task.has_table] if data else []
+    named: dict[str, Task] = {}
+    for task in [*tasks, *load_tasks(BUILTIN)]:
+        named.setdefault(task.name, task)
+    return list(named.values())
+
+
+def load_tasks(path: Path, data: Path | None = None) -> list[Task]:
+    """Their tables are in the simulated.py beside the task file, or in `data`, which is ../data unless it is given."""
+    path = path.resolve()
+    folder = path.parent if path == BUILTIN.resolve() else (data or path.parent.parent / "data").resolve()
+    simulated = path.with_name("simulated.py")
+    specs = json.loads(path.read_text(encoding="utf-8"))
+    return [_task(spec, folder, simulated if simulated.exists() else SIMULATED) for spec in specs]
 
 
 @cache
-def load_table(folder: Path, name: str, rows: int | None) -> pd.DataFrame:
+def load_table(folder: Path, name: str, rows: int | None, simulated: Path = SIMULATED) -> pd.DataFrame:
     if "*" in name:  # beside shuffled copies of itself
-        table = load_table(folder, name.split("*")[0], rows)
+        table = load_table(folder, name.split("*")[0], rows, simulated)
         shuffled = (table.sample(frac=1, random_state=n, ignore_index=True) for n in range(1, int(name.split("*")[1])))
         return pd.concat([table, *(copy.add_suffix(f"_{n}") for n, copy in enumerate(shuffled))], axis=1)
     if "+" in name:
-        parts = [load_table(folder, part, rows).add_suffix(f"_{n}") for n, part in enumerate(name.split("+"))]
-        return pd.concat(parts, axis=1, join="inner")
-    functions = runpy.run_path(str(folder / "simulated.py")) if (folder / "simulated.py").exists() else {}
-    if name in functions:
-        return functions[name](rows) if rows else functions[name]()
-    table = pd.read_parquet(folder.parent / "data" / f"{name}.parquet")
+        parts = [load_table(folder, part, rows, simulated) for part in name.split("+")]
+        return pd.concat([part.add_suffix(f"_{n}") for n, part in enumerate(parts)], axis=1, join="inner")
+    if function := _functions(simulated).get(name):
+        inputs = [load_table(folder, public, None) for public in _inputs(function)]
+        return function(*inputs, rows) if rows else function(*inputs)
+    table = pd.read_parquet(folder / f"{name}.parquet")
     return table.sample(rows, random_state=0, ignore_index=True) if rows and rows < len(table) else table
 
 
-def _task(spec: dict[str, Any], folder: Path) -> Task:
+@cache
+def _functions(simulated: Path) -> dict[str, Callable[..., pd.DataFrame]]:
+    return runpy.run_path(str(simulated))
+
+
+def _inputs(function: Callable[..., pd.DataFrame]) -> list[str]:
+    return [name for name in inspect.signature(function).parameters if name != "rows"]
+
+
+def _task(spec: dict[str, Any], folder: Path, simulated: Path) -> Task:
     return Task(
         name=spec["name"],
         folder=folder,
@@ -99,6 +135,7 @@ def _task(spec: dict[str, Any], folder: Path) -> Task:
         columns=tuple(tuple(question["columns"]) for question in spec["questions"]),
         truths=tuple(question["truth"] for question in spec["questions"]),
         authors_f=tuple(spec["authors_code_f"]) if "authors_code_f" in spec else None,
+        simulated=simulated,
     )
 
 

@@ -1,4 +1,7 @@
-"""The tables that the built-in tasks name. The seeds are fixed, so figures stay comparable."""
+"""The tables that the built-in tasks name. The seeds are fixed, so figures stay comparable.
+
+Any parameter but `rows` names a public table that the function is given.
+"""
 
 import numpy as np
 import pandas as pd
@@ -31,6 +34,23 @@ def orders(rows: int = 30_000) -> pd.DataFrame:
             "days": rng.gamma(2, 3, rows),
             "region": rng.choice([f"r{number}" for number in range(12)], rows, p=shares / shares.sum()),
             "channel": rng.choice(["web", "shop", "phone"], rows, p=[0.6, 0.3, 0.1]),
+        }
+    )
+
+
+def sky_simulated(sky: pd.DataFrame, rows: int = 1_900_000) -> pd.DataFrame:
+    """For want of the paper's SDSS sample: uniform pixels, real positions with jitter, and heavy-tailed velocities."""
+    rng = np.random.default_rng(0)
+    picks = rng.integers(len(sky), size=rows)
+    velocity = rng.standard_normal((rows, 2)) * (0.016 / np.sqrt(rng.chisquare(2, rows) / 2))[:, None]
+    return pd.DataFrame(
+        {
+            "rowc": rng.uniform(0, 1365, rows),
+            "colc": rng.uniform(0, 2045, rows),
+            "ra": (sky["ra"].to_numpy()[picks] + rng.normal(0, 0.5, rows)) % 360,
+            "dec": sky["dec"].to_numpy()[picks] + rng.normal(0, 0.5, rows),
+            "rowv": velocity[:, 0],
+            "colv": velocity[:, 1],
         }
     )
 
