@@ -22,7 +22,7 @@ from .core.job import Job
 from .core.learner import Learner
 from .core.loading import LoadedTable
 from .core.names import id_of, name_of
-from .core.notices import JournalNotice, Notices, limits_in_words, remembered, restored
+from .core.notices import JournalNotice, Notices, remembered, restored
 from .core.open_job import OpenJob, Workspace
 from .core.placing import ROW_COLUMN, ticket
 from .core.query import Query, position_of
@@ -34,7 +34,7 @@ from .engine.factvs import Loss
 from .handover.classifier import Classifier, classifier_of
 from .handover.explanation import Explanation
 from .handover.layouts import Layout
-from .handover.limited import limited
+from .handover.limited import limited, limits_in_words
 from .handover.outcome import Outcome
 from .handover.prisma import prisma_counts
 from .handover.rules.rule import Rule, readable
@@ -212,7 +212,7 @@ class Session:
     @foreground
     def limits(self) -> str:
         """The limits in force, as a rule. Empty if there are none."""
-        return limits_in_words(self._job)
+        return limits_in_words(self._job.table.limits)
 
     @property
     @foreground

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.handover.rules.parsing import parse_rule, selected
+from vswidget.handover.rules.conditions import selected
+from vswidget.handover.rules.parsing import parse_rule
 from vswidget.table.table import Table
 
 
@@ -54,7 +55,7 @@ def test_a_rule_selects_what_query_does(stays, seed):
         return f"{rng.choice(['', 'not ', '~'])}(({text(depth - 1)}) {word} ({text(rng.integers(depth))}))"
 
     for rule in [*ATOMS[seed::4], *(text(3) for _ in range(15))]:
-        assert (selected(parse_rule(rule, table), table) == stays.eval(rule, engine="python")).all(), rule
+        assert (selected(parse_rule(rule, table), table.frame) == stays.eval(rule, engine="python")).all(), rule
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_rule_selects_what_query_does(stays, seed):
 )
 def test_the_words_that_a_rule_prints_are_read_back(stays, text, same):
     table = Table(stays)
-    assert (selected(parse_rule(text, table), table) == stays.eval(same, engine="python")).all()
+    assert (selected(parse_rule(text, table), table.frame) == stays.eval(same, engine="python")).all()
 
 
 @pytest.mark.parametrize(
@@ -115,4 +116,4 @@ def test_a_dictated_rule_means_the_same_in_sql_and_pandas(stays, text):
 def test_a_learned_rule_is_read_back_as_itself(trained, shop):
     rule = trained.rule()
     table = Table(shop)
-    assert (selected(parse_rule(str(rule), table), table) == rule.predict(shop)).all()
+    assert (selected(parse_rule(str(rule), table), table.frame) == rule.predict(shop)).all()

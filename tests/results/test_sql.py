@@ -8,9 +8,8 @@ import pytest
 import sqlglot
 from awkward import COLUMNS, LEVEL, TIMES, some_quick
 
-from vswidget.handover.rules.conditions import Among, Compare, Contains, Missing
-from vswidget.handover.rules.measures import Measure
-from vswidget.handover.rules.rule import ALWAYS, Rule
+from vswidget.handover.rules.conditions import ALWAYS, Among, Compare, Contains, Measure, Missing
+from vswidget.handover.rules.rule import Rule
 from vswidget.table.encoders.categories import CategoryEncoder
 from vswidget.table.encoders.text import WordEncoder
 from vswidget.table.frames import Field

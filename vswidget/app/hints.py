@@ -8,7 +8,8 @@ import numpy as np
 
 from ..core.job import Job
 from ..core.view import RANGE, Measure, percent, share
-from ..handover.rules.parsing import parse_rule, selected
+from ..handover.rules.conditions import selected
+from ..handover.rules.parsing import parse_rule
 from ..table.display import plural
 from .cells import field_named
 from .listings import Extra, Listing, listing
@@ -72,7 +73,7 @@ def try_hint(page: Page, text: str) -> Trial:
         filled = table.series[field_named(table, text.strip())].notna().to_numpy()[table.admits].sum()
         return {"text": f"The column has a value in {filled:,} of {total}.", "failed": False}
     try:
-        count = selected(parse_rule(text, table), table)[table.admits].sum()
+        count = selected(parse_rule(text, table), table.frame)[table.admits].sum()
     except ValueError as error:
         return {"text": str(error), "failed": True}
     return {"text": f"It holds for {count:,} of {total}.", "failed": False}

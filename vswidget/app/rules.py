@@ -7,7 +7,8 @@ from typing import TypedDict
 import numpy as np
 
 from ..core.view import Group, group
-from ..handover.rules.parsing import parse_rule, selected
+from ..handover.rules.conditions import selected
+from ..handover.rules.parsing import parse_rule
 from ..handover.rules.rule import Rule, readable
 from ..handover.rules.to_sql import DIALECTS
 from ..table.display import plural
@@ -67,7 +68,7 @@ def rule_change(page: Page, text: str, shown: str, first: int) -> RuleChange:
     """What this text would do to the present result."""
     job, snapshot = page.fitted()
     table, now = job.table, page.session.predict().to_numpy()
-    after = selected(parse_rule(text, table), table) & table.admits
+    after = selected(parse_rule(text, table), table.frame) & table.admits
     is_labeled = np.isin(np.arange(len(table)), snapshot.labeled)
     rows = {
         "Adds": np.flatnonzero(after & ~now & ~is_labeled),

@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..engine.arrays import Bools, Floats
 from ..engine.caching import cached_property
-from ..handover.rules.conditions import Condition
-from ..handover.rules.parsing import parse_rule, selected
+from ..handover.rules.conditions import Condition, selected
+from ..handover.rules.parsing import parse_rule
 from ..handover.rules.syntax import Syntax
 from ..table import limits
 from ..table.frames import find_fields
@@ -72,7 +72,7 @@ class HintReader:
 
     def _cells(self, name: str, saved: SavedHint, table: Table) -> tuple[pd.Series, Condition | None]:
         if "rule" in saved:
-            holds = pd.Series(selected(rule := parse_rule(saved["rule"], table), table))
+            holds = pd.Series(selected(rule := parse_rule(saved["rule"], table), table.frame))
             return (holds.map({True: saved["label"]}) if "label" in saved else holds), rule
         if "column" in saved:
             return table.series[find_fields(table.frame, [saved["column"]])[0]], None

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..handover.rules.limits import limit_condition
-from ..handover.rules.writing import Writer
+from ..handover.limited import limits_in_words
 from ..journal.journal import Journal
 from ..journal.lines import JournalError
 from ..journal.location import namesakes, will_be_deleted
@@ -80,10 +79,6 @@ def restored(journal: Journal) -> list[Notice]:
     return [Notice(f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}.")]
 
 
-def limits_in_words(job: Job) -> str:
-    return Writer({}).write(limit_condition(job.table.limits, job.table)) if job.table.limits else ""
-
-
 def _in_doubt(job: Job) -> Iterator[Notice]:
     if job.tally.doubted:
         yield Notice("The questions have changed, which puts some labels in doubt. Their rows are asked first.")
@@ -108,7 +103,8 @@ def _about_the_hints(job: Job) -> Iterator[Notice]:
 def remembered(job: Job, given: Sized | None) -> Iterator[Notice]:
     """What shapes the result though the call does not name it. The page shows these all the time."""
     if job.table.limits and len(given or ()) < len(job.settings.where):
-        text = f"This job's saved limits apply, also to its rule and its saved model: {limits_in_words(job)}."
+        limits = limits_in_words(job.table.limits)
+        text = f"This job's saved limits apply, also to its rule and its saved model: {limits}."
         yield Notice(text, "To lift them, pass where={}.")
     if job.settings.rule:
         yield Notice(f"This job's result is the rule {job.settings.rule}.", "For the model's, call use_rule(None).")

@@ -13,9 +13,8 @@ from ..table.sources.source import Score, labels_of
 from .drift import Drift
 from .files import ENDINGS, replacing
 from .layouts import labels_in
-from .limited import parts_of
+from .limited import limits_in_words, parts_of
 from .predictor import Predictor
-from .rules.limits import limits_in_words
 from .scoring import scored
 from .stored.archive import pack, read_model, unpack
 

@@ -30,9 +30,7 @@ class Bounds:
     def holds(self, series: pd.Series) -> Bools:
         """A missing value is outside."""
         values = self.column.encode(series)
-        dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
-        with np.errstate(over="ignore"):  # 0.1 must equal a stored 0.1, also in a narrow float
-            low, high = np.array([self.low, self.high], dtype if dtype in (np.float16, np.float32) else float)
+        low, high = as_stored(self.low, series), as_stored(self.high, series)
         return np.asarray((values >= low) & (values <= high if self.high_included else values < high))
 
 
@@ -43,6 +41,13 @@ def bounds(column: QuantityEncoder, low: Any, high: Any) -> Bounds:
     if start > first and start >= after:
         raise ValueError(f"The range for {column.name!r} runs backwards, from {low} to {high}.")
     return Bounds(column, start, after, first == after)
+
+
+def as_stored(number: float, series: pd.Series) -> float:
+    """In a column of narrow floats, 0.1 is a little more than 0.1."""
+    dtype: Any = getattr(series.dtype, "numpy_dtype", series.dtype)
+    with np.errstate(over="ignore"):
+        return float(np.array(number, dtype)) if dtype in (np.float16, np.float32) else number
 
 
 def is_open(end: Any) -> bool:

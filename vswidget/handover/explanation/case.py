@@ -13,8 +13,7 @@ from ...engine.factvs import Rows
 from ...table.display import format_value, shorten
 from ...table.encoders.encoder import Encoder
 from ...table.table import Table
-from ..rules.limits import limit_condition
-from ..rules.writing import Writer
+from ..limited import limits_in_words
 from .judges import Judge
 
 PROBED_ROWS = 2_000  # in which to look for other verdicts; the answered rows supply the rare ones
@@ -74,10 +73,7 @@ class Case:
         return f"{column.name} is {shown(self.stored(column, position))}"
 
     def broken_limits(self) -> list[str]:
-        return [
-            f"The limit {Writer({}).write(limit_condition((limit,), self.table))}: {self.cell(limit.column)}"
-            for limit in self.broken
-        ]
+        return [f"The limit {limits_in_words((limit,))}: {self.cell(limit.column)}" for limit in self.broken]
 
 
 def shown(value: Any) -> str:

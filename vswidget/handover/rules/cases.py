@@ -7,8 +7,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats, Ints, sample_rows
 from ...table.encoders.encoder import Encoder
-from .conditions import Condition, Test
-from .measures import Values
+from .conditions import Condition, Test, Values
 
 PRICE = 0.01
 """The share of the matches that a comparison must put right."""

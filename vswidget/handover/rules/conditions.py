@@ -1,22 +1,52 @@
 """The parts of a rule. There is no "not", so an unknown in SQL or pandas acts as false all the way up."""
 
 import operator
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 
-from ...engine.arrays import Bools
+from ...engine.arrays import Bools, Floats
 from ...table.encoders.categories import MISSING, CategoryEncoder
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
 from ..stored.forms import form
-from .measures import Measure, Values
 
+Values = Mapping[Encoder, Floats]
 Sign = Literal["<", "<=", ">", ">=", "=="]
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
+_OPPOSITES: dict[Sign, list[Sign]] = {"<": [">="], "<=": [">"], ">": ["<="], ">=": ["<"], "==": ["<", ">"]}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What is compared with a number: a column's value, or a calculation on several."""
+
+    form: Literal["value", "sum", "ratio", "product", "disc"]
+    columns: tuple[QuantityEncoder, ...]
+    numbers: tuple[float, ...] = ()
+    """The factors of a sum's later columns, or the centre of a disc, which measures squared distance."""
+
+    @property
+    def cost(self) -> float:
+        """How hard it is to read, where a plain comparison is 1."""
+        return 2.0 if self.form == "disc" else 0.5 + 0.5 * len(self.columns) + 0.4 * len(self.numbers)
+
+    def of(self, values: Values) -> Floats:
+        first, *rest = (values[column] for column in self.columns)
+        with np.errstate(all="ignore"):
+            match self.form:
+                case "value" | "sum":
+                    return sum((factor * other for factor, other in zip(self.numbers, rest, strict=True)), first)
+                case "ratio":
+                    return first / rest[0]
+                case "product":
+                    return first * rest[0]
+                case "disc":
+                    return (first - self.numbers[0]) ** 2 + (rest[0] - self.numbers[1]) ** 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +55,10 @@ class Compare:
     sign: Sign
     bound: float
     or_missing: bool = False
+
+    @classmethod
+    def on(cls, column: QuantityEncoder, sign: Sign, bound: float) -> "Compare":
+        return cls(Measure("value", (column,)), sign, bound)
 
     @property
     def cost(self) -> float:
@@ -93,6 +127,7 @@ class Junction:
 
 Test: TypeAlias = Compare | Among | Missing | Contains
 Condition: TypeAlias = Test | Junction
+ALWAYS, NEVER = Junction("and", ()), Junction("or", ())
 
 
 def join(word: Literal["and", "or"], parts: Iterable[Condition]) -> Condition:
@@ -106,12 +141,34 @@ def join(word: Literal["and", "or"], parts: Iterable[Condition]) -> Condition:
     return flat[0] if len(flat) == 1 else Junction(word, tuple(flat))
 
 
+def negation(condition: Condition) -> Condition:
+    """All the other rows, those with a missing value too."""
+    if isinstance(condition, Junction):
+        return join("or" if condition.word == "and" else "and", map(negation, condition.parts))
+    if not isinstance(condition, Compare):
+        return replace(condition, negated=not condition.negated)
+    opposites = [Compare(condition.measure, sign, condition.bound) for sign in _OPPOSITES[condition.sign]]
+    gaps = [] if condition.or_missing else [Missing(column, False) for column in condition.measure.columns]
+    return join("or", [*opposites, *gaps])
+
+
 def tests_in(condition: Condition) -> Iterator[Test]:
     if isinstance(condition, Junction):
         for part in condition.parts:
             yield from tests_in(part)
     else:
         yield condition
+
+
+def columns_in(condition: Condition) -> list[Encoder]:
+    groups = (test.measure.columns if isinstance(test, Compare) else [test.column] for test in tests_in(condition))
+    return list(dict.fromkeys(column for group in groups for column in group))
+
+
+def selected(condition: Condition, frame: pd.DataFrame) -> Bools:
+    """The rows that meet it."""
+    values = {column: column.encode(column.field.read(frame)) for column in columns_in(condition)}
+    return np.array(condition.holds(values)) if values else np.full(len(frame), condition == ALWAYS)
 
 
 form("compare", Compare, "measure sign bound or_missing")

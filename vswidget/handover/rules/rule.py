@@ -1,27 +1,26 @@
 """The rule that a user takes away."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
 
-import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Bools, Floats
+from ...engine.arrays import Bools
 from ...engine.scores import precision_recall_f
 from ...table.encoders.encoder import Encoder
 from ...table.frames import as_frame
+from ...table.names import unknown
 from ...table.table import Table
+from ..limited import limit_condition
 from ..stored.archive import pack, unpack
-from .conditions import Compare, Condition, Junction, join, tests_in
-from .limits import limit_condition
+from .conditions import ALWAYS, Condition, columns_in, join, selected, tests_in
 from .simplifying import simplified
 from .storage import Storage
 from .to_pandas import PandasWriter
 from .to_sql import SqlWriter
-from .writing import Writer
+from .writing import in_words
 
 FAITHFUL = 0.9
-ALWAYS = Junction("and", ())
 
 
 class Rule:
@@ -39,8 +38,7 @@ class Rule:
         self._learned = condition
         columns = columns_in(join("and", [self._limits, condition])) or [stand_in]
         self._storage = {column: Storage.of(table, column) for column in columns}
-        selected = holds(condition, len(table), table.values) & table.admits
-        self.agreement = precision_recall_f(selected, predictions)[2]
+        self.agreement = precision_recall_f(selected(condition, table.frame) & table.admits, predictions)[2]
         self.comparisons = len(list(tests_in(self._condition)))
 
     @property
@@ -75,8 +73,8 @@ class Rule:
     def predict(self, table: Any) -> pd.Series:
         """True for each row of a table that meets the condition."""
         frame = as_frame(table)
-        match = holds(self._limits, len(frame), reader_of(frame))
-        match[match] = holds(self._learned, int(match.sum()), reader_of(frame if match.all() else frame[match]))
+        match = selected(self._limits, frame)
+        match[match] = selected(self._learned, frame if match.all() else frame[match])
         return pd.Series(match, frame.index, name="match")
 
     def to_pandas(self) -> str:
@@ -89,18 +87,37 @@ class Rule:
 
 
 def readable(rule: Rule) -> str:
-    return Writer(rule._storage).write(rule._condition)
+    """Without the warning that `str` may add."""
+    return in_words(rule._condition)
 
 
-def columns_in(condition: Condition) -> list[Encoder]:
-    groups = (test.measure.columns if isinstance(test, Compare) else [test.column] for test in tests_in(condition))
-    return list(dict.fromkeys(column for group in groups for column in group))
+class NamedRules(Mapping[Any, Rule]):
+    """A rule for each class or tag."""
 
+    _noun: ClassVar[str]
+    _rules: dict[Any, Rule]
+    agreement: float
 
-def reader_of(frame: pd.DataFrame) -> Callable[[Encoder], Floats]:
-    return lambda column: column.encode(column.field.read(frame))
+    def __getitem__(self, name: Any) -> Rule:
+        if name not in self._rules:
+            raise KeyError(unknown(self._noun, name, self._rules))
+        return self._rules[name]
 
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._rules)
 
-def holds(condition: Condition, rows: int, read: Callable[[Encoder], Floats]) -> Bools:
-    values = {column: read(column) for column in columns_in(condition)}
-    return np.array(condition.holds(values)) if values else np.full(rows, condition == ALWAYS)
+    def __len__(self) -> int:
+        return len(self._rules)
+
+    def __repr__(self) -> str:
+        warning = "" if self.faithful else ", not faithful"
+        return f"{type(self).__name__}({list(self)}, agreement={self.agreement:.2f}{warning})"
+
+    @property
+    def faithful(self) -> bool:
+        """Whether `agreement` is at least 0.9. If not, prefer the classifier."""
+        return self.agreement >= FAITHFUL
+
+    @property
+    def _verdict(self) -> str:
+        return "Together they agree" if self.faithful else "No short rules are faithful to the model: these agree"

@@ -12,8 +12,7 @@ from ...engine.interruption import checkpoint
 from ...table.encoders.categories import MISSING, CategoryEncoder
 from ...table.encoders.encoder import Encoder
 from .cases import Cases
-from .conditions import Among, Compare, Contains, Missing, Test
-from .measures import Measure
+from .conditions import Among, Compare, Contains, Measure, Missing, Test
 
 MAX_LISTED = 30  # categories in one test: about a line and a half of text
 MAX_PAIRED = 3  # the pairs grow as the square, and each is tuned in four forms

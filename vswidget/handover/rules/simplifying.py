@@ -7,10 +7,7 @@ import pandas as pd
 
 from ...table.encoders.categories import MISSING
 from ...table.encoders.contents import as_texts
-from .conditions import Among, Compare, Condition, Contains, Junction, Missing, Sign, Test, join
-
-TRUE, FALSE = Junction("and", ()), Junction("or", ())
-_OPPOSITES: dict[Sign, list[Sign]] = {"<": [">="], "<=": [">"], ">": ["<="], ">=": ["<"], "==": ["<", ">"]}
+from .conditions import ALWAYS, NEVER, Among, Compare, Condition, Contains, Junction, Missing, Test, join, negation
 
 
 def simplified(condition: Condition, known: Sequence[Test] = ()) -> Condition:
@@ -36,13 +33,11 @@ def _is_needless(part: Condition, others: list[Condition], word: str) -> bool:
 
 def _given(test: Test, known: Sequence[Test]) -> Condition:
     if any(implies(fact, test) for fact in known):
-        return TRUE
+        return ALWAYS
     if isinstance(test, Among) and not test.negated:
-        codes = tuple(
-            code for code in test.codes if not any(_excludes(fact, replace(test, codes=(code,))) for fact in known)
-        )
-        return replace(test, codes=codes) if codes else FALSE
-    return FALSE if any(_excludes(fact, test) for fact in known) else test
+        codes = tuple(code for code in test.codes if not _excludes(known, replace(test, codes=(code,))))
+        return replace(test, codes=codes) if codes else NEVER
+    return NEVER if _excludes(known, test) else test
 
 
 def implies(first: Condition, second: Condition) -> bool:
@@ -73,11 +68,8 @@ def implies(first: Condition, second: Condition) -> bool:
     return first == second
 
 
-def _excludes(fact: Test, test: Test) -> bool:
-    if not isinstance(test, Compare):
-        return implies(fact, replace(test, negated=not test.negated))
-    others = (replace(test, sign=sign, or_missing=not test.or_missing) for sign in _OPPOSITES[test.sign])
-    return any(implies(fact, other) for other in others)
+def _excludes(known: Sequence[Test], test: Test) -> bool:
+    return any(implies(fact, negation(test)) for fact in known)
 
 
 def _is_within(tight: Compare, loose: Compare) -> bool:

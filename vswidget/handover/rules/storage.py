@@ -1,8 +1,8 @@
-"""How a column is stored in the user's table, which pandas and SQL see but the model does not."""
+"""How a column is stored in the user's table, which a query in pandas or SQL sees but the model does not."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import time
-from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,10 +12,13 @@ from ...table.encoders.categories import MISSING, UNSEEN
 from ...table.encoders.contents import as_texts
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.formats import TextFormat
+from ...table.encoders.quantities import QuantityEncoder
 from ...table.frames import Field
 from ...table.table import Table
 from ..stored.columns import storable
 from ..stored.forms import form
+from .conditions import Among, Condition, Contains
+from .writing import Writer
 
 Style = Literal["", "days", "naive", "offsets", "some offsets", "times", "clock"]
 """Of dates as ISO text: what follows the day. Of durations: `datetime.time` objects, or text such as 9:30."""
@@ -38,6 +41,7 @@ class Storage:
     dtype: str
     kind: str
     has_namesake: bool
+    """Another column has the very same name."""
     spellings: dict[int, list[Any]]
     """The stored values by category code. Under the missing code are the blanks, such as "" or "N/A"."""
     replacements: tuple[tuple[str, str], ...] = ()
@@ -45,6 +49,7 @@ class Storage:
     style: Style | None = None
     """Empty where none fits. A released rule has None."""
     has_case_twin: bool = False
+    """Another column's name differs only in case."""
     has_short_offsets: bool = False
     """Such as +02, as PostgreSQL prints them."""
 
@@ -55,22 +60,23 @@ class Storage:
         series = table.series[field]
         namesake = Field(field.label, 1) in table.series
         twin = sum(other.name.lower() == field.name.lower() for other in table.fields) > 1
-        stored_as = partial(cls, str(series.dtype), series.dtype.kind, namesake, has_case_twin=twin)
+        plain = cls(str(series.dtype), series.dtype.kind, namesake, {}, has_case_twin=twin)
         if column.word and any(map(pd.api.types.is_list_like, series.dropna().iloc[:1])):
-            return cls(str(series.dtype), LISTS, namesake, {})
+            return replace(plain, kind=LISTS)
         text = column.quantity.text if column.quantity else None
         if not column.categorical and not text:
-            return stored_as({})
+            return plain
         stored = series[~series.duplicated().to_numpy() & series.notna().to_numpy()]
         if not text:
-            return stored_as(_spellings(stored.tolist(), column.encode(stored)))
+            return replace(plain, spellings=_spellings(stored.tolist(), column.encode(stored)))
         values = pd.Series(stored.tolist(), dtype=object)
         blank = text.parse(as_texts(values)).isna()
         blanks, values = {int(MISSING): values[blank].tolist()}, values[~blank]
         if text.kind == "number":
-            return stored_as(blanks, _number_replacements(values, text))
+            return replace(plain, spellings=blanks, replacements=_number_replacements(values, text))
         short = bool(values.map(str).astype(object).str.contains(r":[\d.]+[+-]\d\d$").any())
-        return stored_as(blanks, _offset_replacements(values), _style(values), has_short_offsets=short)
+        replacements, style = _offset_replacements(values), _style(values)
+        return replace(plain, spellings=blanks, replacements=replacements, style=style, has_short_offsets=short)
 
     @property
     def blanks(self) -> list[Any]:
@@ -78,6 +84,47 @@ class Storage:
 
     def is_double(self) -> bool:
         return self.dtype.lower() in ("float64", "double[pyarrow]")
+
+
+class StoredWriter(Writer):
+    """For the table as it is stored, where one category may have several spellings."""
+
+    chains = False
+
+    def __init__(self, storage: Mapping[Encoder, Storage]) -> None:
+        self.storage = storage
+
+    def write(self, condition: Condition, within: str = "") -> str:
+        if isinstance(condition, Contains) and self.storage[condition.column].kind == LISTS:
+            raise ValueError(
+                f"Column {condition.column.name!r} holds lists, in which a query cannot look for words. "
+                "Join each into one text, or use rule.predict."
+            )
+        return super().write(condition, within)
+
+    def members(self, test: Among) -> list[Any]:
+        """A limit may allow a value that this table lacks."""
+        storage, members = self.storage[test.column], []
+        for code in test.codes:
+            members += storage.spellings.get(code) or super().members(replace(test, codes=(code,)))
+        return members
+
+    def operand(self, column: QuantityEncoder, arithmetic: bool) -> str:
+        if column.text and column.noun == "date" and not column.text.plain:
+            raise ValueError(
+                f"Column {column.name!r} holds dates as text in a form that a query cannot compare. Convert it with "
+                f"pd.to_datetime(..., format={column.text.pattern!r}), or use session.classifier()."
+            )
+        if column.text and column.noun == "duration" and self.storage[column].style not in ("times", "clock"):
+            raise ValueError(
+                f"Column {column.name!r} holds times in a form that a query cannot compare. "
+                "Convert it with pd.to_timedelta, or use rule.predict."
+            )
+        return self.converted(column, arithmetic)
+
+    def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
+        """The stored value as the model reads it. Narrow and exact types would round or overflow differently."""
+        raise NotImplementedError
 
 
 def _spellings(stored: list[Any], codes: np.ndarray) -> dict[int, list[Any]]:

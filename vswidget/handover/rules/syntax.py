@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from typing import Any
 
 from ...table import limits
 from ...table.display import shorten
@@ -29,8 +30,12 @@ _IN_PYTHON = {
 class Syntax:
     def __init__(self, text: str) -> None:
         limits.check(len(text), limits.MAX_NOTE, "letters in a rule", "Shorten it.")
-        self._text, self._names, self._origins = text, dict[str, str](), list[int]()
-        python = "".join(self._translated(piece) for piece in _PIECES.finditer(text.rstrip()) if self._counts(piece))
+        self._text = text
+        self._names: dict[str, str] = {}
+        self._origins: list[int] = []
+        """For each byte of the Python, its place in the text."""
+        pieces = (piece for piece in _PIECES.finditer(text.rstrip()) if not piece[0].startswith("#"))
+        python = "".join(map(self._translated, pieces))
         if not python.strip():
             raise ValueError("The rule is empty. Write one such as: price <= 150 and room == 'Private'")
         try:
@@ -61,9 +66,6 @@ class Syntax:
             f"The rule cannot be read at letter {place + 1}, “{shorten(self._text[place:], 30)}”. {cause}"
         )
 
-    def _counts(self, piece: re.Match[str]) -> bool:
-        return not piece[0].startswith("#")
-
     def _translated(self, piece: re.Match[str]) -> str:
         """Each name becomes a plain one, since Python would refuse some and respell others."""
         given = piece[0]
@@ -75,9 +77,21 @@ class Syntax:
         return python
 
 
+def constant(node: ast.expr) -> Any:
+    """The text or the number that it spells, or None."""
+    match node:
+        case ast.Constant(str() | int() | float() as value):
+            return value
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, ast.Constant(int() | float() as value)):
+            return -value if isinstance(sign, ast.USub) else value
+        case ast.BinOp(ast.Constant(int() | float() as value), ast.Pow(), ast.Constant(2)):
+            return value * value
+    return None
+
+
 def _in_plain_words(message: str) -> str:
     if "string" in message:
         return "A quote is not closed."
-    if "'('" in message or "')'" in message or "'['" in message or "']'" in message:
+    if re.search(r"'[][()]'", message):
         return "The brackets do not pair up."
     return "Join comparisons with and, or and not. Put text in quotes, and a name with spaces in `backticks`."

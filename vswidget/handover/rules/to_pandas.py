@@ -8,7 +8,7 @@ import pandas as pd
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
 from .conditions import Compare, Contains
-from .writing import StoredWriter
+from .storage import StoredWriter
 
 
 class PandasWriter(StoredWriter):

@@ -8,12 +8,9 @@ from typing import Any
 from ...table.encoders.categories import MISSING
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
-from .conditions import Among, Compare, Contains, Missing
-from .measures import Measure
-from .sql_dialect import Dialect
-from .sql_times import SqlTimes
-from .storage import Storage
-from .writing import StoredWriter
+from .conditions import Among, Compare, Contains, Measure, Missing
+from .sql_dialect import Dialect, SqlTimes
+from .storage import Storage, StoredWriter
 
 DIALECTS = {"duckdb": "DuckDB", "postgres": "PostgreSQL", "sqlite": "SQLite"}
 """Those that the tests run."""
@@ -66,7 +63,7 @@ class SqlWriter(StoredWriter):
         operands = [self.operand(c, bool(others) or guarded) for c in test.measure.columns]
         if test.measure.form == "ratio":
             operands[1] = f"NULLIF({operands[1]}, 0)"
-        measured = test.measure.written(operands, self.square)
+        measured = self.measure(test.measure, operands)
         measured = f"NULLIF({measured}, 'NaN')" if guarded else measured
         return f"{measured} {self.word(test.sign)} {self.bound(test)}"
 

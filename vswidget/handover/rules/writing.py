@@ -1,8 +1,7 @@
 """A condition as text for people. The writers for pandas and SQL change only its words and leaves."""
 
 import keyword
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,19 @@ import numpy as np
 from ...table.encoders.categories import MISSING
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
-from .conditions import Among, Compare, Condition, Contains, Junction, Missing
-from .measures import numeral
-from .storage import LISTS, Storage
+from .conditions import Among, Compare, Condition, Contains, Junction, Measure, Missing
+
+
+def in_words(condition: Condition) -> str:
+    return Writer().write(condition)
 
 
 class Writer:
     words: Mapping[str, str] = {}
+    """The language's own for "and", "in", "==" and so on."""
     square = "{0}**2"
     chains = True
     """Whether two bounds on one measure can be written as `a < x < b`."""
-
-    def __init__(self, storage: Mapping[Encoder, Storage]) -> None:
-        self.storage = storage
 
     def write(self, condition: Condition, within: str = "") -> str:
         """`within` is the word of the junction around it."""
@@ -39,11 +38,26 @@ class Writer:
                 return self.contains(condition, within)
             case Compare():
                 return self.joined("or", [self.compare(condition), *self.alternatives(condition)], within)
-        raise TypeError(condition)
 
     def compare(self, test: Compare) -> str:
         operands = [self.operand(column, test.measure.form != "value") for column in test.measure.columns]
-        return f"{test.measure.written(operands, self.square)} {self.word(test.sign)} {self.bound(test)}"
+        return f"{self.measure(test.measure, operands)} {self.word(test.sign)} {self.bound(test)}"
+
+    def measure(self, measure: Measure, names: Sequence[str]) -> str:
+        """The same arithmetic in the same order, so that no row on a boundary changes sides."""
+        first, *rest = names
+        match measure.form:
+            case "value" | "sum":
+                terms = zip(measure.numbers, rest, strict=True)
+                return first + "".join(_signed(factor, name) for factor, name in terms)
+            case "ratio":
+                return f"{first} / {rest[0]}"
+            case "product":
+                return f"{first} * {rest[0]}"
+            case "disc":
+                pairs = zip(names, measure.numbers, strict=True)
+                sides = (f"({name}{_signed(-centre)})" if centre else name for name, centre in pairs)
+                return " + ".join(map(self.square.format, sides))
 
     def alternatives(self, test: Compare) -> list[str]:
         """What else passes the test."""
@@ -114,42 +128,14 @@ class Writer:
         return texts
 
 
-class StoredWriter(Writer):
-    """For the table as it is stored, where one category may have several spellings."""
+def numeral(number: float) -> str:
+    return str(int(number)) if number == int(number) and abs(number) < 1e19 else repr(float(number))
 
-    chains = False
 
-    def write(self, condition: Condition, within: str = "") -> str:
-        if isinstance(condition, Contains) and self.storage[condition.column].kind == LISTS:
-            raise ValueError(
-                f"Column {condition.column.name!r} holds lists, in which a query cannot look for words. "
-                "Join each into one text, or use rule.predict."
-            )
-        return super().write(condition, within)
-
-    def members(self, test: Among) -> list[Any]:
-        """A limit may allow a value that this table lacks."""
-        storage, members = self.storage[test.column], []
-        for code in test.codes:
-            members += storage.spellings.get(code) or super().members(replace(test, codes=(code,)))
-        return members
-
-    def operand(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        if column.text and column.noun == "date" and not column.text.plain:
-            raise ValueError(
-                f"Column {column.name!r} holds dates as text in a form that a query cannot compare. Convert it with "
-                f"pd.to_datetime(..., format={column.text.pattern!r}), or use session.classifier()."
-            )
-        if column.text and column.noun == "duration" and self.storage[column].style not in ("times", "clock"):
-            raise ValueError(
-                f"Column {column.name!r} holds times in a form that a query cannot compare. "
-                "Convert it with pd.to_timedelta, or use rule.predict."
-            )
-        return self.converted(column, arithmetic)
-
-    def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        """The stored value as the model reads it. Narrow and exact types would round or overflow differently."""
-        raise NotImplementedError
+def _signed(number: float, name: str = "") -> str:
+    size = numeral(abs(number))
+    term = size if not name else name if size == "1" else f"{size} * {name}"
+    return f" {'-' if number < 0 else '+'} {term}"
 
 
 def _is_range(lower: Compare, upper: Condition) -> bool:

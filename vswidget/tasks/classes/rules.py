@@ -9,10 +9,9 @@ import pandas as pd
 from ...engine.arrays import Bools, Ints
 from ...engine.interruption import checkpoint
 from ...handover.rules.cases import PRICE, Cases
-from ...handover.rules.conditions import Condition
+from ...handover.rules.conditions import ALWAYS, Condition
 from ...handover.rules.covering import as_condition, cover
-from ...handover.rules.named import NamedRules
-from ...handover.rules.rule import ALWAYS, Rule, readable
+from ...handover.rules.rule import NamedRules, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
 from ...handover.rules.tidying import tidy
 from ...handover.rules.words import rule_values

@@ -10,15 +10,12 @@ import pandas as pd
 from ...engine.arrays import Bools, Floats
 from ...engine.caching import cached_property
 from ...handover.explanation import Explanation
-from ...handover.rules.conditions import Condition, tests_in
-from ...handover.rules.limits import limits_in_words
-from ...handover.rules.parsing import selected
-from ...handover.rules.rule import columns_in, holds, reader_of
-from ...handover.rules.writing import Writer
+from ...handover.limited import limits_in_words
+from ...handover.rules.conditions import Condition, columns_in, selected, tests_in
+from ...handover.rules.writing import in_words
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 from ...table.frames import Field
-from ...table.table import Table
 from .snapshot import Snapshot
 
 
@@ -34,7 +31,7 @@ class RuledSnapshot(Snapshot):
 
     @cached_property
     def by_rule(self) -> Bools:
-        return selected(self.condition, self.table) & self.table.admits
+        return selected(self.condition, self.table.frame) & self.table.admits
 
     def predictions_at(self, threshold: float | None) -> Bools:
         predictions = self.by_rule.copy()
@@ -53,10 +50,8 @@ class RuledSnapshot(Snapshot):
             because = f"it is outside your limits, {limits_in_words(table.limits)}"
         elif by_rule != self.predictions[position]:
             because = f"it was labeled so, though {because}"
-        row = Table(table.frame.iloc[[position]], copy=False)
-        lines = [
-            f"{'✓' if selected(test, row)[0] else '✗'} {Writer({}).write(test)}" for test in tests_in(self.condition)
-        ]
+        row = table.frame.iloc[[position]]
+        lines = [f"{'✓' if selected(test, row)[0] else '✗'} {in_words(test)}" for test in tests_in(self.condition)]
         return Explanation(f"{name} is {verdict}: {because}.", [("Your rule", lines)], pd.Series(dtype=float), [], None)
 
 
@@ -70,7 +65,7 @@ class RulePredictor:
     label_name = "match"
 
     def __repr__(self) -> str:
-        return f"rule={Writer({}).write(self.condition)!r}"
+        return f"rule={in_words(self.condition)!r}"
 
     @property
     def encoders(self) -> Sequence[Encoder]:
@@ -84,7 +79,7 @@ class RulePredictor:
         return self
 
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
-        match = holds(self.condition, len(frame), reader_of(frame))
+        match = selected(self.condition, frame)
         return pd.DataFrame({"match": match, "probability": np.asarray(match, float)}, frame.index)
 
     def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.Series:

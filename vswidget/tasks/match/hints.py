@@ -14,8 +14,7 @@ from ...engine.process.features import Features
 from ...engine.spaces.protocol import VersionSpace
 from ...engine.spaces.rules.prior import SAMPLE
 from ...engine.spaces.union import Member, UnionSpace
-from ...handover.rules.conditions import Condition, Junction, join
-from ...handover.rules.rule import columns_in
+from ...handover.rules.conditions import Condition, Junction, columns_in, join
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 from ...table.questions import Questions

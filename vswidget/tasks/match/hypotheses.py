@@ -18,8 +18,7 @@ from ...engine.spaces.rules.rules import ALTERNATIVE, EMPTY, FIRM, WAIVABLE, Rul
 from ...engine.spaces.rules.space import RuleSpace
 from ...engine.spaces.union import UnionSpace
 from ...handover.rules.conditions import Among, Compare, Condition, Junction, Missing, Sign, join
-from ...handover.rules.measures import Measure
-from ...handover.rules.writing import Writer
+from ...handover.rules.writing import in_words
 from ...table.encoders.encoder import Encoder
 from .near_rule import NearRule
 from .snapshot import Snapshot
@@ -33,7 +32,7 @@ TRIED = 24  # hypotheses, among which the shortest are shown
 def sampled_rules(snapshot: Snapshot, question: int, count: int = 3) -> list[str]:
     """Different rules that each fit the answers, shortest first. None while the best fit is a curve or a noisy sum."""
     reader = _Reader(snapshot, question)
-    texts = (Writer({}).write(reader.pruned(rule)) for rule in reader.rules(snapshot.model.spaces[question]))
+    texts = (in_words(reader.pruned(rule)) for rule in reader.rules(snapshot.model.spaces[question]))
     return sorted(dict.fromkeys(texts), key=len)[:count]
 
 
@@ -106,7 +105,7 @@ class _Reader:
         signs: tuple[Sign, Sign] = ("<=", "<") if below else (">=", ">")
         rounded = [float(f"{bound:.{digits}g}") for digits in range(1, 8) if column.quantity.noun == "number"]
         last = float((np.max if below else np.min)(values[passing])) if passing.any() else bound
-        tests = (Compare(Measure("value", (column.quantity,)), sign, at) for at in [*rounded, last] for sign in signs)
+        tests = (Compare.on(column.quantity, sign, at) for at in [*rounded, last] for sign in signs)
         return next((test for test in tests if self._is_like(test.holds(self._values), passing)), join("or", []))
 
     def _set(self, number: int, listed: Floats, negated: bool) -> Condition:

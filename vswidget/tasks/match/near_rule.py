@@ -13,8 +13,7 @@ from ...engine.interruption import checkpoint
 from ...engine.spaces.protocol import Evidence
 from ...engine.spaces.rules.prior import Cuts
 from ...engine.spaces.rules.space import CHAINS, largest_step
-from ...handover.rules.conditions import Among, Compare, Condition, Junction, Test, join, tests_in
-from ...handover.rules.measures import Measure, Values
+from ...handover.rules.conditions import Among, Compare, Condition, Junction, Test, Values, join, tests_in
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 
@@ -182,7 +181,7 @@ def _cuts(test: Compare, values: Floats, count: int) -> Floats:
 def _tests_of(column: Encoder, values: Floats) -> list[Test]:
     """A cut from either side, or in or not in one or two of the commonest values."""
     if column.quantity:
-        return [Compare(Measure("value", (column.quantity,)), sign, 0) for sign in ("<", ">")]
+        return [Compare.on(column.quantity, sign, 0) for sign in ("<", ">")]
     if not column.categorical:
         return []
     codes, counts = np.unique(values[values >= 0].astype(int), return_counts=True)

@@ -7,7 +7,7 @@ from scipy.special import expit
 from ...handover.explanation import SOURCES, Explanation
 from ...handover.explanation.case import shown
 from ...handover.explanation.judges import percent
-from ...handover.rules.writing import Writer
+from ...handover.rules.writing import in_words
 from .design import STANDING
 from .lining_up import OVERALL
 from .snapshot import PairSnapshot
@@ -77,7 +77,7 @@ def _because(snapshot: PairSnapshot, position: int, is_match: bool, threshold: f
         return f": that follows from other answers (the model's {alone})"
     if is_match != (snapshot.probabilities[position] > snapshot.linked(threshold).threshold):
         return f", because of the other rows in their group{'' if is_match else 's'} (alone, the {alone})"
-    return f" ({alone})" if snapshot.rule is None else f" by your rule, {Writer({}).write(snapshot.rule)}"
+    return f" ({alone})" if snapshot.rule is None else f" by your rule, {in_words(snapshot.rule)}"
 
 
 def _subject(snapshot: PairSnapshot, position: int, name: str) -> str:

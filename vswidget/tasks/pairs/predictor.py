@@ -11,8 +11,7 @@ from scipy.special import expit
 from ...engine.arrays import Floats
 from ...handover.classifier import Classifier
 from ...handover.limited import parts_of
-from ...handover.rules.conditions import Condition
-from ...handover.rules.rule import holds, reader_of
+from ...handover.rules.conditions import Condition, selected
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 from ...table.frames import Field
@@ -127,10 +126,10 @@ class PairPredictor:
         return search(Compared(given.left, given.right, self.comparisons, self.readers), self.level, scouting=False)
 
     def chances(self, pairs: Candidates) -> Floats:
-        read, none = reader_of(pairs.table.frame), np.zeros(0, int)
+        frame, none = pairs.table.frame, np.zeros(0, int)
         if self.rule is not None:
-            return holds(self.rule, len(pairs), read).astype(float)
-        says = [np.where(holds(rule, len(pairs), read), yes, no) for rule, yes, no in self.hints]
+            return selected(self.rule, frame).astype(float)
+        says = [np.where(selected(rule, frame), yes, no) for rule, yes, no in self.hints]
         evidence = evidence_of(pairs, self.design, self.design.matrix(pairs), says)
         claims = claims_on(evidence, self.weights, none, none > 0)
         return np.asarray(expit(self.steepness * logits_of(evidence.matrix, claims, self.weights)))

@@ -9,8 +9,7 @@ from scipy.special import entr, expit
 from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
-from ...handover.rules.conditions import Condition
-from ...handover.rules.parsing import selected
+from ...handover.rules.conditions import Condition, selected
 from ...table.questions import DEFAULT_WORDING, Questions
 from ...table.table import Table
 from .candidates import Candidates
@@ -45,7 +44,8 @@ class PairSnapshot:
     def probabilities(self) -> Floats:
         """With what the answers say, or imply."""
         same, different = self.fit.implied
-        chances = expit(self.fit.logits) if self.rule is None else selected(self.rule, self.table).astype(np.float32)
+        frame = self.table.frame
+        chances = expit(self.fit.logits) if self.rule is None else selected(self.rule, frame).astype(np.float32)
         return self.table.masked(np.where(same, 1, np.where(different, 0, chances)))
 
     @property

@@ -11,8 +11,7 @@ from ...core.hints import Hint
 from ...engine.arrays import Floats, Ints, sample_of
 from ...engine.data.points import Points
 from ...engine.process.kernel import RowKernel, noisy_inverse
-from ...handover.rules.conditions import Condition
-from ...handover.rules.rule import columns_in, holds, reader_of
+from ...handover.rules.conditions import Condition, columns_in, selected
 from ...table.encoders.encoder import Encoder
 
 ANCHORS = 1_000  # hinted rows that are learned from; the process is cubic in them
@@ -53,7 +52,7 @@ class RuleCue:
         return bool((self.suggested[tags] == 1).any())
 
     def says(self, frame: pd.DataFrame) -> Floats:
-        return np.where(holds(self.rule, len(frame), reader_of(frame))[:, None], self.suggested, np.nan)
+        return np.where(selected(self.rule, frame)[:, None], self.suggested, np.nan)
 
     def __call__(self, points: Points, says: Floats) -> list[Floats]:
         return [np.nan_to_num(says)]

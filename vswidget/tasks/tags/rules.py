@@ -8,8 +8,7 @@ import pandas as pd
 from ...core.names import name_index
 from ...engine.scores import precision_recall_f
 from ...handover.rules.fitting import condition_for
-from ...handover.rules.named import NamedRules
-from ...handover.rules.rule import Rule, readable
+from ...handover.rules.rule import NamedRules, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
 from ...table.frames import as_frame
 from .snapshot import TagSnapshot
