@@ -10,8 +10,8 @@ import pandas as pd
 
 import vswidget as vs
 from vswidget.simulation import accuracy_and_macro_f
+from vswidget.tasks.classes.method import OPENING
 from vswidget.tasks.classes.model.model import SURE
-from vswidget.tasks.classes.strategy import OPENING
 
 from .class_peers import PEERS, class_peer_curve
 from .class_tasks import MAIN, answers_to_meet, class_tasks, classes_of, random_answers_to_meet

@@ -9,7 +9,7 @@ import pandas as pd
 
 from vswidget.engine.selection import doubt
 from vswidget.engine.spaces.union import UnionSpace
-from vswidget.tasks.classes import strategy as class_strategy
+from vswidget.tasks.classes.method import ClassMethod
 from vswidget.tasks.match import strategy
 
 from .class_tasks import class_tasks
@@ -33,14 +33,14 @@ def _at_random(round: Any) -> Any:
     return (round.pool if hasattr(round, "pool") else round.unseen(1))[0], "informative"
 
 
-def _removed(part: str, module: Any) -> AbstractContextManager[Any]:
+def _removed(part: str, owner: Any, name: str) -> AbstractContextManager[Any]:
     if part in INNER:
         return patch.object(*INNER[part])
-    return patch.object(module, "DEFAULT", (*(kept for kept in module.DEFAULT if kept.__name__ != part), _at_random))
+    return patch.object(owner, name, (*(kept for kept in getattr(owner, name) if kept.__name__ != part), _at_random))
 
 
 def without(task: Task, seed: int, part: str, user: str, marks: tuple[int, ...]) -> dict[str, Any]:
-    with _removed(part, class_strategy if user == "classes" else strategy):
+    with _removed(part, ClassMethod, "default") if user == "classes" else _removed(part, strategy, "DEFAULT"):
         run = sorting(task, seed, marks, marks[-1]) if user == "classes" else labeling(task, seed, user, marks)
     return {"f": float(np.mean(run["f"]))}
 

@@ -13,6 +13,7 @@ import pandas as pd
 from vswidget.core.audit import BaseAudit
 from vswidget.core.choosing import Choice
 from vswidget.core.labels import LabelType
+from vswidget.core.method import Method
 from vswidget.core.task import Task
 from vswidget.core.training import TrainingSet
 from vswidget.core.view import TaskView
@@ -93,13 +94,8 @@ class RatingSnapshot:
         return {stars: float(self.ratings[position] == stars) for stars in STARS}
 
 
-@dataclass(eq=False)
-class Farthest:
+class Farthest(Method):
     """Asks the row that is least like any answered one."""
-
-    table: Table
-    questions: Questions
-    start, joined, incremental, has_budget, max_answers = None, True, False, False, 1_000
 
     def fit(self, training, earlier):
         known = ~np.isnan(training.labels)
@@ -170,7 +166,7 @@ class Rating(Task):
     label_type, audit_type, view = RatingLabels, RatingAudit, RatingView()
 
     def method(self, table, questions, settings):
-        return Farthest(table, questions)
+        return Farthest(table, questions, settings)
 
     def scored(self, snapshot, threshold):
         ratings = pd.array(snapshot.ratings, "Int64")

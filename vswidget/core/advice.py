@@ -5,11 +5,17 @@ from typing import Literal
 
 import numpy as np
 
+from ..engine.arrays import Floats
 from ..table.display import plural
+from .method import likeliest_slip
 from .training import CurvePoint, TrainingSet
 
 State = Literal["learning", "limited", "exact"]
 
+EXACT_SCORE, RISK = 0.95, 0.02  # "exact" claims this score, with at most this chance of less
+SETTLED_F = 0.9  # of the weakest class or tag, which the common score would hide
+LEAST_EXAMPLES = 3  # of a class or tag; with fewer, no answer has been checked against two others
+LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 PATIENCE = 120  # answers needed to tell a trend from a bad patch
 FALL = 0.93  # of the doubt over the later half of the answers; a smaller fall is hardly worth as many again
 SECOND_LOOK_ADVICE = "Nearly there: one of your answers disagrees with the others, so take a second look at it."
@@ -35,3 +41,19 @@ def has_stalled(curve: Sequence[CurvePoint], answered: int) -> bool:
         if third >= 5 and np.median(later[-third:]) > FALL * np.median(later[:third]):
             return True
     return False
+
+
+def final_advice(training: TrainingSet, slips: Floats, unchecked: str) -> tuple[State, str]:
+    """Once the model expects to be good enough. `unchecked` says what more rows should still check, if anything."""
+    if training.disputed:
+        return "learning", disputes_advice(training)
+    if likeliest_slip(training, slips) is not None:
+        return "learning", SECOND_LOOK_ADVICE
+    if unchecked:
+        return "learning", f"Nearly there: a few more rows will check {unchecked}."
+    return "exact", "You can stop: more answers are unlikely to change much, and an audit can confirm it."
+
+
+def is_nearly_exact(scores: Floats) -> bool:
+    """From draws of an F-score or an accuracy: what "exact" claims."""
+    return bool(np.mean(scores < EXACT_SCORE) <= RISK)

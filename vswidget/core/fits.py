@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..engine.answers import BLOCK, LONG, Answers
 from ..engine.learning import Fit
-from .task import Method
+from .method import Method
 from .training import TrainingSet
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo

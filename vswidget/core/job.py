@@ -14,10 +14,11 @@ from ..table.table import Table
 from .hints import Hint
 from .labels import LabelType
 from .loading import Prepared
+from .method import Method
 from .people import Consensus
 from .settings import Settings
 from .tally import Tally
-from .task import Method, Task
+from .task import Task
 from .training import CurvePoint, TrainingSet
 
 UNNAMED = "(unnamed)"

@@ -26,7 +26,8 @@ from .saved_hints import SavedHint, check_names, saved_hint
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from .task import Method, Task
+    from .method import Method
+    from .task import Task
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """The seam between what all jobs share and one kind of label. docs/architecture.md shows how to add a task."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -19,11 +19,11 @@ from ..plots.plot import Plot
 from ..table.names import unknown
 from ..table.questions import Questions
 from ..table.table import Table
-from .choosing import Choice, Purpose
 from .hints import Hint
 from .labels import LabelType
-from .settings import Options, Settings
-from .training import CurvePoint, TrainingSet
+from .method import Method
+from .settings import Settings
+from .training import TrainingSet
 
 if TYPE_CHECKING:
     from .audit import BaseAudit
@@ -58,29 +58,6 @@ class Snapshot(Protocol):
         """This step's point on the curve of progress."""
 
     def guesses(self, position: int) -> dict[Any, float]: ...
-
-
-class Method(Protocol):
-    """A model and its strategy, for one table. Results depend on nothing but the arguments, so they can be cached."""
-
-    table: Table
-    questions: Questions
-    start: Any
-    """The fit before any answer."""
-
-    @property
-    def joined(self) -> bool:
-        """It learns from the label alone, not from the answer to each question."""
-
-    incremental: ClassVar[bool]
-    has_budget: ClassVar[bool]
-    max_answers: ClassVar[int]
-
-    def fit(self, training: TrainingSet, earlier: Any) -> Any: ...
-
-    def choose(self, training: TrainingSet, fit: Any, pool: Any, want: Purpose) -> Choice: ...
-
-    def snapshot(self, training: TrainingSet, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
 
 
 Fitted = TypeVar("Fitted", bound=Snapshot)
@@ -170,14 +147,6 @@ class Task(ABC, Generic[Fitted]):
 
     @abstractmethod
     def progress_plot(self, snapshot: Fitted, position: int | None) -> Plot: ...
-
-
-def check_method(settings: Settings, option: str) -> None:
-    """For classes and tags, which the papers' version spaces do not learn."""
-    if settings.method not in ("auto", "da2"):
-        raise ValueError(f'method="{settings.method}" learns yes or no. With {option}=, use "auto" or "da2".')
-    if settings.options != Options():
-        raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
 
 
 def task_for(tasks: Sequence[Task[Any]], kind: str, goal: str) -> Task[Any]:

@@ -55,7 +55,7 @@ class ClassAudit(BaseAudit):
         if not snapshot.fit.answers.counts.any():
             raise ValueError("No row has a class yet, so there is nothing to audit.")
         predictions, labeled = np.where(among, snapshot.predictions, UNKNOWN), snapshot.labeled[among[snapshot.labeled]]
-        rows, sample = ClassSample.draw(predictions, labeled, len(snapshot.classes), count, rng)
+        rows, sample = ClassSample.draw(predictions, labeled, len(snapshot.names), count, rng)
         return rows, {"sample": asdict(sample), "classes": list(snapshot.training.class_ids)}
 
     def _estimates(self) -> dict[str, Estimate]:

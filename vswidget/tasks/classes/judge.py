@@ -12,7 +12,7 @@ class ClassJudge:
     outside = -1
 
     def __init__(self, snapshot: ClassSnapshot) -> None:
-        self.questions, self._model, self._classes = snapshot.questions, snapshot.fit.model, snapshot.classes
+        self.questions, self._model, self._classes = snapshot.questions, snapshot.fit.model, snapshot.names
         answers = snapshot.fit.answers
         pairs = zip(answers.positions.tolist(), answers.labels.tolist(), strict=True)
         self.said = {position: label for position, label in pairs if label >= 0}

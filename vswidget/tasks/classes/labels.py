@@ -8,7 +8,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from ...core.labels import LabelType
-from ...core.named_labels import NamedLabels, is_blank
+from ...core.named.labels import NamedLabels, is_blank
 from ...core.names import name_index, name_of
 from ...engine.arrays import Bools, Floats
 from ...engine.reliability import weigh_classes

@@ -1,100 +1,97 @@
-"""Fit the answers, choose the next row, and predict one of several classes."""
+"""Fit the answers about classes, and choose the next row."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ...core.choosing import Choice, Pick, Purpose, Representatives
-from ...core.cues import SAMPLE, NameCues
-from ...core.settings import Settings
-from ...core.training import CurvePoint, TrainingSet
-from ...engine.arrays import Ints
+from ...core.choosing import Pick
+from ...core.hints import Hint
+from ...core.method import leftover, second_look
+from ...core.named.cues import NameCues
+from ...core.named.method import NamedMethod, NamedRound, different, informative, typical
+from ...core.training import TrainingSet
+from ...engine.arrays import Floats
 from ...engine.caching import cached_property
-from ...engine.process.choosing import outskirts
-from ...table import limits
-from ...table.questions import Questions
-from ...table.table import Table
-from . import strategy
 from .model.cues import ClassCues, HintCue
 from .model.fitting import ClassAnswers, ClassFit, fit_classes
-from .model.model import UNKNOWN
+from .model.model import SURE, UNKNOWN, chances_of
 from .snapshot import ClassSnapshot
-from .strategy import ClassRound, Part
+from .suspects import slips
+
+STEEPNESS = 6.0  # doubt falls by e for each sixth of the lead
+OPENING = 10  # answers before any border is worth settling
+REMOTE = 1.6  # of n answers, this many times √n have gone to remote rows
+LEAST_EXAMPLES = 3
+NEARLY_SORTED = 0.05
 
 
-class ClassMethod:
-    """For one table. The questions only name the columns. Results depend on nothing but the arguments."""
-
-    has_budget: ClassVar[bool] = False
-    incremental: ClassVar[bool] = False
-    joined: ClassVar[bool] = True
-    max_answers: ClassVar[int] = limits.MAX_ANSWERS
-
-    def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
-        self.table, self.settings, self.questions = table, settings, questions.joined()
-        self.points = table.points(self.questions).placed()
-        self._cues: tuple[Any, ClassCues] | None = None
-        self.start = self._latest = fit_classes(self.points, ClassAnswers.none(), settings.seed)
-
-    def fit(self, training: TrainingSet, earlier: ClassFit) -> ClassFit:
-        cues = self._cues_in(training)
-        self._latest = fit_classes(self.points, _answers(training), self.settings.seed, self._latest, cues)
-        return self._latest
-
-    def parts(self) -> Sequence[Part]:
-        return strategy.DEFAULT
-
-    def choose(self, training: TrainingSet, fit: ClassFit, pool: Any, want: Purpose) -> Choice:
-        if not len(self.table):
-            return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
-        round = ClassRound(self.points, self.table.inside, self._outskirts, training, fit, rng)
-        return round.choose(strategy.WANTED.get(want or "") or self.parts())
-
-    def snapshot(
-        self, training: TrainingSet, fit: ClassFit, steps: int, curve: Callable[[], list[CurvePoint]]
-    ) -> ClassSnapshot:
-        return ClassSnapshot(self.table, self.questions, self.points, fit, training, steps, curve, self.has_budget)
-
-    def _cues_in(self, training: TrainingSet) -> ClassCues:
-        texts = [f"{name} {text}" for name, text in zip(training.classes, training.descriptions, strict=True)]
-        inputs = texts, [hint.key for hint in training.hints]
-        if self._cues is None or self._cues[0] != inputs:
-            names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
-            self._cues = (
-                inputs,
-                ClassCues(names, [HintCue.of(hint, self.points, len(texts)) for hint in training.hints]),
-            )
-        return self._cues[1]
+class ClassRound(NamedRound):
+    fit: ClassFit
 
     @cached_property
-    def _outskirts(self) -> Ints:
-        return outskirts(self.points, self.table.inside)
+    def scores(self) -> Floats:
+        return self.fit.model.scores(self.points.take(self.pool))
+
+    def slips(self) -> Floats:
+        return slips(self.fit, self.training)
+
+    def doubtful(self) -> float:
+        return float(np.mean(chances_of(self.scores, self.fit.model.sharpness).max(axis=1, initial=0) < SURE))
+
+    def doubts(self) -> Floats:
+        """Greatest between two classes."""
+        second, first = np.partition(self.scores, -2, axis=1)[:, -2:].T
+        return np.asarray(1 / (1 + np.exp(STEEPNESS * (first - second))))
 
 
-class ClassDA2(ClassMethod):
-    """The paper's experiment: a budget of representative rows, chosen without the answers."""
+def opening(round: ClassRound) -> Pick | None:
+    """Typical and remote rows in turn, until there are borders to settle."""
+    seen = len(round.training.seen)
+    if seen >= OPENING and np.count_nonzero(round.fit.answers.counts) > 1:
+        return None
+    return (different(round)[0], "opening") if seen % 2 else typical(round)
 
-    has_budget = True
 
-    def parts(self) -> Sequence[Part]:
-        return (self._representative,)
+def remote(round: ClassRound) -> Pick | None:
+    """Ever more seldom, a row like no other, which may be of a new class."""
+    before, after = (REMOTE * np.sqrt(len(round.training.seen) + np.arange(2))).astype(int)
+    return different(round) if after > before else None
 
-    def _representative(self, round: ClassRound) -> Pick:
-        return self._representatives.next(round.training.seen, round.training.budget, exact=True), "opening"
 
-    @cached_property
-    def _representatives(self) -> Representatives:
-        return Representatives(self.points, self.table.inside)
+def thin_class(round: ClassRound) -> Pick | None:
+    outskirts = np.setdiff1d(round.method.outskirts, round.training.barred)
+    counts, rows = round.fit.answers.counts, np.concatenate([round.pool, outskirts])
+    if round.doubtful() >= NEARLY_SORTED or not (thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
+        return None
+    scores = np.vstack([round.scores, round.fit.model.scores(round.points.take(outskirts))])
+    return next(((row, "check") for row in rows[thin[scores.argmax(axis=1)]]), None)
+
+
+def likeliest(round: ClassRound) -> Pick | None:
+    """The likeliest row of the class that has had the fewest answers."""
+    if not (counts := round.fit.answers.counts).any():
+        return None
+    return round.pool[round.scores[:, np.where(counts > 0, counts, np.inf).argmin()].argmax()], "likely"
+
+
+class ClassMethod(NamedMethod):
+    round_type, snapshot_type = ClassRound, ClassSnapshot
+    default = (second_look, leftover, opening, remote, thin_class, informative)
+    likely = (leftover, likeliest, different)
+
+    def cues(self, names: NameCues, hints: Sequence[Hint]) -> ClassCues:
+        return ClassCues(names, [HintCue.of(hint, self.points, len(names.centres)) for hint in hints])
+
+    def fit(self, training: TrainingSet, earlier: None) -> ClassFit:
+        fit = fit_classes(self.points, _answers(training), self.settings.seed, self.latest, self.cues_in(training))
+        self.latest = fit
+        return fit
 
 
 def _answers(training: TrainingSet) -> ClassAnswers:
     """Without the rows that are only unsure, which say nothing of any class."""
-    labels, confirmed = (
-        np.nan_to_num(training.labels, nan=UNKNOWN).astype(int),
-        training.answers.confirmed.all(axis=0),
-    )
-    parts: list[Any] = [training.answers.positions, labels, training.excluded, confirmed, training.trust]
+    labels, answers = np.nan_to_num(training.labels, nan=UNKNOWN).astype(int), training.answers
+    parts: list[Any] = [answers.positions, labels, training.excluded, answers.confirmed.all(axis=0), training.trust]
     kept = (labels != UNKNOWN) | training.excluded.any(axis=1)
     return ClassAnswers(*(part[kept] for part in parts))

@@ -7,10 +7,10 @@ from scipy.special import expit
 
 from ...engine.arrays import Floats, Ints
 from ...engine.calibration import DRAWS, LOGITS, draw_corrections, levels_of, with_odds
+from ...engine.outlook import Outlook
 from .model.model import SURE, UNKNOWN
 from .snapshot import ClassSnapshot
 
-EXACT_ROWS = 20_000  # past this, scoring every row would delay the header
 TAKING = 1.5  # how much less sure it is to which class an error goes
 OWN_ERROR, FEW_ANSWERS = 0.6, 1.0  # a class's log odds of error deviate by the first, plus the second over √answers
 FAINT = 0.02  # of the likeliest class's chance; a softmax gives that much to any class, so there its size decides
@@ -23,24 +23,27 @@ class ClassOutlook:
     in_doubt: Ints
     confusion: Floats
     """Predicted class by true class: the expected number of rows."""
-    draws: "ClassDraws"
+    draws: Outlook
 
     @classmethod
     def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":
-        total, count = len(snapshot.table.inside), len(snapshot.classes)
-        positions = np.union1d(snapshot.table.sample(EXACT_ROWS), snapshot.labeled) if count else snapshot.labeled[:0]
+        count, (positions, chances, weights) = len(snapshot.names), snapshot.sample
+        if not count:
+            positions, chances, weights = positions[:0], chances[:0], weights[:0]
         labeled = np.isin(positions, snapshot.labeled)
-        weight = (total - labeled.sum()) / max((~labeled).sum(), 1)
-        weights = np.where(labeled, 1, weight)
-        chances = snapshot.chances(positions) if count else np.zeros((0, 0))
         predicted = chances.argmax(axis=1) if count else np.zeros(0, int)
         confusion = np.zeros((count, count))
         np.add.at(confusion, predicted, chances * weights[:, None])
         doubtful = np.bincount(predicted, weights * (chances.max(axis=1, initial=0) < SURE), count)
         known = np.bincount(predicted[labeled], minlength=count)
         fit = snapshot.fit
-        draws = draw_errors(chances[~labeled], weight, known, fit.held_out, fit.answers.labels)
+        draws = draw_errors(chances[~labeled], weights.max(initial=1), known, fit.held_out, fit.answers.labels)
         return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, draws)
+
+    @property
+    def accuracy(self) -> Floats:
+        """A draw each."""
+        return self.draws.overall.precision[:, 0]
 
     def confused(self, most: int) -> list[tuple[int, int, int]]:
         """Pairs of classes, with the rows expected to be taken for one while they are the other. The worst first."""
@@ -49,40 +52,7 @@ class ClassOutlook:
         return [(int(first), int(second), rows) for first, second in pairs if (rows := round(mixed[first, second]))]
 
 
-@dataclass(frozen=True, eq=False)
-class ClassDraws:
-    """Draws by classes, but for `predicted`, which is known."""
-
-    predicted: Floats
-    spurious: Floats
-    missed: Floats
-
-    @property
-    def accuracy(self) -> Floats:
-        return np.asarray(1 - self.spurious.sum(axis=1) / max(self.predicted.sum(), 1))
-
-    @property
-    def rows(self) -> Floats:
-        return self._found + self.missed
-
-    @property
-    def precision(self) -> Floats:
-        return self._found / (self._found + self.spurious)
-
-    @property
-    def recall(self) -> Floats:
-        return self._found / self.rows
-
-    @property
-    def f(self) -> Floats:
-        return 2 * self._found / (2 * self._found + self.spurious + self.missed)
-
-    @property
-    def _found(self) -> Floats:
-        return np.maximum(self.predicted - self.spurious, 1e-12)
-
-
-def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, said: Ints) -> ClassDraws:
+def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, said: Ints) -> Outlook:
     """`chances` are those of unlabeled rows that each stand for `weight`, and `known` counts the labeled by class.
 
     The answers, each `held_out` in turn, correct the chance that a prediction is right. Each class then errs in its own
@@ -90,7 +60,7 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     """
     rng, count = np.random.default_rng(0), len(known)
     if not chances.size:
-        return ClassDraws(known.astype(float), np.zeros((DRAWS, count)), np.zeros((DRAWS, count)))
+        return Outlook(known.astype(float), np.tile(known.astype(float), (DRAWS, 1)), np.zeros((DRAWS, count)))
     held_out, said = held_out[said != UNKNOWN], said[said != UNKNOWN]
     shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng)
     predicted, levels = chances.argmax(axis=1), levels_of(chances.max(axis=1))
@@ -107,4 +77,4 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     np.fill_diagonal(others, 0)
     taking **= TAKING
     missed = (spurious / np.maximum(taking @ others.T, 1e-300)) @ others * taking
-    return ClassDraws(sizes, spurious, missed)
+    return Outlook(sizes, sizes - spurious, missed)

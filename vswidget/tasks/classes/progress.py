@@ -6,19 +6,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.advice import PATIENCE, SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice, has_stalled
+from ...core.advice import (
+    EXACT_SCORE,
+    LEAST_ANSWERS,
+    LEAST_EXAMPLES,
+    PATIENCE,
+    SETTLED_F,
+    State,
+    budget_advice,
+    final_advice,
+    has_stalled,
+)
 from ...core.names import name_index
-from ...engine.arrays import Floats
-from ...engine.calibration import Range, count_range, share_range
+from ...engine.calibration import Range, share_range
 from ...table.display import shorten
 from .model.model import UNKNOWN
-from .outlook import ClassDraws, ClassOutlook
+from .outlook import ClassOutlook
 from .snapshot import ClassSnapshot
-from .strategy import LEAST_EXAMPLES, SECOND_LOOK
+from .suspects import slips
 
-EXACT_ACCURACY = 0.95  # what "exact" claims
-SETTLED_F = 0.9  # of the weakest class, which accuracy alone would hide
-LEAST_ANSWERS = 30  # before this, confidence comes from the prior
 MAX_PAIRS = 10
 
 
@@ -51,15 +57,15 @@ class ClassProgress:
 
 
 def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
-    outlook, counts, names = ClassOutlook.of(snapshot), snapshot.fit.answers.counts, snapshot.classes
+    outlook, counts, names = ClassOutlook.of(snapshot), snapshot.fit.answers.counts, snapshot.names
     informed = np.count_nonzero(counts) > 1 or 0 < len(snapshot.labeled) == len(snapshot.table.inside)
     state, advice = _advise(snapshot, outlook)
-    columns = {"answers": counts, "rows": outlook.rows, "in_doubt": outlook.in_doubt}
-    columns |= {name: np.where(informed & (counts > 0), line, np.nan) for name, line in _ranges(outlook.draws).items()}
+    ranges = outlook.draws.by_label(informed & (counts > 0))
+    columns = {"answers": counts, "rows": outlook.rows, "in_doubt": outlook.in_doubt, **ranges}
     return ClassProgress(
         answers=len(snapshot.answered),
-        accuracy=float(np.median(outlook.draws.accuracy)) if informed else None,
-        accuracy_range=share_range(outlook.draws.accuracy) if informed else None,
+        accuracy=float(np.median(outlook.accuracy)) if informed else None,
+        accuracy_range=share_range(outlook.accuracy) if informed else None,
         in_doubt=int(outlook.in_doubt.sum()) if informed else len(snapshot.table.inside) - len(snapshot.labeled),
         by_class=pd.DataFrame(columns, name_index(names).rename("class")),
         confused=[(names[a], names[b], rows) for a, b, rows in outlook.confused(MAX_PAIRS if informed else 0)],
@@ -69,25 +75,10 @@ def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
     )
 
 
-def _ranges(draws: ClassDraws) -> dict[str, Floats]:
-    columns = {"expected_f": np.median(draws.f, axis=0)}
-    for name, values in {
-        "f": draws.f,
-        "precision": draws.precision,
-        "recall": draws.recall,
-        "rows": draws.rows,
-    }.items():
-        ends = [(count_range if name == "rows" else share_range)(line) for line in values.T]
-        columns[f"{name}_low"], columns[f"{name}_high"] = np.reshape(ends, (-1, 2)).T
-    columns["rows_low"] = np.minimum(columns["rows_low"], draws.predicted.round())
-    columns["rows_high"] = np.maximum(columns["rows_high"], draws.predicted.round())
-    return columns
-
-
 def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]:
     counts = snapshot.fit.answers.counts
     answers = int(counts.sum())
-    names = [f'"{shorten(str(name), 24)}"' for name in snapshot.classes]
+    names = [f'"{shorten(str(name), 24)}"' for name in snapshot.names]
     if len(snapshot.labeled) == len(snapshot.table.inside):
         return "exact", "Every row is labeled." if answers else "The table has no rows."
     if snapshot.has_budget:
@@ -104,21 +95,16 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
         return "learning", "Keep going: new classes have turned up lately, so there may be more."
     pair = " and ".join(names[number] for first, second, _ in outlook.confused(1) for number in (first, second))
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
-    weakest, is_accurate = int(f_scores.argmin()), share_range(outlook.draws.accuracy)[0] >= EXACT_ACCURACY
+    weakest, is_accurate = int(f_scores.argmin()), share_range(outlook.accuracy)[0] >= EXACT_SCORE
     if not is_accurate or f_scores[weakest] < SETTLED_F:
         if answers >= PATIENCE and has_stalled(snapshot.recorded_curve(), len(snapshot.answered)):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."
         if pair and not is_accurate:
             return "learning", f"Keep going: {pair} are confused most."
         return "learning", f"Keep going: {names[weakest]} is not yet pinned down."
-    if snapshot.training.disputed:
-        return "learning", disputes_advice(snapshot.training)
-    if snapshot.fit.slips.max() > SECOND_LOOK:
-        return "learning", SECOND_LOOK_ADVICE
-    thin = (counts > 0) & (counts < LEAST_EXAMPLES) & (outlook.rows > counts)
-    if answers < LEAST_ANSWERS or thin.any():
-        return "learning", "Nearly there: a few more rows will check the small classes and places not yet seen."
-    return "exact", "You can stop: more answers are unlikely to change much, and an audit can confirm it."
+    is_thin = answers < LEAST_ANSWERS or ((counts > 0) & (counts < LEAST_EXAMPLES) & (outlook.rows > counts)).any()
+    unchecked = "the small classes and places not yet seen" if is_thin else ""
+    return final_advice(snapshot.training, slips(snapshot.fit, snapshot.training), unchecked)
 
 
 def _last_discovery(snapshot: ClassSnapshot) -> int:

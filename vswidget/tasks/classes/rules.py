@@ -46,7 +46,7 @@ class ClassRules(NamedRules):
         stand_in = snapshot.questions.columns[0]
         self._rules = {
             name: Rule(table, condition, predictions == number, stand_in)
-            for number, (name, condition) in enumerate(zip(snapshot.classes, _fitted(snapshot), strict=True))
+            for number, (name, condition) in enumerate(zip(snapshot.names, _fitted(snapshot), strict=True))
         }
         selected = [rule.predict(table.frame).to_numpy() for rule in self._rules.values()]
         precision = {n: np.mean(predictions[rows] == n) for n, rows in enumerate(selected) if rows.any()}
@@ -55,7 +55,7 @@ class ClassRules(NamedRules):
         predictions = predictions[table.inside]
         rest = sorted_rows < 0
         commonest = int(np.bincount(predictions[rest] if rest.any() else predictions).argmax())
-        self.otherwise = snapshot.classes[commonest]
+        self.otherwise = snapshot.names[commonest]
         self.agreement = float(np.mean(np.where(rest, commonest, sorted_rows) == predictions))
         self._inside = Rule(table, ALWAYS, table.admits, stand_in) if table.limits else None
 

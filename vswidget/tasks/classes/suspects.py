@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Ints
-from .model.fitting import SLIP_RATE
+from ...core.training import TrainingSet
+from ...engine.arrays import Floats, Ints
+from .model.fitting import SLIP_RATE, ClassFit
 from .model.model import UNKNOWN
 from .predictor import named
 from .snapshot import ClassSnapshot
@@ -28,6 +29,13 @@ class ClassSuspect:
     identical: bool
 
 
+def slips(fit: ClassFit, training: TrainingSet) -> Floats:
+    """For each answered row, the probability that it is wrong."""
+    wrong = np.zeros(len(training.said))
+    wrong[np.isin(training.answers.positions, fit.positions)] = fit.slips
+    return wrong
+
+
 def find_class_suspects(snapshot: ClassSnapshot, most: int | None = None) -> list[ClassSuspect]:
     """Worst first."""
     rows = np.flatnonzero(snapshot.fit.slips > LISTED)
@@ -37,7 +45,7 @@ def find_class_suspects(snapshot: ClassSnapshot, most: int | None = None) -> lis
 def describe(snapshot: ClassSnapshot, row: int) -> ClassSuspect:
     """`row` counts among the fit's answers."""
     fit, positions, labels = snapshot.fit, snapshot.fit.answers.positions, snapshot.fit.answers.labels
-    likelier = int(np.where(np.arange(len(snapshot.classes)) == labels[row], UNKNOWN, fit.held_out[row]).argmax())
+    likelier = int(np.where(np.arange(len(snapshot.names)) == labels[row], UNKNOWN, fit.held_out[row]).argmax())
     others = positions[labels == likelier]
     mine, theirs = snapshot.points.take(positions[row : row + 1]), snapshot.points.take(others)
     nearest = np.argsort(mine.squared_distances(theirs, "even")[0], kind="stable")[:NEIGHBOURS]
@@ -51,8 +59,8 @@ def class_suspects_frame(snapshot: ClassSnapshot) -> pd.DataFrame:
     positions = np.array([s.position for s in suspects], int)
     columns = {
         "position": positions,
-        "answer": named(snapshot.classes, np.array([s.answer for s in suspects], int)),
-        "likelier": named(snapshot.classes, np.array([s.likelier for s in suspects], int)),
+        "answer": named(snapshot.names, np.array([s.answer for s in suspects], int)),
+        "likelier": named(snapshot.names, np.array([s.likelier for s in suspects], int)),
         "chance": np.array([s.chance for s in suspects], float),
         "wrong": np.array([s.wrong for s in suspects], float),
         "conflicts_with": [index[s.conflicts].tolist() for s in suspects],

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...core.names import name_index
 from ...core.settings import Settings
-from ...core.task import Task, check_method
+from ...core.task import Task
 from ...core.view import PlotOptions
 from ...plots.plot import Plot
 from ...table.questions import Questions
@@ -14,7 +14,7 @@ from . import stored  # noqa: F401
 from .audit import ClassAudit
 from .judge import ClassJudge
 from .labels import ClassLabels
-from .method import ClassDA2, ClassMethod
+from .method import ClassMethod
 from .plots import class_doubt, class_regions
 from .predictor import NO_QUESTIONS, ClassPredictor
 from .progress import ClassProgress, assess_classes
@@ -22,8 +22,6 @@ from .rules import ClassRules
 from .snapshot import ClassSnapshot
 from .suspects import class_suspects_frame
 from .view import ClassView
-
-METHODS: dict[str, type[ClassMethod]] = {"auto": ClassMethod, "da2": ClassDA2}
 
 
 class Classes(Task[ClassSnapshot]):
@@ -34,8 +32,7 @@ class Classes(Task[ClassSnapshot]):
     view = ClassView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> ClassMethod:
-        check_method(settings, "classes")
-        return METHODS[settings.method](table, questions, settings)
+        return ClassMethod(table, questions, settings)
 
     def scored(self, snapshot: ClassSnapshot, threshold: float | None) -> pd.DataFrame:
         return snapshot.scored().reset_index(drop=True)
@@ -45,7 +42,7 @@ class Classes(Task[ClassSnapshot]):
             raise ValueError(NO_QUESTIONS)
         table = snapshot.table
         chances = table.masked(snapshot.chances(np.arange(len(table))))
-        return pd.DataFrame(chances, table.frame.index, name_index(snapshot.classes))
+        return pd.DataFrame(chances, table.frame.index, name_index(snapshot.names))
 
     def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
         if not (snapshot.fit.answers.counts.any() or snapshot.fit.is_informed):

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...core.job import Job
-from ...core.named_labels import NewName
+from ...core.named.labels import NewName
 from ...core.query import Query
 from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints, sample_of
@@ -62,7 +62,7 @@ class ClassView(TaskView[ClassSnapshot]):
         return [share("right", progress.accuracy_range, ACCURACY)] * bool(progress.answers)
 
     def overview(self, snapshot: ClassSnapshot, threshold: float | None) -> Overview:
-        progress, classes, ids = assess_classes(snapshot), list(snapshot.classes), snapshot.training.class_ids
+        progress, classes, ids = assess_classes(snapshot), list(snapshot.names), snapshot.training.class_ids
         groups = [group("", "The least certain rows")]
         for number, row in enumerate(progress.by_class.to_dict("records")):
             score = share("", (row["f_low"], row["f_high"]), "")
@@ -96,7 +96,7 @@ class ClassView(TaskView[ClassSnapshot]):
         return rows[np.argsort(-snapshot.chances(rows)[:, numbers].min(axis=1), kind="stable")]
 
     def guess(self, snapshot: ClassSnapshot, position: int) -> str:
-        name = shorten(str(snapshot.classes[snapshot.predictions[position]]), 24)
+        name = shorten(str(snapshot.names[snapshot.predictions[position]]), 24)
         return f"{name} {percent(snapshot.confidences[position])}"
 
     def sure_rows(self, job: Job, snapshot: ClassSnapshot) -> dict[str, Ints]:
@@ -116,5 +116,5 @@ def _colour(number: int, classes: int) -> str | None:
 def _conflict(snapshot: ClassSnapshot, position: int) -> str:
     suspect = describe(snapshot, snapshot.fit.answers.positions.tolist().index(position))
     rows = ", ".join(f"row {shorten(str(snapshot.table.label(row)), 40)}" for row in suspect.conflicts.tolist())
-    said, likelier = snapshot.classes[suspect.answer], snapshot.classes[suspect.likelier]
+    said, likelier = snapshot.names[suspect.answer], snapshot.names[suspect.likelier]
     return f"You said “{said}”, but it is much like rows that you called “{likelier}”: {rows}."

@@ -1,37 +1,87 @@
 """Fit the answers about pairs, and choose the next pair."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
-from ...core.choosing import Choice, Purpose
+from ...core.choosing import Choice, Pick, Purpose
 from ...core.hints import Hint
-from ...core.settings import Settings
+from ...core.method import Method, Round, leftover, second_look
+from ...core.settings import Options, Settings
 from ...core.training import CurvePoint, TrainingSet
-from ...table import limits
+from ...engine.arrays import Floats, Ints, largest
 from ...table.questions import Questions
 from ...table.table import Table
-from . import strategy
 from .candidates import candidates_of
+from .compared import WIDEST
 from .design import Design
 from .model import Evidence, PairFit, fit_pairs
 from .predictor import evidence_of
 from .snapshot import PairSnapshot
+from .suspects import slips_by_row
+
+JITTER = 1.0  # log odds, within which chance chooses, so that one kind of close call does not take every turn
+DOUBTFUL = 2.2  # the log odds of nine to one
+SCOUTING = 8  # every eighth pair may be from beyond the candidates
+SCOUTED = 3  # so many are asked in any case, and more while they are promising
+PROMISING = -2.0  # log odds
+VARIED = 2_000  # pairs among which a different one is sought
 
 
-class PairMethod:
-    """For one table of pairs. The questions only name the comparisons. Results depend on nothing but the arguments."""
+class PairRound(Round):
+    def __init__(self, method: "PairMethod", training: TrainingSet, fit: PairFit) -> None:
+        self.pairs, self.training, self.fit, self.rng = method.pairs, training, fit, method.rng(training)
+        is_open = method.table.admits & ~fit.implied[0] & ~fit.implied[1]
+        is_open[training.barred] = False
+        self.pool = np.flatnonzero(is_open)
+        self.logits = fit.logits[self.pool]
 
-    has_budget: ClassVar[bool] = False
-    incremental: ClassVar[bool] = False
-    joined: ClassVar[bool] = False
-    max_answers: ClassVar[int] = limits.MAX_ANSWERS
-    start = None
+    def slips(self) -> Floats:
+        return slips_by_row(self.fit, self.training)
+
+    def doubt(self) -> float:
+        return float(np.sum(np.abs(self.logits) < DOUBTFUL))
+
+
+def scouting(round: PairRound) -> Pick | None:
+    """The likeliest of the pairs beyond the candidates. If it matches, the search widens for all records."""
+    beyond = round.pairs.beyond[round.pool]
+    rows = np.flatnonzero((beyond > 0) & (beyond <= WIDEST))
+    if (len(round.training.seen) + 1) % SCOUTING or not len(rows):
+        return None
+    best, asked = rows[round.logits[rows].argmax()], np.count_nonzero(round.pairs.beyond[round.training.seen])
+    return (round.pool[best], "check") if asked < SCOUTED or round.logits[best] > PROMISING else None
+
+
+def informative(round: PairRound) -> Pick:
+    nearness = np.abs(round.logits) + JITTER * round.fit.steepness * round.rng.random(len(round.pool), np.float32)
+    return round.pool[nearness.argmin()], "informative"
+
+
+def different(round: PairRound) -> Pick:
+    """Of the pairs that are not clear, the one whose evidence is least like that of any answered pair."""
+    rows: Ints = round.pool[largest(-np.abs(round.logits), VARIED)]
+    return rows[round.fit.variances(rows).argmax()], "different"
+
+
+def likely(round: PairRound) -> Pick:
+    return round.pool[round.logits.argmax()], "likely"
+
+
+class PairMethod(Method):
+    """The questions only name the comparisons."""
+
+    joined = False
+    default = (second_look, leftover, scouting, informative)
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
-        self.table, self.settings, self.questions = table, settings, questions.joined()
+        if settings.method != "auto" or settings.options != Options():
+            raise ValueError("Pairs have one method, so method= and options= do not apply.")
+        super().__init__(table, questions, settings)
         self.pairs, read = candidates_of(table), {column.name for column in self.questions.columns}
         self.design = Design.of(self.pairs, read | set(table.left_out))  # a constant one may differ in another measure
         self._matrix = self.design.matrix(self.pairs)
@@ -44,9 +94,9 @@ class PairMethod:
         return self._fitted(training, self._hinted[1])
 
     def choose(self, training: TrainingSet, fit: PairFit, pool: Any, want: Purpose) -> Choice:
-        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
-        round = strategy.PairRound(self.pairs, self.table.admits, training, fit, rng)
-        return round.choose(strategy.WANTED.get(want or "", strategy.DEFAULT))
+        wanted: dict[Purpose, Any] = {"different": (leftover, different), "likely": (leftover, likely)}
+        choice = PairRound(self, training, fit).choose(wanted.get(want, self.default))
+        return choice if choice.position is None else replace(choice, chance=float(expit(fit.logits[choice.position])))
 
     def snapshot(
         self, training: TrainingSet, fit: PairFit, steps: int, curve: Callable[[], list[CurvePoint]]

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ...core.advice import SECOND_LOOK_ADVICE, State, disputes_advice, has_stalled
-from ...engine.arrays import Floats
+from ...core.advice import LEAST_ANSWERS, State, final_advice, has_stalled, is_nearly_exact
 from ...engine.calibration import Range, count_range, share_range
+from ...engine.outlook import Outlook
 from ...engine.selection.pool import in_doubt
 from ...table.display import plural
 from .compared import WIDEST
 from .snapshot import PairSnapshot
-from .suspects import SECOND_LOOK, slips
+from .suspects import slips_by_row
 
 DRAWS = 300
 DRAWN_PAIRS = 3_000  # that stand for all, the doubtful ones most
@@ -25,8 +25,6 @@ UNSEEN = (
     1.2,
 )  # the matches that no search finds, for each that one does: the median, and the deviation of its log
 LEAST_RANGED = 5  # answers, before which the ranges would be the prior's alone
-EXACT_F, RISK = 0.95, 0.02  # "exact" claims this score, with at most this chance of less
-LEAST_ANSWERS = 25
 REPEATED = 0.02  # of the matches; with fewer that share a record, the link is one-to-one
 
 
@@ -62,11 +60,8 @@ class PairProgress:
     """What to do next, in a sentence."""
 
 
-@dataclass(frozen=True)
-class Draws:
-    predicted: int
-    found: Floats
-    missed: Floats
+@dataclass(frozen=True, eq=False)
+class Draws(Outlook):
     beyond: float
 
     @classmethod
@@ -107,19 +102,7 @@ class Draws:
         )
         unseen = found * UNSEEN[0] * np.exp(UNSEEN[1] * rng.standard_normal(DRAWS))
         beyond = np.median(chances @ (stand_ins * (pairs.beyond[rows] > 0)) + unseen)
-        return cls(total, found, missed + unseen, float(beyond))
-
-    @property
-    def precision(self) -> Floats:
-        return (self.found + 1e-9) / (self.predicted + 1e-9)
-
-    @property
-    def recall(self) -> Floats:
-        return (self.found + 1e-9) / (self.found + self.missed + 1e-9)
-
-    @property
-    def f(self) -> Floats:
-        return (2 * self.found + 1e-9) / (self.predicted + self.found + self.missed + 1e-9)
+        return cls(np.array(total), found, missed + unseen, float(beyond))
 
 
 def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> PairProgress:
@@ -129,11 +112,11 @@ def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> Pair
     repeated = max(len(ends) - len(np.unique(ends)) for ends in matched)
     return PairProgress(
         answers=len(snapshot.training.said),
-        matches=draws.predicted,
-        matches_range=count_range(draws.found + draws.missed) if is_ranged else None,
+        matches=int(draws.predicted),
+        matches_range=count_range(draws.rows) if is_ranged else None,
         in_doubt=int(in_doubt(snapshot.probabilities).sum()),
         beyond=round(draws.beyond),
-        one_to_one=None if snapshot.pairs.compared.is_one_table else repeated <= REPEATED * draws.predicted,
+        one_to_one=None if snapshot.pairs.compared.is_one_table else bool(repeated <= REPEATED * draws.predicted),
         expected_f=float(np.median(draws.f)) if is_ranged else None,
         f_range=share_range(draws.f) if is_ranged else None,
         precision_range=share_range(draws.precision) if is_ranged else None,
@@ -150,7 +133,7 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
         return "exact", "Every pair is labeled." if len(snapshot.table) else "No two rows have anything in common."
     if not len(fit.positions):
         return "learning", "Say whether the two rows are the same thing."
-    if np.mean(draws.f < EXACT_F) > RISK:
+    if not is_nearly_exact(draws.f):
         if draws.beyond > np.median(draws.missed) / 2 and snapshot.pairs.beyond.max() > WIDEST:
             return "limited", "Many matches are too unlike each other to be found. Check the columns, under Set-up."
         if has_stalled(snapshot.recorded_curve(), len(training.said)):
@@ -162,10 +145,5 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
             if doubtful
             else "Keep going: a few more will check the close calls.",
         )
-    if training.disputed:
-        return "learning", disputes_advice(training)
-    if slips(fit, training)[~training.settled[~np.isnan(training.labels)]].max(initial=0) > SECOND_LOOK:
-        return "learning", SECOND_LOOK_ADVICE
-    if len(fit.positions) < LEAST_ANSWERS:
-        return "learning", "Nearly there: a few more pairs will check the close calls, and what the search left out."
-    return "exact", "You can stop: more answers are unlikely to change much, and an audit can confirm it."
+    unchecked = "the close calls, and what the search left out" if len(fit.positions) < LEAST_ANSWERS else ""
+    return final_advice(training, slips_by_row(fit, training), unchecked)

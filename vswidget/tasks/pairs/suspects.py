@@ -9,7 +9,6 @@ from .model import PairFit, groups_of
 
 SLIP_RATE = 0.03
 LISTED = 0.1  # the chance of being wrong from which an answer is listed
-SECOND_LOOK = 0.5  # and from which it is worth one more question
 CONTRADICTED = 0.6  # at least, for a no between two records that a chain of yeses makes the same
 
 
@@ -19,6 +18,13 @@ def slips(fit: PairFit, training: TrainingSet) -> Floats:
     wrong = SLIP_RATE * (1 - chances) / (SLIP_RATE * (1 - chances) + (1 - SLIP_RATE) * chances)
     confirmed = training.answers.confirmed[0][~np.isnan(training.labels)]
     return np.maximum(wrong * ~confirmed, CONTRADICTED * contradicted(fit) / (1 + confirmed))
+
+
+def slips_by_row(fit: PairFit, training: TrainingSet) -> Floats:
+    """The same, for every answered pair."""
+    wrong = np.zeros(len(training.said))
+    wrong[~np.isnan(training.labels)] = slips(fit, training)
+    return wrong
 
 
 def contradicted(fit: PairFit) -> Bools:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.hints import Hint
-from ...core.settings import Options, Settings
+from ...core.settings import Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
 from ...handover.explanation import Explanation
@@ -68,8 +68,6 @@ class PairsTask(Task[PairSnapshot]):
     view = PairView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> PairMethod:
-        if settings.method != "auto" or settings.options != Options():
-            raise ValueError("Pairs have one method, so method= and options= do not apply.")
         return PairMethod(table, questions, settings)
 
     def scored(self, snapshot: PairSnapshot, threshold: float | None) -> pd.DataFrame:

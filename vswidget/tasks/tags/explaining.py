@@ -19,9 +19,9 @@ class TagJudge:
     outside = 0
 
     def __init__(self, snapshot: TagSnapshot, position: int, tag: int, threshold: float) -> None:
-        self._row, self._hints = snapshot.rows.take(np.array([position])), snapshot.training.hints
+        self._row, self._hints = snapshot.fit.table.take(np.array([position])), snapshot.training.hints
         self.questions, self._model, self._tag, self._threshold = snapshot.questions, snapshot.fit.model, tag, threshold
-        self._name = repr(str(snapshot.tags[tag]))
+        self._name = repr(str(snapshot.names[tag]))
         said = zip(snapshot.labeled.tolist(), snapshot.said(snapshot.labeled)[:, tag], strict=True)
         self.said = {position: int(value) for position, value in said if not np.isnan(value)}
 
@@ -61,7 +61,7 @@ def explain_tags(snapshot: TagSnapshot, position: int, threshold: Any) -> Explan
     if len(parts) == 1:
         return parts[0]
     sections = [
-        (f"{snapshot.tags[tag]}: {title.lower()}", lines)
+        (f"{snapshot.names[tag]}: {title.lower()}", lines)
         for tag, part in zip(tags, parts, strict=True)
         for title, lines in part.sections
     ]

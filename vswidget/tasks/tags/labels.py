@@ -11,7 +11,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from ...core.labels import LabelType, yes_or_no
-from ...core.named_labels import NamedLabels, is_blank
+from ...core.named.labels import NamedLabels, is_blank
 from ...core.names import name_index, name_of
 from ...engine.arrays import Floats
 from ...journal.ids import folded

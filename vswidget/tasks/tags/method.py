@@ -1,89 +1,98 @@
-"""Fit the answers, choose the next row, and predict tags."""
+"""Fit the answers about tags, and choose the next row for all of them at once."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
 
 import numpy as np
 
-from ...core.choosing import Choice, Pick, Purpose, Representatives
-from ...core.cues import SAMPLE, NameCues
-from ...core.settings import Settings
-from ...core.training import CurvePoint, TrainingSet
-from ...engine.arrays import Bools
+from ...core.choosing import Pick
+from ...core.hints import Hint
+from ...core.method import leftover, second_look
+from ...core.named.cues import NameCues
+from ...core.named.method import NamedMethod, NamedRound, different, informative, typical
+from ...core.training import TrainingSet
+from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
-from ...table import limits
-from ...table.questions import Questions
-from ...table.table import Table
-from . import strategy
+from ...engine.selection.pool import in_doubt
 from .hints import TagRows, cue_for, said_by
 from .model import Cues, TagFit, fit_tags
-from .snapshot import TagSnapshot
-from .strategy import Part, TagRound
+from .snapshot import TagSnapshot, wanted_tags
+from .suspects import slips
 
 SCREEN = 8  # tags; an answer about so many speaks of all that the user saw, and not of one that they had in mind
+OPENING = 6  # answers before any border is worth settling
+ASKED_AGAIN = 3  # noes that end the asking of old rows about a new tag, with one more for every three yeses
+PROBABLE = 0.5  # a row with this chance of the new tag is asked all the same
 
 
-class TagMethod:
-    """For one table. The questions only name the columns. Results depend on nothing but the arguments."""
-
-    has_budget: ClassVar[bool] = False
-    incremental: ClassVar[bool] = False
-    joined: ClassVar[bool] = False
-    max_answers: ClassVar[int] = limits.MAX_ANSWERS
-
-    def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
-        self.table, self.settings, self.questions = table, settings, questions.joined()
-        self.points = table.points(self.questions)
-        self._known: tuple[Any, TagRows, Cues] | None = None
-        rows, cues = TagRows(self.points), Cues(NameCues.of(self.questions.columns, [], self.points.take(slice(0))), [])
-        self.start = self._latest = fit_tags(rows, np.zeros(0, int), np.zeros((0, 0)), np.zeros((0, 0), bool), cues)
-
-    def fit(self, training: TrainingSet, earlier: TagFit) -> TagFit:
-        answers, (rows, cues) = training.answers, self._evidence(training)
-        self._latest = fit_tags(rows, answers.positions, answers.values.T, _passed_over(training), cues, self._latest)
-        return self._latest
-
-    def parts(self) -> Sequence[Part]:
-        return strategy.DEFAULT
-
-    def choose(self, training: TrainingSet, fit: TagFit, pool: Any, want: Purpose) -> Choice:
-        if not len(self.table):
-            return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
-        round = TagRound(self._evidence(training)[0], self.table.inside, training, fit, rng)
-        return round.choose(strategy.WANTED.get(want or "") or self.parts())
-
-    def snapshot(
-        self, training: TrainingSet, fit: TagFit, steps: int, curve: Callable[[], list[CurvePoint]]
-    ) -> TagSnapshot:
-        rows = self._evidence(training)[0]
-        return TagSnapshot(self.table, self.questions, rows, fit, training, steps, curve, self.has_budget)
-
-    def _evidence(self, training: TrainingSet) -> tuple[TagRows, Cues]:
-        """What the names, descriptions and hints say, which is the same from answer to answer."""
-        texts = [f"{name} {text}" for name, text in zip(training.classes, training.descriptions, strict=True)]
-        inputs = texts, [hint.key for hint in training.hints]
-        if self._known is None or self._known[0] != inputs:
-            names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
-            cues = Cues(names, [cue_for(hint, self.points) for hint in training.hints])
-            self._known = inputs, TagRows(self.points, list(map(said_by, training.hints))), cues
-        return self._known[1:]
-
-
-class TagDA2(TagMethod):
-    """A budget of representative rows, chosen without the answers."""
-
-    has_budget = True
-
-    def parts(self) -> Sequence[Part]:
-        return (self._representative,)
-
-    def _representative(self, round: TagRound) -> Pick:
-        return self._representatives.next(round.training.seen, round.training.budget, exact=True), "opening"
+class TagRound(NamedRound):
+    fit: TagFit
 
     @cached_property
-    def _representatives(self) -> Representatives:
-        return Representatives(self.points, self.table.inside)
+    def wanted(self) -> Ints:
+        return wanted_tags(self.training)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Of the pool, by the wanted tags."""
+        return self.fit.probabilities(self.pool)[:, self.wanted]
+
+    def slips(self) -> Floats:
+        return np.asarray(slips(self.fit, self.training)[:, self.wanted].max(axis=1, initial=0))
+
+    def doubtful(self) -> float:
+        return float(in_doubt(self.chances).any(axis=1).mean())
+
+    def doubts(self) -> Floats:
+        """Doubt about a tag counts more the rarer that is."""
+        return np.asarray((self.chances * (1 - self.chances)) @ (self.fit.yeses[self.wanted] + 1.0) ** -0.5)
+
+
+def added_tag(round: TagRound) -> Pick | None:
+    """A row that was answered before some tag was added, and is among the likeliest to have it."""
+    training, fit, best = round.training, round.fit, (0.0, -1)
+    for tag in round.wanted[training.unasked[:, round.wanted].any(axis=0)] if len(fit.values) else ():
+        waiting = training.unasked[:, tag] & np.isnan(fit.values[:, tag]) & ~training.settled
+        chances = np.where(waiting, fit.held_out[:, tag], 0)
+        # Rows that were asked again come before the last that was not.
+        earlier = fit.values[: np.flatnonzero(training.unasked[:, tag])[-1], tag]
+        in_vain = np.sum(earlier == 0) - np.sum(earlier == 1) / ASKED_AGAIN
+        if fit.has_lead(tag) and (chances.max() > PROBABLE or in_vain < ASKED_AGAIN):
+            best = max(best, (float(chances.max()), int(chances.argmax())))
+    return (fit.positions[best[1]], "review") if best[0] else None
+
+
+def opening(round: TagRound) -> Pick | None:
+    """Typical rows, and remote ones in turn if those have shown no tag."""
+    seen = len(round.training.seen)
+    if round.fit.model.cues.knows(round.wanted) or (seen >= OPENING and round.fit.has_lead(round.wanted)):
+        return None
+    return (different(round)[0], "opening") if seen >= OPENING and seen % 2 else typical(round)
+
+
+def likeliest(round: TagRound) -> Pick | None:
+    """The likeliest row of a tag with few examples. Chance decides which, so that none holds up the rest."""
+    if not len(round.wanted):
+        return None
+    odds = round.chances.max(axis=0).astype(float) / (round.fit.yeses[round.wanted] + 0.5) ** 2 + 1e-12
+    tag = round.rng.choice(len(odds), p=odds / odds.sum())
+    return (round.pool[round.chances[:, tag].argmax()], "likely") if round.fit.has_lead(round.wanted[tag]) else None
+
+
+class TagMethod(NamedMethod):
+    joined = False
+    round_type, snapshot_type = TagRound, TagSnapshot
+    default = (added_tag, second_look, leftover, opening, informative)
+    likely = (leftover, likeliest, different)
+
+    def cues(self, names: NameCues, hints: Sequence[Hint]) -> tuple[TagRows, Cues]:
+        rows = TagRows(self.points, list(map(said_by, hints)))
+        return rows, Cues(names, [cue_for(hint, self.points) for hint in hints])
+
+    def fit(self, training: TrainingSet, earlier: None) -> TagFit:
+        answers, (rows, cues) = training.answers, self.cues_in(training)
+        fit = fit_tags(rows, answers.positions, answers.values.T, _passed_over(training), cues, self.latest)
+        self.latest = fit
+        return fit
 
 
 def _passed_over(training: TrainingSet) -> Bools:

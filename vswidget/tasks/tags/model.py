@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from ...core.cues import NameCues
+from ...core.named.cues import NameCues
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
@@ -80,6 +80,7 @@ class TagModel:
 
 @dataclass(frozen=True, eq=False)
 class TagFit:
+    table: TagRows
     positions: Ints
     values: Floats
     """Answered rows by tags: 1, 0, or NaN for unknown."""
@@ -87,6 +88,13 @@ class TagFit:
     held_out: Floats
     """The probabilities that the other rows give them."""
     trained_on: bytes
+
+    def probabilities(self, positions: Ints) -> Floats:
+        return self.model.probabilities(self.table.take(positions))
+
+    def has_lead(self, tags: Ints | int) -> bool:
+        """An answer, a name or a hint points to rows for some of these tags."""
+        return bool(self.yeses[tags].any()) or self.model.cues.knows(tags)
 
     @cached_property
     def yeses(self) -> Ints:
@@ -126,7 +134,7 @@ def fit_tags(
     curve = fit_logistic(evidence[kept][known[kept]], yes[kept][known[kept]].astype(float), *CURVE)[0]
     dual, common = regression.dual.astype(np.float32), commonness(yes.sum(axis=0), known.sum(axis=0))
     model = TagModel(kernel, anchors, dual, cues, regression.slopes, common, curve)
-    return TagFit(positions, values, model, expit(evidence @ curve), trained_on)
+    return TagFit(table, positions, values, model, expit(evidence @ curve), trained_on)
 
 
 def _evidence(scores: Floats, commonness: Floats) -> Floats:

@@ -1,12 +1,11 @@
 """What the model expects of its own predictions, tag by tag."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import expit, logit
 
 from ...engine.arrays import Floats
 from ...engine.calibration import DRAWS
+from ...engine.outlook import Outlook
 from .snapshot import TagSnapshot
 
 LEVELS = np.arange(-10, 10.1, 0.5)  # rows are counted by these log odds
@@ -15,52 +14,22 @@ OWN = (0.45, 1.4)  # and each tag's on its own
 SLOPE = (0.05, 0.5)  # the same for the log of a factor on them
 
 
-@dataclass(frozen=True, eq=False)
-class Outlook:
-    """Draws by tags, but for `predicted`, which is known."""
+def tag_outlook(snapshot: TagSnapshot, thresholds: Floats) -> Outlook:
+    """The probabilities were fitted to held-out answers. They may be off, and more so with few yeses."""
+    positions, chances, weights = snapshot.sample
+    said, yeses, rng = snapshot.said(positions), snapshot.fit.yeses, np.random.default_rng(0)
+    tags, levels = len(yeses), np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, logit(chances))
+    slots = ((chances > thresholds) * tags + np.arange(tags)) * len(LEVELS) + levels
+    open_weights = (np.isnan(said) * weights[:, None]).ravel()
+    rows = np.bincount(slots.ravel(), open_weights, 2 * tags * len(LEVELS)).reshape(2, tags, len(LEVELS))
 
-    predicted: Floats
-    found: Floats
-    missed: Floats
+    def drawn(deviation: tuple[float, float], count: np.ndarray, *shape: int) -> Floats:
+        return np.asarray((deviation[0] + deviation[1] / np.sqrt(1 + count)) * rng.standard_normal((DRAWS, *shape)))
 
-    @classmethod
-    def of(cls, snapshot: TagSnapshot, thresholds: Floats) -> "Outlook":
-        """The probabilities were fitted to held-out answers. They may be off, and more so with few yeses."""
-        positions, chances, weights = snapshot.sample
-        said, yeses, rng = snapshot.said(positions), snapshot.fit.yeses, np.random.default_rng(0)
-        tags, levels = len(yeses), np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, logit(chances))
-        slots = ((chances > thresholds) * tags + np.arange(tags)) * len(LEVELS) + levels
-        open_weights = (np.isnan(said) * weights[:, None]).ravel()
-        rows = np.bincount(slots.ravel(), open_weights, 2 * tags * len(LEVELS)).reshape(2, tags, len(LEVELS))
-
-        def drawn(deviation: tuple[float, float], count: np.ndarray, *shape: int) -> Floats:
-            return np.asarray((deviation[0] + deviation[1] / np.sqrt(1 + count)) * rng.standard_normal((DRAWS, *shape)))
-
-        shifts = drawn(SIDES, yeses.sum(), 2, 1) + drawn(OWN, yeses, 2, tags)
-        slopes = np.exp(drawn(SLOPE, yeses.sum(), 1, 1))
-        having = np.einsum(
-            "dstl,stl->dst", expit((shifts[..., None] + slopes[..., None] * LEVELS).astype(np.float32)), rows
-        )
-        known = (said == 1).sum(axis=0)
-        return cls(known + rows[1].sum(axis=1), known + having[:, 1], having[:, 0])
-
-    @property
-    def overall(self) -> "Outlook":
-        """All tags as one."""
-        return Outlook(*(part.sum(axis=-1, keepdims=True) for part in (self.predicted, self.found, self.missed)))
-
-    @property
-    def rows(self) -> Floats:
-        return self.found + self.missed
-
-    @property
-    def precision(self) -> Floats:
-        return self.found / np.where(self.predicted > 0, self.predicted, np.nan)
-
-    @property
-    def recall(self) -> Floats:
-        return (self.found + 1e-9) / (self.rows + 1e-9)
-
-    @property
-    def f(self) -> Floats:
-        return (2 * self.found + 1e-9) / (self.predicted + self.rows + 1e-9)
+    shifts = drawn(SIDES, yeses.sum(), 2, 1) + drawn(OWN, yeses, 2, tags)
+    slopes = np.exp(drawn(SLOPE, yeses.sum(), 1, 1))
+    having = np.einsum(
+        "dstl,stl->dst", expit((shifts[..., None] + slopes[..., None] * LEVELS).astype(np.float32)), rows
+    )
+    known = (said == 1).sum(axis=0)
+    return Outlook(known + rows[1].sum(axis=1), known + having[:, 1], having[:, 0])

@@ -15,11 +15,11 @@ PROBED_ROWS = 2_000
 def tag_strips(snapshot: TagSnapshot, position: int | None, axes_of: TagSnapshot) -> Plot:
     """A strip for each of a few tags. Answers stand where the other answers would put them."""
     fit, rows, shown = snapshot.fit, snapshot.table.sample(PROBED_ROWS), _shown(axes_of, position)
-    chances, thresholds = fit.model.probabilities(snapshot.rows.take(rows)), snapshot.thresholds()
-    own = [None] * len(snapshot.tags) if position is None else list(snapshot.guesses(position).values())
+    chances, thresholds = fit.model.probabilities(snapshot.fit.table.take(rows)), snapshot.thresholds()
+    own = [None] * len(snapshot.names) if position is None else list(snapshot.guesses(position).values())
     lines = [
         Strip(
-            str(snapshot.tags[tag]),
+            str(snapshot.names[tag]),
             chances[:, tag],
             thresholds[tag],
             fit.positions,
@@ -34,18 +34,18 @@ def tag_strips(snapshot: TagSnapshot, position: int | None, axes_of: TagSnapshot
     if checked:
         right = {tag: np.mean(fit.held_out[fit.values[:, tag] == 1, tag] > thresholds[tag]) for tag in checked}
         worst = min(right, key=right.__getitem__)
-        name = shorten_apart([str(snapshot.tags[worst])], 24)[0]
+        name = shorten_apart([str(snapshot.names[worst])], 24)[0]
         missed = f"The model would have missed {1 - right[worst]:.0%} of your “{name}” rows."
         caption = missed if right[worst] < 1 else "The model would have found these tags wherever you gave them."
     which = "with the most answers" if position is None else "likeliest for this row"
-    caption += f" Only the {len(shown)} tags {which}." * (len(shown) < len(snapshot.tags))
+    caption += f" Only the {len(shown)} tags {which}." * (len(shown) < len(snapshot.names))
     help = "Grey is the table, and the bar is the tag's threshold. Each answer is placed as if it had not been given."
     return Plot(strips(lines, "chance of the tag", position), caption, title="Tags", help=help)
 
 
 def tag_doubt(snapshot: TagSnapshot, position: int | None) -> Plot:
     shown = _shown(snapshot, position)
-    names = [str(snapshot.tags[tag]) for tag in shown]
+    names = [str(snapshot.names[tag]) for tag in shown]
     lines = dict(zip(shown, zip(names, SERIES, strict=False), strict=True))
     return doubt_lines(snapshot.recorded_curve(), len(snapshot.fit.positions), lines, "tag")
 

@@ -34,7 +34,7 @@ class TagRules(NamedRules):
                 predictions[:, tag],
                 columns[0],
             )
-            for tag, name in enumerate(snapshot.tags)
+            for tag, name in enumerate(snapshot.names)
         }
         self.agreement = precision_recall_f(self.predict(table.frame).to_numpy().ravel(), predictions.ravel())[2]
 

@@ -12,7 +12,6 @@ from .snapshot import TagSnapshot
 OVERLOOKED = 0.05  # the chance that a tag which a row has is left out
 STRAY = 0.02  # for each tag that a row has, the chance of one more by mistake
 LISTED = 0.2  # the chance of being wrong from which an answer is listed
-SECOND_LOOK = 0.5  # and from which it is worth one more question
 
 
 def slips(fit: TagFit, training: TrainingSet) -> Floats:
@@ -33,7 +32,7 @@ def tag_suspects(snapshot: TagSnapshot) -> pd.DataFrame:
     said, chances = fit.values[rows, tags] == 1, fit.held_out[rows, tags]
     columns = {
         "position": fit.positions[rows],
-        "tag": name_index(snapshot.tags)[tags],
+        "tag": name_index(snapshot.names)[tags],
         "answer": said,
         "chance": np.where(said, chances, 1 - chances),
         "wrong": wrong[rows, tags],

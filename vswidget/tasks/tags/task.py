@@ -8,7 +8,7 @@ import pandas as pd
 from ...core.hints import Hint
 from ...core.names import name_index
 from ...core.settings import Settings
-from ...core.task import Task, check_method
+from ...core.task import Task
 from ...core.view import PlotOptions
 from ...engine.arrays import Floats
 from ...handover.explanation import Explanation
@@ -19,7 +19,7 @@ from .audit import TagAudit
 from .explaining import explain_tags
 from .hints import said_by
 from .labels import TagLabels
-from .method import TagDA2, TagMethod
+from .method import TagMethod
 from .plots import tag_doubt, tag_strips
 from .predictor import TagPredictor, scored
 from .progress import TagProgress, assess_tags
@@ -27,8 +27,6 @@ from .rules import TagRules
 from .snapshot import TagSnapshot
 from .suspects import tag_suspects
 from .view import TagView
-
-METHODS: dict[str, type[TagMethod]] = {"auto": TagMethod, "da2": TagDA2}
 
 
 class Tags(Task[TagSnapshot]):
@@ -40,22 +38,25 @@ class Tags(Task[TagSnapshot]):
     view = TagView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> TagMethod:
-        check_method(settings, "tags")
-        return METHODS[settings.method](table, questions, settings)
+        return TagMethod(table, questions, settings)
 
     def scored(self, snapshot: TagSnapshot, threshold: Any) -> pd.DataFrame:
-        return scored(snapshot.tags, snapshot.predictions(threshold), snapshot.probabilities, snapshot.table.admits)
+        return scored(snapshot.names, snapshot.predictions(threshold), snapshot.probabilities, snapshot.table.admits)
 
     def predict(self, snapshot: TagSnapshot, threshold: Any) -> pd.DataFrame:
-        return pd.DataFrame(snapshot.predictions(threshold), snapshot.table.frame.index, name_index(snapshot.tags))
+        return pd.DataFrame(snapshot.predictions(threshold), snapshot.table.frame.index, name_index(snapshot.names))
 
     def probabilities(self, snapshot: TagSnapshot, by_question: bool) -> pd.DataFrame:
-        return pd.DataFrame(snapshot.probabilities.astype(float), snapshot.table.frame.index, name_index(snapshot.tags))
+        return pd.DataFrame(
+            snapshot.probabilities.astype(float), snapshot.table.frame.index, name_index(snapshot.names)
+        )
 
     def predictor(self, snapshot: TagSnapshot, threshold: Any) -> TagPredictor:
-        if not snapshot.tags:
+        if not snapshot.names:
             raise ValueError("There is no tag yet, so there is no model to take away.")
-        return TagPredictor(snapshot.questions, list(snapshot.tags), snapshot.fit.model, snapshot.thresholds(threshold))
+        return TagPredictor(
+            snapshot.questions, list(snapshot.names), snapshot.fit.model, snapshot.thresholds(threshold)
+        )
 
     def progress(self, snapshot: TagSnapshot) -> TagProgress:
         return assess_tags(snapshot)

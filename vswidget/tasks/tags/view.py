@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...core.job import Job
-from ...core.named_labels import NewName
+from ...core.named.labels import NewName
 from ...core.query import Query
 from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints
@@ -14,7 +14,7 @@ from ...engine.calibration import share_range
 from ...handover.words import weighed_words
 from ...table.display import plural, shorten
 from ...table.frames import Field
-from .outlook import Outlook
+from .outlook import tag_outlook
 from .progress import TagProgress, assess_tags
 from .snapshot import TagSnapshot
 from .suspects import slips
@@ -45,7 +45,7 @@ class TagView(TaskView[TagSnapshot]):
         return form | {"many": True, "can_add": True, "conflict": conflict, "focus": focused}
 
     def chances(self, snapshot: TagSnapshot, query: Query) -> list[float]:
-        has_lead = snapshot.fit.yeses.any() or snapshot.fit.model.cues.knows(np.arange(len(snapshot.tags)))
+        has_lead = snapshot.fit.yeses.any() or snapshot.fit.model.cues.knows(np.arange(len(snapshot.names)))
         return super().chances(snapshot, query) if has_lead else []
 
     def given(self, job: Job, said: Said) -> Any:
@@ -75,12 +75,12 @@ class TagView(TaskView[TagSnapshot]):
         progress, thresholds = assess_tags(snapshot, threshold), snapshot.thresholds(threshold)
         groups = [group("", "The least certain rows")]
         for id, name, row in zip(
-            snapshot.training.class_ids, snapshot.tags, progress.by_tag.to_dict("records"), strict=True
+            snapshot.training.class_ids, snapshot.names, progress.by_tag.to_dict("records"), strict=True
         ):
             score = share("", (row["f_low"], row["f_high"]), "")
             parts = [f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}", f"{row['yes']:,} by you"]
             groups.append(group(id, str(name), " · ".join(parts + [f"score {score['text']}"] * bool(score["bar"]))))
-        overall, informed = Outlook.of(snapshot, thresholds).overall, snapshot.fit.yeses.any()
+        overall, informed = tag_outlook(snapshot, thresholds).overall, snapshot.fit.yeses.any()
         measures = [
             share(
                 "Predicted tags that are right",
@@ -104,7 +104,7 @@ class TagView(TaskView[TagSnapshot]):
         chances = snapshot.probabilities[position]
         unknown = np.isnan(snapshot.said(np.array([position]))[0])
         tags = [tag for tag in np.argsort(-chances) if unknown[tag] and chances[tag] > snapshot.thresholds()[tag]]
-        return shorten(", ".join(f"{snapshot.tags[tag]} {percent(chances[tag])}" for tag in tags), 44)
+        return shorten(", ".join(f"{snapshot.names[tag]} {percent(chances[tag])}" for tag in tags), 44)
 
     def word_weights(self, snapshot: TagSnapshot, field: Field, position: int) -> dict[str, float]:
         """Only for the tag in focus, since a word speaks for one tag and against another."""
@@ -112,7 +112,7 @@ class TagView(TaskView[TagSnapshot]):
         texts = [column.prose for column in columns if column.field == field and column.prose]
         if focus is None or not texts or not texts[0]:
             return {}
-        model, row = snapshot.fit.model, snapshot.rows.take(np.array([position]))
+        model, row = snapshot.fit.model, snapshot.fit.table.take(np.array([position]))
         return weighed_words(
             lambda points: model.probabilities(row.varied(points))[:, focus].astype(float),
             columns,
@@ -125,5 +125,5 @@ def _conflict(snapshot: TagSnapshot, position: int) -> str:
     row = snapshot.fit.positions.tolist().index(position)
     tag = int(slips(snapshot.fit, snapshot.training)[row].argmax())
     if snapshot.fit.values[row, tag]:
-        return f"You gave it “{snapshot.tags[tag]}”, but it is unlike the other rows that have that tag."
-    return f"You left out “{snapshot.tags[tag]}”, but it is much like rows that have that tag."
+        return f"You gave it “{snapshot.names[tag]}”, but it is unlike the other rows that have that tag."
+    return f"You left out “{snapshot.names[tag]}”, but it is much like rows that have that tag."

@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from scipy.special import log_softmax
 
-from ....core.cues import NameCues
 from ....core.hints import Hint
+from ....core.named.cues import NameCues
 from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....engine.hints.teachers import Teacher, teach

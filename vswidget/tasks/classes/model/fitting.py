@@ -57,6 +57,10 @@ class ClassFit:
     trained_on: bytes
 
     @property
+    def positions(self) -> Ints:
+        return self.answers.positions
+
+    @property
     def is_informed(self) -> bool:
         """It can tell some classes apart."""
         return bool(np.count_nonzero(self.answers.counts) > 1) or self.model.cues is not None

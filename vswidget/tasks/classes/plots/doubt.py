@@ -8,6 +8,6 @@ from .scene import ClassScene
 
 def class_doubt(snapshot: ClassSnapshot, position: int | None = None) -> Plot:
     scene = ClassScene(snapshot, position)
-    lines = {number: (str(snapshot.classes[number]), scene.colour(number)) for number in scene.shown}
-    legend = position is None or len(scene.shown) == len(snapshot.classes)
+    lines = {number: (str(snapshot.names[number]), scene.colour(number)) for number in scene.shown}
+    legend = position is None or len(scene.shown) == len(snapshot.names)
     return doubt_lines(snapshot.recorded_curve(), len(snapshot.answered), lines, "class", legend)

@@ -72,7 +72,7 @@ class ClassScene:
         shared = np.triu(self.chances.T @ self.chances, 1)
         if shared.sum() < RARELY * len(self.chances):
             return "The model tells all the classes apart."
-        pair = [str(self.snapshot.classes[number]) for number in divmod(int(shared.argmax()), len(shared))]
+        pair = [str(self.snapshot.names[number]) for number in divmod(int(shared.argmax()), len(shared))]
         return "“{}” and “{}” are the hardest to tell apart.".format(*shorten_apart(pair, 24))
 
     @property
@@ -80,14 +80,14 @@ class ClassScene:
         if not self.informed:
             return "Regions appear once two classes have an answer."
         which = "with the most answers" if self.position is None else "likeliest for this row"
-        return f"Only the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.classes))
+        return f"Only the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.names))
 
     def name(self, number: int) -> str:
         return self._names[number]
 
     @cached_property
     def _names(self) -> list[str]:
-        return labels(list(map(str, self.snapshot.classes)), 18)
+        return labels(list(map(str, self.snapshot.names)), 18)
 
     def colour(self, number: int) -> str:
         return COLOURS[self.shown.index(number)]

@@ -1,11 +1,10 @@
 """What every method does: fit the answers, choose the next row, and predict."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-import numpy as np
-
+from ....core import method
 from ....core.choosing import Choice, Purpose, Representatives
 from ....core.hints import Hint
 from ....core.settings import Settings
@@ -16,7 +15,6 @@ from ....engine.learning import Fit, learn
 from ....engine.selection.pool import Pool
 from ....engine.spaces.protocol import VersionSpace
 from ....engine.spaces.union import UnionSpace, or_idle
-from ....table import limits
 from ....table.questions import REST_WORDING, Questions
 from ....table.table import Table
 from ..hints import with_hints
@@ -27,19 +25,16 @@ NAMED_IN_VAIN = 0.3  # this and the next are the prior chances of no objection: 
 NOTHING_ELSE = 0.5
 
 
-class Method(ABC):
+class Method(method.Method):
     """For one table and one set of questions. Its results depend only on their arguments, so they can be cached."""
 
     slip_rate: ClassVar[float]
     by_vote: ClassVar[bool] = False
     has_options: ClassVar[bool] = False
     incremental: ClassVar[bool] = True
-    """Whether `fit` gains from the fit of earlier answers."""
-    has_budget: ClassVar[bool] = False
-    max_answers: ClassVar[int] = limits.MAX_ANSWERS
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
-        self.table, self.settings, self.questions = table, settings, self.modelled(questions)
+        super().__init__(table, questions, settings)
         self.joined = self.questions is not questions
         self.rows = [points.placed() for points in self.questions.rows(table.values)]
         self.representatives = Representatives(table.points(questions), table.inside)
@@ -71,7 +66,7 @@ class Method(ABC):
     def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         if not len(self.table):
             return Choice(None, "opening")
-        rng = np.random.default_rng([self.settings.seed, len(training.seen), training.revisits])
+        rng = self.rng(training)
         glance = self.glances(training) and want in (None, "batch")
         round = Round(
             self.rows, self.table.inside, self.representatives, training, fit, pool, self.settings.loss, rng, glance

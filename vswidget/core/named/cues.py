@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Floats, Ints
-from ..engine.data.points import Points
-from ..engine.data.vectors import Vectors
-from ..handover.stored.forms import form
-from ..table.encoders.encoder import Encoder
+from ...engine.arrays import Floats, Ints
+from ...engine.data.points import Points
+from ...engine.data.vectors import Vectors
+from ...handover.stored.forms import form
+from ...table.encoders.encoder import Encoder
 
 SAMPLE = 3_000  # rows on which a name's usual likeness is measured
 STEM = 4  # letters, from which a word that begins another is taken for a form of it

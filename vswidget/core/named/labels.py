@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..journal.lines import Name
-from ..journal.questions import QuestionSet
-from ..journal.state import JobState
-from .labels import LabelType
-from .names import id_of, name_of, new_name
+from ...journal.lines import Name
+from ...journal.questions import QuestionSet
+from ...journal.state import JobState
+from ..labels import LabelType
+from ..names import id_of, name_of, new_name
 
 
 class NewName(str):

@@ -1,0 +1,1 @@
+"""What classes and tags share: labels that go by name, and one Gaussian process over whole rows."""
