@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
-from vswidget.handover.rules.conditions import Among, Compare, Contains, Junction, Missing
+from vswidget.handover.rules.conditions import Among, Compare, Contains, Junction, Measure, Missing
 from vswidget.handover.rules.conditions import tests_in as leaves
 from vswidget.handover.rules.simplifying import simplified
 from vswidget.table.encoders.categories import CategoryEncoder
@@ -25,7 +25,7 @@ def drawn(rng, depth):
     kind, negated = rng.integers(9 if depth else 6), bool(rng.integers(2))
     if kind < 3:
         sign = str(rng.choice(["<", "<=", ">", ">=", "=="]))
-        return Compare.on(NUMBER, sign, float(rng.integers(3)), rng.random() < 0.3)
+        return Compare(Measure("value", (NUMBER,)), sign, float(rng.integers(3)), rng.random() < 0.3)
     if kind == 3:
         codes = tuple(sorted(rng.choice([-1, 0, 1, 2], rng.integers(1, 4), replace=False).tolist()))
         return Among(CATEGORIES[rng.integers(2)], codes, negated)
