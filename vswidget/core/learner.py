@@ -21,7 +21,7 @@ from .training import TrainingSet
 
 AGAIN = ("second look", "overlap")
 """Why a row that has an answer may be asked."""
-LAG, MOST_LAG = 50, 32  # rows may be chosen by a model that lacks one answer in fifty, and at most so many
+LAG, MOST_LAG = 50, 100  # rows may be chosen by a model that lacks one answer in fifty, and at most so many
 
 
 class Learner:

@@ -1,17 +1,20 @@
 """From a job's histories to what holds for each row, and to the arrays that a method reads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, filterfalse
 from math import ceil
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..engine.answers import BLOCK, FEW, LONG, MANY, Answers
-from ..engine.arrays import Bools, Floats, Ints
+from ..engine.arrays import Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.histories import Histories, RowHistory, Who
-from ..journal.lines import Answer, Shown
+from ..journal.lines import Answer
 from .hints import Hint
 from .labels import LabelType, Revisits
 from .loading import Prepared
@@ -22,23 +25,17 @@ MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped b
 
 
 class Row(NamedTuple):
-    """One answered row, as the arrays want it. The lists have an entry for each question that the method models."""
+    """One answered row. Its numbers are packed once, so that the arrays of 20,000 rows take one join to make."""
 
     consensus: Consensus
-    label: float
-    line: list[Any]
-    """The answers, and then the label if it tells the model more than they do."""
-    confirmed: list[bool]
-    pointed: list[bool]
-    corrections: int
-    looks: int
-    """Beyond each person's first."""
-    shown: Shown | None
+    record: bytes
+    """Of the type `RowReader.record_type`."""
+    votes: bytes
+    """Of the type `RowReader.vote_type`, one for each person whose vote counts."""
+    reason: str
+    """Why it was first shown, as the next is what the method noted then."""
+    notes: Mapping[str, float]
     origin: Origin | None
-    settled: bool
-    """A second look by this person would be wasted."""
-    doubted: bool
-    """The present questions do not explain this person's label."""
     opening: "Row | None" = None
     """What it came to after its first answer, once there is a second."""
 
@@ -55,12 +52,39 @@ class RowReader:
     """By the id of a class or a tag."""
     focus: str | None = None
     _known: dict[int, Row] = field(default_factory=dict)
+    _voters: dict[str, int] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def width(self) -> int:
+        """The questions that the method models."""
         return 1 if self.prepared.method.joined else len(self.labels.parts)
 
-    def read(self, position: int, histories: Mapping[Who, RowHistory], amended: Mapping[Who, Answer]) -> Row:
+    @cached_property
+    def record_type(self) -> np.dtype[np.void]:
+        return np.dtype([
+            ("label", float),
+            ("line", np.float32, (self.width + 1,)),  # the answers, and then the label if it tells the model more
+            ("confirmed", bool, (self.width,)),
+            ("pointed", bool, (self.width,)),
+            ("excluded", bool, (len(self.labels.classes),)),
+            ("corrections", int),
+            ("looks", int),  # beyond each person's first
+            ("foreseen", float),
+            ("latest", int),  # the last step that answered it
+            ("votes", int),
+            ("decided", bool),  # for everyone
+            ("settled", bool),  # a second look by this person would be wasted
+            ("doubted", bool),  # the present questions do not explain this person's label
+        ])  # fmt: skip
+
+    @cached_property
+    def vote_type(self) -> np.dtype[np.void]:
+        return np.dtype([("voter", int), ("label", np.float32), ("line", np.float32, (self.width + 1,))])
+
+    def voter(self, who: str) -> int:
+        return self._voters.setdefault(who, len(self._voters))
+
+    def read(self, position: int, histories: Mapping[Who, RowHistory], amended: Mapping[Who, Answer] | None) -> Row:
         if amended:
             return self._row(Consensus.of(histories, self.labels, amended))
         row = self._known.get(position)
@@ -73,13 +97,12 @@ class RowReader:
             self._known[position] = row
         return row
 
-    def number(self, answer: Answer | None) -> float:
-        return np.nan if answer is None or answer.label is None else self.labels.number(answer.label)
+    def _number(self, answer: Answer) -> float:
+        return np.nan if answer.label is None else self.labels.number(answer.label)
 
-    def line(self, answer: Answer | None) -> list[Any]:
-        if self.prepared.method.joined:
-            return [self.number(answer), None]
-        return self.labels.line(answer) if answer else [None] * (self.width + 1)
+    def _line(self, answer: Answer) -> list[float]:
+        line = [self._number(answer), None] if self.prepared.method.joined else self.labels.line(answer)
+        return [np.nan if said is None else said for said in line]
 
     def _row(self, consensus: Consensus) -> Row:
         answer, votes, joined = consensus.answer, consensus.votes, self.prepared.method.joined
@@ -90,20 +113,26 @@ class RowReader:
         own, own_vote = histories.get(self.who), votes.get(self.who)
         shown = [history.shown for history in histories.values() if history.shown]
         looks = sum(history.visits - 1 + history.skipped for history in histories.values())
-        return Row(
-            consensus,
-            self.number(answer),
-            self.line(answer),
-            confirmed=[all(confirmed) and ("label" in names or bool(confirmed))] if joined else confirmed,
-            pointed=[False] if joined else [part in blamed for part in self.labels.parts],
-            corrections=sum(history.corrections for history in histories.values()) + consensus.disputed,
-            looks=looks + sum(later.why == "second look" for later in shown[1:]),
-            shown=shown[0] if shown else None,
-            origin=self._origin(consensus),
+        cast = [(self.voter(who), self._number(it), self._line(it)) for who, it in votes.items() if who is not None]
+        record = {
+            "label": self._number(answer),
+            "line": self._line(answer),
+            "confirmed": [all(confirmed) and ("label" in names or bool(confirmed))] if joined else confirmed,
+            "pointed": [False] if joined else [part in blamed for part in self.labels.parts],
+            "excluded": [answer.answers.get(id) is False for id in self.labels.classes],
+            "corrections": sum(history.corrections for history in histories.values()) + consensus.disputed,
+            "looks": looks + sum(later.why == "second look" for later in shown[1:]),
+            "foreseen": shown[0].chance if shown else None,
+            "latest": max(history.latest for history in consensus.histories.values()),
+            "votes": len(cast),
+            "decided": consensus.settled,
             # A dispute is for someone who is not part of it.
-            settled=consensus.settled or bool(own and (own.skipped or own.visits > MOST_VISITS or len(votes) > 1)),
-            doubted=bool(own and own_vote and not own.skipped and self.labels.in_doubt(own_vote)),
-        )
+            "settled": consensus.settled or bool(own and (own.skipped or own.visits > MOST_VISITS or len(votes) > 1)),
+            "doubted": bool(own and own_vote and not own.skipped and self.labels.in_doubt(own_vote)),
+        }
+        packed = np.array(tuple(record.values()), self.record_type).tobytes(), np.array(cast, self.vote_type).tobytes()
+        reason, notes = (shown[0].why, shown[0].notes) if shown else ("", {})
+        return Row(consensus, *packed, reason, notes, self._origin(consensus))
 
     def _origin(self, consensus: Consensus) -> Origin | None:
         if consensus.disputed:
@@ -126,7 +155,7 @@ class Tally:
     @cached_property
     def answered(self) -> dict[int, Consensus]:
         """In the order first answered."""
-        return {position: row.consensus for position, row in self._rows.items()}
+        return dict(zip(self._rows, map(attrgetter("consensus"), self._rows.values()), strict=True))
 
     @cached_property
     def revisits(self) -> Revisits:
@@ -140,38 +169,40 @@ class Tally:
     @cached_property
     def doubted(self) -> list[int]:
         """This person's rows whose label the present questions do not explain."""
-        return [position for position, row in self._rows.items() if row.doubted]
+        return list(self._positions[self._records(self._rows.values())["doubted"]].tolist())
 
     @cached_property
     def people(self) -> list[str]:
         """Those who have answered."""
-        return sorted({who for consensus in self.answered.values() for who in consensus.opinions})
+        return sorted(set(chain.from_iterable(map(attrgetter("opinions"), self.answered.values()))))
 
     @cached_property
     def training(self) -> TrainingSet:
         rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
-        answers, unrevised, skipped = self._answers(rows), self._unrevised(rows), self._skipped()
-        numbers, trust = self._weighed(rows)
+        records, skipped = self._records(rows), self._skipped()
+        answers, unrevised = self._answers(rows), self._unrevised(rows, records["latest"])
+        numbers, trust = self._weighed(rows, records)
         revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
         return TrainingSet(
-            said={position: consensus.answer for position, consensus in self.answered.items()},
+            said=dict(zip(self._rows, map(attrgetter("consensus.answer"), rows), strict=True)),
             answers=answers,
             unrevised=self._answers(unrevised) if unrevised else None,
             labels=numbers,
             skipped=skipped,
-            revisits=sum(row.looks for row in rows),
+            revisits=int(records["looks"].sum()),
             budget=self.budget,
-            settled=np.array([row.settled for row in rows], bool) | ~admits[answers.positions],
-            foreseen=np.array([row.shown and row.shown.chance for row in rows], float),
-            reasons=tuple(row.shown.why if row.shown else "" for row in rows),
-            notes=tuple(row.shown.notes if row.shown else {} for row in rows),
+            settled=records["settled"] | ~admits[answers.positions],
+            foreseen=records["foreseen"].copy(),
+            reasons=tuple(map(attrgetter("reason"), rows)),
+            notes=tuple(map(attrgetter("notes"), rows)),
             trust=trust,
+            excluded=records["excluded"].copy(),
             classes=tuple(labels.classes.values()),
             class_ids=tuple(labels.classes),
             descriptions=tuple(self.reader.descriptions.get(id, "") for id in labels.classes),
             hints=tuple(hint for hint in self.reader.hints if hint.speaks.any()),
             focus=list(labels.classes).index(self.reader.focus) if self.reader.focus else None,
-            unasked=self._unasked(rows),
+            unasked=np.less.outer(records["latest"], [labels.since.get(id, 0) for id in labels.classes]),
             review=np.array([row for row in dict.fromkeys([*self.doubted, *revisited]) if admits[row]], int),
             origins={position: row.origin for position, row in self._rows.items() if row.origin},
             duplicates=self._duplicates(
@@ -189,14 +220,21 @@ class Tally:
 
     @cached_property
     def _rows(self) -> dict[int, Row]:
-        answered = [self.positions[row] for row in self.histories.answered if row in self.positions]
-        order = list(filter(set(answered).__contains__, self._seen))
+        answered = set(map(self.positions.get, self.histories.answered))
+        order = list(filter(answered.__contains__, self._seen))
         if len(self.histories.seen) > 1 and len(order) <= LONG:
             order.sort(key=self._turn)
         amended: dict[int, dict[Who, Answer]] = {}
         for (who, row), answer in self.revisits.amended.items():
             amended.setdefault(self.positions[row], {})[who] = answer
-        return {at: self.reader.read(at, self._seen[at], amended.get(at, {})) for at in order}
+        return {at: self.reader.read(at, self._seen[at], amended.get(at)) for at in order}
+
+    @cached_property
+    def _positions(self) -> Ints:
+        return np.fromiter(self._rows, int)
+
+    def _records(self, rows: Iterable[Row]) -> np.ndarray:
+        return np.frombuffer(b"".join(map(attrgetter("record"), rows)), self.reader.record_type)
 
     def _turn(self, position: int) -> tuple[Any, ...]:
         """People's rows are dealt in turn, so that the order does not depend on who came first.
@@ -210,69 +248,42 @@ class Tally:
         )
 
     def _answers(self, rows: list[Row]) -> Answers:
-        def by_question(lines: list[list[Any]], dtype: type, extra: int = 0) -> np.ndarray:
-            return np.array(lines, dtype).reshape(len(rows), self.reader.width + extra).T
-
-        said, people = by_question([row.line for row in rows], float, 1), self.people if self.people[1:] else []
-        ballots = np.full((len(people), *said.shape), np.nan)
-        if people and (cast := self._votes(rows)):
-            voters, columns, votes = cast
-            lines = [
-                rows[n].line if it is rows[n].consensus.answer else self.reader.line(it)
-                for n, it in zip(columns, votes, strict=True)
-            ]
-            ballots[voters, :, columns] = np.array(lines, float)
+        records = self._records(rows)
+        said = records["line"].T.astype(float)
         return Answers(
-            np.array(list(self._rows), int),
+            self._positions,
             values=said[:-1],
             verdicts=said[-1],
-            confirmed=by_question([row.confirmed for row in rows], bool),
-            corrected=np.array([row.corrections for row in rows], int),
-            pointed=by_question([row.pointed for row in rows], bool),
-            ballots=ballots if people else None,
+            confirmed=records["confirmed"].T.copy(),
+            corrected=records["corrections"].copy(),
+            pointed=records["pointed"].T.copy(),
+            ballots=self._by_person(rows, records, "line").transpose(0, 2, 1) if self.people[1:] else None,
         )
 
-    def _weighed(self, rows: list[Row]) -> tuple[Floats, Floats]:
-        numbers = np.array([row.label for row in rows], float)
-        if len(self.people) > 1 and self.reader.labels.classes:
-            votes = np.full((len(self.people), len(rows)), np.nan)
-            if cast := self._votes(rows):
-                votes[cast[0], cast[1]] = list(map(self.reader.number, cast[2]))
-            settled = np.array([row.consensus.settled for row in rows], bool)
-            if weighed := self.reader.labels.weighed(numbers, votes, settled):
-                return weighed
-        return numbers, np.ones(len(rows))
+    def _weighed(self, rows: list[Row], records: np.ndarray) -> tuple[Floats, Floats]:
+        numbers, labels = records["label"].copy(), self.reader.labels
+        is_voted = len(self.people) > 1 and labels.classes
+        weighed = is_voted and labels.weighed(numbers, self._by_person(rows, records, "label"), records["decided"])
+        return weighed or (numbers, np.ones(len(rows)))
 
-    def _votes(self, rows: list[Row]) -> list[tuple[Any, ...]]:
-        """Of each vote that a person has cast: their numbers, those of the rows, and the answers."""
-        numbers = {who: number for number, who in enumerate(self.people)}
-        votes = (
-            (numbers[who], column, vote)
-            for column, row in enumerate(rows)
-            for who, vote in row.consensus.votes.items()
-            if who is not None
-        )
-        return list(zip(*votes, strict=True))
+    def _by_person(self, rows: list[Row], records: np.ndarray, part: str) -> Floats:
+        """People by rows: this part of each vote, or NaN."""
+        votes = np.frombuffer(b"".join(map(attrgetter("votes"), rows)), self.reader.vote_type)
+        people = pd.Index(map(self.reader.voter, self.people)).get_indexer(pd.Index(votes["voter"]))
+        cast = np.full((len(self.people), len(rows), *votes[part].shape[1:]), np.nan)
+        cast[people, np.repeat(np.arange(len(rows)), records["votes"])] = votes[part]
+        return cast
 
-    def _unasked(self, rows: list[Row]) -> Bools:
-        labels = self.reader.labels
-        if not labels.since:
-            return np.zeros((len(rows), len(labels.classes)), bool)
-        latest = [max(history.latest for history in row.consensus.histories.values()) for row in rows]
-        return np.less.outer(latest, [labels.since.get(id, 0) for id in labels.classes])
-
-    def _unrevised(self, rows: list[Row]) -> list[Row] | None:
+    def _unrevised(self, rows: list[Row], steps: Ints) -> list[Row] | None:
         """The rows without their latest second looks, which reach the earlier fits only in batches."""
-        revised = sorted(
-            (max(history.latest for history in row.consensus.histories.values()), place, row.opening)
-            for place, row in enumerate(rows if len(rows) > (LONG if self.people[1:] else MANY - 1) else ())
-            if row.opening
-        )
+        if len(rows) <= (LONG if self.people[1:] else MANY - 1):
+            return None
+        revised = sorted((steps[place], place, row.opening) for place, row in enumerate(rows) if row.opening)
         latest = {place: opening for _, place, opening in revised[len(revised) // FEW * FEW :]}
         return [latest.get(place, row) for place, row in enumerate(rows)] if latest else None
 
     def _skipped(self) -> Ints:
-        return np.array([position for position in self._seen if position not in self._rows], int)
+        return np.fromiter(filterfalse(self._rows.__contains__, self._seen), int)
 
     def _duplicates(self, seen: Ints) -> dict[int, Ints]:
         """Each group goes to the first of its rows."""

@@ -44,6 +44,8 @@ class TrainingSet:
     """What the method noted when it first chose the row."""
     trust: Floats
     """How likely the label is to be right, by how well its authors agree with their colleagues."""
+    excluded: Bools
+    """Rows by classes: the user said that the row is not of that class."""
     classes: tuple[Any, ...] = ()
     """The classes or tags, as the user gave them."""
     class_ids: tuple[str, ...] = ()
@@ -85,16 +87,6 @@ class TrainingSet:
     def checked(self) -> Bools:
         return np.array([reason == "check" for reason in self.reasons], bool)
 
-    @cached_property
-    def excluded(self) -> Bools:
-        """Rows by classes: the user said that the row is not of that class."""
-        excluded = np.zeros((len(self.said), len(self.classes)), bool)
-        numbers = {id: number for number, id in enumerate(self.class_ids)}
-        for row, answer in enumerate(self.said.values() if self.classes else ()):
-            for id in (id for id, said in answer.answers.items() if said is False):
-                excluded[row, numbers[id]] = True
-        return excluded
-
     def unseen(self, admits: Bools) -> int:
         """How many of the rows inside the limits could still be asked."""
         return int(admits.sum() - admits[self.barred].sum())
@@ -111,7 +103,7 @@ class TrainingSet:
 
     def first(self, count: int) -> "TrainingSet":
         """Only so many of the answered rows, for fitting."""
-        names = ("labels", "settled", "foreseen", "reasons", "notes", "trust")
+        names = ("labels", "settled", "foreseen", "reasons", "notes", "trust", "excluded")
         arrays = {name: getattr(self, name)[:count] for name in names}
         return replace(self, said=dict(islice(self.said.items(), count)), answers=self.answers.first(count), **arrays)
 
