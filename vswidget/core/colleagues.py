@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from datetime import datetime
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import floor
 
 import numpy as np
@@ -33,16 +33,17 @@ def overlap(job: Job) -> int | None:
     if not for_everyone and floor((count + 1) * float(share) + 1e-9) == floor(count * float(share) + 1e-9):
         return None
     held = set() if for_everyone else set(held_by_others(job))
-    rows = [
+    unseen = (
         position
-        for position, consensus in job.answered.items()
+        for position, consensus in reversed(job.answered.items())
         if job.who not in consensus.histories
         and (for_everyone or (len(consensus.histories) == 1 and job.labels.value(consensus.answer) is not None))
         and position not in held
         and job.table.admits[position]
-    ]
+    )
+    rows = list(islice(unseen, BLOCK))[::-1]  # to change an early row would undo all fits since
     rng = np.random.default_rng([job.settings.seed, count, *job.who.encode()])
-    return int(rng.choice(rows[-BLOCK:])) if rows else None  # to change an early row would undo all fits since
+    return int(rng.choice(rows)) if rows else None
 
 
 def disagreements(job: Job) -> pd.DataFrame:
