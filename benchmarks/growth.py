@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
+from vswidget.core.learner import MOST_LAG
 from vswidget.table import limits
 
 from .page import table
 from .plan import Plan
 
-TURNS = 16  # two whole strides of the fits, so that the dearer ones count as often as they come
 NOISE = 0.15  # of the labels' score, so that thousands of answers still teach something
 
 
@@ -36,7 +36,7 @@ def sizes(task: str) -> Iterator[tuple[str, Size]]:
     for field in ("rows", "answers", "columns", "people", *["names"] * (task in ("classes", "tags"))):
         tenfold = 10 * getattr(usual, field)
         yield f"{tenfold:,} {task if field == 'names' else field}", replace(usual, **{field: tenfold})
-    yield "the limit of answers", replace(usual, answers=limits.MAX_ANSWERS - 2 * TURNS)
+    yield "the limit of answers", replace(usual, answers=limits.MAX_ANSWERS - 2 * MOST_LAG)
 
 
 def job(task: str, size: Size) -> tuple[pd.DataFrame, dict[str, Any], pd.Series]:
@@ -58,8 +58,8 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def measure(task: str, size: Size) -> tuple[float, float, float]:
-    """The mean seconds of the processor for `answer` alone and with the next row, and for reopening to a first row."""
+def measure(task: str, size: Size) -> tuple[float, float, float, float]:
+    """The processor's seconds for `answer` alone, for it with the next row (mean and most), and for reopening."""
     frame, options, truth = job(task, size)
     with TemporaryDirectory() as folder:
         options |= {"path": Path(folder, "labels.jsonl"), "who": "0"}
@@ -67,20 +67,22 @@ def measure(task: str, size: Size) -> tuple[float, float, float]:
         for person in range(size.people):
             session.import_labels(truth[person : size.answers : size.people], who=str(person))
         saving, asking = [], []
-        for _ in range(TURNS):
+        # Whole cycles of the fits, so that the dearer ones count as often as they come.
+        for _ in range(16 if size.answers <= 100 else MOST_LAG + 1):
             query = session.ask()
             assert query is not None
             saving.append(seconds(lambda: session.answer(query, truth.iloc[query.position])))  # noqa: B023
             asking.append(seconds(session.ask))
         reopening = seconds(lambda: vs.Session(frame, **options).ask())
-    return float(np.mean(saving)), float(np.mean(saving) + np.mean(asking)), reopening
+    turns = np.add(saving, asking)
+    return float(np.mean(saving)), float(turns.mean()), float(turns.max()), reopening
 
 
 def report(plan: Plan) -> str:
     rows = []
     for task in ("learn", "find", "classes", "tags"):
         measured = {name: measure(task, size) for name, size in sizes(task)}
-        for name, (saving, turn, reopening) in measured.items():
+        for name, (saving, turn, slowest, reopening) in measured.items():
             next_row = f"{1000 * turn:,.0f} ms ({turn / measured['usual'][1]:.1f}×)"
-            rows.append([task, name, f"{1000 * saving:.1f} ms", next_row, f"{reopening:.1f} s"])
-    return table(["Task", "Size", "`answer()` alone", "With the next row", "Reopening"], rows)
+            rows.append([task, name, f"{1000 * saving:.1f} ms", next_row, f"{slowest:.2f} s", f"{reopening:.1f} s"])
+    return table(["Task", "Size", "`answer()` alone", "With the next row", "The slowest", "Reopening"], rows)

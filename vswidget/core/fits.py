@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..engine.answers import BLOCK, LONG, Answers
 from ..engine.learning import Fit
+from ..table.display import progress_bar
 from .method import Method
 from .training import TrainingSet
 
@@ -22,11 +23,15 @@ class Fits:
         """Each with the key of the one that it was narrowed from. The latest used come last."""
 
     def fit(self, training: TrainingSet) -> Fit:
-        key = training.answers_key
-        if key not in self._fits:
-            base = _narrowed_from(training) if self.method.incremental else None
-            fit = self.method.fit(training, self.fit(base) if base else self.method.start)
-            self._fits[key] = fit, base.answers_key if base else None
+        key, missing = training.answers_key, list[TrainingSet]()
+        base: TrainingSet | None = training
+        while base is not None and base.answers_key not in self._fits:
+            missing.append(base)
+            base = _narrowed_from(base) if self.method.incremental else None
+        for link in progress_bar(len(missing), "Learning", reversed(missing), "fit") if missing[1:] else missing:
+            earlier = self._fits[base.answers_key][0] if base else self.method.start
+            self._fits[link.answers_key] = self.method.fit(link, earlier), base.answers_key if base else None
+            base = link
         self._fits[key] = self._fits.pop(key)
         self._forget(key)
         return self._fits[key][0]

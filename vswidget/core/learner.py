@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..engine.answers import MANY
+from ..engine.answers import LONG
 from ..handover.rules.parsing import parse_rule
 from ..journal.lines import Answer, Batch, Shown
 from ..table.display import progress_bar
@@ -148,10 +148,10 @@ class Learner:
         training = job.training.avoiding(held)
         if snapshot.training is not job.training:  # an earlier one, whose second looks may be over or another's
             settled = np.ones_like(snapshot.training.settled)
-            training = replace(snapshot.training, settled=settled).avoiding([*job.training.barred, *held])
+            training = replace(snapshot.training, settled=settled).avoiding(job.training.barred).avoiding(held)
         choice = None if want else self._ahead.get(training.key)
         choice = choice or job.method.choose(training, snapshot.fit, self._last.pool, want)
-        left = [row for row in np.setdiff1d(held, job.training.barred).astype(int).tolist() if job.table.admits[row]]
+        left = sorted(row for row in job.training.unbarred(np.array(held, int)).tolist() if job.table.admits[row])
         if choice.position is None and left:
             return Choice(left[0], "overlap")  # whoever has it may have gone home
         self._last = self._last if choice.pool is None else choice
@@ -180,8 +180,8 @@ class Learner:
 
 
 def _lag(job: Job) -> int:
-    """How many answers may go by before a method that fits them all afresh does so again."""
-    return 0 if job.method.incremental or len(job.answered) <= MANY * 2 else min(len(job.answered) // LAG, MOST_LAG)
+    """How many answers may go by before the model that chooses rows is fitted again."""
+    return min(len(job.answered) // LAG, MOST_LAG) if job.method.may_lag and len(job.answered) > LONG else 0
 
 
 def _will_do(fitted: Job, job: Job) -> bool:

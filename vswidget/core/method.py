@@ -28,6 +28,8 @@ class Method(ABC):
     """It asks a fixed number of rows, as DA² does."""
     incremental: ClassVar[bool] = False
     """Whether `fit` gains from the fit of earlier answers."""
+    may_lag: ClassVar[bool] = True
+    """In a long job it can choose rows without the last few answers."""
     max_answers: ClassVar[int] = limits.MAX_ANSWERS
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:

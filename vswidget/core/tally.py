@@ -1,10 +1,10 @@
 """From a job's histories to what holds for each row, and to the arrays that a method reads."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain, filterfalse
+from itertools import chain, compress, filterfalse
 from math import ceil
-from operator import attrgetter
+from operator import attrgetter, is_not
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,6 +52,7 @@ class RowReader:
     """By the id of a class or a tag."""
     focus: str | None = None
     _known: dict[int, Row] = field(default_factory=dict)
+    _read_from: dict[int, Mapping[Who, RowHistory]] = field(default_factory=dict)
     _voters: dict[str, int] = field(default_factory=dict)
 
     @cached_property
@@ -84,18 +85,23 @@ class RowReader:
     def voter(self, who: str) -> int:
         return self._voters.setdefault(who, len(self._voters))
 
-    def read(self, position: int, histories: Mapping[Who, RowHistory], amended: Mapping[Who, Answer] | None) -> Row:
-        if amended:
-            return self._row(Consensus.of(histories, self.labels, amended))
-        row = self._known.get(position)
-        if row is None or row.consensus.histories is not histories:
-            row = self._row(Consensus.of(histories, self.labels, {}))
-            openings = {who: history.opening or history for who, history in histories.items() if history.answer}
-            if self.prepared.method.incremental and sum(history.visits for history in histories.values()) > 1:
-                first = min(openings, key=lambda who: openings[who].latest)
-                row = row._replace(opening=self._row(Consensus.of({first: openings[first]}, self.labels, {})))
-            self._known[position] = row
-        return row
+    def read(self, positions: list[int], histories: list[Mapping[Who, RowHistory]]) -> Iterator[Row]:
+        """A row's histories are another object whenever they change."""
+        is_new = map(is_not, histories, map(self._read_from.get, positions))
+        for position, own in compress(zip(positions, histories, strict=True), is_new):
+            self._known[position], self._read_from[position] = self._with_opening(own), own
+        return map(self._known.__getitem__, positions)
+
+    def amended(self, histories: Mapping[Who, RowHistory], answers: Mapping[Who, Answer]) -> Row:
+        return self._row(Consensus.of(histories, self.labels, answers))
+
+    def _with_opening(self, histories: Mapping[Who, RowHistory]) -> Row:
+        row = self.amended(histories, {})
+        if not self.prepared.method.incremental or sum(history.visits for history in histories.values()) < 2:
+            return row
+        openings = {who: history.opening or history for who, history in histories.items() if history.answer}
+        first = min(openings, key=lambda who: openings[who].latest)
+        return row._replace(opening=self.amended({first: openings[first]}, {}))
 
     def _number(self, answer: Answer) -> float:
         return np.nan if answer.label is None else self.labels.number(answer.label)
@@ -227,7 +233,8 @@ class Tally:
         amended: dict[int, dict[Who, Answer]] = {}
         for (who, row), answer in self.revisits.amended.items():
             amended.setdefault(self.positions[row], {})[who] = answer
-        return {at: self.reader.read(at, self._seen[at], amended.get(at)) for at in order}
+        rows = dict(zip(order, self.reader.read(order, list(map(self._seen.__getitem__, order))), strict=True))
+        return rows | {at: self.reader.amended(self._seen[at], own) for at, own in amended.items() if at in rows}
 
     @cached_property
     def _positions(self) -> Ints:

@@ -1,6 +1,6 @@
 """The answers so far as arrays: all that the model and the choice of the next row depend on."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -87,6 +87,9 @@ class TrainingSet:
     def checked(self) -> Bools:
         return np.array([reason == "check" for reason in self.reasons], bool)
 
+    def unbarred(self, rows: Ints) -> Ints:
+        return rows[~np.isin(rows, self.barred)]
+
     def unseen(self, admits: Bools) -> int:
         """How many of the rows inside the limits could still be asked."""
         return int(admits.sum() - admits[self.barred].sum())
@@ -107,9 +110,9 @@ class TrainingSet:
         arrays = {name: getattr(self, name)[:count] for name in names}
         return replace(self, said=dict(islice(self.said.items(), count)), answers=self.answers.first(count), **arrays)
 
-    def avoiding(self, positions: Collection[int]) -> "TrainingSet":
+    def avoiding(self, positions: Sequence[int] | Ints) -> "TrainingSet":
         """As if these rows had been skipped, so that neither they nor their like are chosen."""
-        rows = np.setdiff1d(np.array(list(positions), int), self.barred)
+        rows = np.unique(self.unbarred(np.asarray(positions, int)))
         return replace(self, skipped=np.concatenate([self.skipped, rows])) if len(rows) else self
 
     @cached_property

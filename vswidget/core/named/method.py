@@ -78,8 +78,8 @@ class NamedSnapshot(ABC, Generic[Fit]):
 class NamedRound(Round):
     def __init__(self, method: "NamedMethod", training: TrainingSet, fit: Any) -> None:
         self.method, self.points, self.training, self.fit = method, method.points, training, fit
-        self.rng, barred = method.rng(training), training.barred
-        pool = np.setdiff1d(sample_of(method.table.inside, POOL + len(barred), self.rng), barred)
+        self.rng = method.rng(training)
+        pool = training.unbarred(sample_of(method.table.inside, POOL + len(training.barred), self.rng))
         self.pool = self.rng.permutation(pool)[:POOL]
 
     @abstractmethod
@@ -109,7 +109,7 @@ def different(round: NamedRound) -> Pick:
     """A row like none that has been seen, which may have a label of its own."""
     if not len(round.training.seen):
         return round.pool[0], "different"
-    rows = np.union1d(round.pool, np.setdiff1d(round.method.outskirts, round.training.barred))
+    rows = np.union1d(round.pool, round.training.unbarred(round.method.outskirts))
     visited = round.points.take(round.training.seen)
     return rows[most_remote(round.points.take(rows), visited, round.fit.model.kernel)], "different"
 

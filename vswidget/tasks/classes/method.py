@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.advice import LEAST_EXAMPLES
 from ...core.choosing import Pick
 from ...core.hints import Hint
 from ...core.method import leftover, second_look
@@ -22,8 +23,7 @@ from .suspects import slips
 STEEPNESS = 6.0  # doubt falls by e for each sixth of the lead
 OPENING = 10  # answers before any border is worth settling
 REMOTE = 1.6  # of n answers, this many times √n have gone to remote rows
-LEAST_EXAMPLES = 3
-NEARLY_SORTED = 0.05
+NEARLY_SORTED = 0.05  # the share of rows in doubt below which a small class matters more than the borders
 
 
 class ClassRound(NamedRound):
@@ -60,7 +60,8 @@ def remote(round: ClassRound) -> Pick | None:
 
 
 def thin_class(round: ClassRound) -> Pick | None:
-    outskirts = np.setdiff1d(round.method.outskirts, round.training.barred)
+    """Once most rows are sorted, one of a class that has had too few answers for the advice to trust it."""
+    outskirts = round.training.unbarred(round.method.outskirts)
     counts, rows = round.fit.answers.counts, np.concatenate([round.pool, outskirts])
     if round.doubtful() >= NEARLY_SORTED or not (thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
         return None

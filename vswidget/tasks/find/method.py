@@ -39,6 +39,8 @@ class Search(Snapshot):
 
 
 class Finding(Auto):
+    may_lag = False  # the stop's guarantee rests on which rows are drawn at random
+
     def space(self, points: Points, seed: int) -> VersionSpace:
         return for_ranking(default_space(points, seed))
 
