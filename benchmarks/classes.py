@@ -10,7 +10,6 @@ import pandas as pd
 
 import vswidget as vs
 from vswidget.simulation import accuracy_and_macro_f
-from vswidget.tasks.classes.method import OPENING
 from vswidget.tasks.classes.model.model import SURE
 
 from .class_peers import PEERS, class_peer_curve
@@ -19,6 +18,7 @@ from .page import means, table
 from .plan import Plan, Trial, gather
 from .tasks import Task
 
+OPENING = 10  # rows, among which the classes are counted
 GROUPS = ("multi", "text", "other")
 TIMED = ("multi-pendigits", "bundled-digits")  # each has ten classes
 

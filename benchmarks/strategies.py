@@ -55,7 +55,7 @@ def report(plan: Plan) -> str:
         "Real labels, later": (real, 1, "as set up", (60, 75), ["sample"]),
         "Filters with slips": (filters[:12], 1, "slips", (40, 50), ["second_look"]),
         "Text": (text_tasks(plan), 2, "as set up", (25, 50), ["margin"]),
-        "Classes": (classes, 1, "classes", (15, 30, 60), ["informative", "opening", "remote", "thin_class"]),
+        "Classes": (classes, 1, "classes", (15, 30, 60), ["informative", "opening", "check"]),
     }
     rows = []
     for name, (tasks, seeds, user, marks, parts) in trials.items():

@@ -21,9 +21,8 @@ from .snapshot import ClassSnapshot
 from .suspects import slips
 
 STEEPNESS = 6.0  # doubt falls by e for each sixth of the lead
-OPENING = 10  # answers before any border is worth settling
-REMOTE = 1.6  # of n answers, this many times √n have gone to remote rows
 NEARLY_SORTED = 0.05  # the share of rows in doubt below which a small class matters more than the borders
+REMOTE = 1 / 3  # the share of the turns that then look for a class that has not been met
 
 
 class ClassRound(NamedRound):
@@ -46,27 +45,21 @@ class ClassRound(NamedRound):
 
 
 def opening(round: ClassRound) -> Pick | None:
-    """Typical and remote rows in turn, until there are borders to settle."""
-    seen = len(round.training.seen)
-    if seen >= OPENING and np.count_nonzero(round.fit.answers.counts) > 1:
+    """A typical row and then remote ones, until there is a border to settle."""
+    if np.count_nonzero(round.fit.answers.counts) > 1:
         return None
-    return (different(round)[0], "opening") if seen % 2 else typical(round)
+    return (different(round)[0], "opening") if len(round.training.seen) else typical(round)
 
 
-def remote(round: ClassRound) -> Pick | None:
-    """Ever more seldom, a row like no other, which may be of a new class."""
-    before, after = (REMOTE * np.sqrt(len(round.training.seen) + np.arange(2))).astype(int)
-    return different(round) if after > before else None
-
-
-def thin_class(round: ClassRound) -> Pick | None:
-    """Once most rows are sorted, one of a class that has had too few answers for the advice to trust it."""
-    outskirts = round.training.unbarred(round.method.outskirts)
-    counts, rows = round.fit.answers.counts, np.concatenate([round.pool, outskirts])
-    if round.doubtful() >= NEARLY_SORTED or not (thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
+def check(round: ClassRound) -> Pick | None:
+    """Once most rows are sorted: one of a class that has had too few answers, or at times a remote one."""
+    if round.doubtful() >= NEARLY_SORTED:
         return None
-    scores = np.vstack([round.scores, round.fit.model.scores(round.points.take(outskirts))])
-    return next(((row, "check") for row in rows[thin[scores.argmax(axis=1)]]), None)
+    counts, rows = round.fit.answers.counts, np.append(round.pool, round.training.unbarred(round.method.outskirts))
+    if (is_thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
+        for row in rows[is_thin[round.fit.model.likeliest(round.points.take(rows))[0]]]:
+            return row, "check"
+    return different(round) if round.rng.random() < REMOTE else None
 
 
 def likeliest(round: ClassRound) -> Pick | None:
@@ -78,7 +71,7 @@ def likeliest(round: ClassRound) -> Pick | None:
 
 class ClassMethod(NamedMethod):
     round_type, snapshot_type = ClassRound, ClassSnapshot
-    default = (second_look, leftover, opening, remote, thin_class, informative)
+    default = (second_look, leftover, opening, check, informative)
     likely = (leftover, likeliest, different)
 
     def cues(self, names: NameCues, hints: Sequence[Hint]) -> ClassCues:
