@@ -24,9 +24,10 @@ class SharedModel:
         with self._changed:
             missing = self._missing(job)
             if missing or not self._suits(job):
+                is_alone = missing == 1 and not self._is_running
                 self._start()
                 self._changed.wait_for(lambda: self._suits(job) or not self._is_running)
-                if missing == 1:
+                if is_alone:
                     self._changed.wait_for(lambda: not self._missing(job), PATIENCE)
             if self._error is not None:
                 error, self._error = self._error, None

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -26,7 +26,7 @@ MAX_MESSAGE, MAX_GUEST_MESSAGE = 2**26, 2**18
 """Bytes. Only the owner uploads a journal."""
 RATE, BURST = 60, 240  # messages a second from one link, and at once; a page sends a few for each answer
 MAX_SOCKETS = 16  # for one link
-NEWS = 1.0  # seconds between telling a page of its colleagues' answers
+NEWS = 0.25  # seconds for each open page, between telling one of its colleagues' answers: four screens a second in all
 POLICY_VIOLATION, TOO_LARGE = 1008, 1009
 STATIC = Path(__file__).parent / "static"
 HEADERS = {
@@ -87,7 +87,7 @@ def site(seats: dict[str | None, Seat], links: Links, hosts: Sequence[str], publ
         if not holders or not is_ours or len(seats[holders[0]].sockets) >= MAX_SOCKETS:
             await connection.close(POLICY_VIOLATION)
         else:
-            await _converse(seats[holders[0]], connection)
+            await _converse(seats[holders[0]], connection, seats.values())
 
     routes = [
         Route("/", guarded(lambda token: INDEX.format(token=token), "text/html")),
@@ -99,10 +99,10 @@ def site(seats: dict[str | None, Seat], links: Links, hosts: Sequence[str], publ
     return Starlette(routes=routes, middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)])
 
 
-async def _converse(seat: Seat, socket: WebSocket) -> None:
+async def _converse(seat: Seat, socket: WebSocket, everyone: Collection[Seat]) -> None:
     await socket.accept()
     seat.sockets.add(socket)
-    news = asyncio.create_task(_tell_news(seat))
+    news = asyncio.create_task(_tell_news(seat, everyone))
     try:
         while (received := await socket.receive())["type"] == "websocket.receive":
             text = received.get("text") or ""
@@ -116,9 +116,9 @@ async def _converse(seat: Seat, socket: WebSocket) -> None:
         news.cancel()
 
 
-async def _tell_news(seat: Seat) -> None:
+async def _tell_news(seat: Seat, everyone: Collection[Seat]) -> None:
     while True:
-        await asyncio.sleep(NEWS)
+        await asyncio.sleep(NEWS * sum(len(other.sockets) for other in everyone))
         if seat.has_news:
             seat.has_news = False
             await seat.send({"changed": True}, list(seat.sockets))
