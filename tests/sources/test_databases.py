@@ -1,5 +1,8 @@
 """What only a database does: filtering in place, and taking a table back."""
 
+from datetime import time
+from decimal import Decimal
+
 import duckdb
 import ibis
 import numpy as np
@@ -7,6 +10,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
+from vswidget.handover import in_database
 from vswidget.handover.files import to_database
 from vswidget.handover.outcome import Outcome
 from vswidget.table.sources import database, open_source
@@ -99,7 +103,7 @@ def test_a_failure_leaves_the_database_as_it_was(base, monkeypatch):
         return fails_the_second_time
 
     if base.is_ibis and base.connection.name != "duckdb":
-        monkeypatch.setattr(base.connection, "insert", failing(base.connection.insert))
+        monkeypatch.setattr(to_database, "_rows", failing(to_database._rows))
     else:
         monkeypatch.setattr(Outcome, "_added", failing(Outcome._added))
     with pytest.raises(KeyboardInterrupt):
@@ -108,12 +112,87 @@ def test_a_failure_leaves_the_database_as_it_was(base, monkeypatch):
     assert len(base.frame(base.connection.table("labeled"))) == ROWS
 
 
-def test_a_rule_runs_inside_the_database():
+def load(base, name, table):
+    """Ibis cannot insert a missing time into SQLite."""
+    vs.Session(table, ["price"]).export(base.connection, table=name)
+    return base.connection.table(name).select(*table)
+
+
+def exported_twice(base, session, monkeypatch, **options):
+    """In the database, where no batch may be read, and in batches."""
+    with monkeypatch.context() as patch:
+        patch.setattr(Outcome, "_added", None)
+        inside = session.export(base.connection, table="inside", replace=True, **options)
+    with monkeypatch.context() as patch:
+        patch.setattr(Outcome, "_exports_in_place", lambda *_: False)
+        batched = session.export(base.connection, table="batched", replace=True, **options)
+    pd.testing.assert_frame_equal(base.frame(inside), base.frame(batched))
+    assert not [name for name in base.names() if "partial" in name]
+    return base.frame(inside)
+
+
+@pytest.mark.parametrize("key", ["id", pytest.param(["id", "Match"], marks=pytest.mark.slow)])
+def test_a_rule_labels_inside_the_database_and_answers_win(base, key, monkeypatch):
+    table = ORDERS.assign(day=pd.date_range("2024-01-01", periods=ROWS, freq="12h"), text="a late refund was asked")
+    table.loc[::7, ["day", "text"]] = None
+    table.loc[:19, "shop"] = [" " * spaces + "south" for spaces in range(1, 21)]  # most are not in the sample
+    session = vs.Session(load(base, "t", table), ["price"], key=key, sample=50, where={"price": (20, None)}, who="I")
+    session.use_rule("shop == 'south' and day < '2024-06-01' or price > 250 and text contains 'Refund'")
+    expected = (table.shop.str.strip() == "south") & (table.day < "2024-06-01")
+    expected = (expected | (table.price > 250) & table.text.notna()) & (table.price >= 20)
+    assert set(exported_twice(base, session, monkeypatch, only_matches=True).id) == set(table.id[expected])
+
+    by_rule = session.predict()
+    yes, no = by_rule.index[by_rule][0], by_rule.index[~by_rule][0]
+    session.answer(yes, False, note="it's 100% \\ '); DROP TABLE t; --")
+    session.answer(no, True)
+    out = exported_twice(base, session, monkeypatch).set_index(key)
+    assert out.vswidget_match[[yes, no]].tolist() == [False, True]
+    assert (out.labeled_by.value_counts().to_dict(), out.note[yes][:9]) == ({"rule": ROWS - 2, "user": 2}, "it's 100%")
+
+
+def test_a_rule_that_fails_in_the_database_leaves_it_as_it_was(base, monkeypatch):
+    session = taught(base)
+    session.use_rule("price < 5")
+    session.export(base.connection, table="labeled")
+    monkeypatch.setattr(in_database, "_as_sql", lambda *_: f"abs({1 - 2**63} - CAST(price = 299 AS INTEGER)) > 0")
+    with pytest.raises(Exception, match=r"(?i)overflow|out of range"):
+        session.export(base.connection, table="labeled", replace=True)
+    assert base.names() == {"orders", "labeled"}
+    assert len(base.frame(base.connection.table("labeled"))) == ROWS
+
+
+def test_a_rule_goes_by_batches_where_the_database_would_say_otherwise():
     connection = duckdb.connect()
-    connection.from_df(ORDERS).create("orders")
-    rule = taught(Database(connection)).rule()
-    inside = connection.table("orders").filter(rule.to_sql("duckdb")).df()
-    assert set(inside.id) == set(ORDERS.id[rule.predict(ORDERS)])
+    connection.execute("""
+        CREATE TABLE t (id INT, shop VARCHAR COLLATE NOCASE);
+        INSERT INTO t SELECT range, ['west', 'West'][1 + range % 2] FROM range(40)
+    """)
+    session = vs.Session(connection.table("t"), key="id")
+    session.use_rule("shop == 'west'")
+    session.answer(1, True)
+    for target in (connection, duckdb.connect()):
+        assert sorted(session.export(target, table="out", only_matches=True).df().id) == [0, 1, *range(2, 40, 2)]
+    session.use_rule("id > 5")
+    connection.execute("DELETE FROM t WHERE id = 1")
+    with pytest.raises(ValueError, match="has changed"):
+        session.export(connection, table="refused")
+
+
+def test_cells_beside_gaps_arrive_whole(base):
+    cells = {
+        "long": pd.array([2**62 + 1, None]),
+        "moment": pd.to_datetime(["2024-01-01 10:00:00.5", None]),
+        "money": [Decimal("1.25"), None],
+        "clock": [time(9, 30), None],
+        "wait": pd.to_timedelta(["1.5s", None]),
+        "record": [{"a": 1}, None],
+    }
+    vs.Session(pd.DataFrame({"n": [1, 2], **cells}), ["n"]).export(base.connection, table="t")
+    run = getattr(base.connection, "con", base.connection).execute
+    full, empty = run(f"SELECT {', '.join(cells)} FROM t ORDER BY n").fetchall()
+    texts = [str(2**62 + 1), "2024-01-01 10:00:00.500000", "1.25", "09:30:00", "0:00:01.500000", '{"a": 1}']
+    assert ([str(cell).replace("'", '"') for cell in full], set(empty)) == (texts, {None})
 
 
 def test_a_connection_needs_a_name_for_the_table():

@@ -10,10 +10,12 @@ import pandas as pd
 
 from ..engine.arrays import Ints
 from ..table.display import progress_bar
+from ..table.sources.database import DatabaseSource
 from ..table.sources.source import CHANGED, Batch, Source
 from .files import path_of, write_table
 from .files.cells import Scored
-from .files.to_database import write_database
+from .files.to_database import NewTable, new_table
+from .in_database import export_by_rule
 from .layouts import Layout, checked_layout, laid_out
 from .predictor import Predictor
 from .scoring import for_matches, readers_of, workers_for
@@ -48,7 +50,8 @@ class Outcome:
         layout = checked_layout(layout, self.predictor)
         rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches, layout)
         if (path := path_of(target, table, replace)) is None:
-            return write_database(rows, target, table, self.source, replace)
+            new = new_table(target, table, replace)
+            return new.opened() if self._exports_in_place(new, only_matches) else new.write(rows, self.source)
         if path.resolve() == journal or self.source.holds(path):
             raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
         return write_table(rows, path, self.source, keep_separator=True)
@@ -68,6 +71,13 @@ class Outcome:
 
     def clusters(self) -> pd.Series:
         raise ValueError("clusters() groups the rows that are the same thing. Open the session on vs.pairs(table).")
+
+    def _exports_in_place(self, target: NewTable, only_matches: bool) -> bool:
+        if self.otherwise != "rule" or not isinstance(self.source, DatabaseSource):
+            return False
+        rows = np.union1d(self.labeled, self.provenance.index).astype(int)
+        answered = self.scored.take(rows).set_axis(rows).assign(**self._provenance_of(rows))
+        return export_by_rule(target, self.source, self.predictor, answered, only_matches)
 
     def _exported(self, predictor: Predictor, only_matches: bool, layout: Layout | None) -> Iterator[Scored]:
         for batch, scores in self._batches(predictor, "Exporting"):

@@ -1,6 +1,7 @@
 """Any table as a pandas DataFrame, and its columns by unique names."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
@@ -122,6 +123,11 @@ def _made_exact(frame: pd.DataFrame, table: Any) -> pd.DataFrame:
         elif types.is_nested(column.type) and "int64" in str(column.type) and dtype == np.object_:
             frame.isetitem(place, pd.Series(column.to_pylist(), dtype=object).array)
     return frame
+
+
+def is_from(value: Any, module: str, kind: str) -> bool:
+    """Whether it is of an optional library's class, with no need to import that."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
 def extra(module: str, name: str) -> ModuleType:

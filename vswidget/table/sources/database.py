@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...engine.arrays import Ints, sample_rows
 from ..cells import LONGEST_TEXT
-from ..frames import arrow_frame, extra, without_views
+from ..frames import arrow_frame, extra, is_from, without_views
 from ..identity import Fingerprint
 from .scanned import Scanned, concatenated, numbered, row_ids, row_index
 from .source import Batch, Needs, named_labels, needed_labels
@@ -23,11 +23,15 @@ MOST_LISTED = 20_000  # values in one IN: below what the drivers take
 
 
 def open_database(table: Any) -> "DatabaseSource | None":
-    if "duckdb" in sys.modules and isinstance(table, sys.modules["duckdb"].DuckDBPyRelation):
+    if is_from(table, "duckdb", "DuckDBPyRelation"):
         return DuckDBSource(table)
-    if "ibis" in sys.modules and isinstance(table, sys.modules["ibis"].Table):
-        return IbisSource(table)
-    return None
+    if not is_from(table, "ibis", "Table"):
+        return None
+    if (backend := sys.modules["ibis"].get_backend(table)).name != "duckdb":
+        return IbisSource(table, backend)
+    # Ibis 12 cannot read batches from DuckDB 2, so it only writes the query.
+    table.limit(0).execute()  # which registers the tables that are in memory
+    return DuckDBSource(backend.con.sql(backend.compile(table, limit=None)))
 
 
 class DatabaseSource(Scanned):
@@ -37,12 +41,14 @@ class DatabaseSource(Scanned):
     """
 
     filters = True
+    sample: pd.DataFrame
+    """The rows of the latest table."""
 
     def __init__(self, query: Any) -> None:
-        self._query, self._arrow = query, extra("pyarrow", "parquet")
+        self.query, self._arrow = query, extra("pyarrow", "parquet")
         self.columns = list(query.columns)
         self._labels = list(self.columns)
-        self._key: list[Hashable] = []
+        self.key: list[Hashable] = []
         self._rows: int | None = None
         if len(set(self.columns)) < len(self.columns):
             raise ValueError("Two columns of the query have one name. Rename one.")
@@ -55,7 +61,10 @@ class DatabaseSource(Scanned):
     def _count(self, query: Any) -> int: ...
 
     @abstractmethod
-    def _read(self, query: Any, labels: list[Hashable]) -> Any:
+    def _select(self, query: Any, labels: list[Hashable]) -> Any: ...
+
+    @abstractmethod
+    def _read(self, query: Any) -> Any:
         """An Arrow reader."""
 
     @abstractmethod
@@ -77,21 +86,27 @@ class DatabaseSource(Scanned):
     @property
     def rows(self) -> int:
         if self._rows is None:
-            self._rows = self._count(self._query)
+            self._rows = self._count(self.query)
         return self._rows
 
     @property
     def known_rows(self) -> int | None:
         return self._rows
 
+    def distinct(self, name: str) -> pd.Series | None:
+        """The values of a column in all rows, if they are few enough to list."""
+        with self._read(self._select(self.query, [name]).distinct().limit(MOST_LISTED + 1)) as reader:
+            cells = arrow_frame(self.with_types(self._plain(reader.read_all())))[name]
+        return cells if len(cells) <= MOST_LISTED else None
+
     def _needed(self, needs: Needs) -> list[Hashable]:
-        self._key, self._rows = named_labels(self._labels, [needs.key]), None
-        return needed_labels(self._labels, needs) if self._key else self._labels
+        self.key, self._rows = named_labels(self._labels, [needs.key]), None
+        return needed_labels(self._labels, needs) if self.key else self._labels
 
     def _parts(self, labels: list[Hashable], query: Any = None) -> Iterator[Any]:
-        has_every = self.is_sampled and not self._key
-        labels = [label for label in self._labels if has_every or label in labels or label in self._key]
-        with self._read(self._query if query is None else query, labels) as reader:
+        has_every = self.is_sampled and not self.key
+        labels = [label for label in self._labels if has_every or label in labels or label in self.key]
+        with self._read(self._select(self.query if query is None else query, labels)) as reader:
             empty = True
             for batch in reader:
                 empty = False
@@ -112,30 +127,30 @@ class DatabaseSource(Scanned):
 
     def _cells(self, part: Any, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
         index = row_index(numbers)
-        if self._key:
-            index = arrow_frame(part.select(self._key)).set_index(self._key).index.set_names([None] * len(self._key))
+        if self.key:
+            index = arrow_frame(part.select(self.key)).set_index(self.key).index.set_names([None] * len(self.key))
         elif self.is_sampled:  # a row's place would name another row on the next pass
             index = row_index((row_ids(arrow_frame(part.select(self._labels))) >> np.uint64(11)).astype(np.int64))
         return arrow_frame(part.select(labels)).set_axis(index) if labels else pd.DataFrame(index=index)
 
     def _drawn(self, labels: list[Hashable], needs: Needs) -> tuple[list[Any], Ints]:
-        query, rows = self._query, self.rows
-        if rows > needs.size and (query := self._inside(needs.where or {})) is not self._query:
+        query, rows = self.query, self.rows
+        if rows > needs.size and (query := self._inside(needs.where or {})) is not self.query:
             rows = self._count(query)
         self.is_sampled = rows > needs.size
         if (share := (needs.size + 5 * sqrt(needs.size) + 10) / max(rows, 1)) < 1:  # all but surely enough
             query = self._share(query, share)
         drawn = concatenated(list(self._parts(labels, query)))
         kept = sample_rows(len(drawn), needs.size, np.random.default_rng(0))
-        if self._key:
-            drawn = drawn.sort_by([(name, "ascending") for name in self._key])
+        if self.key:
+            drawn = drawn.sort_by([(name, "ascending") for name in self.key])
         elif self.is_sampled:
             drawn = drawn.take(np.argsort(row_ids(arrow_frame(drawn)), kind="stable"))
         return [drawn.take(np.sort(kept))], np.arange(len(kept))
 
     def _inside(self, where: Mapping[str, Any]) -> Any:
         """At least the rows inside the limits. What a database might compare in another way is left to the session."""
-        query = self._query
+        query = self.query
         for name, given in where.items():
             kind = self._holds(name) if name in self.columns else None
             if isinstance(given, tuple) and kind in (int, float):
@@ -155,22 +170,21 @@ class DatabaseSource(Scanned):
 
     def _named_candidates(self, labels: list[Hashable], named: list[Hashable]) -> Iterator[tuple[Any, Ints]]:
         values = [label.item() if isinstance(label, np.generic) else label for label in named]
-        cells = {str(self._key[0]): values} if len(self._key) == 1 else {}
+        cells = {str(self.key[0]): values} if len(self.key) == 1 else {}
         return numbered(self._parts(labels, self._having(cells)), self.rows)
 
     def _batches_holding(self, positions: Ints) -> Iterator[Batch]:
-        keys = self._keys[positions]
-        cells = {str(name): keys.get_level_values(level).tolist() for level, name in enumerate(self._key)}
+        keys = self.sample.index[positions]
+        cells = {str(name): keys.get_level_values(level).tolist() for level, name in enumerate(self.key)}
         return self._located(self._parts(self._labels, self._having(cells)), [], [], None)
 
     def _load(self, needs: Needs, copy: bool) -> pd.DataFrame:
-        frame = super()._load(needs, copy)
-        self._keys = frame.index
-        return frame
+        self.sample = super()._load(needs, copy)
+        return self.sample
 
     def _having(self, cells: Mapping[str, list[Any]]) -> Any:
         """At least the rows that have, in each of these columns, one of its cells."""
-        query = self._query
+        query = self.query
         for name, values in cells.items():
             if (kind := self._holds(name)) in (int, str) and _are_plain(values, kind):
                 query = self._among(query, name, list(dict.fromkeys(values)))
@@ -186,20 +200,20 @@ def _are_plain(values: list[Any], kind: type | None) -> bool:
 
 class DuckDBSource(DatabaseSource):
     def types_in(self, backend: str) -> dict[str, Any]:
-        return dict(zip(self.columns, self._query.types, strict=True)) if backend == "duckdb" else {}
+        return dict(zip(self.columns, self.query.types, strict=True)) if backend == "duckdb" else {}
 
     def _count(self, query: Any) -> int:
         return int(query.aggregate("count(*)").fetchall()[0][0])
 
-    def _read(self, query: Any, labels: list[Hashable]) -> Any:
-        return query.project(", ".join(map(quoted, labels))).to_arrow_reader(ROWS)
+    def _select(self, query: Any, labels: list[Hashable]) -> Any:
+        return query.project(", ".join(map(quoted, labels)))
+
+    def _read(self, query: Any) -> Any:
+        return query.to_arrow_reader(ROWS)
 
     def _share(self, query: Any, share: float) -> Any:
-        if self._key:
-            return query.filter(f"hash({', '.join(map(quoted, self._key))}) < {int(share * 2**64)}::UBIGINT")
-        return query.project("*, hash(row_number() OVER ()) AS __draw").filter(
-            f"__draw < {int(share * 2**64)}::UBIGINT"
-        )
+        drawn_by = ", ".join(map(quoted, self.key)) or "row_number() OVER ()"
+        return query.project(f"*, hash({drawn_by}) AS __draw").filter(f"__draw < {int(share * 2**64)}::UBIGINT")
 
     def _among(self, query: Any, name: str, values: Sequence[Any]) -> Any:
         duckdb, is_text = sys.modules["duckdb"], self._holds(name) is str
@@ -210,7 +224,7 @@ class DuckDBSource(DatabaseSource):
         return query.filter(f"{quoted(name)} {'<=' if upper else '>='} '{bound!r}'::DOUBLE")
 
     def _holds(self, name: str) -> type | None:
-        kind = self._query.types[self.columns.index(name)].id
+        kind = self.query.types[self.columns.index(name)].id
         if kind.endswith(("int", "integer")):
             return int
         return {"float": float, "double": float, "decimal": float, "varchar": str}.get(kind)
@@ -221,14 +235,15 @@ def quoted(name: Hashable) -> str:
 
 
 class IbisSource(DatabaseSource):
-    def __init__(self, query: Any) -> None:
+    def __init__(self, query: Any, backend: Any) -> None:
         super().__init__(query)
-        self._backend = sys.modules["ibis"].get_backend(query)
-        kinds = query.schema().items() if self._backend.name == "postgres" else ()
+        self.backend = backend
+        kinds = query.schema().items() if self.backend.name == "postgres" else ()
         self._unbounded = [name for name, kind in kinds if kind.is_decimal() and (kind.precision or 99) > 38]
         """PostgreSQL's numbers of any length, which only text carries whole."""
         odd = (name for name, kind in kinds if kind.is_uuid() or kind.is_json() or kind.is_inet() or kind.is_macaddr())
-        self._as_text = [*odd, *self._unbounded]
+        clocks = (name for name, kind in query.schema().items() if kind.is_time() and backend.name == "sqlite")
+        self._as_text = [*odd, *clocks, *self._unbounded]
 
     def with_types(self, whole: Any) -> Any:
         for name in set(self._unbounded).intersection(whole.column_names):
@@ -239,28 +254,23 @@ class IbisSource(DatabaseSource):
         return super()._cells(self.with_types(part), labels, numbers)
 
     def types_in(self, backend: str) -> dict[str, Any]:
-        if backend != self._backend.name:
-            return {}
-        if backend == "duckdb":
-            return DuckDBSource(self._backend.con.sql(self._backend.compile(self._query))).types_in(backend)
-        return dict(self._query.schema())
+        return dict(self.query.schema()) if backend == self.backend.name else {}
 
     def _count(self, query: Any) -> int:
         return int(query.count().execute())
 
-    def _read(self, query: Any, labels: list[Hashable]) -> Any:
-        query = query.select([query[n].cast("string").name(n) if n in self._as_text else query[n] for n in labels])
-        if self._backend.name == "duckdb":  # Ibis lags behind DuckDB's interface for batches
-            query.limit(0).execute()  # which registers the tables that are in memory
-            return self._backend.con.sql(self._backend.compile(query, limit=None)).to_arrow_reader(ROWS)
-        if self._backend.name != "sqlite":
+    def _select(self, query: Any, labels: list[Hashable]) -> Any:
+        return query.select([query[n].cast("string").name(n) if n in self._as_text else query[n] for n in labels])
+
+    def _read(self, query: Any) -> Any:
+        if self.backend.name != "sqlite":
             return query.to_pyarrow_batches(chunk_size=ROWS, limit=None)
         schema = query.schema().to_pyarrow()
         return self._arrow.RecordBatchReader.from_batches(schema, self._from_cursor(query, schema))
 
     def _from_cursor(self, query: Any, schema: Any) -> Iterator[Any]:
         """Ibis would read all of a SQLite query before its first batch."""
-        backend = self._backend
+        backend = self.backend
         with closing(backend.raw_sql(backend.compile(query, limit=None))) as cursor:
             while rows := cursor.fetchmany(ROWS):
                 columns = []
@@ -274,10 +284,10 @@ class IbisSource(DatabaseSource):
     def _share(self, query: Any, share: float) -> Any:
         from ibis.common.exceptions import OperationNotDefinedError, UnsupportedOperationError
 
-        if len(self._key) == 1 and self._holds(str(self._key[0])) is int:
-            return query.filter(_spread(query[self._key[0]]) < share)
+        if len(self.key) == 1 and self._holds(str(self.key[0])) is int:
+            return query.filter(_spread(query[self.key[0]]) < share)
         try:
-            self._backend.compile(seeded := query.sample(share, seed=0))
+            self.backend.compile(seeded := query.sample(share, seed=0))
         except (OperationNotDefinedError, UnsupportedOperationError):
             return query.mutate(__draw=sys.modules["ibis"].row_number()).filter(lambda t: _spread(t["__draw"]) < share)
         return seeded
@@ -291,7 +301,7 @@ class IbisSource(DatabaseSource):
         return query.filter(query[name] <= bound if upper else query[name] >= bound)
 
     def _holds(self, name: str) -> type | None:
-        kind = self._query.schema()[name]
+        kind = self.query.schema()[name]
         if kind.is_integer():
             return int
         return float if kind.is_floating() or kind.is_decimal() else str if kind.is_string() else None

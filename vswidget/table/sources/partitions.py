@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...engine.arrays import Ints
 from ..encoders.encoder import Encoder
+from ..frames import is_from
 from ..identity import Fingerprint
 from .scanned import Scanned, nested_sample, numbered, positions_in, row_ids
 from .source import WORKERS, Batch, Needs, Score, in_order
@@ -17,7 +18,7 @@ ID = "__vswidget_id__"
 
 
 def is_dask(table: Any) -> bool:
-    return "dask.dataframe" in sys.modules and isinstance(table, sys.modules["dask.dataframe"].DataFrame)
+    return is_from(table, "dask.dataframe", "DataFrame")
 
 
 class DaskSource(Scanned):

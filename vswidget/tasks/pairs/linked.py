@@ -9,7 +9,7 @@ import pandas as pd
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...handover.files import path_of, write_table
-from ...handover.files.to_database import write_database
+from ...handover.files.to_database import new_table
 from ...table.frames import fields
 from ...table.sources.memory import FrameSource
 from .candidates import Candidates
@@ -79,7 +79,7 @@ class Linked:
         source = FrameSource(rows)
         source.separator, source.decimal = compared.left.source.separator, compared.left.source.decimal
         if (path := path_of(target, table, replace)) is None:
-            return write_database(iter([(rows, added)]), target, table, source, replace)
+            return new_table(target, table, replace).write([(rows, added)], source)
         if compared.left.source.holds(path) or compared.right.source.holds(path):
             raise ValueError(f"{path} is, or is inside, one of the tables. Export to another place.")
         return write_table([(rows, added)], path, source, keep_separator=True)
