@@ -115,3 +115,18 @@ def test_new_rows_are_counted_compared_and_offered_for_an_audit(shop, change, sa
     if notice["offers"]:
         view.take([notice], "Audit them")
         assert all(view.session.row(position=view.say(False)).index >= 400 for _ in range(4))
+
+
+@pytest.mark.parametrize("key", ["id", None])
+def test_rows_with_ids_are_known_to_be_new_wherever_they_are(shop, key):
+    shop = shop.assign(id=[f"{number * 7919 % 601:x}" for number in range(len(shop))])
+    shop = shop if key else shop.set_index("id")
+    vs.Session(shop[:400], path="auto", key=key).import_labels(shop.price[:20] < 40)
+    grown = pd.concat([shop[:150], shop[400:].assign(colour="red")]).sort_values("price")
+    for _ in range(2):  # to look is not yet to work on them
+        view = View(vs.label(grown, key=key))
+        notice = view.screen["notices"][0]
+        assert notice["text"] == "The table has gained 200 rows. They look different in 'colour'."
+    view.take([notice], "Audit them")
+    assert all(view.session.row(position=view.say(False)).index in shop.index[400:] for _ in range(4))
+    assert not any("gained" in notice["text"] for notice in View(vs.label(grown, key=key)).screen["notices"])

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
@@ -16,6 +18,7 @@ from ..table import consent
 from ..table.duplicates import Duplicates
 from ..table.frames import Field, find_fields
 from ..table.identity import Finder
+from ..table.known_ids import ids_of, keep_ids, recall_ids
 from ..table.questions import Questions, by_wording, check_wordings
 from ..table.sources.derived import Demand, Derived
 from ..table.sources.source import Source
@@ -43,6 +46,8 @@ class Prepared:
     method: "Method"
     withheld: list[consent.Wish]
     """What the journal's options would fetch or load, and nobody at this machine has agreed to."""
+    known_ids: np.ndarray
+    """Those of the table's rows as of the last answer before this session."""
 
     @property
     def duplicates(self) -> Duplicates:
@@ -59,6 +64,8 @@ class LoadedTable:
         self._asked_for: dict[str, Any] = {}
         self.table = self._sampled(questions, [settings.key, settings.show])
         self.hints = HintReader()
+        self._known_ids, self._answered = recall_ids(journal.path), len(journal.state.answered)
+        self._ids_kept_at: Path | None = None
         self._places: Places | None = None
         self._limited: tuple[Any, Table, list[consent.Wish]] | None = None
         self._prepared: tuple[Any, Prepared] | None = None
@@ -142,6 +149,10 @@ class LoadedTable:
             self._places = Places(Finder(self.table, fields))
         assert self._places is not None
         self._places.follow(state, used)
+        if (path := self._journal.path) and path != self._ids_kept_at and len(state.answered) > self._answered:
+            self._ids_kept_at = path
+            if not self.source.is_sampled and not self.table.origin and (ids := ids_of(self.table, fields)) is not None:
+                keep_ids(path, ids)
         return self._places
 
     def prepared(self, task: "Task[Any]", settings: Settings, asked: QuestionSet) -> Prepared:
@@ -162,7 +173,7 @@ class LoadedTable:
         if self._prepared is None or self._prepared[0] != inputs:
             questions = self._questions(table, asked, [*key, *shown, *hinting])
             method = task.method(table, questions, settings)
-            self._prepared = inputs, Prepared(table, key, shown, hinting, questions, method, withheld)
+            self._prepared = inputs, Prepared(table, key, shown, hinting, questions, method, withheld, self._known_ids)
         return self._prepared[1]
 
     def inside(self, where: Mapping[str, Any], table: Table) -> Table:

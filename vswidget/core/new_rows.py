@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from ..engine.arrays import Bools, Ints, sample_of
 from ..table.encoders.encoder import Encoder
+from ..table.known_ids import ids_of
 from ..table.table import Table
 from .job import Job
 
@@ -18,10 +20,18 @@ GAP, CHANCE = 0.2, 1e-3
 class NewRows(NamedTuple):
     rows: int
     mask: Bools | None
-    """None if the table has also been reordered, so that they cannot be told from the others."""
+    """None if the table has no ids and has also been reordered, so that they cannot be told from the others."""
 
 
 def new_rows(job: Job) -> NewRows | None:
+    if len(known := job.prepared.known_ids) and (ids := ids_of(job.table, job.prepared.key)) is not None:
+        is_new = ~pd.Index(ids).isin(known)
+        if not is_new.all():  # or they were another key's
+            return NewRows(int(is_new.sum()), is_new) if is_new.any() else None
+    return _at_either_end(job)
+
+
+def _at_either_end(job: Job) -> NewRows | None:
     marks = {row: job.state.rows[row] for row in job.saved.histories.answered if row in job.positions}
     before = max((mark.layout.rows or len(job.table) for mark in marks.values()), default=len(job.table))
     if before >= len(job.table):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ...engine.caching import cached_property
 from ..encoders.encoder import Encoder
 from ..encoders.formats import PROBE, agreed_mark, is_blank, read_numbers, unguarded
 from ..frames import fields
-from .file import File, ending, open_text
+from .file import ending, open_text
 from .header import HEAD, column_names, header_place, is_filled, without_totals
 from .scanned import row_index
 from .source import Batch
@@ -29,33 +29,31 @@ ROWS = 65_536
 LONGEST_CELL = 2**30
 """The csv module's own limit is 131,072 characters, which one document can pass."""
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_PLAIN = r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:e-[0-9]+)?)?"
 _TRUTHS = {"true": True, "false": False}
 
 
 class Layout(NamedTuple):
-    separator: str
-    quoted: bool
-    """Whether quotes may hold separators and line ends. Many programs write tabs with no thought of quotes."""
-    spaced: bool
-    """Whether a space follows each separator."""
+    dialect: dict[str, Any]
+    """The options of `csv.reader`."""
     titles: int
     head: list[list[str]]
     """The header, and the first rows."""
 
     @property
-    def misfits(self) -> float:
-        return sum(not _fits(row, self.head[0]) for row in self.head) / len(self.head)
+    def faults(self) -> tuple[float, ...]:
+        """The best one splits the first rows, and does so evenly, from the top, and into many cells."""
+        header = self.head[0]
+        misfits = sum(not _fits(row, header) for row in self.head) / len(self.head)
+        return (1,) if len(header) == 1 else (0, misfits, self.titles, -len(header))
 
 
 class DelimitedSource(TextFile):
-    def __init__(self, path: Path, file: File) -> None:
-        csv.field_size_limit(LONGEST_CELL)
-        super().__init__(path, file)
-
     def _open(self) -> None:
+        csv.field_size_limit(LONGEST_CELL)
         self._layout = self._find_layout()
         self._header, *head = self._layout.head
-        self.separator = self._layout.separator
+        self.separator = self._layout.dialect["delimiter"]
         if len(self._header) == 1 and ending(Path(self._file.path)) == ".txt" and not self._file.separator:
             raise ValueError(f"{self.path} has no columns. To label its lines, pass them as a list.")
         self._labels = [field.name for field in fields(pd.DataFrame(columns=column_names(self._header)))]
@@ -66,10 +64,12 @@ class DelimitedSource(TextFile):
         return sum(1 for _ in self._rows())
 
     def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
-        rows, start = self._rows(), 0
-        while (part := list(islice(rows, ROWS))) or not start:
-            yield pd.DataFrame(part, columns=self._header, dtype=str)
-            start += ROWS
+        """One list of cells, because a list for each row would keep the garbage collector busy."""
+        rows, width, is_first = self._rows(), len(self._header), True
+        while (cells := list(chain.from_iterable(islice(rows, ROWS)))) or is_first:
+            part = pd.DataFrame({place: cells[place::width] for place in range(width)}, dtype=str)
+            yield part.set_axis(self._header, axis=1)
+            is_first = False
 
     def _cells(self, part: pd.DataFrame, labels: list[Hashable], numbers: Ints) -> pd.DataFrame:
         return part.set_axis(self._labels, axis=1)[labels].set_axis(row_index(numbers))
@@ -113,55 +113,48 @@ class DelimitedSource(TextFile):
     def _below_the_header(self) -> Iterator[list[str]]:
         """Files that were joined end to end repeat their header."""
         header, layout = self._header, self._layout
-        for line, row in islice(self._records(*layout[:3]), layout.titles + 1, None):
+        for line, row in islice(self._records(layout.dialect), layout.titles + 1, None):
             if len(row) != len(header) and not _fits(row, header):
                 raise ValueError(
-                    f"Cannot read line {line:,} of {self.path}: split at {layout.separator!r} it has {len(row)} "
+                    f"Cannot read line {line:,} of {self.path}: split at {self.separator!r} it has {len(row)} "
                     f"cells, but the header has {len(header)}."
                 )
             if row != header or len(row) == 1:
                 yield row if len(row) == len(header) else [*row, *[""] * len(header)][: len(header)]
 
-    def _records(self, separator: str, quoted: bool, spaced: bool) -> Iterator[tuple[int, list[str]]]:
+    def _records(self, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
         """Those that are not empty, each with its line. A lone "" is how one column writes a missing cell."""
         with open_text(self._file, self.path) as text:
-            quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-            reader = csv.reader(text, delimiter=separator, quoting=quoting, skipinitialspace=spaced, strict=True)
+            reader, is_bare = csv.reader(text, strict=True, **dialect), dialect["quoting"] == csv.QUOTE_NONE
             try:
                 for record in reader:
-                    if any(map(str.strip, record)) or record == [""]:
-                        yield reader.line_num, record if quoted else list(map(_unquoted, record))
+                    if record and (record[0].strip() or "".join(record).strip() or record == [""]):
+                        yield reader.line_num, list(map(_unquoted, record)) if is_bare else record
             except csv.Error as error:
                 raise ValueError(f"Cannot read line {reader.line_num:,} of {self.path}: {error}.") from None
 
     def _find_layout(self) -> Layout:
-        """With the separator that splits the first rows most evenly."""
-        given = self._file.separator
         usual = SEPARATORS.get(ending(Path(self._file.path)), ",")
         layouts, errors = [], []
-        for separator in [given] if given else dict.fromkeys([usual, *",;\t|"]):
+        for separator in self._file.separator or dict.fromkeys([usual, *",;\t|"]):
             try:
                 layouts.append(self._layout_with(separator))
             except ValueError as error:
                 errors.append(error)
-        split = [layout for layout in layouts if len(layout.head[0]) > 1]
-        if errors and not split:
+        if errors and all(len(layout.head[0]) == 1 for layout in layouts):
             raise errors[0]
-        return min(split or layouts[:1], key=lambda layout: (layout.misfits, layout.titles, -len(layout.head[0])))
+        return min(layouts, key=lambda layout: layout.faults)
 
-    def _layout_with(self, separator: str) -> Layout:
-        quoted = separator != "\t" or not self._has_even_lines()
-        layout = self._layout_as(separator, quoted, spaced=False)
-        names = layout.head[0][1:]
-        spaced = bool(names) and all(name.startswith(" ") for name in names)
-        return self._layout_as(separator, quoted, spaced) if spaced else layout
-
-    def _layout_as(self, separator: str, quoted: bool, spaced: bool) -> Layout:
-        records = [record for _, record in islice(self._records(separator, quoted, spaced), HEAD)]
-        if not records:
+    def _layout_with(self, separator: str, is_spaced: bool = False) -> Layout:
+        """Many programs write tabs with no thought of quotes, and people type a space after each comma."""
+        quoting = csv.QUOTE_NONE if separator == "\t" and self._has_even_lines() else csv.QUOTE_MINIMAL
+        dialect = {"delimiter": separator, "quoting": quoting, "skipinitialspace": is_spaced}
+        if not (records := [record for _, record in islice(self._records(dialect), HEAD)]):
             raise ValueError(f"{self.path} is empty.")
-        titles = header_place(records)
-        return Layout(separator, quoted, spaced, titles, records[titles:])
+        names = records[titles := header_place(records)][1:]
+        if names and all(name.startswith(" ") for name in names) and not is_spaced:
+            return self._layout_with(separator, is_spaced=True)
+        return Layout(dialect, titles, records[titles:])
 
     def _has_even_lines(self) -> bool:
         """Whether every line from the first with a tab has as many, so that no cell runs over several lines."""
@@ -190,6 +183,8 @@ def _unquoted(cell: str) -> str:
 
 def _typed(name: str, texts: pd.Series, decimal: str | None) -> pd.Series:
     """Plain numbers and truths, as pandas would read them. Encoders read dates and amounts from their text."""
+    if decimal == "." and texts.str.fullmatch(_PLAIN).all():  # as programs write them, which a cast reads
+        return texts.mask(texts == "").astype("float64" if texts.str.contains("[.e]|^$").any() else "int64")
     distinct = pd.Series(texts.unique()[:PROBE], dtype=object)
     probe = distinct.str.strip()
     probe = probe[~is_blank(probe)]

@@ -215,6 +215,9 @@ def row_ids(frame: pd.DataFrame) -> np.ndarray:
 def _hashes(cells: pd.Series) -> np.ndarray:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return np.append(_hashes(pd.Series(cells.cat.categories)), np.uint64(0))[cells.cat.codes]
+    if getattr(cells.dtype, "storage", None) == "pyarrow" and pd.api.types.is_string_dtype(cells):
+        codes, distinct = cells.factorize()  # so that few of them become Python's strings
+        return np.append(_hashes(pd.Series(distinct, dtype=object)), np.uint64(0))[codes]
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy({"i": np.int64, "u": np.uint64, "f": float}[cells.dtype.kind], na_value=0)
         return ~pd.util.hash_array(values)  # or zero would have the hash of a gap
