@@ -1,8 +1,8 @@
 """Label a whole table from a few dozen answers. The names in `__all__` are public; everything else is private."""
 
 from . import datasets
+from .core.audit import Audit
 from .core.importing import ImportReport
-from .core.match_audit import Audit
 from .core.notices import JournalNotice
 from .core.query import Query
 from .core.settings import Options

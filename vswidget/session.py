@@ -603,6 +603,8 @@ class Session:
         column "tags", as a list or between semicolons.
         For pairs it writes the two tables joined, or the one with its groups.
         """
+        if isinstance(path, str | PathLike) and Path(path).expanduser().resolve() == self.path:
+            raise ValueError(f"{path} is this session's journal. Export to another place.")
         with ONE_BLAS_THREAD:
             return self._outcome(threshold).export(path, self.path, only_matches, table, replace, layout)
 

@@ -10,7 +10,7 @@ from scipy.special import expit, logit, ndtr
 from ..arrays import Floats, Rng
 from ..data.kernels import squared_columns
 from ..data.points import Points
-from ..process.features import Features
+from ..process.kernel import Features
 from ..spaces.protocol import Evidence
 from ..spaces.smooth.propagation import Posterior, propagate
 from .teachers import teach

@@ -8,8 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints, sample_of
 from ..data.points import Points
 from ..interruption import checkpoint
-from ..process.features import Features
-from ..process.kernel import RowKernel, noisy_inverse
+from ..process.kernel import Features, RowKernel, noisy_inverse
 
 GROWN_ON, ANCHORS = 20_000, 3_000  # hinted rows for a forest, and for a process, which is cubic in them
 TREES, LEAF, BAGGED = 100, 10, 0.4  # a leaf must outvote the errors in it

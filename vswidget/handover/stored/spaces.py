@@ -14,8 +14,7 @@ from ...engine.factvs import Factored
 from ...engine.hints.space import HintedSpace, Opinion
 from ...engine.hints.teachers import Smoother, Trees
 from ...engine.optvs.cone import KernelSpace, Sampler
-from ...engine.process.features import Features
-from ...engine.process.kernel import RowKernel
+from ...engine.process.kernel import Features, RowKernel
 from ...engine.spaces.additive.effects import Curve, Levels, Line
 from ...engine.spaces.additive.kernel import AdditiveKernel
 from ...engine.spaces.additive.space import AdditiveBasis, AdditiveSpace

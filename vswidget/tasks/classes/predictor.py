@@ -1,4 +1,4 @@
-"""What sorts rows that the session has never seen."""
+"""What sorts rows that the session has never seen, and how it is stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,10 @@ import pandas as pd
 from ...core.names import name_index
 from ...engine.arrays import Floats, Ints
 from ...handover.predictor import LearnedColumns
+from ...handover.stored.columns import storable_names
+from ...handover.stored.forms import form
+from .model.cues import ClassCues, HintCue
+from .model.forest import Forest
 from .model.model import ClassModel
 
 NO_QUESTIONS = "Classes have no questions, so by_question= does not apply. predict_proba() has a column for each class."
@@ -40,3 +44,15 @@ def named(classes: Sequence[Any], numbers: Ints) -> pd.Categorical:
 
 def scored(classes: Sequence[Any], labels: Ints, confidences: Floats, index: pd.Index) -> pd.DataFrame:
     return pd.DataFrame({"class": named(classes, labels), "probability": confidences}, index)
+
+
+form(
+    "classes",
+    ClassPredictor,
+    "questions classes model",
+    write=lambda p: [p.questions, storable_names(p.classes), p.model],
+)
+form("class model", ClassModel, "kernel anchors dual forest sharpness cues")
+form("class cues", ClassCues, "names hints name_weight hint_weights")
+form("hint cue", HintCue, "teacher")
+form("forest", Forest, "trees feature cut left label")

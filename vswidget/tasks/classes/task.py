@@ -10,7 +10,6 @@ from ...core.view import PlotOptions
 from ...plots.plot import Plot
 from ...table.questions import Questions
 from ...table.table import Table
-from . import stored  # noqa: F401
 from .audit import ClassAudit
 from .judge import ClassJudge
 from .labels import ClassLabels

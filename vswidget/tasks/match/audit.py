@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.match_audit import Audit
+from ...core.audit import Audit
 from ...engine.arrays import Bools, Floats, Ints, Rng, sample_rows
 from ...engine.bands import Design, design_audit
 from ...engine.factvs import take

@@ -10,7 +10,7 @@ from ...engine.arrays import Floats, sample_rows
 from ...engine.data.points import Points
 from ...engine.factvs import Factored
 from ...engine.hints.space import RULE_ODDS, HintedSpace, Opinion
-from ...engine.process.features import Features
+from ...engine.process.kernel import Features
 from ...engine.spaces.protocol import VersionSpace
 from ...engine.spaces.rules.prior import SAMPLE
 from ...engine.spaces.union import Member, UnionSpace

@@ -10,9 +10,8 @@ import pandas as pd
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...table.table import PAIR_IDS, Table
-from .compared import Compared, Found
+from .compared import Compared, Found, meanings, readers_for
 from .comparing import Measures
-from .meaning import meanings, readers_for
 
 SEARCH = "vswidget_search"
 """For a pair that is no candidate, the level of the search that it calls for. The journal keeps it with the pair."""

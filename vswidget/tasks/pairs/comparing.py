@@ -18,7 +18,7 @@ from scipy import sparse
 
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
-from .vectors import by_rarity, counted, pieces_of, products, scaled, split_lengths
+from .search import by_rarity, counted, pieces_of, products, scaled, split_lengths
 
 SHORT = 120  # letters that are lined up one by one; that takes the square of their number
 CHUNK = 20_000  # pairs whose vectors are gathered at a time

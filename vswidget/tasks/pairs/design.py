@@ -10,7 +10,7 @@ from scipy import sparse
 from ...engine.arrays import Bools, Floats, Ints
 from .candidates import Candidates
 from .lining_up import OVERALL
-from .vectors import products
+from .search import products
 
 STANDING = "its standing"
 """Among each record's other candidates."""

@@ -16,9 +16,8 @@ from ...table.names import unknown
 from ...table.sources.derived import Demand, Derived
 from ...table.table import PAIR_IDS, Table
 from .candidates import SEARCH, Candidates, code_of
-from .compared import WIDEST, Compared, Found
+from .compared import WIDEST, Compared, Found, readers_for
 from .lining_up import line_up
-from .meaning import readers_for
 from .records import Records
 
 

@@ -1,28 +1,34 @@
-"""The task of finding the pairs of rows that are the same thing."""
+"""The task of finding the pairs of rows that are the same thing, with its labels and its audit."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...core.audit import Audit
 from ...core.hints import Hint
+from ...core.labels import YesOrNo, yes_or_no
 from ...core.settings import Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
+from ...engine.arrays import Bools, Ints, Rng
+from ...engine.bands import design_audit
 from ...handover.explanation import Explanation
 from ...handover.layouts import Layout, checked_layout
 from ...handover.outcome import Outcome
 from ...handover.rules.conditions import Condition
 from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import Rule
+from ...journal.lines import Answer
+from ...journal.questions import QuestionSet, Reason
+from ...journal.state import JobState
 from ...plots.plot import Plot
 from ...table.questions import DEFAULT_WORDING, Questions
 from ...table.table import Table
-from .audit import PairAudit
 from .explaining import explain_pair
-from .labels import PairLabels
 from .linked import Linked
 from .method import PairMethod
 from .plots import doubt_plot, likeness_plot
@@ -33,6 +39,46 @@ from .suspects import pair_suspects
 from .view import PairView
 
 RULED_PAIRS = 30_000  # that a rule is fitted to
+
+
+class PairLabels(YesOrNo):
+    def __init__(self, saved: JobState, questions: QuestionSet, listed: Mapping[str, Any]) -> None:
+        super().__init__(saved, questions, listed)
+        self.parts = ["label", *questions.ids]
+
+    def parse(self, given: Any, because: tuple[Reason, ...] = ()) -> Answer:
+        if isinstance(given, Mapping) and given.keys() <= {"label", DEFAULT_WORDING}:
+            given = next(iter(given.values()), None)
+        if (label := yes_or_no(given)) is None and because:
+            raise ValueError("because= says why two rows are or are not the same, so it needs a yes or a no.")
+        return Answer(label=label, outright=True, because=because, complete=True)
+
+    def translated(self, answer: Answer, theirs: Any) -> Answer:
+        return answer
+
+    def line(self, answer: Answer) -> list[Any]:
+        """The reasons go beside the label, so that other reasons give another fit."""
+        holders = set(map(self.questions.holder, answer.because))
+        return [answer.label, *(answer.label if id in holders else None for id in self.questions.ids), None]
+
+
+class PairAudit(Audit):
+    """In one table it leaves out the matches that only follow from a group, which it cannot show."""
+
+    @staticmethod
+    def _plan(snapshot: PairSnapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:
+        unlabeled, predicted, chances = among.copy(), snapshot.predictions, snapshot.probabilities
+        unlabeled[snapshot.labeled] = False
+        rejected = np.flatnonzero(unlabeled & ~predicted)
+        rejected = rejected[np.argsort(-snapshot.fit.logits[rejected], kind="stable")]
+        stands_for = snapshot.pairs.stands_for[rejected]
+        ranked, sampled = rejected[stands_for == 1], rejected[stands_for > 1]
+        beyond = (sampled, chances[sampled], float(stands_for.max(initial=1)))
+        known = int(np.sum(predicted & among & ~unlabeled))
+        rows, design = design_audit(
+            known, np.flatnonzero(unlabeled & predicted), ranked, chances[ranked], 1, count, rng, beyond
+        )
+        return rows, asdict(design)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,10 +1,11 @@
-"""How far the tagging has come, and whether it can stop."""
+"""What the model expects of its own predictions, tag by tag, and whether the tagging can stop."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from ...core.advice import (
     LEAST_ANSWERS,
@@ -18,13 +19,40 @@ from ...core.advice import (
     is_nearly_exact,
 )
 from ...core.names import name_index
-from ...engine.calibration import Range, share_range
+from ...engine.arrays import Floats
+from ...engine.calibration import DRAWS, Range, share_range
 from ...engine.outlook import Outlook
 from ...engine.selection.pool import in_doubt
 from ...plots.plot import in_words
-from .outlook import tag_outlook
 from .snapshot import TagSnapshot, wanted_tags
 from .suspects import slips
+
+LEVELS = np.arange(-10, 10.1, 0.5)  # rows are counted by these log odds
+SIDES = (0.15, 1.5)  # all tags' log odds deviate together by the first, plus the second over √yeses
+OWN = (0.6, 1.4)  # and each tag's on its own
+STEEPER = 0.1  # the mean of the log of a factor on them: a model of few answers hedges
+SLOPE = (0.05, 0.5)  # and its deviation, as above
+
+
+def tag_outlook(snapshot: TagSnapshot, thresholds: Floats) -> Outlook:
+    """The probabilities were fitted to held-out answers. They may be off, and more so with few yeses."""
+    positions, chances, weights = snapshot.sample
+    said, yeses, rng = snapshot.said(positions), snapshot.fit.yeses, np.random.default_rng(0)
+    tags, levels = len(yeses), np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, logit(chances))
+    slots = ((chances > thresholds) * tags + np.arange(tags)) * len(LEVELS) + levels
+    open_weights = (np.isnan(said) * weights[:, None]).ravel()
+    rows = np.bincount(slots.ravel(), open_weights, 2 * tags * len(LEVELS)).reshape(2, tags, len(LEVELS))
+
+    def drawn(deviation: tuple[float, float], count: np.ndarray, *shape: int) -> Floats:
+        return np.asarray((deviation[0] + deviation[1] / np.sqrt(1 + count)) * rng.standard_normal((DRAWS, *shape)))
+
+    shifts = drawn(SIDES, yeses.sum(), 2, 1) + drawn(OWN, yeses, 2, tags)
+    slopes = np.exp(STEEPER + drawn(SLOPE, yeses.sum(), 1, 1))
+    having = np.einsum(
+        "dstl,stl->dst", expit((shifts[..., None] + slopes[..., None] * LEVELS).astype(np.float32)), rows
+    )
+    known = (said == 1).sum(axis=0)
+    return Outlook(known + rows[1].sum(axis=1), known + having[:, 1], having[:, 0])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -14,8 +14,7 @@ from ...engine.calibration import share_range
 from ...handover.words import weighed_words
 from ...table.display import plural, shorten
 from ...table.frames import Field
-from .outlook import tag_outlook
-from .progress import TagProgress, assess_tags
+from .progress import TagProgress, assess_tags, tag_outlook
 from .snapshot import TagSnapshot
 from .suspects import slips
 
