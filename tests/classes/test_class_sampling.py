@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vswidget.tasks.classes.audit_design import ClassSample
+from vswidget.tasks.classes.audit import ClassSample
 from vswidget.tasks.classes.model.model import UNKNOWN
 
 RNG = np.random.default_rng(0)

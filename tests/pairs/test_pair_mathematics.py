@@ -10,8 +10,7 @@ from vswidget.tasks.pairs.compared import Found
 from vswidget.tasks.pairs.design import best_other
 from vswidget.tasks.pairs.model import Evidence, claims_on, implied_by, logits_of
 from vswidget.tasks.pairs.records import plain
-from vswidget.tasks.pairs.search import Reach, partners
-from vswidget.tasks.pairs.vectors import by_rarity, pieces_of, split_lengths
+from vswidget.tasks.pairs.search import Reach, by_rarity, partners, pieces_of, split_lengths
 from vswidget.tasks.pairs.view import differences
 
 NONE = np.zeros(0, int)

@@ -17,6 +17,18 @@ class Case(NamedTuple):
     options: dict
     label: Callable
     """Of a row, as `answer` takes it."""
+    opened: Callable = lambda table: table
+    """What a session or a model is given for the table."""
+    telling: str = "price"
+    """The column whose ends have different labels."""
+    limit: tuple = ("colour", ["red"])
+
+
+def same_or_not(table):
+    """Two lists of forty named things. Rows are the same thing if they have the same index label."""
+    names = vs.datasets.people(40)[0].iloc[:, 0].set_axis(range(1000, 1040))
+    things = table[table.index.isin(names.index)].assign(name=names)
+    return vs.pairs(things, things.assign(name=things.name.str[:-1]))
 
 
 CASES = {
@@ -26,6 +38,7 @@ CASES = {
     "tags learn": Case(
         {"tags": ["low", "red"]}, lambda row: ["low"] * bool(row.price < 40) + ["red"] * (row.colour == "red")
     ),
+    "pairs learn": Case({}, lambda row: bool(row.left == row.right), same_or_not, "overall", ("overall", (0.3, None))),
     "rating rate": Case({"goal": "rate"}, lambda row: 1 if row.price < 40 else 3),
 }
 
@@ -41,13 +54,19 @@ def table(shop):
 
 
 @pytest.fixture
-def truth(table, case):
-    return pd.Series([case.label(row) for row in table.itertuples()], table.index)
+def rows(table, case):
+    """Those that are labeled, in a random order."""
+    return vs.Session(case.opened(table), **case.options)._job.table.frame.sample(frac=1, random_state=0)
+
+
+@pytest.fixture
+def truth(rows, case):
+    return pd.Series([case.label(row) for row in rows.itertuples()], rows.index)
 
 
 @pytest.fixture
 def session(table, case, truth):
-    session = vs.Session(table, path="labels.jsonl", who="first", **case.options)
+    session = vs.Session(case.opened(table), path="labels.jsonl", who="first", **case.options)
     session.import_labels(truth[:30])
     return session
 
@@ -57,8 +76,7 @@ def cells(predictions):
 
 
 def test_every_task_has_a_case():
-    """Pairs have no plain table to run these on, so tests/pairs holds them to the same."""
-    assert [f"{task.kind} {task.goal}" for task in TASKS if task.source_kind == "rows"] == list(CASES)
+    assert [f"{task.kind} {task.goal}" for task in TASKS] == list(CASES)
 
 
 def test_answers_are_steps_and_the_job_reopens_as_it_was(session, table, case):
@@ -70,42 +88,52 @@ def test_answers_are_steps_and_the_job_reopens_as_it_was(session, table, case):
     assert session.ask() == asked[-1]
     session.redo()
     session.skip(session.ask())
-    again = vs.Session(table, path="labels.jsonl", who="first")
+    again = vs.Session(case.opened(table), path="labels.jsonl", who="first")
     assert again.labels.index[30:].tolist() == [query.index for query in asked]
     assert (again.ask().index, again.progress().answers) == (session.ask().index, 33)
     assert cells(again.predict()) == cells(session.predict())
     assert cells(vs.read_labels("labels.jsonl")) == cells(session.labels)
-    shuffled = vs.Session(table.sample(frac=1, random_state=0), path="labels.jsonl", who="first")
+    shuffled = vs.Session(case.opened(table.sample(frac=1, random_state=0)), path="labels.jsonl", who="first")
     assert cells(shuffled.labels) == cells(session.labels)
 
 
 def test_it_learns_and_the_model_that_is_taken_away_agrees(session, table, case, truth):
-    taught = vs.Session(table, **case.options)
+    taught = vs.Session(case.opened(table), **case.options)
     taught.import_labels(truth)
     assert np.mean(np.array(cells(session.predict())) == np.array(cells(taught.predict()))) > 0.9
+    unlabeled = truth.index[30:]
     for model in (vs.load(session.classifier().save("model.vsw")), pickle.loads(pickle.dumps(session.classifier()))):
-        assert cells(model.predict(table))[30:] == cells(session.predict())[30:]
-        assert len(model.predict_proba(table)) == len(session.predict_proba()) == len(table)
-    exported = pd.read_csv(session.export("labeled.csv"))
-    assert exported.labeled_by.tolist() == ["user"] * 30 + ["model"] * 170
+        predicted = model.predict(case.opened(table))
+        shared = predicted.index.intersection(unlabeled)  # a model of pairs makes its own search
+        assert len(shared) > len(unlabeled) / 2
+        assert cells(predicted.loc[shared]) == cells(session.predict().loc[shared])
+        assert len(model.predict_proba(case.opened(table))) == len(predicted)
+
+
+def test_an_export_says_whose_each_label_is_and_spares_the_journal(session, table, case):
+    assert set(pd.read_csv(session.export("labeled.csv")).labeled_by.dropna()) == {"user", "model"}
+    unsaved = vs.Session(case.opened(table), path="next.jsonl", **case.options)
+    with pytest.raises(ValueError, match="Export to another place"):
+        unsaved.export("next.jsonl")
 
 
 def test_limits_choose_the_rows_and_keep_the_answers(session, case):
     before = session.predict()
-    session.configure(where={"colour": ["red"]})
+    session.configure(where=dict([case.limit]))
     inside = session._job.table.admits
-    assert (len(session.labels), session.ask().row.colour, set(session.batch(5).colour)) == (30, "red", {"red"})
+    asked = [session.ask().position, *before.index.get_indexer(session.batch(5).index)]
+    assert (len(session.labels), inside[asked].all(), inside.all()) == (30, True, False)
     assert np.mean(np.array(cells(session.predict()[inside])) == np.array(cells(before[inside]))) > 0.9
     assert not pd.DataFrame(session.predict()[~inside]).astype(object).fillna(False).to_numpy().any()
 
 
-def test_colleagues_get_other_rows_and_a_disagreement_is_settled(session, table, truth):
-    second = vs.Session(table, path="labels.jsonl", who="second")
+def test_colleagues_get_other_rows_and_a_disagreement_is_settled(session, table, case, truth):
+    second = vs.Session(case.opened(table), path="labels.jsonl", who="second")
     assert session.ask().index != second.ask().index
-    other = next(label for label in truth if label != truth[1000])
-    second.answer(1000, other, note="not sure")
-    assert session.disagreements().index.tolist() == [1000]
-    session.settle(1000, truth[1000])
+    index, own = next(iter(truth.items()))
+    second.answer(index, next(label for label in truth if label != own), note="not sure")
+    assert session.disagreements().index.tolist() == [index]
+    session.settle(index, own)
     assert second.disagreements().empty
 
 
@@ -120,9 +148,9 @@ def test_an_audit_is_blind_and_its_ranges_hold_its_estimates(session, case):
         assert np.isnan(value) or low <= value <= high
 
 
-def test_the_errors_of_old_labels_come_first(session, truth):
-    old, wrong = truth.copy(), [truth.index[session._job.table.frame.price[30:].argmin() + 30]]
-    old[wrong] = pd.Series([truth[session._job.table.frame.price.idxmax()]], wrong)
+def test_the_errors_of_old_labels_come_first(session, rows, case, truth):
+    old, wrong = truth.copy(), [rows[case.telling][30:].idxmin()]
+    old.loc[wrong] = pd.Series([truth[rows[case.telling].idxmax()]], old.loc[wrong].index)
     session.add_hint("old", old)
     chances = session.suspects(hint="old")["wrong"]
     assert chances[wrong[0]] >= chances.quantile(0.95)
@@ -130,7 +158,7 @@ def test_the_errors_of_old_labels_come_first(session, truth):
     assert session.hints.accuracy_high["old"] > 0.9
 
 
-def test_the_page_shows_every_tab_and_takes_an_answer(session):
+def test_the_page_shows_every_tab_and_takes_an_answer(session, truth):
     view = View(vs.Labeler(session))
     position = view.row["position"]
     view.act("answer", position=position, said={"answers": {view.screen["options"][0]["id"]: True}})
@@ -140,8 +168,8 @@ def test_the_page_shows_every_tab_and_takes_an_answer(session):
     assert view.read("summary")["advice"] == session.progress().advice
     assert view.read("history", show="All", text="", first=0)["listing"]["rows"][0]["position"] == position
     for group in view.read("overview", threshold=None)["groups"]:
-        assert view.read("rows", group=group["id"], threshold=None, first=0)["total"] <= 200
-    assert view.read("why", position=199, threshold=None)["headline"].startswith("Row 1199")
+        assert view.read("rows", group=group["id"], threshold=None, first=0)["total"] <= len(truth)
+    assert view.read("why", position=0, threshold=None)["headline"].startswith("Row")
     draft = view.read("setup")["draft"]
     view.act("set up", base=draft, draft=draft | {"guidelines": "Be fair."})
     assert (view.screen["guidelines"], view.screen["answers"]) == ("Be fair.", 31)
