@@ -68,7 +68,7 @@ def _as_sql(ruled: Predictor, source: DatabaseSource, dialect: str) -> str | Non
 def _join(source: DatabaseSource, answered: pd.DataFrame, names: list[str], dialect: Dialect) -> str:
     """The answers as a table of literals, found by their keys: integers as they are, and any other as text."""
     keys = source.sample.index[answered.index].to_frame()
-    cells, tests = [listed(column) for _, column in answered.items()], []
+    cells, tests = [listed(column) for _, column in answered.items()], list[str]()
     for (_, values), name in zip(keys.items(), source.key, strict=True):
         own, is_integer = dialect.identifier(str(name)), values.dtype.kind in "iu"
         cells.append(listed(values if is_integer else values.map(str)))
@@ -78,5 +78,5 @@ def _join(source: DatabaseSource, answered: pd.DataFrame, names: list[str], dial
     blank = [False, 0.0, *[""] * (answered.shape[1] - 2), *(0 if t.kind in "iu" else "" for t in keys.dtypes)]
     head = ", ".join(f"{dialect.literal(cell)} AS {name}" for cell, name in zip(blank, names, strict=True))
     lines = [", ".join("NULL" if c is None else dialect.literal(c) for c in row) for row in zip(*cells, strict=True)]
-    values = f" UNION ALL VALUES ({'), ('.join(lines)})" if lines else ""
-    return f"LEFT JOIN (SELECT {head} WHERE 1 = 0{values}) AS said ON {' AND '.join(tests)}"
+    rows = f" UNION ALL VALUES ({'), ('.join(lines)})" if lines else ""
+    return f"LEFT JOIN (SELECT {head} WHERE 1 = 0{rows}) AS said ON {' AND '.join(tests)}"
