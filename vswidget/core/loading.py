@@ -1,6 +1,6 @@
 """The user's table, loaded and encoded as far as a job's options and questions need it."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,7 +67,7 @@ class LoadedTable:
         self._known_ids, self._answered = recall_ids(journal.path), len(journal.state.answered)
         self._ids_kept_at: Path | None = None
         self._places: Places | None = None
-        self._limited: tuple[Any, Table, list[consent.Wish]] | None = None
+        self._limited: tuple[Any, Table, list[consent.Wish]] = (None,), self.table, []
         self._prepared: tuple[Any, Prepared] | None = None
 
     def ask_for(self, options: Mapping[str, Any]) -> None:
@@ -81,7 +81,7 @@ class LoadedTable:
             return
         if new := [it for it in labels if isinstance(it, Hashable) and not self._holds(it)]:
             self._named += new
-            self._take(self._sampled(list(self._fields), []))
+            self._take(self._sampled(list(self._fields)))
             self._named = list(filter(self._holds, self._named))
 
     def follow(self, settings: Settings) -> None:
@@ -90,7 +90,7 @@ class LoadedTable:
             if settings.key is not None:
                 raise ValueError("For pairs, key= goes to vs.pairs.")
             self._settings = settings
-            self._take(self._sampled(None, []))
+            self._take(self._sampled(None))
         elif settings.compare:
             raise ValueError("compare= lines up the columns of two tables. It goes with vs.pairs(left, right).")
 
@@ -188,18 +188,17 @@ class LoadedTable:
     def _within(self, settings: Settings) -> tuple[Table, list[consent.Wish]]:
         """Columns that are read as before are not encoded again."""
         inputs = self.table, settings.where, settings.reading, self._asked_for
-        if self._limited is None or self._limited[0][0] is not self.table:
-            self._limited = (self.table,), self.table, []
         before, table, withheld = self._limited
-        if before != inputs and isinstance(self.source, Derived):
-            table, withheld = self.inside(settings.where, table), self.source.withheld
-            self._limited = inputs, table, withheld
-        elif before != inputs:
-            consent.grant(table, settings.reading, self._granted(settings))
-            reading, withheld = consent.allowed(table, settings.reading)
-            table = self.inside(settings.where, table.reread(reading))
-            self._limited = inputs, table, withheld
-        return table, withheld
+        if before != inputs:
+            table = table if before[0] is self.table else self.table
+            if isinstance(self.source, Derived):
+                withheld = self.source.withheld
+            else:
+                consent.grant(table, settings.reading, self._granted(settings))
+                reading, withheld = consent.allowed(table, settings.reading)
+                table = table.reread(reading)
+            self._limited = inputs, self.inside(settings.where, table), withheld
+        return self._limited[1:]
 
     def _holds(self, label: Hashable) -> bool:
         table = self.table
@@ -225,16 +224,15 @@ class LoadedTable:
             return
         wanted = self.source.content if names is None else [*self._fields, *filter(self.has, names)]
         if missing := set(wanted).intersection(self.source.columns) - self._fields.keys():
-            self.table = self._sampled([*self._fields, *missing], [])
-            del self._fields
+            self._take(self._sampled([*self._fields, *missing]))
 
     def _follow_limits(self, where: Mapping[str, Any]) -> None:
         """A database draws its sample from inside them."""
         if self.source.filters and where != self._where and self.source.rows > self._settings.sample:
             self._where = where
-            self.table = self._sampled(list(self._fields), [])
+            self._take(self._sampled(list(self._fields)))
 
-    def _sampled(self, questions: Any, also: list[Any]) -> Table:
+    def _sampled(self, questions: Any, also: Sequence[Any] = ()) -> Table:
         state, settings = self._journal.state, self._settings
         rows = state.answered
         answered = [mark for row, mark in state.rows.items() if row in rows]

@@ -12,12 +12,11 @@ from ...table.sources.folder import FolderSource
 from ...table.sources.json_lines import is_journal
 from ...table.sources.source import Source
 from .cells import Scored, typed
-from .to_csv import write_csv
 from .to_excel import write_excel
 from .to_folder import write_folder
-from .to_json_lines import write_json_lines
 from .to_parquet import write_parquet
 from .to_ris import write_ris
+from .to_text import write_csv, write_json_lines
 
 _WRITERS = {".parquet": write_parquet, ".xlsx": write_excel, ".jsonl": write_json_lines}
 """Of the formats that have types."""

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from ...table.sources.folder import FolderSource
 from .cells import Scored, listed
-from .to_csv import write_csv
+from .to_text import write_csv
 
 
 def write_folder(batches: Iterable[Scored], path: Path, source: FolderSource) -> None:

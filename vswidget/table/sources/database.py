@@ -14,7 +14,7 @@ from ...engine.arrays import Ints, sample_rows
 from ..cells import LONGEST_TEXT
 from ..frames import arrow_frame, extra, is_from, without_views
 from ..identity import Fingerprint
-from .scanned import Scanned, concatenated, numbered, row_ids, row_index
+from .scanned import Scanned, arrow_cells, concatenated, numbered, row_ids, row_index
 from .source import Batch, Needs, named_labels, needed_labels
 
 ROWS = 65_536  # at once; most drivers make a Python object of each cell
@@ -49,7 +49,6 @@ class DatabaseSource(Scanned):
         self.columns = list(query.columns)
         self._labels = list(self.columns)
         self.key: list[Hashable] = []
-        self._rows: int | None = None
         if len(set(self.columns)) < len(self.columns):
             raise ValueError("Two columns of the query have one name. Rename one.")
 
@@ -58,7 +57,7 @@ class DatabaseSource(Scanned):
         """The columns' own types, if a table of this backend can have them."""
 
     @abstractmethod
-    def _count(self, query: Any) -> int: ...
+    def _size(self, query: Any) -> int: ...
 
     @abstractmethod
     def _select(self, query: Any, labels: list[Hashable]) -> Any: ...
@@ -83,15 +82,8 @@ class DatabaseSource(Scanned):
     def _holds(self, name: str) -> type | None:
         """int, float or str, if the database compares the column's cells as Python would."""
 
-    @property
-    def rows(self) -> int:
-        if self._rows is None:
-            self._rows = self._count(self.query)
-        return self._rows
-
-    @property
-    def known_rows(self) -> int | None:
-        return self._rows
+    def _count(self) -> int:
+        return self._size(self.query)
 
     def distinct(self, name: str) -> pd.Series | None:
         """The values of a column in all rows, if they are few enough to list."""
@@ -100,7 +92,7 @@ class DatabaseSource(Scanned):
         return cells if len(cells) <= MOST_LISTED else None
 
     def _needed(self, needs: Needs) -> list[Hashable]:
-        self.key, self._rows = named_labels(self._labels, [needs.key]), None
+        self.key, self._counted = named_labels(self._labels, [needs.key]), None
         return needed_labels(self._labels, needs) if self.key else self._labels
 
     def _parts(self, labels: list[Hashable], query: Any = None) -> Iterator[Any]:
@@ -131,12 +123,12 @@ class DatabaseSource(Scanned):
             index = arrow_frame(part.select(self.key)).set_index(self.key).index.set_names([None] * len(self.key))
         elif self.is_sampled:  # a row's place would name another row on the next pass
             index = row_index((row_ids(arrow_frame(part.select(self._labels))) >> np.uint64(11)).astype(np.int64))
-        return arrow_frame(part.select(labels)).set_axis(index) if labels else pd.DataFrame(index=index)
+        return arrow_cells(part, labels, index)
 
     def _drawn(self, labels: list[Hashable], needs: Needs) -> tuple[list[Any], Ints]:
         query, rows = self.query, self.rows
         if rows > needs.size and (query := self._inside(needs.where or {})) is not self.query:
-            rows = self._count(query)
+            rows = self._size(query)
         self.is_sampled = rows > needs.size
         if (share := (needs.size + 5 * sqrt(needs.size) + 10) / max(rows, 1)) < 1:  # all but surely enough
             query = self._share(query, share)
@@ -202,7 +194,7 @@ class DuckDBSource(DatabaseSource):
     def types_in(self, backend: str) -> dict[str, Any]:
         return dict(zip(self.columns, self.query.types, strict=True)) if backend == "duckdb" else {}
 
-    def _count(self, query: Any) -> int:
+    def _size(self, query: Any) -> int:
         return int(query.aggregate("count(*)").fetchall()[0][0])
 
     def _select(self, query: Any, labels: list[Hashable]) -> Any:
@@ -256,7 +248,7 @@ class IbisSource(DatabaseSource):
     def types_in(self, backend: str) -> dict[str, Any]:
         return dict(self.query.schema()) if backend == self.backend.name else {}
 
-    def _count(self, query: Any) -> int:
+    def _size(self, query: Any) -> int:
         return int(query.count().execute())
 
     def _select(self, query: Any, labels: list[Hashable]) -> Any:
@@ -282,15 +274,10 @@ class IbisSource(DatabaseSource):
                 yield self._arrow.record_batch(columns, schema=schema)
 
     def _share(self, query: Any, share: float) -> Any:
-        from ibis.common.exceptions import OperationNotDefinedError, UnsupportedOperationError
-
-        if len(self.key) == 1 and self._holds(str(self.key[0])) is int:
-            return query.filter(_spread(query[self.key[0]]) < share)
-        try:
-            self.backend.compile(seeded := query.sample(share, seed=0))
-        except (OperationNotDefinedError, UnsupportedOperationError):
-            return query.mutate(__draw=sys.modules["ibis"].row_number()).filter(lambda t: _spread(t["__draw"]) < share)
-        return seeded
+        """Not every database has a sample that takes a seed."""
+        by_key = len(self.key) == 1 and self._holds(str(self.key[0])) is int
+        query = query.mutate(__draw=query[self.key[0]] if by_key else sys.modules["ibis"].row_number())
+        return query.filter(_spread(query["__draw"]) < share)
 
     def _among(self, query: Any, name: str, values: Sequence[Any]) -> Any:
         if self._holds(name) is str:

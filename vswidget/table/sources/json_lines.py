@@ -25,16 +25,13 @@ class JsonLinesSource(TextFile):
         if is_journal(self.path):
             raise ValueError(f"{self.path} is a journal of answers, not a table. Give it as path=, beside its table.")
         keys: dict[Hashable, Any] = {}
-        self._lines = 0
+        self._counted = 0
         for record in self._records():
             keys |= record
-            self._lines += 1
+            self._counted += 1
         if not keys:
             raise ValueError(f"{self.path} is empty.")
         self._labels = list(keys)
-
-    def _count(self) -> int:
-        return self._lines
 
     def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
         records = self._records()

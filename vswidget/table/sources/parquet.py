@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...engine.arrays import Ints
 from ..frames import arrow_frame, extra, without_views
-from .scanned import Scanned, files_version, row_index
+from .scanned import Scanned, arrow_cells, files_version, row_index
 from .schemas import common_schema, index_of, open_dataset
 from .source import BATCH, Needs, named_labels, needed_labels
 
@@ -29,10 +29,6 @@ class ParquetSource(Scanned):
         _refuse_logged(path)
         self._version()
         self.columns = self._columns
-
-    @property
-    def rows(self) -> int:
-        return int(sum(file.metadata.num_rows for file in self._files))
 
     @property
     def content(self) -> list[str]:
@@ -56,6 +52,7 @@ class ParquetSource(Scanned):
             raise ValueError(f"{self.path} is damaged, or is not Parquet. ({error})") from None
         if not self._files:
             raise ValueError(f"There are no Parquet files, pictures or text files in {self.path}.")
+        self._counted = sum(file.metadata.num_rows for file in self._files)
         self._schema = common_schema(dataset, self._files)
         self._index = index_of(self._schema)
         self._columns, self._labels = list(dataset.schema.names), list(self._schema.names)
@@ -71,7 +68,7 @@ class ParquetSource(Scanned):
         if any(self._index.values()):
             levels = arrow_frame(part.select(list(self._index)))
             index = levels.set_index(list(self._index)).index.set_names(list(self._index.values()))
-        return arrow_frame(part.select(labels)).set_axis(index) if labels else pd.DataFrame(index=index)
+        return arrow_cells(part, labels, index)
 
     def _parts(self, labels: list[Hashable]) -> Iterator[Any]:
         """The dataset's scanner would read ahead without bound."""

@@ -33,10 +33,7 @@ class DaskSource(Scanned):
         self._labels = list(table.columns)
         self.columns = [str(label) for label in self._labels]
         self._lengths = self._dask.compute(*map(self._dask.delayed(len), self._partitions))
-
-    @property
-    def rows(self) -> int:
-        return int(sum(self._lengths))
+        self._counted = sum(self._lengths)
 
     def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
         return (frame for _, (frame,) in in_order(self._dask.compute, self._partitions, WORKERS))

@@ -17,7 +17,7 @@ from ...engine.arrays import Bools, Ints
 from ..cells import literal
 from ..display import progress_bar
 from ..encoders.encoder import Encoder
-from ..frames import extra
+from ..frames import arrow_frame, extra
 from ..identity import SOURCE_INDEX, Finder, Fingerprint
 from ..table import Table
 from .source import BATCH, Batch, Needs, Source, labels_of, named_labels, needed_labels
@@ -30,6 +30,21 @@ class Scanned(Source):
     _labels: list[Hashable]
     """Every column."""
     _sample: "Sample | None" = None
+    _counted: int | None = None
+
+    @property
+    def rows(self) -> int:
+        if self._counted is None:
+            self._counted = self._count()
+        return self._counted
+
+    @property
+    def known_rows(self) -> int | None:
+        return self._counted
+
+    def _count(self) -> int:
+        """For a source that does not know it on opening."""
+        return sum(map(len, self._parts([])))
 
     @abstractmethod
     def _parts(self, labels: list[Hashable]) -> Iterator[Any]:
@@ -264,6 +279,10 @@ def numbered(parts: Iterable[Any], start: int = 0) -> Iterator[tuple[Any, Ints]]
 
 def row_index(numbers: Ints) -> pd.Index:
     return pd.Index(numbers, name=SOURCE_INDEX)
+
+
+def arrow_cells(part: Any, labels: list[Hashable], index: pd.Index) -> pd.DataFrame:
+    return arrow_frame(part.select(labels)).set_axis(index) if labels else pd.DataFrame(index=index)
 
 
 def concatenated(parts: list[Any]) -> Any:

@@ -20,7 +20,6 @@ class TextFile(Scanned):
     """Every pass parses all its columns, so a session gets them all."""
 
     path: Path
-    _counted: int | None
 
     def __init__(self, path: Path, file: File) -> None:
         self.path, self._file = path, file
@@ -31,19 +30,6 @@ class TextFile(Scanned):
     @abstractmethod
     def _open(self) -> None:
         """Find the file's columns."""
-
-    @abstractmethod
-    def _count(self) -> int: ...
-
-    @property
-    def rows(self) -> int:
-        if self._counted is None:
-            self._counted = self._count()
-        return self._counted
-
-    @property
-    def known_rows(self) -> int | None:
-        return self._counted
 
     def _version(self) -> Any:
         if (version := files_version([self.path])) != self._opened:
