@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install --no-compile
+DOCS ?= $(if $(TASKS),docs)
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test test-slow lint site benchmarks
+.PHONY: demo test test-slow lint site data benchmarks
 
 demo: .venv/demo-installed
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) --notebook-dir=. \
@@ -26,8 +27,11 @@ site: .venv/dev-installed
 	rm -rf build/pages && mkdir -p build/pages && cp -r README.md CHANGELOG.md docs notebooks build/pages
 	$(BIN)/mkdocs build
 
+data: .venv/dev-installed
+	$(BIN)/python -m benchmarks.fetch $(if $(DATA),--data "$(DATA)")
+
 benchmarks: .venv/benchmarks-installed
-	$(BIN)/python -m benchmarks all $(if $(TASKS),--tasks $(TASKS) --docs docs)
+	$(BIN)/python -m benchmarks all $(if $(DATA),--data "$(DATA)") $(if $(TASKS),--tasks "$(TASKS)") $(if $(DOCS),--docs "$(DOCS)")
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

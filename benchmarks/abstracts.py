@@ -47,7 +47,7 @@ def long_review(task: Task, seed: int) -> dict[str, Any]:
 
 def report(plan: Plan) -> str:
     if not (tasks := review_tasks(plan)):
-        return "This needs a task file with the labeled tables beside it."
+        return "This needs the public tables: run `make data`."
     largest = max(tasks, key=lambda task: len(task.table))
     many, long = (gather(trial, [largest], 1).iloc[0] for trial in (many_abstracts, long_review))
     rows = [

@@ -64,7 +64,7 @@ def mean_curve(task: Task, method: str, seeds: int) -> pd.Series | None:
 def report(plan: Plan) -> str:
     tasks = plan.where(lambda task: task.group in ("cars", "sky", "circle"))
     if not tasks:
-        return "The paper's tasks are not in the task file."
+        return "This needs the public tables: run `make data`."
     found = {(task, method): mean_curve(task, method, plan.few_seeds) for task in tasks for method in METHODS}
     measured = {key: curve for key, curve in found.items() if curve is not None}
     printed = pd.read_csv(PRINTED, index_col=["task", "method"])

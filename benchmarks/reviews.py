@@ -55,7 +55,7 @@ def asreview(task: Task, seed: int) -> dict[str, Any]:
 
 def report(plan: Plan) -> str:
     if not (tasks := review_tasks(plan)):
-        return "This needs a task file with the labeled tables beside it."
+        return "This needs the public tables: run `make data`."
     ours, peer = (gather(trial, tasks, min(plan.seeds, 4)) for trial in (search, asreview))
     rows = []
     for task in [*tasks, None]:

@@ -112,7 +112,9 @@ def load_table(folder: Path, name: str, rows: int | None, simulated: Path = SIMU
     if function := _functions(simulated).get(name):
         inputs = [load_table(folder, public, None) for public in _inputs(function)]
         return function(*inputs, rows) if rows else function(*inputs)
-    table = pd.read_parquet(folder / f"{name}.parquet")
+    if not (path := folder / f"{name}.parquet").exists():
+        raise FileNotFoundError(f"There is no {path}. `make data` fetches the public tables, or says why it cannot.")
+    table = pd.read_parquet(path)
     return table.sample(rows, random_state=0, ignore_index=True) if rows and rows < len(table) else table
 
 

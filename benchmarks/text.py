@@ -49,7 +49,7 @@ def regression_curve(task: Task, seed: int, embed: bool) -> dict[str, Any]:
 def report(plan: Plan) -> str:
     texts, photos, seeds = text_tasks(plan), picture_tasks(plan), min(plan.seeds, 3)
     if not texts or not photos:
-        return "This needs a task file with the labeled tables beside it."
+        return "This needs the public tables: run `make data`."
     rows = []
     for title, tasks, embed, count in (
         ("Words", texts, False, seeds),
