@@ -204,8 +204,10 @@ class DuckDBSource(DatabaseSource):
         return query.to_arrow_reader(ROWS)
 
     def _share(self, query: Any, share: float) -> Any:
-        drawn_by = ", ".join(map(quoted, self.key)) or "row_number() OVER ()"
-        return query.project(f"*, hash({drawn_by}) AS __draw").filter(f"__draw < {int(share * 2**64)}::UBIGINT")
+        below = f"< {int(share * 2**64)}::UBIGINT"
+        if self.key:  # a filter on the table itself, so that other rows' cells are never unpacked
+            return query.filter(f"hash({', '.join(map(quoted, self.key))}) {below}")
+        return query.project("*, hash(row_number() OVER ()) AS __draw").filter(f"__draw {below}")
 
     def _among(self, query: Any, name: str, values: Sequence[Any]) -> Any:
         duckdb, is_text = sys.modules["duckdb"], self._holds(name) is str
