@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..engine.answers import LONG
+from ..handover.rules.conditions import Condition
 from ..handover.rules.parsing import parse_rule
 from ..journal.lines import Answer, Batch, Shown
 from ..table.display import progress_bar
@@ -17,6 +18,7 @@ from .fits import Fits
 from .job import Job
 from .open_job import OpenJob
 from .shared_model import SharedModel
+from .task import Task
 from .training import TrainingSet
 
 AGAIN = ("second look", "overlap")
@@ -32,6 +34,8 @@ class Learner:
         self.shared: SharedModel | None = None
         """The model that rows are chosen by, if several people work in this process."""
         self._snapshot: Any = None
+        self._ruled: tuple[Any, str, tuple[Task[Any], Any]] | None = None
+        """A snapshot and a rule, with the task and the snapshot that they come to."""
         self._recent: tuple[Job, Any] | None = None
         self._choice: Choice | None = None
         self._last = Choice(None, "opening")
@@ -53,12 +57,9 @@ class Learner:
         job, snapshot = self.fitted()
         if not job.settings.rule:
             return job, snapshot
-        try:
-            condition = parse_rule(job.settings.rule, job.table)
-        except ValueError as error:
-            remedy = "Give another with use_rule, or return to the model with use_rule(None)."
-            raise ValueError(f"This job's result is a rule that does not fit this table. {error} {remedy}") from None
-        task, snapshot = job.task.ruled(snapshot, condition)
+        if (known := self._ruled) is None or known[:2] != (snapshot, job.settings.rule):
+            known = self._ruled = snapshot, job.settings.rule, job.task.ruled(snapshot, _own_rule(job))
+        task, snapshot = known[2]
         return replace(job, task=task), snapshot
 
     def recent(self) -> tuple[Job, Any]:
@@ -177,6 +178,14 @@ class Learner:
                 doubt=round(self._last.doubt, 1),
             )
         return True
+
+
+def _own_rule(job: Job) -> Condition:
+    try:
+        return parse_rule(job.settings.rule, job.table)
+    except ValueError as error:
+        remedy = "Give another with use_rule, or return to the model with use_rule(None)."
+        raise ValueError(f"This job's result is a rule that does not fit this table. {error} {remedy}") from None
 
 
 def _lag(job: Job) -> int:
