@@ -89,7 +89,8 @@ class Session:
         where: * Exact limits by column: `(low, high)` with both ends included and None open, or a list of values.
             `{}` lifts saved ones.
         hints: * What you know already, by name: a rule as text, a (rule, label), a column's name, a Series of labels or
-            probabilities, or a function of the table. The answers decide how far each is believed. `{}` removes them.
+            probabilities, a table of those with a column for each class or tag, or a function of the table. The answers
+            decide how far each is believed. `{}` removes them.
         classes: * The names of several classes, a dict that also describes each, or `[]` to name them as they turn up.
         tags: * As `classes`, for labels of which a row may have any number, or none.
         goal: * "learn", or "find" to be asked for every match.

@@ -113,3 +113,18 @@ def test_an_export_says_which_labels_were_kept_from_a_hint(shop, wanted):
     exported = pd.read_csv(session.export("labeled.csv")).drop(session.labels.index)
     assert ((exported.labeled_by == "hint") == (exported.match == old[exported.index])).all()
     assert set(exported.labeled_by) == {"hint", "model"}
+
+
+@pytest.mark.parametrize("option", ["classes", "tags"])
+def test_a_table_with_a_column_for_each_label_is_a_hint(option):
+    table = pd.DataFrame({"x": [0.0, 1, 2, 3]})
+    chances = {
+        "classes": [[0.9, 0.1], [0.4, 0.6], [None, None], [0.2, 0.8]],
+        "tags": [[1, 1], [0, 0], [None, None], [0, 1]],
+    }
+    old = pd.DataFrame(chances[option], columns=["a", "b"], dtype=float)
+    session = vs.Session(table, hints={"old": old[::-1]}, **{option: ["a", "b"]})
+    expected = {"classes": ["a", "b", "b"], "tags": [["a", "b"], [], ["b"]]}
+    assert session.suspects(hint="old").sort_index()["hint"].to_dict() == dict(
+        zip([0, 1, 3], expected[option], strict=True)
+    )

@@ -61,6 +61,8 @@ def aligned(given: Any, table: Table) -> pd.Series:
     index = table.frame.index
     if isinstance(given, Mapping):
         given = pd.Series(given)
+    if isinstance(given, pd.DataFrame):
+        given = _as_labels(given)
     if getattr(given, "ndim", 1) != 1 or not pd.api.types.is_list_like(given):
         raise TypeError(
             "A hint is a rule, a (rule, label), a column's name, a function, or a Series with a label or a "
@@ -92,6 +94,18 @@ def distinct(cells: pd.Series) -> tuple[np.ndarray, list[Any]]:
         cells = cells.map(lambda cell: tuple(cell) if pd.api.types.is_list_like(cell) else cell)
     codes, values = pd.factorize(cells)
     return codes, [list(value) if isinstance(value, tuple) else value for value in values.tolist()]
+
+
+def _as_labels(frame: pd.DataFrame) -> pd.Series:
+    """From a column for each class or tag, as `predict_proba` gives them: the likeliest class, or the likely tags."""
+    if frame.shape[1] == 1:
+        return frame.iloc[:, 0]
+    if not all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        raise TypeError("A table as a hint has a column for each class or tag, with True and False or probabilities.")
+    chances = frame.dropna(how="all").astype(float).fillna(0)
+    if np.allclose(chances.sum(axis=1), 1, atol=0.02):
+        return pd.Series(chances.idxmax(axis=1))
+    return pd.Series([frame.columns[row > 0.5].tolist() for row in chances.to_numpy()], chances.index, object)
 
 
 def _by_row(cells: pd.Series, table: Table, fields: Sequence[Field]) -> SavedHint:
