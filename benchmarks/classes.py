@@ -13,9 +13,9 @@ from vswidget.simulation import accuracy_and_macro_f
 from vswidget.tasks.classes.model.model import SURE
 
 from .class_peers import PEERS, class_peer_curve
-from .class_tasks import MAIN, answers_to_meet, class_tasks, classes_of, random_answers_to_meet
+from .class_tasks import answers_to_meet, class_tasks, classes_of, random_answers_to_meet
 from .page import means, table
-from .plan import Plan, Trial, gather
+from .plan import Plan, gather
 from .tasks import Task
 
 OPENING = 10  # rows, among which the classes are counted
@@ -61,8 +61,8 @@ def answer_times(task: Task, seed: int) -> dict[str, Any]:
 
 def report(plan: Plan) -> str:
     tasks = class_tasks(plan)
-    ours = _gather(class_curve, tasks, plan)
-    peers = {name: _gather(class_peer_curve, tasks, plan, name=name) for name in PEERS}
+    ours = gather(class_curve, tasks, plan.seeds)
+    peers = {name: gather(class_peer_curve, tasks, plan.seeds, name=name) for name in PEERS}
     parts = [_accuracy({"vswidget": ours} | peers), _meeting(tasks, ours), _sureness(ours), _speed(tasks)]
     return "\n\n".join(parts)
 
@@ -113,9 +113,3 @@ def _speed(tasks: list[Task]) -> str:
 def _open(task: Task, **options: Any) -> vs.Session:
     with warnings.catch_warnings(action="ignore", category=vs.ColumnNotice):
         return vs.Session(task.table[task.all_columns], **options)
-
-
-def _gather(trial: Trial, tasks: list[Task], plan: Plan, **options: Any) -> pd.DataFrame:
-    main = gather(trial, [task for task in tasks if task.group in MAIN], plan.seeds, **options)
-    rest = gather(trial, [task for task in tasks if task.group not in MAIN], 1, **options)
-    return pd.concat([main, rest]) if len(main) else rest

@@ -60,12 +60,8 @@ def pair_curve(task: Task, seed: int, slips: float = 0) -> dict[str, Any]:
         predicted, progress = as_set(session.matches(), right is None), session.progress()
         score, recall, (low, high) = f_score(predicted, true), len(predicted & true) / len(true), progress.f_range
         held = [low <= score <= high, progress.recall_range[0] <= recall <= progress.recall_range[1]]
-        found.append(
-            [score, *held, high - low, progress.done, progress.done and score < 0.95, (low + high) / 2 - score]
-        )
-    curves = 100 * pd.DataFrame(
-        found, columns=["f", "held", "recall held", "width", "done", "wrongly", "bias"], dtype=float
-    )
+        found.append([score, *held, high - low, progress.done, progress.done and score < 0.95])
+    curves = 100 * pd.DataFrame(found, columns=["f", "held", "recall held", "width", "done", "wrongly"], dtype=float)
     return {str(name): curve.tolist() for name, curve in curves.items()}
 
 
@@ -130,6 +126,7 @@ def report(plan: Plan) -> str:
         "wrongly": "Done with F under 95, %",
     }
     honesty = [[task.name, *(means(own[key][own.task == task.name]) for key in ranges)] for task in tasks]
+    honesty.append(["**All**", *(means(own[key]) for key in ranges)])
     return "\n\n".join(
         [
             table(["F at 10, 25, 50, 100", *runs], scores),

@@ -70,11 +70,10 @@ def tag_curve(task: Task, seed: int, screen: int | None = None) -> dict[str, Any
                 high - low,
                 each.between(by_tag.f_low, by_tag.f_high).mean(),
                 (by_tag.f_high - by_tag.f_low).median(),
-                (low + high) / 2 - micro,
             ]
         )
     curves = 100 * pd.DataFrame(
-        found, columns=["micro", "macro", "held", "width", "each held", "each width", "bias"], dtype=float
+        found, columns=["micro", "macro", "held", "width", "each held", "each width"], dtype=float
     )
     return {str(name): curve.tolist() for name, curve in curves.items()}
 
@@ -156,7 +155,7 @@ def report(plan: Plan) -> str:
     runs["vswidget, 12 tags on screen"] = gather(tag_curve, tasks, 1, screen=12)
     for peer, active in product(PEERS, (False, True)):
         runs[f"{peer}, {'doubtful' if active else 'random'} rows"] = gather(
-            peer_curve, tasks, plan.few_seeds, peer=peer, active=active
+            peer_curve, tasks, plan.seeds, peer=peer, active=active
         )
     names, parts = [task.name for task in tasks], []
     for measure in ("micro", "macro"):
@@ -175,12 +174,11 @@ def report(plan: Plan) -> str:
         "each held": "A tag's F is in its range, %",
         "each width": "Its width",
     }
-    parts.append(
-        table(
-            ["At 25, 50, 100", *names],
-            [[title, *(means(own[key][own.task == task]) for task in names)] for key, title in ranges.items()],
-        )
-    )
+    lines = [
+        [title, *(means(own[key][own.task == task]) for task in names), means(own[key])]
+        for key, title in ranges.items()
+    ]
+    parts.append(table(["At 25, 50, 100", *names, "All"], lines))
     timed = gather(answer_times, tasks[:2], 1).to_dict("records")
     lines = [
         [it["task"], it["count"], f"{it['tags']:.0f}", f"{it['yes']:.0f}", f"{it['tags'] / it['yes']:.1f}"]
