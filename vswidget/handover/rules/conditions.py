@@ -36,10 +36,12 @@ class Measure:
         return 2.0 if self.form == "disc" else 0.5 + 0.5 * len(self.columns) + 0.4 * len(self.numbers)
 
     def of(self, values: Values) -> Floats:
+        if self.form == "value":
+            return values[self.columns[0]]
         first, *rest = (values[column] for column in self.columns)
         with np.errstate(all="ignore"):
             match self.form:
-                case "value" | "sum":
+                case "sum":
                     return sum((factor * other for factor, other in zip(self.numbers, rest, strict=True)), first)
                 case "ratio":
                     return first / rest[0]
@@ -118,6 +120,10 @@ class Junction:
 
     word: Literal["and", "or"]
     parts: tuple["Condition", ...]
+
+    @property
+    def cost(self) -> float:
+        return sum(part.cost for part in self.parts)
 
     def holds(self, values: Values) -> Bools:
         start = np.full(len(next(iter(values.values()))), self.word == "and")

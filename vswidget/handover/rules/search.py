@@ -1,26 +1,65 @@
-"""The best single test of each kind."""
+"""The best single test of each kind, for some rows that are wanted and some that are not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools, Floats
 from ...engine.data.axes import NumberAxis
 from ...engine.interruption import checkpoint
 from ...table.encoders.categories import MISSING, CategoryEncoder
 from ...table.encoders.encoder import Encoder
-from .cases import Cases
-from .conditions import Among, Compare, Contains, Measure, Missing, Test
+from .conditions import Among, Compare, Condition, Contains, Measure, Missing, Test, Values, join
 
 MAX_LISTED = 30  # categories in one test: about a line and a half of text
 MAX_PAIRED = 3  # the pairs grow as the square, and each is tuned in four forms
 MAX_SUMMED = 5  # a longer sum is a model, not a rule
 
+Term = list[Test]
+"""Tests that must all hold."""
 
-def worth(test: Test, cases: Cases) -> float:
-    return cases.gain(test) - test.cost
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Selecting a row earns its gain, which is negative where the model says no. A plain comparison costs 1."""
+
+    values: Values
+    gains: Floats
+
+    @property
+    def attainable(self) -> float:
+        return float(np.maximum(self.gains, 0).sum())
+
+    def gain(self, condition: Condition) -> float:
+        return float(self.gains @ condition.holds(self.values))
+
+    def worth(self, condition: Condition) -> float:
+        return self.gain(condition) - condition.cost
+
+    def take(self, kept: Bools) -> "Cases":
+        rows = np.flatnonzero(kept)
+        return Cases({column: values[rows] for column, values in self.values.items()}, self.gains[rows])
+
+    def of_columns(self, columns: Sequence[Encoder]) -> "Cases":
+        return Cases({column: self.values[column] for column in columns}, self.gains)
+
+    def passing(self, tests: Sequence[Test]) -> "Cases":
+        return self.take(np.all([test.holds(self.values) for test in tests], axis=0)) if tests else self
+
+    def balanced(self) -> "Cases":
+        """With the losses scaled down to the gains. Otherwise no first step toward a rare region would pay."""
+        scale = min(1.0, self.attainable / max(-float(np.minimum(self.gains, 0).sum()), 1e-300))
+        return Cases(self.values, np.where(self.gains < 0, scale * self.gains, self.gains))
+
+    def left_to(self, terms: Sequence[Term], number: int) -> "Cases":
+        """The rows that no other term selects."""
+        return self.take(~any_of([*terms[:number], *terms[number + 1 :]]).holds(self.values))
+
+
+def any_of(terms: Sequence[Term]) -> Condition:
+    return join("or", (join("and", term) for term in terms))
 
 
 def plain_tests(cases: Cases) -> Iterator[Test]:
@@ -59,7 +98,8 @@ def shaped_tests(cases: Cases) -> Iterator[Test]:
         # A disc is in the columns' own units, so it means something only where they are alike.
         if 0.2 < spread(pair[0]) / spread(pair[1]) < 5:
             disc = _tuned_best([Measure("disc", pair, centre) for centre in _centres(pair, cases)], cases)
-            yield from [disc] * _surrounds_its_centre(disc, cases)
+            if _surrounds_its_centre(disc, cases):
+                yield disc
         positive = [column for column in pair if column.scale.low > 0]
         if positive:
             yield best_cut(Measure("product", pair), cases)[1]
@@ -135,7 +175,7 @@ def _best_set(column: CategoryEncoder, cases: Cases) -> Among:
     for negated, earned in ((False, gains), (True, -gains)):
         best = np.argsort(-earned, kind="stable")[:MAX_LISTED]
         options.append(Among(column, tuple(sorted(codes[best[earned[best] > 0.1]].tolist())), negated))
-    return max(options, key=lambda test: worth(test, cases))
+    return max(options, key=cases.worth)
 
 
 def _matrix(columns: Sequence[Encoder], cases: Cases) -> tuple[Floats, Floats]:

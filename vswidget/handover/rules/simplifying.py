@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
@@ -86,13 +88,15 @@ def _values(test: Among) -> set[str | None]:
 
 
 def _with_bounds_together(condition: Condition) -> Condition:
-    """A lower bound goes just before the upper one on the same measure, so that they read as a range."""
+    """A lower bound goes just before the upper one on the same measure, to read as a range or, if they meet, as ==."""
     if not isinstance(condition, Junction) or condition.word != "and":
         return condition
-    subjects = [part.measure if isinstance(part, Compare) else part for part in condition.parts]
-
-    def place(number: int) -> tuple[int, bool]:
-        part = condition.parts[number]
-        return subjects.index(subjects[number]), isinstance(part, Compare) and "<" in part.sign
-
-    return Junction("and", tuple(condition.parts[number] for number in sorted(range(len(subjects)), key=place)))
+    by_measure: dict[object, list[Any]] = {}
+    for part in condition.parts:
+        by_measure.setdefault(part.measure if isinstance(part, Compare) else part, []).append(part)
+    for bounds in by_measure.values():
+        if len(bounds) == 2:
+            bounds.sort(key=lambda test: "<" in test.sign)
+            if bounds[0].sign == ">=" and bounds[1] == replace(bounds[0], sign="<="):
+                bounds[:] = [replace(bounds[0], sign="==")]
+    return join("and", chain.from_iterable(by_measure.values()))

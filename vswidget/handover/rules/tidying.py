@@ -7,10 +7,8 @@ from itertools import chain
 import numpy as np
 
 from ...table.encoders.encoder import Encoder
-from .cases import Cases
-from .conditions import Compare, Sign, Test
-from .covering import Term, left_to
-from .search import best_cut, spread
+from .conditions import Compare, Sign, Test, columns_in
+from .search import Cases, Term, best_cut, spread
 
 TOLERANCE = 0.25
 """What one number may lose by rounding, where a comparison costs 1."""
@@ -20,11 +18,11 @@ FEW_VALUES = 16  # up to this many, a bound reads best as one of the column's ow
 def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:
     tidied = [list(term) for term in terms]
     for number, term in enumerate(tidied):
-        rest = left_to(tidied, number, cases)
+        rest = cases.left_to(tidied, number)
         for place, test in enumerate(term):
             if isinstance(test, Compare):
                 inside = rest.passing(term[:place] + term[place + 1 :])
-                term[place] = _round_bound(_round_measure(test, inside), inside)
+                term[place] = round_bound(_round_measure(test, inside), inside)
         tidied[number] = _in_reading_order(term, list(cases.values))
     return tidied
 
@@ -42,7 +40,8 @@ def _round_measure(test: Compare, cases: Cases) -> Compare:
     return test
 
 
-def _round_bound(test: Compare, cases: Cases) -> Compare:
+def round_bound(test: Compare, cases: Cases) -> Compare:
+    """The test must have < or >."""
     column, below = test.measure.columns[0], test.sign == "<"
     signs: list[Sign] = ["<", "<="] if below else [">=", ">"]
     scale = spread(column) if test.measure.form == "value" else abs(test.bound)
@@ -72,11 +71,9 @@ def _inclusive(test: Compare) -> Compare:
     counts = test.measure.form == "value" and column.counts
     if not counts or "=" in test.sign or test.bound % 1 or not test.bound % 5 or abs(test.bound) > 1000:
         return test
-    return (
-        replace(test, sign="<=", bound=test.bound - 1)
-        if test.sign == "<"
-        else replace(test, sign=">=", bound=test.bound + 1)
-    )
+    if test.sign == "<":
+        return replace(test, sign="<=", bound=test.bound - 1)
+    return replace(test, sign=">=", bound=test.bound + 1)
 
 
 def _round_numbers(number: float, scale: float) -> Iterator[float]:
@@ -92,17 +89,10 @@ def _clean(number: float) -> float:
 
 
 def _in_reading_order(term: Term, columns: list[Encoder]) -> Term:
-    """By column, with a lower bound before its upper one, and the two joined where they meet."""
+    """By column, with the calculations last."""
 
-    def place(test: Test) -> tuple[int, int, bool]:
-        if isinstance(test, Compare):
-            return len(test.measure.columns), columns.index(test.measure.columns[0]), "<" in test.sign
-        return 1, columns.index(test.column), False
+    def place(test: Test) -> tuple[int, int]:
+        own = columns_in(test)
+        return len(own), columns.index(own[0])
 
-    ordered: Term = []
-    for test in sorted(term, key=place):
-        if isinstance(test, Compare) and test.sign == "<=" and ordered[-1:] == [replace(test, sign=">=")]:
-            ordered[-1] = replace(test, sign="==")
-        else:
-            ordered.append(test)
-    return ordered
+    return sorted(term, key=place)

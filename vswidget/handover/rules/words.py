@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ...engine.arrays import Floats, largest
+from ...engine.arrays import Floats, Ints, largest
 from ...table.embedding.words import RUN
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.text import TextEncoder, WordEncoder
@@ -13,27 +13,27 @@ from ...table.table import Table
 
 SHORTLIST = 300  # words that do best alone, among which the rest is chosen
 WORDS = 16  # for the matches, and as many against: each is then looked for in every text
-LEAST = 4  # comparisons' worth that a word must put right: among thousands of words, some do a little by chance
+LEAST = 2  # comparisons' worth that a word must put right: among thousands of words, some do a little by chance
 LEAST_ROWS = 3  # that a word must put right; a word for each of a few matches would only list them
 SHORTEST = 3  # letters; fewer are found inside too many other words
 
 
-def rule_values(table: Table, columns: Sequence[Encoder], gains: Floats) -> dict[Encoder, Floats]:
-    """The columns as a rule reads them: a text as a few telling words, and vectors and pictures not at all."""
+def rule_values(table: Table, columns: Sequence[Encoder], rows: Ints, gains: Floats) -> dict[Encoder, Floats]:
+    """These rows as a rule reads them: a text as a few telling words, and vectors and pictures not at all."""
     values: dict[Encoder, Floats] = {}
     for column in columns:
         if column.prose:
-            words = (WordEncoder(column.field, word=word) for word in _telling(table, column.prose, gains))
-            values |= {word: table.values(word) for word in words}
+            texts = table.series[column.field].iloc[rows]
+            for word in _telling(column.prose, table.values(column)[rows].sparse, gains):
+                encoder = WordEncoder(column.field, word=word)
+                values[encoder] = encoder.encode(texts)
         elif column.quantity or column.categorical:
-            values[column] = table.values(column)
+            values[column] = table.values(column)[rows]
     return values
 
 
-def _telling(table: Table, column: TextEncoder, gains: Floats) -> list[str]:
+def _telling(column: TextEncoder, weighted: sparse.csr_array, gains: Floats) -> list[str]:
     """Words that between them cover the wanted rows, then those that mark the unwanted rows which they let in."""
-    weighted = table.values(column)[:].sparse
-    assert weighted is not None
     usable = np.flatnonzero([_is_portable(word) for word in column.lexicon.words])
     present = sparse.csc_array(weighted[:, usable] > 0, dtype=np.float32)
     wanted, unwanted = np.maximum(gains, 0), np.maximum(-gains, 0)

@@ -7,14 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...engine.arrays import Bools, Ints
-from ...engine.interruption import checkpoint
-from ...handover.rules.cases import PRICE, Cases
 from ...handover.rules.conditions import ALWAYS, Condition
-from ...handover.rules.covering import as_condition, cover
+from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import NamedRules, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
-from ...handover.rules.tidying import tidy
-from ...handover.rules.words import rule_values
 from ...table.display import progress_bar
 from ...table.frames import as_frame
 from .predictor import named
@@ -22,7 +18,6 @@ from .snapshot import ClassSnapshot
 
 FITTED_ROWS = 20_000  # every class is tidied on these; a class of 1% has 200 among them
 SHAPED_CLASSES = 10  # with more, sums and ratios in every rule would be slow to find and to read
-LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
 
 
 class ClassRules(NamedRules):
@@ -98,21 +93,12 @@ def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
     """Each class against the rest. A row counts by the lead of its class over the next."""
     table = snapshot.table
     rows = np.union1d(table.sample(FITTED_ROWS), snapshot.labeled)
-    gains = np.zeros(len(table))
     chances = snapshot.chances(rows)
-    labels = chances.argmax(axis=1)
-    ranked = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)
-    plain = chances.shape[1] > SHAPED_CLASSES
-    for number, own in enumerate(progress_bar(len(chances.T), "Writing rules", chances.T, "class")):
-        checkpoint()
-        if not (inside := labels == number).any():
-            yield as_condition([])
-            continue
-        gains[rows] = np.where(inside, own - ranked[:, -2] + LEAST_GAIN, own - ranked[:, -1] - LEAST_GAIN)
-        values = rule_values(table, snapshot.questions.columns, gains)
-        cases = Cases({column: cells[rows] for column, cells in values.items()}, gains[rows] / (PRICE * inside.sum()))
-        rivals = ~inside & (own == ranked[:, -2])
-        yield as_condition(tidy(cover(cases.sampled(inside + 2 * rivals), plain), cases))
+    second, first = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)[:, -2:].T
+    plain = len(snapshot.names) > SHAPED_CLASSES
+    for own in progress_bar(len(snapshot.names), "Writing rules", chances.T, "class"):
+        rivals = np.where(own == first, second, first)
+        yield condition_for(table, snapshot.questions.columns, rows, own, rivals, plain)
 
 
 def _first_met(selected: Mapping[int, Bools], rows: int) -> Ints:

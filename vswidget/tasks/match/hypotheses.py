@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...engine.arrays import Bools, Floats, Ints
+from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.data.axes import CategoryAxis, NumberAxis
 from ...engine.spaces.derived import DerivedSpace
@@ -17,8 +17,11 @@ from ...engine.spaces.ranges.space import RangeSpace
 from ...engine.spaces.rules.rules import ALTERNATIVE, EMPTY, FIRM, WAIVABLE, Rules
 from ...engine.spaces.rules.space import RuleSpace
 from ...engine.spaces.union import UnionSpace
-from ...handover.rules.conditions import Among, Compare, Condition, Junction, Missing, Sign, join
+from ...handover.rules.conditions import ALWAYS, NEVER, Among, Compare, Condition, Junction, Missing, join
+from ...handover.rules.search import Cases
+from ...handover.rules.tidying import TOLERANCE, round_bound
 from ...handover.rules.writing import in_words
+from ...table.encoders.categories import MISSING
 from ...table.encoders.encoder import Encoder
 from .near_rule import NearRule
 from .snapshot import Snapshot
@@ -42,23 +45,29 @@ class _Reader:
     question: int
 
     def rules(self, space: VersionSpace) -> Iterator[Condition]:
-        for share, member in space.shares if isinstance(space, UnionSpace) else ():
-            is_wrapped = isinstance(member, DerivedSpace) and isinstance(member.view, PlainColumns)
-            family = member.inner if isinstance(member, DerivedSpace) and is_wrapped else member
-            if share >= PLAUSIBLE and isinstance(family, RuleSpace) and family.rules is not None:
-                yield from (self._rule(family.rules, n) for n in _spread(len(family.rules)))
-            if share >= PLAUSIBLE and isinstance(family, NearRule):
+        for share, family in space.shares if isinstance(space, UnionSpace) else ():
+            if share >= PLAUSIBLE:
+                yield from self._of_family(family)
+
+    def _of_family(self, family: VersionSpace) -> Iterator[Condition]:
+        match family:
+            case DerivedSpace(view=PlainColumns()):
+                yield from self._of_family(family.inner)
+            case NearRule():
                 yield from islice(family.rules(), TRIED)
-            if share >= PLAUSIBLE and isinstance(family, RangeSpace) and family.regions and not family.inverted:
+            case RuleSpace() if family.rules is not None:
+                yield from (self._rule(family.rules, n) for n in _spread(len(family.rules)))
+            case RangeSpace() if family.regions and not family.inverted:
                 yield from (join("or", (self._box(boxes, n) for boxes in family.regions)) for n in _spread(PARTICLES))
 
     def pruned(self, rule: Condition) -> Condition:
         """Without the conditions that rule out no row which the others leave."""
         parts = list(rule.parts) if isinstance(rule, Junction) and rule.word == "and" else [rule]
-        held = [part.holds(self._values) for part in parts]
-        for number in reversed(range(len(parts))):
-            if held[number][np.all([*held[:number], *held[number + 1 :], held[number] | True], axis=0)].all():
-                del parts[number], held[number]
+        whole = rule.holds(self._values)
+        for part in parts[::-1]:
+            others = [other for other in parts if other is not part]
+            if np.array_equal(join("and", others).holds(self._values), whole):
+                parts = others
         return join("and", parts)
 
     def _rule(self, rules: Rules, number: int) -> Condition:
@@ -74,8 +83,8 @@ class _Reader:
                 listed = values[rules.listed[number, slot, : len(values)]]
                 test = self._set(column - len(self._numbers), listed, bool(negated))
             parts[int(rules.parts[number, slot])].append(test)
-        either = [join("and", parts[WAIVABLE])] + [join("and", parts[ALTERNATIVE])] * bool(parts[ALTERNATIVE])
-        return join("and", [*parts[FIRM], join("or", either)])
+        alternative = join("and", parts[ALTERNATIVE]) if parts[ALTERNATIVE] else NEVER
+        return join("and", [*parts[FIRM], join("or", [join("and", parts[WAIVABLE]), alternative])])
 
     def _box(self, boxes: Boxes, number: int) -> Condition:
         """A box keeps the missing values of a column that it cuts, unless their flag rules them out."""
@@ -86,13 +95,12 @@ class _Reader:
             admits = admitted[number] | (values == anchor[column][0])
             is_open = bool(RATES[boxes.rate[number, column]] > 0.5)
             tests.append(test := self._set(column, values[admits != is_open], is_open))
-            takes_gaps[self._categories[column]] = test != Missing(self._categories[column].quantity, True)  # type: ignore[arg-type]
+            takes_gaps[self._categories[column]] = test != _gap(self._categories[column], negated=True)
         for column, low, high in boxes.in_own_units(boxes.reach[number]):
             encoder = self._numbers[column]
             bounds = [(bound, below) for bound, below in ((low, False), (high, True)) if np.isfinite(bound)]
             within = join("and", (self._cut(encoder, float(bound), below) for bound, below in bounds))
-            gap = self._set(self._categories.index(encoder), np.ones(1), False) if takes_gaps.get(encoder) else None
-            tests.append(within if gap is None else join("or", [within, gap]))
+            tests.append(join("or", [within, _gap(encoder, negated=False)]) if takes_gaps.get(encoder) else within)
         return join("and", tests)
 
     def _cut(self, column: Encoder, bound: float, below: bool) -> Condition:
@@ -102,11 +110,10 @@ class _Reader:
         if column.categorical:
             return Among(column.categorical, tuple(np.unique(values[passing]).astype(int).tolist()), False)
         assert column.quantity
-        signs: tuple[Sign, Sign] = ("<=", "<") if below else (">=", ">")
-        rounded = [float(f"{bound:.{digits}g}") for digits in range(1, 8) if column.quantity.noun == "number"]
-        last = float((np.max if below else np.min)(values[passing])) if passing.any() else bound
-        tests = (Compare.on(column.quantity, sign, at) for at in [*rounded, last] for sign in signs)
-        return next((test for test in tests if self._is_like(test.holds(self._values), passing)), join("or", []))
+        weight = TOLERANCE / max(ROUNDING * min(passing.sum(), (~passing).sum()), 0.5)
+        gains = np.where(passing, weight, -weight)
+        gains[: len(self.snapshot.answered)] *= len(gains)
+        return round_bound(Compare.on(column.quantity, "<" if below else ">", bound), Cases({column: values}, gains))
 
     def _set(self, number: int, listed: Floats, negated: bool) -> Condition:
         column = self._categories[number]
@@ -115,13 +122,8 @@ class _Reader:
             return Among(column.categorical, tuple(sorted(listed.astype(int).tolist())), negated)
         present, missing = ((flag in listed) != negated for flag in (0, 1))
         if present == missing:
-            return join("and" if present else "or", [])
-        return Missing(column.quantity, present) if column.quantity else Among(column.categorical, (-1,), present)  # type: ignore[arg-type]
-
-    def _is_like(self, held: Bools, passing: Bools) -> bool:
-        moved = held != passing
-        answered = len(self.snapshot.answered)
-        return not moved[:answered].any() and bool(moved.sum() <= ROUNDING * min(passing.sum(), (~passing).sum()))
+            return ALWAYS if present else NEVER
+        return _gap(column, negated=present)
 
     @cached_property
     def _columns(self) -> tuple[Encoder, ...]:
@@ -142,6 +144,13 @@ class _Reader:
         """Of the answered rows, and then of a sample."""
         rows = np.concatenate([self.snapshot.answered, self.snapshot.table.sample(ROWS)])
         return {column: self.snapshot.table.values(column)[rows] for column in (*self._numbers, *self._categories)}
+
+
+def _gap(column: Encoder, negated: bool) -> Condition:
+    if column.categorical:
+        return Among(column.categorical, (int(MISSING),), negated)
+    assert column.quantity
+    return Missing(column.quantity, negated)
 
 
 def _spread(count: int) -> Ints:

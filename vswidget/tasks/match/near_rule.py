@@ -13,13 +13,24 @@ from ...engine.interruption import checkpoint
 from ...engine.spaces.protocol import Evidence
 from ...engine.spaces.rules.prior import Cuts
 from ...engine.spaces.rules.space import CHAINS, largest_step
-from ...handover.rules.conditions import Among, Compare, Condition, Junction, Test, Values, join, tests_in
+from ...handover.rules.conditions import (
+    ALWAYS,
+    NEVER,
+    Among,
+    Compare,
+    Condition,
+    Junction,
+    Test,
+    Values,
+    join,
+    tests_in,
+)
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 
 CUTS = 400  # places for each cut, equally likely before the hint
 REACH = 0.12  # the deviation of a cut from the user's, as a share of the rows
-KEPT, NEAR, ANYWHERE, DROPPED = 0.15, 0.7, 0.1, 0.05
+KEPT, NEAR, ANYWHERE, DROPPED = 0.15, 0.7, 0.1, 0.05  # the chances of what becomes of a cut
 FORGOTTEN = 0.25  # the chance that the rule lacks a condition
 FORGOTTEN_COLUMNS, FORGOTTEN_CUTS, FORGOTTEN_VALUES = 64, 60, 8
 SWEEPS = 2
@@ -72,7 +83,7 @@ class Variants:
 
     def condition(self, chosen: int) -> Condition:
         if chosen >= len(self.which):
-            return Junction("and" if chosen == len(self.which) else "or", ())
+            return ALWAYS if chosen == len(self.which) else NEVER
         test, bound = self.tests[self.which[chosen]], float(self.bounds[chosen])
         return replace(test, bound=bound) if isinstance(test, Compare) and not np.isnan(bound) else test
 
@@ -150,10 +161,8 @@ class NearRule:
                 for fixed in (True, False)
             )
             menu = variant.passes(np.arange(len(variant.log_prior)), values)
-            chains[number] = _drawn(
-                variant.log_prior + (odds * (if_passed & ~if_failed)).astype(np.float32) @ menu.T.astype(np.float32),
-                rng,
-            )
+            stakes = (odds * (if_passed & ~if_failed)).astype(np.float32)
+            chains[number] = _drawn(variant.log_prior + stakes @ menu.T.astype(np.float32), rng)
             passes[number] = menu[chains[number]]
         return replace(self, chains=chains)
 
@@ -173,9 +182,8 @@ def _rebuilt(condition: Condition, tests: Iterator[Condition]) -> Condition:
 
 def _cuts(test: Compare, values: Floats, count: int) -> Floats:
     """Each as likely as the next, for someone who knows nothing of the rule."""
-    return Cuts.measure(NumberAxis.measure(values), values).bound(
-        int("<" in test.sign), (np.arange(count) + 0.5) / count
-    )
+    cuts = Cuts.measure(NumberAxis.measure(values), values)
+    return cuts.bound(int("<" in test.sign), (np.arange(count) + 0.5) / count)
 
 
 def _tests_of(column: Encoder, values: Floats) -> list[Test]:

@@ -26,16 +26,12 @@ class TagRules(NamedRules):
         if not snapshot.fit.yeses.any():
             raise ValueError("No row has a tag yet, so there are no rules.")
         table, predictions = snapshot.table, snapshot.predictions()
-        columns, (rows, chances, _), thresholds = snapshot.questions.columns, snapshot.sample, snapshot.thresholds()
-        self._rules = {
-            name: Rule(
-                table,
-                condition_for(table, columns, rows, chances[:, tag], thresholds[tag]),
-                predictions[:, tag],
-                columns[0],
-            )
-            for tag, name in enumerate(snapshot.names)
-        }
+        columns, thresholds = snapshot.questions.columns, snapshot.thresholds()
+        rows, chances, _ = snapshot.sample
+        self._rules = {}
+        for tag, name in enumerate(snapshot.names):
+            condition = condition_for(table, columns, rows, chances[:, tag], thresholds[tag])
+            self._rules[name] = Rule(table, condition, predictions[:, tag], columns[0])
         self.agreement = precision_recall_f(self.predict(table.frame).to_numpy().ravel(), predictions.ravel())[2]
 
     def __str__(self) -> str:
@@ -45,9 +41,8 @@ class TagRules(NamedRules):
     def predict(self, table: Any) -> pd.DataFrame:
         """A boolean column for each tag."""
         frame = as_frame(table)
-        return pd.DataFrame(
-            np.column_stack([rule.predict(frame) for rule in self.values()]), frame.index, name_index(list(self))
-        )
+        tagged = np.column_stack([rule.predict(frame) for rule in self.values()])
+        return pd.DataFrame(tagged, frame.index, name_index(list(self)))
 
     def to_sql(self, dialect: str | None = None) -> str:
         """For a SELECT list: a column of 1 or 0 for each tag. Dialects are those of `Rule.to_sql`."""
