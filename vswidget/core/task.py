@@ -11,7 +11,7 @@ import scipy
 from ..engine.arrays import Floats, Ints
 from ..engine.strata import TAIL, Estimate
 from ..handover.explanation import Explanation, explain
-from ..handover.explanation.judges import Judge
+from ..handover.explanation.case import Judge
 from ..handover.outcome import Outcome
 from ..handover.predictor import Predictor
 from ..handover.rules.conditions import Condition

@@ -70,6 +70,11 @@ def plural(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}{ending}"
 
 
+def percent(chance: float) -> str:
+    """Rounding never makes it certain."""
+    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
 def progress_bar(total: int | None, doing: str, items: Iterable[Any] | None = None, unit: str = "row") -> Any:
     """It shows only once the work has taken a second."""
     from tqdm.auto import tqdm  # slow to import

@@ -14,8 +14,7 @@ from ..engine.caching import cached_property
 from .cells import Cell, Storage, index_label
 from .encoders.contents import Contents
 from .frames import Field
-from .lookup import Lookup
-from .picture_lookup import PictureLookup
+from .lookup import Lookup, PictureLookup
 from .pictures import is_picture
 from .table import INDEX_LEFTOVERS, Table
 

@@ -28,6 +28,23 @@ class Told(NamedTuple):
     """embed=True would help."""
 
 
+def about_columns(
+    used: Sequence[Encoder],
+    guessed: Sequence[Encoder],
+    unused: Mapping[Field, str],
+    doubts: list[str],
+    reading: Reading,
+) -> list[Told]:
+    """`guessed` are the columns in use whose kind the user did not give."""
+    unread = [column.unread for column in used if column.unread]
+    unasked = {field: reason for field, reason in unused.items() if reason != GIVEN_AS_ID}
+    return [
+        *map(Told, [*unread, *doubts, *_idle_options(used, reading)]),
+        *_guesses(guessed, used),
+        *map(Told, left_out_notices(unasked)),
+    ]
+
+
 def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
     by_reason: dict[str, list[Field]] = {}
     for field, reason in left_out.items():
@@ -40,8 +57,7 @@ def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
             yield f"Left out {_listed(fields)}: {reason}.{fix}"
 
 
-def guess_notices(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Told]:
-    """`guessed` are the columns in use whose kind the user did not give."""
+def _guesses(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Told]:
     if texts := [column for column in guessed if column.prose]:
         fields = [column.field for column in texts]
         by_words = not all(column.embedder for column in texts)
@@ -55,8 +71,7 @@ def guess_notices(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterat
         yield Told(f"Little can be learned from {_listed(ids)}: {IDS}.", fix)
 
 
-def option_notices(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:
-    """Of options that have nothing to act on."""
+def _idle_options(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:
     if reading.embed and not any(column.medium for column in columns):
         yield "embed= has no effect: no column in use is read as text or pictures. kinds= can say that one is."
     leads = [column.prose.lead for column in columns if column.prose]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Hashable, Sequence
-from typing import Any, Protocol
+from copy import copy
+from typing import Any, Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,16 @@ from ..engine.arrays import Bools, Ints, sample_of
 from ..engine.caching import cached_property
 from ..engine.data.points import Points
 from . import limits, notices
-from .columns import Columns
 from .combine import Combine
 from .contents import as_chat, as_list
 from .duplicates import Duplicates
+from .encoders import learn, plausible_kinds
+from .encoders.categories import IDS
+from .encoders.contents import Contents
 from .encoders.encoder import Encoder, Values
 from .frames import Field, as_frame, fields, find_fields
 from .questions import Question, Questions, by_wording, check_wordings
-from .reading import Reading
+from .reading import Reading, choose_encoder
 from .where import Limits, inside
 
 INDEX_LEFTOVERS = ("index", "level_0", "Unnamed: 0", "__index_level_0__", "__null_dask_index__")
@@ -54,18 +57,73 @@ class Table:
     ) -> None:
         frame = as_frame(table)
         self.frame = frame.copy() if copy else frame
-        self.reading = reading or Reading()
         self.aside, self.origin = aside, origin
-        self._columns = Columns(self.frame, self.reading)
-        self._unused: dict[Field, str] = {}
         self._duplicates: dict[frozenset[tuple[Field, str]], Duplicates] = {}
-        self._samples: dict[int, Ints] = {}
-        self.limits: Limits = ()
-        self.admits: Bools = np.ones(len(self.frame), bool)
-        """For each row, whether it is inside the limits. Only those are asked, counted and predicted."""
+        self._unused: dict[Field, str] = {}
+        self._read_as(reading or Reading())
+        self._limit(())
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    # Rows and their limits.
+
+    def within(self, limits: Limits) -> "Table":
+        """The same rows, at the same positions and encoded in the same way, under other limits."""
+        table = copy(self)
+        table._limit(limits)
+        return table
+
+    def _limit(self, limits: Limits) -> None:
+        self.limits = limits
+        self.admits: Bools = inside(limits, self.frame)
+        """For each row, whether it is inside the limits. Only those are asked, counted and predicted."""
+        self.inside: Ints = np.flatnonzero(self.admits)
+        """The positions of those rows."""
+        self._samples: dict[int, Ints] = {}
+
+    def sample(self, size: int) -> Ints:
+        """Uniform positions inside the limits, always the same."""
+        if size not in self._samples:
+            self._samples[size] = sample_of(self.inside, size, np.random.default_rng(0))
+        return self._samples[size]
+
+    def masked(self, values: np.ndarray, outside: Any = 0) -> np.ndarray:
+        """`values` has the rows along its first axis. Those outside the limits get `outside`."""
+        if not self.limits:
+            return values
+        values = values.copy()
+        values[~self.admits] = outside
+        return values
+
+    def label(self, position: int) -> Hashable:
+        """A row's index label."""
+        label: Hashable = self.frame.index[position : position + 1].tolist()[0]
+        return label
+
+    def name(self, position: int) -> str:
+        """Such as "row 7", or of a pair "rows 7 and 12"."""
+        label = self.label(position)
+        return "rows {} and {}".format(*label) if self.origin and isinstance(label, tuple) else f"row {label}"
+
+    def position(self, label: Hashable, index: pd.Index | None = None) -> int:
+        """The one row that a label names, in the table's index or in another of the same rows."""
+        if self.origin and (position := self.origin.position(label)) is not None:
+            return position
+        try:
+            found = (self.frame.index if index is None else index).get_loc(label)
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            raise KeyError(
+                f"No row has the index label {label!r}. To count from the top, use session.row(position=)."
+            ) from None
+        positions = [found] if isinstance(found, int | np.integer) else np.arange(len(self))[found]
+        if len(positions) != 1:
+            raise ValueError(
+                f"The index label {label!r} names {len(positions)} rows. Pick one with session.row(position=)."
+            )
+        return int(positions[0])
+
+    # Columns. Each is recognised, which is quick, and learned only once something asks for its values.
 
     @cached_property
     def fields(self) -> list[Field]:
@@ -91,81 +149,78 @@ class Table:
         found |= {field: notices.LEFTOVER for field in self.fields if field.label in INDEX_LEFTOVERS}
         return found | dict.fromkeys(_added_by_export(self.fields), notices.EXPORTED)
 
-    @cached_property
-    def inside(self) -> Ints:
-        """The positions of the rows inside the limits."""
-        return np.flatnonzero(self.admits)
-
-    def within(self, limits: Limits) -> "Table":
-        """The same rows, at the same positions and encoded in the same way, under other limits."""
-        table = Table(self.frame, copy=False, reading=self.reading, aside=self.aside, origin=self.origin)
-        table._columns, table._duplicates = self._columns, self._duplicates
-        table.limits, table.admits = limits, inside(limits, self.frame)
-        return table
-
-    def masked(self, values: np.ndarray, outside: Any = 0) -> np.ndarray:
-        """`values` has the rows along its first axis. Those outside the limits get `outside`."""
-        if not self.limits:
-            return values
-        values = values.copy()
-        values[~self.admits] = outside
-        return values
-
-    def label(self, position: int) -> Hashable:
-        """A row's index label."""
-        label: Hashable = self.frame.index[position : position + 1].tolist()[0]
-        return label
-
-    def name(self, position: int) -> str:
-        """Such as "row 7", or of a pair "rows 7 and 12"."""
-        label = self.label(position)
-        return "rows {} and {}".format(*label) if self.origin and isinstance(label, tuple) else f"row {label}"
-
     def reread(self, reading: Reading) -> "Table":
         """The same rows. Only the columns that are now read differently are encoded again."""
         if reading == self.reading:
             return self
-        table = Table(self.frame, copy=False, reading=reading, aside=self.aside, origin=self.origin)
-        table._columns.adopt(self._columns)
-        table._duplicates = self._duplicates
-        table.limits, table.admits = self.limits, self.admits
+        table = copy(self)
+        table._read_as(reading)
+        for field, (column, values) in self._learned.items():
+            before, now = self.recognised(field), table.recognised(field)
+            if before and now and (before.kind, before.embedder) == (now.kind, now.embedder):
+                same_lead = reading.about == self.reading.about
+                table._learned[field] = column if same_lead else column.led_by(reading.about), values
         return table
 
-    def column(self, field: Field) -> Encoder:
-        return self._columns.encoder(field)
-
-    def values(self, column: Encoder[Values]) -> Values:
-        return self._columns.values(column)
-
-    def kind(self, field: Field) -> str | None:
-        """None if it cannot be read. Unlike `column`, this never waits for a model."""
-        return self._columns.kind(field)
+    def _read_as(self, reading: Reading) -> None:
+        self.reading = reading
+        self._kinds, self._models = reading.by_field(self.frame)
+        self._recognised: dict[Field, Encoder | str] = {}
+        """Or why the column cannot be read."""
+        self._learned: dict[Field, tuple[Encoder, Any]] = {}
+        self._other_values: dict[Encoder, Any] = {}
+        self._doubts: dict[Field, str | None] = {}
 
     def recognised(self, field: Field) -> Encoder | None:
-        """A column's encoder before it has learned, to ask what its kind can do. This never waits for a model."""
-        return self._columns.recognised(field)
+        """A column's encoder before it has learned, to ask what its kind can do. None if it cannot be read."""
+        if field not in self._recognised:
+            kind, model = self._kinds.get(field), self._models.get(field)
+            try:
+                self._recognised[field] = choose_encoder(self._contents(field), kind, model, self.reading.general_model)
+            except ValueError as error:
+                self._recognised[field] = str(error)
+        found = self._recognised[field]
+        return None if isinstance(found, str) else found
+
+    def column(self, field: Field) -> Encoder:
+        """Its encoder, which may first have to wait for a model."""
+        if field not in self._learned:
+            if (recognised := self.recognised(field)) is None:
+                raise ValueError(self._recognised[field])
+            column, values = learn(field, self.series[field], recognised)
+            self._learned[field] = column.led_by(self.reading.about), values
+        return self._learned[field][0]
+
+    def values(self, column: Encoder[Values]) -> Values:
+        """`column` may also be another view of its field than the table's own."""
+        own, values = self._learned.get(column.field, (None, None))
+        if own is not column:
+            if column not in self._other_values:
+                self._other_values[column] = column.encode(self.series[column.field])
+            values = self._other_values[column]
+        return cast(Values, values)
+
+    def kind(self, field: Field) -> str | None:
+        column = self.recognised(field)
+        return column.kind if column else None
 
     def choices(self, field: Field) -> list[str]:
         """The kinds that are worth offering for a column."""
-        return self._columns.choices(field)
+        return plausible_kinds(self._contents(field), self.kind(field))
 
     def thumbnail(self, field: Field, position: int, pixels: int) -> str | None:
         """A data URL; None unless the cell is a picture that can be read."""
-        return self._columns.thumbnail(field, position, pixels)
+        column = self.recognised(field)
+        return column.thumbnail(self.series[field].array[position], pixels) if column else None
 
     def chat(self, field: Field, position: int) -> list[tuple[str, str]] | None:
         """Who speaks and what they say, if the cell is a chat."""
         return as_chat(as_list(self.series[field].array[position]))
 
-    @property
-    def left_out(self) -> dict[str, str]:
-        """Why each column is not used, among those that a question about all columns would have had."""
-        return {field.name: reason for field, reason in self._unused.items()}
+    def _contents(self, field: Field) -> Contents:
+        return Contents(field, self.series[field])
 
-    def notices(self, questions: Questions) -> list[notices.Told]:
-        used = {column.field for column in questions.columns}
-        unused = {field: reason for field, reason in self._unused.items() if field not in used}
-        return list(self._columns.notices(questions.columns, unused))
+    # Questions about the columns.
 
     def duplicates(self, questions: Questions) -> Duplicates:
         """Only text makes them depend on the questions."""
@@ -179,12 +234,6 @@ class Table:
     def points(self, questions: Questions) -> Points:
         """All the questions' columns together."""
         return Points([column.axis for column in questions.columns], [self.values(c) for c in questions.columns])
-
-    def sample(self, size: int) -> Ints:
-        """Uniform positions inside the limits, always the same."""
-        if size not in self._samples:
-            self._samples[size] = sample_of(self.inside, size, np.random.default_rng(0))
-        return self._samples[size]
 
     def questions(self, spec: Any, combine: Any, unmodelled: Sequence[Field] = ()) -> Questions:
         """A question with None for its columns is about all the usable ones that are not `unmodelled`."""
@@ -213,34 +262,57 @@ class Table:
         self._unused = unused
         return Questions(tuple(items), logic, tuple(self.fields))
 
-    def position(self, label: Hashable, index: pd.Index | None = None) -> int:
-        """The one row that a label names, in the table's index or in another of the same rows."""
-        if self.origin and (position := self.origin.position(label)) is not None:
-            return position
-        try:
-            found = (self.frame.index if index is None else index).get_loc(label)
-        except (KeyError, TypeError, pd.errors.InvalidIndexError):
-            raise KeyError(
-                f"No row has the index label {label!r}. To count from the top, use session.row(position=)."
-            ) from None
-        positions = [found] if isinstance(found, int | np.integer) else np.arange(len(self))[found]
-        if len(positions) != 1:
-            raise ValueError(
-                f"The index label {label!r} names {len(positions)} rows. Pick one with session.row(position=)."
-            )
-        return int(positions[0])
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Why each column is not used, among those that a question about all columns would have had."""
+        return {field.name: reason for field, reason in self._unused.items()}
+
+    def notices(self, questions: Questions) -> list[notices.Told]:
+        used = questions.columns
+        guessed = [column for column in used if not self._is_given(column.field)]
+        passed_over = self._unused.keys() - {column.field for column in used}
+        unused = {field: reason for field, reason in self._unused.items() if field in passed_over}
+        ids = [field for field, reason in unused.items() if reason == IDS]
+        doubts = map(self._doubt, [*(column.field for column in guessed), *ids])
+        return notices.about_columns(used, guessed, unused, list(filter(None, doubts)), self.reading)
 
     def _usable(self, group: list[Field], unused: dict[Field, str]) -> list[Encoder]:
         """Without constant columns, names and ids; or with them, if there is nothing else. Says why in `unused`."""
         columns = []
         for field in group:
-            if problem := self._columns.problem(field):
+            if problem := self._problem(field):
                 unused[field] = problem
             else:
                 columns.append(self.column(field))
-        if useful := [column for column in columns if column.informative(self.values(column))]:
-            unused |= {column.field: self._columns.why_useless(column) for column in columns if column not in useful}
-        return useful or columns
+        useless = [column for column in columns if not column.informative(self.values(column))]
+        if len(useless) == len(columns):
+            return columns
+        for column in useless:
+            unused[column.field] = notices.GIVEN_AS_ID if self._kinds.get(column.field) == "id" else column.why_useless
+        return [column for column in columns if column not in useless]
+
+    def _problem(self, field: Field) -> str | None:
+        """Why a column cannot be read. What the user asked for, such as a model, raises instead."""
+        try:
+            if (recognised := self.recognised(field)) and recognised.medium:
+                recognised.check(self.series[field])
+            else:
+                self.column(field)
+        except ValueError as error:
+            if self._is_given(field):
+                raise
+            return str(error)
+        return None
+
+    def _is_given(self, field: Field) -> bool:
+        """The user has said how to read it."""
+        return field in self._kinds or bool(self._models.get(field))
+
+    def _doubt(self, field: Field) -> str | None:
+        if field not in self._doubts:
+            column = self.recognised(field)
+            self._doubts[field] = column.doubt(self._contents(field)) if column else None
+        return self._doubts[field]
 
 
 def _added_by_export(fields: list[Field]) -> list[Field]:

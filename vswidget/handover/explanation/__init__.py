@@ -10,11 +10,9 @@ import pandas as pd
 from ...table.display import plural
 from ...table.encoders.encoder import Encoder
 from ...table.table import Table
-from .case import Case
+from .case import Case, Judge
 from .changes import Change, smallest_change
-from .judges import Judge
-from .weights import cell_weights
-from .words import listed, word_weights
+from .weights import cell_weights, word_weights
 
 SHOWN = 3  # of cells and of similar rows: as many as a person keeps in mind
 WORDS = 5  # on each side
@@ -113,14 +111,11 @@ def _weight_line(case: Case, column: Encoder, weight: float) -> str:
 def _word_lines(case: Case, column: Encoder) -> list[str]:
     weights = word_weights(case, column.prose) if column.prose else {}
     least = max(map(abs, weights.values()), default=0) / WORDS
-    sides = {
-        helps: [w for w, weight in weights.items() if (weight if helps else -weight) > least] for helps in (True, False)
-    }
-    return [
-        f"In {column.name}, {case.judge.side(case.verdict, helps)}: {listed(words[:WORDS])}"
-        for helps, words in sides.items()
-        if words
-    ]
+    lines = []
+    for sign in (1, -1):
+        if words := [repr(word) for word, weight in weights.items() if sign * weight > least][:WORDS]:
+            lines.append(f"In {column.name}, {case.judge.side(case.verdict, sign > 0)}: {', '.join(words)}")
+    return lines
 
 
 def _similar(case: Case) -> list[int]:

@@ -1,7 +1,7 @@
 """One row before a model, and variants of it with cells from other rows."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -12,12 +12,37 @@ from ...engine.data.vectors import Vectors
 from ...engine.factvs import Rows
 from ...table.display import format_value, shorten
 from ...table.encoders.encoder import Encoder
+from ...table.questions import Questions
 from ...table.table import Table
 from ..limited import limits_in_words
-from .judges import Judge
 
 PROBED_ROWS = 2_000  # in which to look for other verdicts; the answered rows supply the rare ones
 LONGEST = 40  # characters of a cell, so that a line names several
+
+
+class Judge(Protocol):
+    """A model as an explanation sees it. Verdicts are numbers: 0 and 1, or those of the classes."""
+
+    questions: Questions
+    said: dict[Any, int]
+    """The user's own verdicts, by position."""
+    outside: int
+    """The verdict of a row outside the limits."""
+
+    def verdicts(self, rows: Rows) -> Ints: ...
+
+    def chances(self, rows: Rows) -> Floats:
+        """Rows by verdicts."""
+
+    def name(self, verdict: int) -> str:
+        """What follows "it is"."""
+
+    def side(self, verdict: int, helps: bool) -> str:
+        """What a cell speaks for, if it helps or hinders the verdict."""
+
+    def chance(self, verdict: int, chances: Floats) -> str: ...
+
+    def reasons(self, row: Rows) -> list[str]: ...
 
 
 class Case:
@@ -64,6 +89,11 @@ class Case:
         """So many copies of the row, with other values in some columns."""
         changed, copies = changed or {}, np.zeros(count, int)
         return self.judge.questions.rows(lambda c: changed[c] if c in changed else self.values[c][copies])
+
+    def score(self, points: Points) -> Floats:
+        """For each of these variants, the probability of the row's verdict."""
+        changed = dict(zip(self.values, points.columns, strict=True))
+        return self.judge.chances(self.rows(changed))[:, self.verdict]
 
     def stored(self, column: Encoder, position: int | None = None) -> Any:
         """A cell of this row, or of another."""

@@ -9,12 +9,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ...engine.arrays import Ints
+from ...engine.arrays import Ints, largest
 from ...engine.data.axes import CategoryAxis, NumberAxis
+from ...table.embedding.words import spans
 from ...table.encoders.encoder import Encoder
+from ...table.encoders.text import MAX_CHARACTERS, TextEncoder
 from .case import Case, shown
-from .words import fewest_edits
+from .weights import word_slopes, word_weights
 
 TRIES = 96  # values of a column that are scored at once
 JUMP = 0.5
@@ -22,6 +25,8 @@ JUMP = 0.5
 WORD = 0.1  # so that a few words count for less than another category
 REPLACED = 1.0  # another text, picture or vector altogether
 MAX_CATEGORIES = 1_000  # the commonest are tried
+MAX_EDITS = 5  # words; with more it is another text
+CANDIDATES = 500  # words to add: the commonest in rows that get another verdict
 
 
 class Change(NamedTuple):
@@ -43,8 +48,7 @@ def smallest_change(case: Case, columns: Sequence[Encoder]) -> Change | None:
 
 def _of_contents(case: Case, column: Encoder) -> Iterator[Change]:
     if column.prose:
-        for count, text, verdict, wording in fewest_edits(case, column.prose):
-            yield Change(WORD * count, column, text, verdict, wording)
+        yield from _of_words(case, column.prose)
     values = case.table.values(column)[case.rivals]
     distances = values.squared_norms() - 2 * values.dot(case.values[column])[:, 0]
     order = np.lexsort((distances, ~values.present))  # emptying a cell comes last
@@ -58,21 +62,60 @@ def _of_value(case: Case, column: Encoder) -> Iterator[Change]:
     own = column.encode(column.field.read(case.frame))[0]
     inside = case.table.inside
     values, donors, counts = np.unique(case.table.values(column)[inside], return_index=True, return_counts=True)
+    tries = TRIES
     if isinstance(column.axis, CategoryAxis):
-        order = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
-        order = order[np.argsort(values[order] < 0, kind="stable")]  # emptying a cell comes last
-        found = [_first_flip(case, column, values[order], len(order))]
-        paths = [order]
+        commonest = np.argsort(-counts, kind="stable")[:MAX_CATEGORIES]
+        paths = [commonest[np.argsort(values[commonest] < 0, kind="stable")]]  # emptying a cell comes last
+        tries = MAX_CATEGORIES
+    elif np.isnan(own):
+        paths = [np.flatnonzero(~np.isnan(values))]
     else:
         paths = [np.flatnonzero(values > own), np.flatnonzero(values < own)[::-1]]
-        paths = [np.flatnonzero(~np.isnan(values))] if np.isnan(own) else paths
-        found = [_first_flip(case, column, values[path], TRIES) for path in paths]
-    for path, flip in zip(paths, found, strict=True):
-        if flip is not None:
+    for path in paths:
+        if flip := _first_flip(case, column, values[path], tries):
             place, verdict = path[flip[0]], flip[1]
             value = case.stored(column, int(inside[donors[place]]))
             wording = f"If {column.name} were {shown(value)} rather than {shown(case.stored(column))}"
             yield Change(_size(column, own, values[place]), column, value, verdict, wording)
+
+
+def _of_words(case: Case, column: TextEncoder) -> Iterator[Change]:
+    """The fewest to take out, and the fewest to add."""
+    text = column.as_prose(case.stored(column)) if case.values[column].present[0] else ""
+    own = [word for word, weight in word_weights(case, column).items() if weight > 0][:MAX_EDITS]
+    for verb, edit, words in (("lacked", _without, own), ("also had", _with, _rival_words(case, column))):
+        texts = [edit(text, words[:count]) for count in range(1, len(words) + 1)]
+        if texts and (flip := _first_flip(case, column, column.encode(pd.Series(texts, dtype=object)), len(texts))):
+            last, verdict = flip
+            wording = f"If {column.name} {verb} the word{'s' if last else ''} {', '.join(map(repr, words[: last + 1]))}"
+            yield Change(WORD * (last + 1), column, texts[last], verdict, wording)
+
+
+def _rival_words(case: Case, column: TextEncoder) -> list[str]:
+    """Those that speak most against the verdict."""
+    weighted = case.table.values(column)[case.rivals].sparse
+    assert weighted is not None
+    totals = np.bincount(weighted.indices, weighted.data, 1).astype(float)
+    words = [column.lexicon.words[number] for number in largest(totals, CANDIDATES) if totals[number] > 0]
+    if not words:
+        return []
+    rarity = column.lexicon.rarity[[column.lexicon.numbers[word] for word in words]]
+    pulls = word_slopes(case.score, list(case.values), case.points(), column, words) * rarity
+    return [words[number] for number in np.argsort(pulls, kind="stable")[:MAX_EDITS] if pulls[number] < 0]
+
+
+def _with(text: str, words: Sequence[str]) -> str:
+    """A text at the limit gives up its end for them."""
+    added = " ".join(words)
+    return f"{text[: MAX_CHARACTERS - len(added) - 1]} {added}".strip()
+
+
+def _without(text: str, words: Sequence[str]) -> str:
+    letters = list(text)
+    for start, stop, word in spans(text):
+        if word in words:
+            letters[start:stop] = " " * (stop - start)
+    return " ".join("".join(letters).split())
 
 
 def _first_flip(case: Case, column: Encoder, values: Any, tries: int) -> tuple[int, int] | None:

@@ -11,10 +11,17 @@ import numpy as np
 import pandas as pd
 
 from ...table.combine import Combine
+from ...table.embedding.embedder import Embedder
+from ...table.embedding.scaling import Scaling
+from ...table.embedding.words import Lexicon
 from ...table.encoders.categories import CategoryEncoder, IdEncoder, OrderedEncoder
 from ...table.encoders.formats import TextFormat
 from ...table.encoders.numbers import NumberEncoder
+from ...table.encoders.pictures import BY_PIXELS, FetchingEncoder, PictureEncoder
+from ...table.encoders.rich import Meaning
+from ...table.encoders.text import TextEncoder, WordEncoder
 from ...table.encoders.times import DateEncoder, DurationEncoder
+from ...table.encoders.vectors import SparseEncoder, VectorEncoder
 from ...table.frames import Field
 from ...table.questions import Question, Questions
 from .forms import form
@@ -62,6 +69,20 @@ def _date(column: DateEncoder) -> list[Any]:
     return [column.field, column.axis, column.has_missing, column.text, column.whole, zone, column.gaps]
 
 
+def _embedder(embedder: Embedder) -> list[Any]:
+    """A pretrained model goes by its name, and the built-in reading of pixels by none."""
+    if embedder != BY_PIXELS and not isinstance(embedder.model, str):
+        raise ValueError(
+            f"This model uses your own function, {embedder.name}, and a saved model holds no code. Give embed= "
+            "a model's name or folder, or put the function's vectors in a column and learn from that."
+        )
+    return [None if embedder == BY_PIXELS else embedder.model, embedder.medium, embedder.revision, embedder.configured]
+
+
+def _read_embedder(model: str | None, medium: str, revision: str | None = None, configured: bool = False) -> Embedder:
+    return BY_PIXELS if model is None else Embedder(model, medium, revision, configured)
+
+
 form("printed", Printed, "text")
 form("decimal", Decimal, "value", write=lambda value: [str(value)])
 form("interval", pd.Interval, "left right closed")
@@ -76,3 +97,13 @@ form("date", DateEncoder, "field axis has_missing text whole zone gaps", write=_
 form("category", CategoryEncoder, "field axis has_missing categories gaps", write=_categories)
 form("ordered", OrderedEncoder, "field axis has_missing categories gaps", write=_categories)
 form("id", IdEncoder, "field axis has_missing categories gaps", write=_categories)
+form("text", TextEncoder, "field axis has_missing gaps lexicon scaling meaning shares listed")
+form("word", WordEncoder, "field word")
+form("vector", VectorEncoder, "field axis has_missing gaps width scaling")
+form("sparse vector", SparseEncoder, "field axis has_missing gaps width scaling used common topics")
+form("picture", PictureEncoder, "field axis has_missing gaps meaning")
+form("picture url", FetchingEncoder, "field axis has_missing gaps meaning")
+form("lexicon", Lexicon, "words rarity pieces topics")
+form("scaling", Scaling, "mean length anchors")
+form("meaning", Meaning, "embedder scaling")
+form("embedder", Embedder, "model medium revision configured", write=_embedder, read=_read_embedder)

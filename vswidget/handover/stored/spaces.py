@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ...engine.arrays import Floats
-from ...engine.data.axes import CategoryAxis, NumberAxis
+from ...engine.data.axes import CategoryAxis, NumberAxis, VectorAxis
 from ...engine.data.kernels import Polynomial, Radial
 from ...engine.data.points import Points
+from ...engine.data.vectors import Vectors
 from ...engine.factvs import Factored
 from ...engine.hints.space import HintedSpace, Opinion
 from ...engine.hints.teachers import Smoother, Trees
@@ -20,6 +22,9 @@ from ...engine.spaces.additive.kernel import AdditiveKernel
 from ...engine.spaces.additive.space import AdditiveBasis, AdditiveSpace
 from ...engine.spaces.categories import CategorySpace
 from ...engine.spaces.derived import Arithmetic, DerivedSpace
+from ...engine.spaces.linear.design import Design, Weights
+from ...engine.spaces.linear.families import PlainColumns
+from ...engine.spaces.linear.space import LinearSpace
 from ...engine.spaces.ranges.boxes import Boxes
 from ...engine.spaces.ranges.space import RangeSpace
 from ...engine.spaces.rules.rules import Rules
@@ -71,6 +76,12 @@ def _sampled_rules(rules: Rules | None, noes: int) -> RuleSpace:
     return space
 
 
+def _read_sparse(data: Any, indices: Any, indptr: Any, shape: tuple[int, int]) -> sparse.csr_array:
+    matrix = sparse.csr_array((data, indices, indptr), shape)
+    matrix.check_format()  # scipy would otherwise read past the arrays of a damaged file
+    return matrix
+
+
 form("factored", Factored, "spaces logic by_vote threshold")
 form("number axis", NumberAxis, "low high mean deviation median spread knots heights distinct has_missing")
 form("category axis", CategoryAxis, "count")
@@ -107,3 +118,10 @@ form("hinted", HintedSpace, "opinions features trust posterior")
 form("opinion", Opinion, "teacher line")
 form("regression trees", Trees, "features roots columns cuts children values")
 form("smoother", Smoother, "kernel anchors dual means")
+form("vector axis", VectorAxis, "width")
+form("vectors", Vectors, "dense words", write=lambda vectors: [vectors.dense, vectors.sparse], read=Vectors.of)
+form("sparse matrix", sparse.csr_array, "data indices indptr shape", read=_read_sparse)
+form("linear", LinearSpace, "design weights fuzz variance sharpness", read=partial(LinearSpace, _UNUSED))
+form("design", Design, "shares bias")
+form("weights", Weights, "intercept slopes")
+form("plain columns", PlainColumns, "")

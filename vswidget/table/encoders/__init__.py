@@ -1,5 +1,6 @@
 """One encoder for each kind of column. To add a kind, write its file and list it here."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..frames import Field
+from ..pictures import is_url
 from .categories import CategoryEncoder, IdEncoder, OrderedEncoder
 from .contents import Contents
 from .encoder import Encoder
@@ -39,6 +41,19 @@ def recognise(contents: Contents, kind: str | None = None) -> Encoder:
         return next(found for encoder in ENCODERS if (found := encoder.recognise(contents)))
     *special, general = (encoder for encoder in ENCODERS if encoder.kind == kind)
     return next((found for e in special if (found := e.recognise(contents))), None) or general.insist(contents)
+
+
+def plausible_kinds(contents: Contents, present: str | None) -> list[str]:
+    found = [present]
+    with suppress(ValueError):
+        found.append(recognise(contents).kind)
+    if not contents.probe or contents.mostly(np.isscalar) or not {"vector", "picture", "text"} & set(found):
+        found += ["category", "id"]
+    if contents.mostly(lambda cell: isinstance(cell, str)):
+        found += ["text", "picture url" if contents.mostly(is_url) else "picture"]
+        if contents.mostly(lambda cell: str(cell).strip().isdigit()):
+            found.append("number")
+    return [kind for kind in dict.fromkeys(found) if kind]
 
 
 def learn(field: Field, series: pd.Series, unfitted: Encoder | None = None) -> tuple[Encoder, Any]:

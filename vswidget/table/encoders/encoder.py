@@ -51,6 +51,8 @@ class Encoder(ABC, Generic[Values]):
     """Reading it makes requests."""
     word = ""
     """Of the view of a text that only tells whether it holds a word, that word."""
+    unread = ""
+    """Says which of the session's cells could not be read, if any."""
 
     field: Field
     axis: Axis = _UNMEASURED
@@ -149,11 +151,6 @@ class Encoder(ABC, Generic[Values]):
     def why_useless(self) -> str:
         """For a column that is not `informative`."""
         return CONSTANT
-
-    @property
-    def unread(self) -> str:
-        """Says which of the session's cells could not be read, if any."""
-        return ""
 
     def doubt(self, contents: Contents) -> str | None:
         """Why this may be the wrong way to read a column whose kind was guessed."""

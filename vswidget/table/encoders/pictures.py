@@ -26,8 +26,7 @@ class PictureEncoder(RichEncoder):
     kind = "picture"
     medium = "picture"
     meaning: Meaning = Meaning(BY_PIXELS)  # noqa: RUF009
-    trouble: str = ""
-    """Says which of the session's pictures could not be read."""
+    unread: str = ""
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
@@ -51,12 +50,8 @@ class PictureEncoder(RichEncoder):
         return pictures.thumbnail(cell, pixels, self.fetches)
 
     @property
-    def unread(self) -> str:
-        return self.trouble
-
-    @property
     def why_useless(self) -> str:
-        return self.trouble.removesuffix(" They count as missing.") or super().why_useless
+        return self.unread.removesuffix(" They count as missing.") or super().why_useless
 
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         gaps = contents.series.isna().tolist()
@@ -88,7 +83,7 @@ class PictureEncoder(RichEncoder):
         trouble = self._trouble(contents, cells, failed, len(failed.keys() | set(np.flatnonzero(undecoded))))
         if trouble and not fit:
             warnings.warn(trouble, stacklevel=2)
-        encoder = replace(self, meaning=self.meaning.fitted(embedded), trouble=trouble) if fit else self
+        encoder = replace(self, meaning=self.meaning.fitted(embedded), unread=trouble) if fit else self
         return encoder, as_vectors(np.where(undecoded, -1, lines), encoder.meaning.scaled(embedded))
 
     def _trouble(self, contents: Contents, cells: list[Any], failed: dict[int, str], count: int) -> str:

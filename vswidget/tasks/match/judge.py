@@ -4,7 +4,7 @@ import numpy as np
 
 from ...engine.arrays import Floats, Ints
 from ...engine.factvs import Rows, hinges
-from ...handover.explanation.judges import percent
+from ...table.display import percent
 from ...table.questions import REST_WORDING, Question
 from .snapshot import Snapshot
 

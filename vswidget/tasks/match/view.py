@@ -24,7 +24,7 @@ from ...core.view import (
 )
 from ...engine.arrays import Ints
 from ...engine.selection.pool import in_doubt
-from ...handover.words import weighed_words
+from ...handover.explanation.weights import weighed_words
 from ...journal.lines import Answer
 from ...table.display import plural, shorten
 from ...table.frames import Field

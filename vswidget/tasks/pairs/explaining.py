@@ -6,8 +6,8 @@ from scipy.special import expit
 
 from ...handover.explanation import SOURCES, Explanation
 from ...handover.explanation.case import shown
-from ...handover.explanation.judges import percent
 from ...handover.rules.writing import in_words
+from ...table.display import percent
 from .design import STANDING
 from .lining_up import OVERALL
 from .snapshot import PairSnapshot

@@ -7,7 +7,7 @@ import numpy as np
 from ...engine.arrays import Floats, Ints
 from ...engine.factvs import Rows
 from ...handover.explanation import Explanation, explain
-from ...handover.explanation.judges import percent
+from ...table.display import percent
 from .snapshot import TagSnapshot
 
 EXPLAINED = 4  # tags of one row; a focus reaches any other

@@ -11,7 +11,7 @@ from ...core.query import Query
 from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
 from ...engine.arrays import Ints
 from ...engine.calibration import share_range
-from ...handover.words import weighed_words
+from ...handover.explanation.weights import weighed_words
 from ...table.display import plural, shorten
 from ...table.frames import Field
 from .progress import TagProgress, assess_tags, tag_outlook

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....engine.arrays import largest
-from ....handover.words import word_slopes
+from ....handover.explanation.weights import word_slopes
 from ....plots.plot import Plot, in_words, sentences
 from ....plots.style import NO, YES, Spec, axis, figure, labels
 from ....table.encoders.text import TextEncoder
