@@ -105,7 +105,7 @@ def test_from_a_shell(simple, shop):
         ("model.vsw bad.csv out.csv", "price,colour\n1,red\n2", 1, "line 3"),
         ("model.vsw bad.csv out.csv", "price,colour\n1,red\nfree,red", 1, "'free'"),
         ("model.vsw bad.csv out.csv", "price,colour\n1,gr\xfcn", 1, "encoding"),
-        ("model.vsw bad.csv out.csv --strict", "price,colour\n1,RED", 3, "'RED' for 'red'"),
+        ("model.vsw bad.csv out.csv --strict", "price,colour\n1,mauve", 3, "never saw in 1 of 1 rows"),
     ],
 )
 def test_a_failure_is_named_and_writes_nothing(simple, arguments, contents, code, message, capsys):

@@ -35,13 +35,11 @@ def classifier():
         ({"price": lambda t: t.price / 1000}, "'price' is far smaller"),
         ({"price": lambda t: -t.price}, "'price' is (far smaller|outside)"),
         ({"change": lambda t: t.change * 100}, "'change' is outside"),
-        ({"room": lambda t: t.room.str.upper()}, "'room' spells a category differently"),
         ({"room": lambda t: t.room.replace("Shared room", "Dorm")}, "never saw .* 'Dorm'"),
         ({"price": None}, "'price' is empty"),
         ({"rating": np.nan}, "'rating' is empty in every row"),
         ({"rating": lambda t: t.rating.mask(t.index % 10 > 0)}, "'rating' is empty in"),
         ({"listed": pd.Timestamp(0)}, "'listed' is outside"),
-        ({"city": lambda t: t.city.str.upper()}, "'city' spells a category differently"),
         ({"city": None}, "'city' is empty"),
     ],
 )

@@ -121,7 +121,7 @@ def test_its_rule_runs_in_every_database(kind, sessions, assert_same_rows):
         ("text", {"review": " "}, "'review' is empty in every row"),
         ("vectors", {"vector": TABLE.vector * 100}, "on another scale"),
         ("pictures", {"photo": None}, "'photo' is empty in every row"),
-        ("classes", {"colour": TABLE.colour.str.upper()}, "spells a category differently"),
+        ("classes", {"colour": "mauve"}, "categories that the model never saw"),
         ("reasons", {"price": TABLE.price * 100}, "Check its unit"),
     ],
 )

@@ -79,8 +79,8 @@ def test_every_size_has_a_limit(name):
 
 
 def test_an_allowed_value_that_no_row_has_is_named_with_its_near_spelling(shop):
-    with pytest.warns(vs.ColumnNotice, match="called 'Blue'. Did you mean 'blue'"):
-        vs.Session(shop, where={"colour": ["red", "Blue"]})
+    with pytest.warns(vs.ColumnNotice, match="called 'bleu'. Did you mean 'blue'"):
+        vs.Session(shop, where={"colour": ["red", "bleu"]})
 
 
 def test_answers_outside_the_limits_still_teach(trained, shop):

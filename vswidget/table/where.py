@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Bools
-from .encoders.categories import MISSING, UNSEEN, CategoryEncoder
+from .encoders.categories import MISSING, UNSEEN, CategoryEncoder, listing
 from .encoders.encoder import Encoder
 from .encoders.quantities import QuantityEncoder
 from .frames import Field
@@ -120,7 +120,7 @@ def _limit(column: Encoder, given: Any) -> Limit:
     if quantity := column.quantity:
         spans = tuple(bounds(quantity, value, value) for value in present)
         return AllowedQuantities(quantity, spans, len(present) < len(given))
-    return Allowed(CategoryEncoder(column.field, categories=tuple(present)), len(present) < len(given))
+    return Allowed(listing(column.field, present, column), len(present) < len(given))
 
 
 def _between(column: CategoryEncoder, low: Any, high: Any) -> list[Any]:

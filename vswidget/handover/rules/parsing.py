@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...table.encoders.categories import MISSING, CategoryEncoder
+from ...table.encoders.categories import MISSING, CategoryEncoder, listing
 from ...table.encoders.encoder import Encoder
 from ...table.encoders.quantities import QuantityEncoder
 from ...table.encoders.text import WordEncoder
@@ -122,7 +122,7 @@ class _Parser:
         given = pd.Series(values, dtype=object)
         categories = column.categorical if column else None
         if categories is None or not (categories.encode(given) >= 0).all():  # another table may have the value
-            categories = CategoryEncoder(self._field(node), categories=tuple(values))
+            categories = listing(self._field(node), values, column)
         return Among(categories, tuple(dict.fromkeys(categories.encode(given).astype(int).tolist())), False)
 
     def _missing(self, node: ast.expr) -> Condition:

@@ -5,10 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-import pandas as pd
-
 from ...table.encoders.categories import MISSING
-from ...table.encoders.contents import as_texts
 from .conditions import ALWAYS, NEVER, Among, Compare, Condition, Contains, Junction, Missing, Test, join, negation
 
 
@@ -83,8 +80,7 @@ def _is_within(tight: Compare, loose: Compare) -> bool:
 
 def _values(test: Among) -> set[str | None]:
     """A limit and a model number the categories of a column differently."""
-    named = [test.column.categories[code] for code in test.codes if code != MISSING]
-    return {*as_texts(pd.Series(named, dtype=object)), *[None] * (MISSING in test.codes)}
+    return {None if code == MISSING else test.column.keys[code] for code in test.codes}
 
 
 def _with_bounds_together(condition: Condition) -> Condition:

@@ -57,7 +57,8 @@ def _field(field: Field) -> list[Any]:
 
 
 def _categories(column: CategoryEncoder) -> list[Any]:
-    return [column.field, column.axis, column.has_missing, tuple(map(storable, column.categories)), column.gaps]
+    categories = tuple(map(storable, column.categories))
+    return [column.field, column.axis, column.has_missing, categories, column.gaps, column.lenient]
 
 
 def _date(column: DateEncoder) -> list[Any]:
@@ -94,9 +95,9 @@ form("text format", TextFormat, "kind pattern plain")
 form("number", NumberEncoder, "field axis has_missing text whole origin gaps")
 form("duration", DurationEncoder, "field axis has_missing text whole gaps")
 form("date", DateEncoder, "field axis has_missing text whole zone gaps", write=_date)
-form("category", CategoryEncoder, "field axis has_missing categories gaps", write=_categories)
-form("ordered", OrderedEncoder, "field axis has_missing categories gaps", write=_categories)
-form("id", IdEncoder, "field axis has_missing categories gaps", write=_categories)
+form("category", CategoryEncoder, "field axis has_missing categories gaps lenient", write=_categories)
+form("ordered", OrderedEncoder, "field axis has_missing categories gaps lenient", write=_categories)
+form("id", IdEncoder, "field axis has_missing categories gaps lenient", write=_categories)
 form("text", TextEncoder, "field axis has_missing gaps lexicon scaling meaning shares listed")
 form("word", WordEncoder, "field word")
 form("vector", VectorEncoder, "field axis has_missing gaps width scaling")

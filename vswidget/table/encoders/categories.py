@@ -1,6 +1,6 @@
 """Categories, as their codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 from unicodedata import normalize
@@ -13,6 +13,7 @@ from ...engine.caching import cached_property
 from ...engine.data.axes import CategoryAxis, NumberAxis
 from ..cells import cell
 from ..display import shorten
+from ..frames import Field
 from .contents import Contents, as_texts
 from .encoder import Encoder, Oddity
 from .formats import is_blank, unguarded
@@ -32,16 +33,37 @@ class CategoryEncoder(Encoder[Floats]):
     missing: ClassVar[float] = MISSING
     unseen: ClassVar[float] = UNSEEN
     categories: tuple[Any, ...] = ()
+    lenient: bool = False
+    """Spellings that differ only in case, spaces, underscores or a last full stop are one category."""
 
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
-        # Sorting makes the codes, and so the session, independent of the order of the rows.
-        kept = contents.factorized[1][contents.texts != ""].tolist()
-        return cls(contents.field, categories=tuple(sorted(kept, key=str)))
+        """Spellings stay apart where the difference may be meant: in a declared category, or a code of one letter."""
+        twins = _twins(contents.texts)
+        declared = isinstance(contents.series.dtype, pd.CategoricalDtype)
+        return cls._of(contents, lenient=not any(declared or len(_letters(text)) < 2 for text, _ in twins))
+
+    @classmethod
+    def _of(cls, contents: Contents, lenient: bool) -> Self:
+        """Each category under its commonest spelling. Sorting makes them independent of the order of the rows."""
+        encoder, (codes, values) = cls(contents.field, lenient=lenient), contents.factorized
+        counts = np.bincount(codes[codes >= 0], minlength=len(values)).tolist()
+        rarest_first = sorted(zip(counts, contents.texts, values, strict=True), key=lambda row: (row[0], str(row[2])))
+        spellings = {encoder.key(text): value for _, text, value in rarest_first if text}
+        return replace(encoder, categories=tuple(sorted(spellings.values(), key=str)))
+
+    def key(self, text: str) -> str:
+        """What the spellings of one category have in common."""
+        return _letters(text) if self.lenient else text
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """By code."""
+        return list(map(self.key, as_texts(self.categories)))
 
     def encode(self, series: pd.Series) -> Floats:
         contents = Contents(self.field, series)
-        known = [self._codes.get(text, self.unseen) if text else self.missing for text in contents.texts]
+        known = [self._codes.get(self.key(text), self.unseen) if text else self.missing for text in contents.texts]
         return np.array([*known, self.missing], dtype=float)[contents.factorized[0]]
 
     def measured(self, values: Floats) -> Self:
@@ -59,7 +81,7 @@ class CategoryEncoder(Encoder[Floats]):
 
         def respelt(text: str, blank: bool) -> Any:
             for spelling in (text, unguarded(text)):
-                if normalize("NFC", spelling.strip()) in self._codes:
+                if self.key(normalize("NFC", spelling.strip())) in self._codes:
                     return spelling
             return None if blank else by_value.get(cell(text.replace(decimal or ".", ".")), unguarded(text))
 
@@ -75,11 +97,11 @@ class CategoryEncoder(Encoder[Floats]):
         return doubt_about(contents) or self._respelt(contents)
 
     def _respelt(self, contents: Contents) -> str | None:
-        first: dict[str, str] = {}
-        for text in contents.texts:
-            if len(letters := _letters(text)) > 1 and (other := first.setdefault(letters, text)) != text:
-                both = f"{shorten(other, 40)!r} and {shorten(text, 40)!r}"
-                return f"{self.name!r} has both {both}, which count as two categories."
+        for first, second in _twins(contents.texts):
+            both = f"{self.name!r} has both {shorten(first, 40)!r} and {shorten(second, 40)!r}"
+            if self.lenient:
+                return f"{both}, which count as one category. If they are two, convert it with .astype('category')."
+            return f"{both}, which count as two categories. If they are one, respell it, as with .str.lower()."
         return None
 
     def oddities(self, series: pd.Series) -> Iterator[Oddity]:
@@ -90,15 +112,16 @@ class CategoryEncoder(Encoder[Floats]):
         for text, count in zip(contents.texts, counts, strict=True):
             if not text:
                 yield Oddity("empty", count)
-            elif text not in self._codes and _letters(text) in alike:
-                yield Oddity("respelt", count, f"{shorten(text, 40)!r} for {shorten(alike[_letters(text)], 40)!r}")
-            elif text not in self._codes:
+            elif self.key(text) in self._codes:
+                continue
+            elif known := alike.get(_letters(text)):
+                yield Oddity("respelt", count, f"{shorten(text, 40)!r} for {shorten(known, 40)!r}")
+            else:
                 yield Oddity("new", count, repr(shorten(text, 40)))
 
     @cached_property
     def _codes(self) -> dict[str, int]:
-        texts = as_texts(pd.Series(self.categories, dtype=object))
-        return {text: code for code, text in reversed(list(enumerate(texts)))}
+        return {key: code for code, key in reversed(list(enumerate(self.keys)))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +134,10 @@ class OrderedEncoder(CategoryEncoder):
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
         dtype = contents.series.dtype
-        ordered = isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
-        return cls(contents.field, categories=tuple(contents.series.cat.categories)) if ordered else None
+        if not isinstance(dtype, pd.CategoricalDtype) or not dtype.ordered:
+            return None
+        lenient = not any(_twins(as_texts(dtype.categories)))
+        return cls(contents.field, categories=tuple(dtype.categories), lenient=lenient)
 
     def measured(self, values: Floats) -> Self:
         axis = NumberAxis.measure(values)
@@ -128,11 +153,11 @@ class IdEncoder(CategoryEncoder):
     @classmethod
     def recognise(cls, contents: Contents) -> Self | None:
         many = (contents.texts != "").sum() > max(NEVER_IDS, 0.5 * len(contents.series))
-        return super().recognise(contents) if many else None
+        return cls.insist(contents) if many else None
 
     @classmethod
     def insist(cls, contents: Contents) -> Self:
-        return super().recognise(contents) or cls(contents.field)
+        return cls._of(contents, lenient=False)
 
     def informative(self, values: Floats) -> bool:
         return False
@@ -143,6 +168,20 @@ class IdEncoder(CategoryEncoder):
     @property
     def why_useless(self) -> str:
         return IDS
+
+
+def listing(field: Field, values: Iterable[Any], own: Encoder | None) -> CategoryEncoder:
+    """An encoder that knows only these values, and tells spellings apart as the column's `own` one does."""
+    lenient = bool(own and own.categorical and own.categorical.lenient)
+    return CategoryEncoder(field, categories=tuple(values), lenient=lenient)
+
+
+def _twins(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Pairs of spellings that may be of one category."""
+    first: dict[str, str] = {}
+    for text in filter(None, texts):
+        if (other := first.setdefault(_letters(text), text)) != text:
+            yield other, text
 
 
 def _letters(text: str) -> str:

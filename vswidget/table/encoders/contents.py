@@ -1,6 +1,6 @@
 """What a column holds, whatever its dtype."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from unicodedata import normalize
 
@@ -68,8 +68,8 @@ class Contents:
         return detect(self.field.name, self.texts)
 
 
-def as_texts(values: pd.Series) -> pd.Series:
-    """What makes two categories the same: their text without padding, with accents composed, and 4.0 as 4."""
+def as_texts(values: Iterable[Any]) -> pd.Series:
+    """Each one's text without padding, with accents composed, and 4.0 as 4."""
     whole = (int(value) if isinstance(value, float) and value.is_integer() else value for value in values)
     return pd.Series([normalize("NFC", str(value).strip()) for value in whole], dtype=object)
 
