@@ -26,7 +26,7 @@ from .page import table
 from .plan import Plan
 from .tasks import BUILTIN, load_table
 
-BLOCKS, BLOCK = 2, 20  # the widget and its floor take turns, a block of answers each
+BLOCKS, BLOCK = 6, 10  # the widget and its floor take turns, a block of answers each
 READING, POINTING = 550, 200  # milliseconds; with the driver's own waits, a second and 0.4 s
 CELLS = [
     f"""import sys, pickle, pathlib
@@ -114,6 +114,7 @@ def report(plan: Plan) -> str:
         "The floor's",
         "95th percentile",
         "The floor's",
+        "Slowest",
         "Kernel CPU",
         "Most sent",
     ]
@@ -164,13 +165,21 @@ def _measure(page: Page, notebook: Notebook, job: Job, frames: list[int]) -> lis
             job.answer(widgets[number])
             notebook.wait_until_idle()
             sizes.append(sum(frames))
-    real, floor = (np.quantile(widget.root.evaluate("root => root.times"), [0.5, 0.95]) for widget in widgets)
+    times = [widget.root.evaluate("root => root.times") for widget in widgets]
+    real, floor = np.quantile(times, [0.5, 0.95], axis=1).T
     cpu = np.quantile(np.loadtxt(notebook.folder / "cpu"), [0.5, 0.95])
     (notebook.folder / "cpu").unlink()
     pairs = [
         (f"{ours:.0f} ms ({ours / least:.1f}×)", f"{least:.0f} ms") for ours, least in zip(real, floor, strict=True)
     ]
-    return [job.title, *pairs[0], *pairs[1], "{:.0f}, {:.0f} ms".format(*cpu), f"{max(sizes) / 1e3:.0f} kB"]
+    return [
+        job.title,
+        *pairs[0],
+        *pairs[1],
+        f"{max(times[0]):.0f} ms",
+        "{:.0f}, {:.0f} ms".format(*cpu),
+        f"{max(sizes) / 1e3:.0f} kB",
+    ]
 
 
 def _count_bytes(frames: list[int], socket: Any) -> None:

@@ -44,6 +44,7 @@ export interface Reads {
   "hints": { arguments: Record<string, never>; result: Array<ListedHint> };
   "history": { arguments: { show: string; text: string; first: number }; result: History };
   "kinds": { arguments: { text: string }; result: Kinds };
+  "marked words": { arguments: { position: number }; result: Record<string, Array<[string, number]>> };
   "menu": { arguments: Record<string, never>; result: Array<Notice> };
   "overview": { arguments: { threshold: number | null }; result: Overview };
   "plots": { arguments: { position: number | null; question: number | null; x: string | null; y: string | null; view: string | null; whole: boolean; steps: number | null }; result: Plots };
@@ -85,7 +86,7 @@ export interface Cell {
   rank?: string;
   link?: boolean;
   picture?: string;
-  pieces?: Array<[string, number]>;
+  prose?: boolean;
   chat?: Array<[string, string]>;
   heading?: string;
   sides?: Array<Array<[string, boolean]>>;
@@ -122,7 +123,6 @@ export interface Consequences {
   python: string;
   wordings: Array<string>;
   rows: string;
-  changed: boolean;
   note: string;
   problem: string;
 }
@@ -255,7 +255,6 @@ export interface Listing {
   rows: Array<ListedRow>;
   first: number;
   total: number;
-  paired: boolean;
 }
 
 export interface Measure {
@@ -378,7 +377,7 @@ export interface Screen {
   answers: number;
   who: string;
   is_owner: boolean;
-  saved_to: string | null;
+  is_saved: boolean;
   limits: string;
   own_rule: string;
   guidelines: string;
@@ -408,7 +407,7 @@ export interface SureRows {
 
 export interface TaskChoice {
   id: string;
-  title: string;
+  name: string;
   has_questions: boolean;
   has_recall: boolean;
   names: string | null;
@@ -418,7 +417,6 @@ export interface Toggle {
   id: string;
   wording: string;
   columns: Array<string>;
-  chance: number | null;
   guess: boolean | null;
 }
 

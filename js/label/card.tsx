@@ -6,9 +6,9 @@ import type { Pause, Row, Said } from "../messages";
 import { Button, count, Field, Problem, Scroll } from "../parts/controls";
 import { useKeys } from "../parts/keys";
 import { NoticeLine } from "../parts/offers";
-import { inView, useSeen } from "../parts/seen";
-import { useApp } from "../transport/context";
-import { Cells } from "./cells";
+import { inView, type Seen, useSeen } from "../parts/seen";
+import { useApp, useRead } from "../transport/context";
+import { Cells, MarkedWords } from "./cells";
 import { ChoicesForm, isLongList } from "./choices";
 import { type Draft, draftOf } from "./draft";
 import { SureRows } from "./sure";
@@ -17,41 +17,62 @@ import { TogglesForm } from "./toggles";
 /** Milliseconds. Nobody reads a row in less, so an earlier press was meant for the row before. */
 const GLANCE = 180;
 
-function UndoRedo({ undoKey, redoKey }: { undoKey?: string; redoKey?: string }) {
+/** What the card gives each form of answering. */
+export interface FormProps<Form> {
+  row: Row;
+  form: Form;
+  draft: Draft;
+  edit(change: Partial<Draft>): void;
+  /** Saves, with the draft's note. Resolves to whether it did. */
+  send(said: Said): Promise<boolean>;
+  seen: Seen;
+  /** Wraps what scrolls, under whatever else the row has to show. */
+  body(content: ComponentChildren): ComponentChildren;
+  skipButton: ComponentChildren;
+}
+
+/** Without `hasLetters`, the letters are for typing. */
+function Heading({ title, detail, hasLetters }: { title: string; detail?: string; hasLetters: boolean }) {
   const { store, screen } = useApp();
+  const [undoKey, redoKey] = hasLetters ? ["u", "r"] : ["ArrowLeft"];
+  const [undo, redo] = [() => store.act("undo", {}), () => store.act("redo", {})];
+  useKeys(
+    (key, { repeat }) => !repeat && (key === undoKey || key === redoKey) && Boolean(key === undoKey ? undo() : redo()),
+  );
   return (
-    <span class="vsw-line vsw-end">
-      <Button
-        look="quiet"
-        hotkey={undoKey}
-        title={`Undo ${screen.undo ?? ""}`}
-        disabled={!screen.undo}
-        onPress={() => store.act("undo", {})}
-      >
-        Undo
-      </Button>
+    <div class="vsw-line">
+      <div class="vsw-line vsw-grow vsw-heading" aria-live="polite" aria-atomic="true">
+        <h3>{title}</h3>
+        <span class="vsw-muted">{detail}</span>
+      </div>
       {screen.redo && (
-        <Button look="quiet" hotkey={redoKey} title={`Redo ${screen.redo}`} onPress={() => store.act("redo", {})}>
+        <Button look="quiet" hotkey={hasLetters && "R"} title={`Redo ${screen.redo}`} onPress={redo}>
           Redo
         </Button>
       )}
-    </span>
+      <Button
+        look="quiet"
+        hotkey={hasLetters ? "U" : "←"}
+        title={`Undo ${screen.undo ?? ""}`}
+        disabled={!screen.undo}
+        onPress={undo}
+      >
+        Undo
+      </Button>
+    </div>
   );
 }
 
 function PauseCard({ pause }: { pause: Pause }) {
-  const { store } = useApp();
-  useKeys((key) => (key === "u" || key === "r") && Boolean(store.act(key === "u" ? "undo" : "redo", {})));
   return (
     <div class="vsw-card vsw-pause">
-      <h3>{pause.title}</h3>
+      <Heading title={pause.title} hasLetters />
       <Scroll label="Choices" look="body">
         <p>{pause.text}</p>
         {pause.choices.map((choice) => (
           <NoticeLine key={choice.text} notice={choice} look={choice.text && "box"} />
         ))}
       </Scroll>
-      <UndoRedo undoKey="U" redoKey="R" />
     </div>
   );
 }
@@ -62,6 +83,7 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
   const card = useRef<HTMLDivElement>(null);
   const shownAt = useRef(0);
   const seen = useSeen(card, position);
+  const words = useRead("marked words", !row.blind && row.cells.some((cell) => cell.prose) ? { position } : null);
   const [noting, setNoting] = useState<number>();
   const [, redraw] = useState({});
   const scroller = () => card.current?.querySelector(".vsw-body") as HTMLElement;
@@ -92,15 +114,13 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
   const hasLetters = form.form === "toggles" || !isLongList(form.options);
   const letters = {
     s: skip,
-    u: () => store.act("undo", {}),
-    r: () => store.act("redo", {}),
     d: () => want("different"),
     l: () => want("likely"),
     w: () => setNoting(position),
   };
   const scroll = (pages: number) => () => scroller().scrollBy(0, pages * scroller().clientHeight);
   const keys: Record<string, (() => unknown) | false> = {
-    ...(hasLetters ? letters : { ArrowRight: skip, ArrowLeft: letters.u }),
+    ...(hasLetters ? letters : { ArrowRight: skip }),
     ...(form.form === "toggles" && { ArrowDown: scroll(0.2), ArrowUp: scroll(-0.2) }),
     PageDown: scroll(0.8),
     PageUp: scroll(-0.8),
@@ -121,26 +141,13 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
     body: (content: ComponentChildren) => (
       <>
         <Scroll label="The row" look="body">
-          {form.conflict.length > 0 && (
-            <div class="vsw-caution">
-              {form.conflict.map((line) => (
-                <div key={line}>{line}</div>
-              ))}
-            </div>
-          )}
+          {form.conflict.length > 0 && <div class="vsw-caution">{form.conflict.join("\n")}</div>}
           <Problem text={row.failure ?? undefined} />
           {row.html !== null && <div dangerouslySetInnerHTML={{ __html: row.html }} />}
           {row.shown.length > 0 && <Cells cells={row.shown} />}
-          {content}
+          <MarkedWords.Provider value={(!row.blind && words.value) || {}}>{content}</MarkedWords.Provider>
           {row.hidden > 0 && <p class="vsw-muted">The model also reads {count(row.hidden, "more column")}.</p>}
-          {row.copies.length > 0 && (
-            <div class="vsw-muted">
-              Your answer also covers:
-              {row.copies.map((line) => (
-                <div key={line}>{line}</div>
-              ))}
-            </div>
-          )}
+          {row.copies.length > 0 && <p class="vsw-muted">{["Your answer also covers:", ...row.copies].join("\n")}</p>}
         </Scroll>
         {(noting === position || draft.note) && (
           <Field
@@ -154,26 +161,19 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
         )}
       </>
     ),
-    otherButtons: (
-      <>
-        <Button look="big" hotkey={hasLetters ? "S" : "→"} onPress={skip}>
-          Skip
-        </Button>
-        <UndoRedo undoKey={hasLetters ? "U" : "←"} redoKey={hasLetters ? "R" : undefined} />
-      </>
+    skipButton: (
+      <Button look="big" hotkey={hasLetters ? "S" : "→"} onPress={skip}>
+        Skip
+      </Button>
     ),
   };
-  const hotkey = (letter: string) => (hasLetters ? letter : undefined);
 
   return (
     <div class="vsw-card" ref={card} data-position={position}>
-      <div class="vsw-line vsw-heading" aria-live="polite" aria-atomic="true">
-        <h3>{form.title}</h3>
-        <span class="vsw-muted">{[row.title, row.name].filter(Boolean).join(" · ")}</span>
-      </div>
+      <Heading title={form.title} detail={[row.title, row.name].filter(Boolean).join(" · ")} hasLetters={hasLetters} />
       <div class="vsw-line vsw-why">
         <span class="vsw-muted vsw-grow">{row.why}</span>
-        <Button look="quiet" hotkey={hotkey("W")} onPress={letters.w}>
+        <Button look="quiet" hotkey={hasLetters && "W"} onPress={letters.w}>
           Note
         </Button>
         {row.aside && (
@@ -186,7 +186,7 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
         )}
         {!row.aside && screen.answers > 0 && (
           <>
-            <Button look="quiet" hotkey={hotkey("D")} title="Show a row unlike those so far" onPress={letters.d}>
+            <Button look="quiet" hotkey={hasLetters && "D"} title="Show a row unlike those so far" onPress={letters.d}>
               Different
             </Button>
             {canConfirm ? (
@@ -194,7 +194,7 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
                 Sure rows
               </Button>
             ) : (
-              <Button look="quiet" hotkey={hotkey("L")} title="Show a likely match" onPress={letters.l}>
+              <Button look="quiet" hotkey={hasLetters && "L"} title="Show a likely match" onPress={letters.l}>
                 Likely
               </Button>
             )}

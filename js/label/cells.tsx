@@ -1,11 +1,16 @@
 /** A row's cells. Whatever they hold stays text. */
 
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
 import type { Cell } from "../messages";
 import { classes, Key } from "../parts/controls";
 import { useApp } from "../transport/context";
 import { highlighted } from "./matching";
 
-/** A text with the user's own words marked. The model's marks, in `weights`, lie under those. */
+/** By column, the text in pieces with their weights. They arrive just after the row. */
+export const MarkedWords = createContext<Record<string, Array<[string, number]>>>({});
+
+/** A text with the user's own words marked. The model's marks lie under those. */
 function Words({ pieces }: { pieces: Array<[string, number]> }) {
   const { highlights } = useApp().screen;
   const weights = pieces.flatMap(([text, weight]) => Array<number>(text.length).fill(weight));
@@ -45,7 +50,8 @@ function Side({ pieces }: { pieces: Array<[string, boolean]> }) {
 }
 
 function Value({ cell }: { cell: Cell }) {
-  const { text, picture, chat, pieces, link, sides } = cell;
+  const { text, picture, chat, link, sides } = cell;
+  const pieces = useContext(MarkedWords)[cell.name];
   if (sides)
     return (
       <>
@@ -66,7 +72,7 @@ function Value({ cell }: { cell: Cell }) {
       </a>
     );
   }
-  if (!chat) return <Words pieces={pieces ?? [[text, 0]]} />;
+  if (!chat) return <Words pieces={pieces?.map(([piece]) => piece).join("") === text ? pieces : [[text, 0]]} />;
   return (
     <>
       {chat.map(([role, message], number) => (

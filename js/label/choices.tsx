@@ -2,11 +2,11 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Choices, Option, Said } from "../messages";
-import { Button, classes, Field, Key, Select, Swatch } from "../parts/controls";
+import { Button, classes, Field, type Item, Key, Select, Swatch } from "../parts/controls";
 import { digitOf, useKeys } from "../parts/keys";
 import { useApp, useRead } from "../transport/context";
+import type { FormProps } from "./card";
 import { Cells } from "./cells";
-import type { FormProps } from "./form";
 import { closeness } from "./matching";
 
 const DIGITS = "1234567890";
@@ -16,7 +16,7 @@ const areDigits = (options: Option[]) => options.every(({ name }) => /^\d$/.test
 export const isLongList = (options: Option[]) => options.length > 9 && !areDigits(options);
 const percent = (chance: number) => (chance > 0.99 ? ">99%" : chance < 0.01 ? "" : `${Math.round(100 * chance)}%`);
 
-export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherButtons }: FormProps<Choices>) {
+export function ChoicesForm({ row, form, draft, edit, send, seen, body, skipButton }: FormProps<Choices>) {
   const { options, many, earlier, focus } = form;
   const { store, focusCard } = useApp();
   const [typed, setTyped] = useState("");
@@ -131,57 +131,64 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
 
   return (
     <>
-      {body(<Cells cells={row.cells} />)}
-      {isLong && (
-        <input
-          ref={filter}
-          class="vsw-field"
-          type="text"
-          aria-label="Type to narrow the list"
-          placeholder={`Type to narrow the ${options.length} names`}
-          value={typed}
-          onInput={(event) => type(event.currentTarget.value)}
-          onKeyDown={onFilterKey}
-        />
-      )}
-      <div class={classes("scroll options", isLong && "long-list", many && "tags")} ref={list}>
-        {listed.map((option) => {
-          const { id, name, description, colour } = option;
-          const [answer, digit, isGuess] = [
-            answerTo(id),
-            digitFor(option),
-            !(id in draft.own) && earlier?.answers?.[id] === undefined,
-          ];
-          return (
-            <span
-              key={id}
-              data-see={id}
-              class={classes("option", option === marked && "marked", !many && answer === false && "ruled-out")}
-            >
-              <Button
-                look={many && isGuess ? "guess" : ""}
-                pressed={many ? answer === true : undefined}
-                title={description || undefined}
-                onPress={() => choose(id)}
-              >
-                {digit && <Key name={digit} />}
-                <Swatch colour={colour} />
-                <span class="vsw-grow">
-                  {name} {description && <small class="vsw-muted">{description}</small>}
+      <div class="vsw-choosing">
+        <div class="vsw-column">{body(<Cells cells={row.cells} />)}</div>
+        <div class="vsw-choices">
+          {" "}
+          {isLong && (
+            <input
+              ref={filter}
+              class="vsw-field"
+              type="text"
+              aria-label="Type to narrow the list"
+              placeholder={`Type to narrow the ${options.length} names`}
+              value={typed}
+              onInput={(event) => type(event.currentTarget.value)}
+              onKeyDown={onFilterKey}
+            />
+          )}
+          <div class={classes("scroll options", isLong && "long-list", many && "tags")} ref={list}>
+            {listed.map((option) => {
+              const { id, name, description, colour } = option;
+              const [answer, digit, isGuess] = [
+                answerTo(id),
+                digitFor(option),
+                !(id in draft.own) && earlier?.answers?.[id] === undefined,
+              ];
+              return (
+                <span
+                  key={id}
+                  data-see={id}
+                  class={classes("option", option === marked && "marked", !many && answer === false && "ruled-out")}
+                >
+                  <Button
+                    look={many && isGuess ? "guess" : ""}
+                    pressed={many ? answer === true : undefined}
+                    title={description || undefined}
+                    onPress={() => choose(id)}
+                  >
+                    {digit && <Key name={digit} />}
+                    <Swatch colour={colour} />
+                    <span class="vsw-grow">
+                      {name} {description && <small class="vsw-muted">{description}</small>}
+                    </span>
+                    <small>{percent(chance.get(id) ?? 0)}</small>
+                  </Button>
+                  {form.can_rule_out && (
+                    <Button look="quiet" label={`Not ${name}`} pressed={answer === false} onPress={() => ruleOut(id)}>
+                      ×
+                    </Button>
+                  )}
                 </span>
-                <small>{percent(chance.get(id) ?? 0)}</small>
-              </Button>
-              {form.can_rule_out && (
-                <Button look="quiet" label={`Not ${name}`} pressed={answer === false} onPress={() => ruleOut(id)}>
-                  ×
-                </Button>
-              )}
-            </span>
-          );
-        })}
-        {!listed.length && (
-          <span class="vsw-muted">{typed ? `Nothing is called “${typed}”.` : "Name the first one with “New”."}</span>
-        )}
+              );
+            })}
+            {!listed.length && (
+              <span class="vsw-muted">
+                {typed ? `Nothing is called “${typed}”.` : "Name the first one with “New”."}
+              </span>
+            )}
+          </div>
+        </div>
       </div>
       {many && (
         <div class="vsw-line vsw-outcome vsw-tagged">
@@ -193,7 +200,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
             <Select
               label="Choose rows for"
               value={focus ?? ""}
-              options={[["", "All tags"], ...options.map(({ id, name }): [string, string] => [id, `Focus: ${name}`])]}
+              options={[["", "All tags"], ...options.map(({ id, name }): Item => [id, `Focus: ${name}`])]}
               onChange={(id) => store.act("focus", { option: id || null }).then(focusCard)}
             />
           )}
@@ -217,7 +224,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, otherBut
           <Button look="big" hotkey="-" onPress={() => sendTyped({ answers: many ? {} : standing() })}>
             Unsure
           </Button>
-          {otherButtons}
+          {skipButton}
         </div>
       ) : (
         <div class="vsw-line vsw-buttons">

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Button, Problem, Select } from "../parts/controls";
+import { Button, byId, Problem, Select } from "../parts/controls";
 import { useKeys } from "../parts/keys";
 import { Review } from "../parts/review";
 import { useApp, useRead } from "../transport/context";
@@ -18,7 +18,7 @@ export function SureRows({ onClose }: { onClose(): void }) {
           <Select
             label="The label to check"
             value={option}
-            options={screen.options.filter(({ id }) => offered.includes(id)).map(({ id, name }) => [id, name])}
+            options={byId(screen.options.filter(({ id }) => offered.includes(id)))}
             onChange={setWanted}
           />
         )}

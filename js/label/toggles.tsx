@@ -6,9 +6,9 @@ import { Button, Check, classes, count, Key } from "../parts/controls";
 import { digitOf, useKeys } from "../parts/keys";
 import { NoticeLine } from "../parts/offers";
 import { useApp, useRead } from "../transport/context";
+import type { FormProps } from "./card";
 import { Cells } from "./cells";
 import { areTogether, pointed, regrouped } from "./draft";
-import type { FormProps } from "./form";
 import { assignLetters } from "./letters";
 
 type Answer = boolean | null;
@@ -50,7 +50,7 @@ function Question({ question, number, answer, isOwn, onChoose }: QuestionProps) 
   );
 }
 
-export function TogglesForm({ row, form, draft, edit, send, seen, body, otherButtons }: FormProps<Toggles>) {
+export function TogglesForm({ row, form, draft, edit, send, seen, body, skipButton }: FormProps<Toggles>) {
   const { pointing, questions, earlier } = form;
   const { own, because } = draft;
   const { screen } = useApp();
@@ -174,7 +174,7 @@ export function TogglesForm({ row, form, draft, edit, send, seen, body, otherBut
           No
         </Button>
         {isPlain && submitButton}
-        {otherButtons}
+        {skipButton}
       </div>
     </>
   );

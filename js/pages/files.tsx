@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Order } from "../messages";
-import { Button, Field, Problem, Select } from "../parts/controls";
+import { Button, Field, Problem, Scroll, Select } from "../parts/controls";
 import { useApp } from "../transport/context";
 import { uniqueId } from "../transport/kernel";
 
@@ -94,9 +94,9 @@ export function Files({ threshold }: { threshold: number | null }) {
     "Every row with its label, and whose label that is. End the name in .csv, .xlsx, .parquet, .jsonl or .ris.";
   const model = `It labels new files without you.${limits && ` It keeps the limits: ${limits}.`}`;
   return (
-    <>
+    <Scroll label="Files" look="stack">
       <FileBox what="table" title="The labeled table" about={formats} start="labeled.csv" threshold={threshold} />
       <FileBox what="model" title="The model" about={model} start="model.vsw" threshold={threshold} />
-    </>
+    </Scroll>
   );
 }

@@ -103,7 +103,7 @@ export function Filters({ filters, columns, onChange, isLimit }: FiltersProps) {
           </Button>
         </span>
       ))}
-      <Menu text={isLimit ? "Add a limit" : "Add a filter"} items={unused.map((name) => [name, name])} onPick={add} />
+      <Menu text={isLimit ? "Add a limit" : "Add a filter"} items={unused} onPick={add} />
     </>
   );
 }

@@ -2,9 +2,9 @@
 
 import { useState } from "preact/hooks";
 import type { Filter } from "../messages";
-import { Button, Field, Menu, Problem } from "../parts/controls";
+import { Button, byId, Field, Menu, Problem } from "../parts/controls";
 import { Review } from "../parts/review";
-import { Pager, RowActions, Table } from "../parts/table";
+import { Pager, Table } from "../parts/table";
 import { TYPING, useApp, useRead } from "../transport/context";
 import { Filters } from "./filters";
 
@@ -25,7 +25,7 @@ function LabelAll({ search, option, onClose }: { search: Search; option: string;
 }
 
 export function Find() {
-  const { store, screen, openTab } = useApp();
+  const { screen, actForCard } = useApp();
   const [search, setSearch] = useState<Search>({ text: "", filters: [] });
   const [first, setFirst] = useState(0);
   const [labeling, setLabeling] = useState<string>();
@@ -36,7 +36,7 @@ export function Find() {
     setFirst(0);
     setLabeling(undefined);
   };
-  const audit = async () => (await store.act("audit found rows", search)) && openTab("Label");
+  const audit = () => actForCard("audit found rows", search);
   const hasFound = fresh && Boolean(value?.total) && Boolean(search.text.trim() || search.filters.length);
 
   return (
@@ -49,7 +49,7 @@ export function Find() {
         <Filters filters={search.filters} columns={columns} onChange={(filters) => change({ filters })} />
         <span class="vsw-line vsw-end" hidden={!hasFound || labeling !== undefined}>
           {screen.options.length > 0 && (
-            <Menu text="Label them all" items={screen.options.map(({ id, name }) => [id, name])} onPick={setLabeling} />
+            <Menu text="Label them all" items={byId(screen.options)} onPick={setLabeling} />
           )}
           {screen.is_owner && screen.answers > 0 && (
             <Button look="quiet" title="Measure how good the labels are on just these rows" onPress={audit}>
@@ -62,7 +62,7 @@ export function Find() {
       {labeling ? (
         <LabelAll search={search} option={labeling} onClose={() => setLabeling(undefined)} />
       ) : (
-        value && <Table listing={value} actions={(row) => <RowActions row={row} />} />
+        value && <Table listing={value} />
       )}
     </div>
   );

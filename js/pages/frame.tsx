@@ -119,20 +119,27 @@ export function Frame({ store, root, theme, silence }: FrameProps) {
     root.ariaBusy = String(busy);
     if (screen && !busy) root.dataset.stamp = String(screen.stamp);
   });
+  // Under the code of its cell, the buttons of a new page would lie below the window's edge.
+  useEffect(() => {
+    const { top } = root.getBoundingClientRect();
+    if (screen && top > 0 && top < innerHeight / 2) root.scrollIntoView({ block: "nearest" });
+  }, [!screen]);
   if (!screen) return <Problem text={status.silent ? silence : status.error} />;
 
   const focusCard = () => root.focus({ preventScroll: true });
+  const openTab = (name: string) => {
+    setTab(name);
+    setExplained(undefined);
+    if (name === "Label") focusCard();
+  };
   const app: App = {
     store,
     screen,
     busy,
     theme,
     focusCard,
-    openTab(name) {
-      setTab(name);
-      setExplained(undefined);
-      if (name === "Label") focusCard();
-    },
+    openTab,
+    actForCard: async (kind, parameters) => (await store.act(kind, parameters)) && openTab("Label"),
     explain: (position, threshold = null) => setExplained({ position, threshold }),
   };
   return (

@@ -57,15 +57,15 @@ function JobMenu({ close }: { close(): void }) {
 
 export function Header({ summary, unsaved }: { summary?: Summary; unsaved: boolean }) {
   const { screen, openTab } = useApp();
-  const saving = unsaved ? "Last answer not saved" : screen.saved_to ? "Saved" : "In memory only";
-  const status = [screen.who, saving].filter(Boolean).join(" · ");
+  const saving = unsaved ? "Last answer not saved" : screen.is_saved ? "Saved" : "In memory only";
   return (
     <>
       <span class="vsw-line vsw-figures">
         <b class="vsw-answers">{count(screen.answers, "answer")}</b>
-        {summary?.measures.map(({ name, text, help, bar }) => (
-          <span key={name}>
-            · {bar || !/\d/.test(text) ? `${name} ${text}` : `${text} ${name}`} <Help about={name} text={help} />
+        {summary?.measures.map(({ name, text, help }) => (
+          <span key={name} class="vsw-unbroken">
+            {name === "score" || !/\d/.test(text) ? `${name} ${text}` : `${text} ${name}`}{" "}
+            <Help about={name} text={help} />
           </span>
         ))}
       </span>
@@ -91,11 +91,13 @@ export function Header({ summary, unsaved }: { summary?: Summary; unsaved: boole
         </Popover>
       )}
       {screen.is_owner ? (
-        <Popover text={`${status} ▾`} look={unsaved ? "quiet saved alarm" : "quiet saved"}>
+        <Popover text={`${saving} ▾`} look={unsaved ? "quiet saved alarm" : "quiet saved"}>
           {(close) => <JobMenu close={close} />}
         </Popover>
       ) : (
-        <span class={unsaved ? "vsw-saved vsw-alarm" : "vsw-saved vsw-muted"}>{status}</span>
+        <span class={unsaved ? "vsw-saved vsw-alarm" : "vsw-saved vsw-muted"}>
+          {screen.who} · {saving}
+        </span>
       )}
       <Popover text="Keys" look="quiet keys">
         {() => (

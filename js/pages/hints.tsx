@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { HintDraft, ListedHint } from "../messages";
 import { Button, Field, Measures, Menu, Problem, Scroll, Select } from "../parts/controls";
-import { Pager, RowActions, Table } from "../parts/table";
+import { Pager, Table } from "../parts/table";
 import { TYPING, useApp, useRead } from "../transport/context";
 
 const BLANK: HintDraft = { name: "", text: "", option: "" };
@@ -34,11 +34,7 @@ function HintForm({ start, onClose }: { start: HintDraft; onClose(): void }) {
         {draft.text.trim() ? (
           trial?.text
         ) : (
-          <Menu
-            text="Or a column of old labels"
-            items={columns.map((it) => [it, it])}
-            onPick={(text) => edit({ text })}
-          />
+          <Menu text="Or a column of old labels" items={columns} onPick={(text) => edit({ text })} />
         )}
       </span>
       {!columns.includes(draft.text.trim()) && (
@@ -84,10 +80,10 @@ function HintBox({ hint, isChosen, onChoose }: { hint: ListedHint; isChosen: boo
 }
 
 function Errors({ name }: { name: string }) {
-  const { store, openTab } = useApp();
+  const { actForCard } = useApp();
   const [first, setFirst] = useState(0);
   const { value, error, fresh } = useRead("hint errors", { name, first });
-  const check = async () => (await store.act("check hint", { name })) && openTab("Label");
+  const check = () => actForCard("check hint", { name });
   return (
     <div class="vsw-column" aria-busy={!fresh}>
       <div class="vsw-line">
@@ -99,7 +95,7 @@ function Errors({ name }: { name: string }) {
         </Button>
       </div>
       <Problem text={error} />
-      {value && <Table listing={value.listing} actions={(row) => <RowActions row={row} />} />}
+      {value && <Table listing={value.listing} />}
       {value && <Pager listing={value.listing} onMove={setFirst} />}
     </div>
   );
@@ -110,29 +106,29 @@ export function Hints() {
   const [chosen, setChosen] = useState<string>();
   const [adding, setAdding] = useState(false);
   const name = (hints?.find((hint) => hint.name === chosen) ?? hints?.[0])?.name;
+  const add = adding ? (
+    <HintForm start={BLANK} onClose={() => setAdding(false)} />
+  ) : (
+    <div>
+      <Button onPress={() => setAdding(true)}>Add a hint</Button>
+    </div>
+  );
   return (
-    <div class="vsw-split">
+    <div class={name === undefined ? "vsw-column" : "vsw-split"}>
       <Scroll label="The hints" look="stack">
         <Problem text={error} />
+        {hints?.length === 0 && (
+          <p>
+            Do you have a rough rule, old labels or another model's scores? Add each as a hint. Your answers decide how
+            far it is believed, so a wrong one does little harm.
+          </p>
+        )}
         {hints?.map((hint) => (
           <HintBox key={hint.name} hint={hint} isChosen={hint.name === name} onChoose={() => setChosen(hint.name)} />
         ))}
-        {adding ? (
-          <HintForm start={BLANK} onClose={() => setAdding(false)} />
-        ) : (
-          <div>
-            <Button onPress={() => setAdding(true)}>Add a hint</Button>
-          </div>
-        )}
+        {add}
       </Scroll>
-      {name !== undefined ? (
-        <Errors key={name} name={name} />
-      ) : (
-        <p class="vsw-empty">
-          Do you have a rough rule, old labels or another model's scores? Add each as a hint. Your answers decide how
-          far it is believed, so a wrong one does little harm.
-        </p>
-      )}
+      {name !== undefined && <Errors key={name} name={name} />}
     </div>
   );
 }

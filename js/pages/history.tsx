@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Button, Field, Popover, Problem, Select } from "../parts/controls";
-import { Pager, RowActions, Table } from "../parts/table";
+import { Pager, Table } from "../parts/table";
 import { TYPING, useApp, useRead } from "../transport/context";
 
 export function History() {
@@ -45,7 +45,6 @@ export function History() {
       {value && (
         <Table
           listing={value.listing}
-          actions={(row) => <RowActions row={row} />}
           extra={({ position, extra }, column) => {
             const person = value.settling && extra[column] ? value.people[column] : undefined;
             return (

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Button, count, Help, Measures, Problem, Scroll, Swatch } from "../parts/controls";
-import { Pager, RowActions, Table } from "../parts/table";
+import { Pager, Table } from "../parts/table";
 import { Tabs } from "../parts/tabs";
 import { useApp, useRead } from "../transport/context";
 import { Files } from "./files";
@@ -22,28 +22,40 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
   const percent = Math.round(100 * (threshold ?? inForce ?? 0));
   return (
     <div class="vsw-split">
-      <Scroll label="Summary" look="stack">
-        <Measures measures={measures} />
-        {inForce !== null && (
-          <div>
-            {hasTags ? "Give a tag above" : "Call it a match above"} {hasTags && threshold === null && "about "}
-            <b>{percent}%</b> <Help about="threshold" text={THRESHOLD} />
-            <div class="vsw-line">
-              <input
-                class="vsw-grow"
-                type="range"
-                aria-label="Threshold"
-                min={1}
-                max={99}
-                value={percent}
-                onInput={(event) => onThreshold(event.currentTarget.valueAsNumber / 100)}
-              />
-              <Button look="quiet" disabled={threshold === null} onPress={() => onThreshold(null)}>
-                Automatic
-              </Button>
+      <Scroll label="Summary" look="stack summary">
+        <div class="vsw-stack">
+          <Measures measures={measures} />
+          {inForce !== null && (
+            <div>
+              {hasTags ? "Give a tag above" : "Call it a match above"} {hasTags && threshold === null && "about "}
+              <b>{percent}%</b> <Help about="threshold" text={THRESHOLD} />
+              <div class="vsw-line">
+                <input
+                  class="vsw-grow"
+                  type="range"
+                  aria-label="Threshold"
+                  min={1}
+                  max={99}
+                  value={percent}
+                  onInput={(event) => onThreshold(event.currentTarget.valueAsNumber / 100)}
+                />
+                <Button look="quiet" disabled={threshold === null} onPress={() => onThreshold(null)}>
+                  Automatic
+                </Button>
+              </div>
             </div>
-          </div>
-        )}
+          )}
+          {prisma.length > 0 && (
+            <details>
+              <summary>Counts for a PRISMA diagram</summary>
+              {prisma.map(([name, records]) => (
+                <p key={name}>
+                  {records.toLocaleString("en")} {name}
+                </p>
+              ))}
+            </details>
+          )}
+        </div>
         <div class="vsw-menu">
           {groups.map(({ id, name, colour, detail }) => (
             <Button key={id} look="quiet" pressed={id === group} onPress={() => setPlace({ group: id, first: 0 })}>
@@ -54,20 +66,10 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
             </Button>
           ))}
         </div>
-        {prisma.length > 0 && (
-          <details>
-            <summary>Counts for a PRISMA diagram</summary>
-            {prisma.map(([name, records]) => (
-              <p key={name}>
-                {records.toLocaleString("en")} {name}
-              </p>
-            ))}
-          </details>
-        )}
       </Scroll>
       <div class="vsw-column" aria-busy={!rows.fresh}>
         <Problem text={overview.error ?? rows.error} />
-        {rows.value && <Table listing={rows.value} actions={(row) => <RowActions row={row} threshold={threshold} />} />}
+        {rows.value && <Table listing={rows.value} threshold={threshold} />}
         {rows.value && <Pager listing={rows.value} onMove={(first) => setPlace({ group, first })} />}
       </div>
     </div>
@@ -75,16 +77,15 @@ function Rows({ threshold, onThreshold }: { threshold: number | null; onThreshol
 }
 
 function Audits() {
-  const { store, openTab } = useApp();
+  const { actForCard } = useApp();
   const { value = [], error } = useRead("audits", {});
-  const toCard = (done: boolean) => done && openTab("Label");
   return (
     <Scroll label="Audits" look="stack">
       <div class="vsw-line">
         <p class="vsw-grow">
           To measure how good the labels are, label 40 random rows without seeing the model's guess.
         </p>
-        <Button look="primary" onPress={() => store.act("audit", { on: true }).then(toCard)}>
+        <Button look="primary" onPress={() => actForCard("audit", { on: true })}>
           Start an audit
         </Button>
       </div>
@@ -98,7 +99,7 @@ function Audits() {
               <Button
                 key={rows}
                 title="More rows narrow the ranges"
-                onPress={() => store.act("extend audit", { rows }).then(toCard)}
+                onPress={() => actForCard("extend audit", { rows })}
               >
                 {rows ? `Add ${count(rows, "row")}` : "Go on with it"}
               </Button>
@@ -116,11 +117,7 @@ export function Results() {
   const parts = {
     Rows: <Rows threshold={threshold} onThreshold={setThreshold} />,
     Rule: <Rule />,
-    Files: (
-      <Scroll label="Files" look="stack">
-        <Files threshold={threshold} />
-      </Scroll>
-    ),
+    Files: <Files threshold={threshold} />,
     Audit: <Audits />,
   };
   return <Tabs label="Results" look="inner" panels={parts} open={part} onOpen={setPart} />;

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { Button, Field, Problem, Scroll, Select } from "../parts/controls";
-import { Pager, RowActions, Table } from "../parts/table";
+import { Pager, Table } from "../parts/table";
 import { TYPING, useApp, useRead } from "../transport/context";
 
 function RuleEditor({ start, onClose }: { start: string; onClose(): void }) {
@@ -38,7 +38,7 @@ function RuleEditor({ start, onClose }: { start: string; onClose(): void }) {
           ))}
       </div>
       <Problem text={error} />
-      {value && !error && <Table listing={value.listing} actions={(row) => <RowActions row={row} />} />}
+      {value && !error && <Table listing={value.listing} />}
       {value && !error && <Pager listing={value.listing} onMove={(first) => setQuery({ ...query, first })} />}
     </div>
   );
@@ -58,12 +58,7 @@ export function Rule() {
       {value && wording && (
         <div class="vsw-stack" aria-busy={!fresh}>
           <div class="vsw-line">
-            <Select
-              label="Write it as"
-              value={form}
-              options={Object.keys(value.forms).map((name) => [name, name])}
-              onChange={setForm}
-            />
+            <Select label="Write it as" value={form} options={Object.keys(value.forms)} onChange={setForm} />
             <Button disabled={wording.failed} onPress={() => navigator.clipboard.writeText(wording.text)}>
               Copy
             </Button>

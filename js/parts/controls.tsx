@@ -17,7 +17,7 @@ interface ButtonProps {
   children: ComponentChildren;
   onPress(event: MouseEvent): void;
   look?: string;
-  hotkey?: string;
+  hotkey?: string | false;
   /** Its name, where the text is only a sign. */
   label?: string;
   title?: string;
@@ -81,10 +81,15 @@ export function Field({ label, value, onChange, placeholder, look, lines, focuse
   return <input {...shared} type="text" autocomplete="off" onKeyDown={onKeyDown} />;
 }
 
+/** A text that is its own value, or a value with its text. */
+export type Item = string | [value: string, text: string];
+const paired = (items: Item[]) => items.map((item) => (typeof item === "string" ? ([item, item] as const) : item));
+export const byId = (named: Array<{ id: string; name: string }>) => named.map(({ id, name }): Item => [id, name]);
+
 interface SelectProps {
   label: string;
   value: string;
-  options: Array<[value: string, text: string]>;
+  options: Item[];
   onChange(value: string): void;
 }
 
@@ -97,7 +102,7 @@ export function Select({ label, value, options, onChange }: SelectProps) {
       value={value}
       onChange={(event) => onChange(event.currentTarget.value)}
     >
-      {options.map(([option, text]) => (
+      {paired(options).map(([option, text]) => (
         <option key={option} value={option}>
           {text}
         </option>
@@ -165,9 +170,9 @@ export function Popover({ text, label, look, children }: PopoverProps) {
 }
 
 /** Items that act only when one is pressed. A long list has a filter. */
-export function Menu(props: { text: string; items: Array<[id: string, text: string]>; onPick(id: string): void }) {
+export function Menu(props: { text: string; items: Item[]; onPick(id: string): void }) {
   const [typed, setTyped] = useState("");
-  const fitting = props.items.filter(([, text]) => text.toLowerCase().includes(typed.trim().toLowerCase()));
+  const fitting = paired(props.items).filter(([, text]) => text.toLowerCase().includes(typed.trim().toLowerCase()));
   return (
     <Popover text={`${props.text} ▾`} look="quiet">
       {(close) => {

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Listing, Said } from "../messages";
 import { useApp } from "../transport/context";
-import { Button, count, Key, Select } from "./controls";
+import { Button, byId, count, Key, Select } from "./controls";
 import { digitOf, useKeys } from "./keys";
 import { useSeen } from "./seen";
 import { Table } from "./table";
@@ -28,7 +28,7 @@ export function Review({ listing, option, canRuleOut, onSaved, children }: Revie
   const box = useRef<HTMLDivElement>(null);
   const seen = useSeen(box, listing);
   const name = screen.options.find(({ id }) => id === option)?.name ?? "";
-  const choices = screen.options.map(({ id, name }): [string, string] => [id, name]);
+  const choices = byId(screen.options);
   if (canRuleOut) choices.push([NOT + option, `not ${name}`]);
   choices.push([LEAVE_OUT, "Leave out"]);
 

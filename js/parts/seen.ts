@@ -36,13 +36,15 @@ export function useSeen(box: { current: HTMLElement | null }, subject: unknown):
 
   const look = () => {
     const { seen } = memory.current;
+    const size = seen.size;
     const unseen = [...(box.current?.querySelectorAll<HTMLElement>("[data-see]") ?? [])].filter((element) => {
       const name = element.dataset.see as string;
       if (!seen.has(name) && inView(element)) seen.add(name);
       return !seen.has(name);
     });
     const names = unseen.map((element) => element.dataset.see as string);
-    setMissed((before) => (before.join("\n") === names.join("\n") ? before : names));
+    const hasGrown = seen.size > size; // then whatever counts on `has` is drawn again
+    setMissed((before) => (hasGrown || before.join("\n") !== names.join("\n") ? names : before));
     return unseen;
   };
   useEffect(() => void look());

@@ -9,51 +9,70 @@ const PAGE = 10;
 
 interface TableProps {
   listing: Listing;
-  /** In place of the row's label. */
+  /** In place of the row's label. Such a list is for labeling, so its rows do not open and its texts are not cut. */
   label?(row: ListedRow, number: number): ComponentChildren;
-  actions?(row: ListedRow): ComponentChildren;
   extra?(row: ListedRow, column: number): ComponentChildren;
+  /** The one that "Why?" explains a row by. */
+  threshold?: number | null;
 }
 
-export function Table({ listing, label, actions, extra }: TableProps) {
-  if (!listing.total) return <p class="vsw-empty">No rows.</p>;
-  const hasLabels = label || listing.rows.some((row) => row.label || row.details.length);
+export function Table({ listing: { rows, columns, extra: headings }, label, extra, threshold }: TableProps) {
+  const { screen, actForCard, explain } = useApp();
+  if (!rows.length) return <p class="vsw-empty">There are no such rows.</p>;
+  const hasLabels = label || rows.some((row) => row.label || row.details.length);
+  const isEmpty = headings.map((_, column) => rows.every((row) => !row.extra[column]));
+  const isLong = columns.map((_, column) => rows.some((row) => (row.cells[column]?.text?.length ?? 0) > 40));
+  const opener = ({ name, position }: ListedRow) => (
+    <>
+      <Button look="link" title="Open it, to label it" onPress={() => actForCard("open", { position })}>
+        {name}
+      </Button>
+      {screen.is_owner && screen.answers > 0 && (
+        <Button look="link" onPress={() => explain(position, threshold)}>
+          Why?
+        </Button>
+      )}
+    </>
+  );
   return (
     <Scroll label="Rows" look="table">
-      <table class={classes(listing.paired && "paired")}>
+      <table>
         <thead>
           <tr>
             <th>Row</th>
             {hasLabels && <th>Label</th>}
-            {[...listing.extra, ...listing.columns].map((name, number) => (
-              <th key={number}>{name}</th>
-            ))}
+            {[...headings, ...columns].map((name, number) => !isEmpty[number] && <th key={number}>{name}</th>)}
           </tr>
         </thead>
         <tbody>
-          {listing.rows.map((row, number) => (
+          {rows.map((row, number) => (
             <tr key={row.position} data-see={row.position}>
-              <th scope="row">{actions ? actions(row) : row.name}</th>
+              <th scope="row">{label ? row.name : opener(row)}</th>
               {hasLabels && (
                 <td>
-                  {label ? label(row, number) : <b>{row.label}</b>}{" "}
-                  <span class="vsw-muted">{row.details.join(" · ")}</span>
+                  <div class="vsw-said">
+                    {label ? label(row, number) : <b>{row.label}</b>}{" "}
+                    {row.details.map((detail) => (
+                      <span key={detail} class="vsw-muted vsw-detail">
+                        {detail}
+                      </span>
+                    ))}
+                  </div>
                 </td>
               )}
-              {row.extra.map((text, column) => (
-                <td key={column}>
-                  {text} {extra?.(row, column)}
-                </td>
-              ))}
+              {row.extra.map(
+                (text, column) =>
+                  !isEmpty[column] && (
+                    <td key={column}>
+                      <div class="vsw-said">
+                        {text} {extra?.(row, column)}
+                      </div>
+                    </td>
+                  ),
+              )}
               {row.cells.map(({ text, picture }, column) => (
-                <td
-                  key={column}
-                  class={classes(
-                    text === null && "missing",
-                    (text?.length ?? 0) > (listing.paired ? 12 : 40) && "long",
-                  )}
-                >
-                  {picture ? <img src={picture} alt={text ?? ""} /> : (text ?? "missing")}
+                <td key={column} class={classes(text === null && "missing", isLong[column] && "long")}>
+                  {picture ? <img src={picture} alt={text ?? ""} /> : <div title={text ?? ""}>{text ?? "missing"}</div>}
                 </td>
               ))}
             </tr>
@@ -61,24 +80,6 @@ export function Table({ listing, label, actions, extra }: TableProps) {
         </tbody>
       </table>
     </Scroll>
-  );
-}
-
-/** Opens a row on the card, or explains it. */
-export function RowActions({ row, threshold }: { row: ListedRow; threshold?: number | null }) {
-  const { store, screen, openTab, explain } = useApp();
-  const open = async () => (await store.act("open", { position: row.position })) && openTab("Label");
-  return (
-    <>
-      <Button look="link" title="Open it, to label it" onPress={open}>
-        {row.name}
-      </Button>
-      {screen.is_owner && screen.answers > 0 && (
-        <Button look="link" onPress={() => explain(row.position, threshold)}>
-          Why?
-        </Button>
-      )}
-    </>
   );
 }
 

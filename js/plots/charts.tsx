@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Plots, Reads } from "../messages";
 import { Button, Check, count, Help, Popover, Problem, Select } from "../parts/controls";
 import { useApp, useRead } from "../transport/context";
-import { Plot } from "./plot";
+import { Legend, Plot } from "./plot";
 import { loadPlotly, type Plotly } from "./plotly";
 
 type Choice = Omit<Reads["plots"]["arguments"], "position" | "steps">;
@@ -14,8 +14,8 @@ function PlotMenu({ plots, choice, onChange }: { plots: Plots; choice: Choice; o
   const { questions, columns, axes, views, ranges } = plots;
   // An axis belongs to one question, so choosing it keeps that question on screen.
   const pin = (change: Partial<Choice>) => onChange({ ...choice, question: plots.question, ...change });
-  const named = (names: string[]) => names.map((name): [string, string] => [name, name]);
   const upright = columns.filter(({ name, numeric }) => numeric && name !== axes[0]).map(({ name }) => name);
+  if (!axes.length || (questions.length < 2 && columns.length < 2 && views.length < 2 && !ranges.length)) return null;
   return (
     <Popover text="Change ▾" label="Change what the plot shows" look="quiet end">
       {() => (
@@ -38,7 +38,7 @@ function PlotMenu({ plots, choice, onChange }: { plots: Plots; choice: Choice; o
           <Select
             label="Across"
             value={axes[0] ?? ""}
-            options={named(columns.map(({ name }) => name))}
+            options={columns.map(({ name }) => name)}
             onChange={(x) => pin({ x, y: null, view: null })}
           />
           {ranges.length > 0 && upright.length > 0 && (
@@ -47,7 +47,7 @@ function PlotMenu({ plots, choice, onChange }: { plots: Plots; choice: Choice; o
               <Select
                 label="Up"
                 value={axes[1] ?? ""}
-                options={[...named(upright), ["", "Nothing"]]}
+                options={[...upright, ["", "Nothing"]]}
                 onChange={(y) => pin({ x: axes[0] ?? null, y: y || null })}
               />
             </>
@@ -58,7 +58,7 @@ function PlotMenu({ plots, choice, onChange }: { plots: Plots; choice: Choice; o
               <Select
                 label="As"
                 value={choice.view ?? views[0] ?? ""}
-                options={named(views)}
+                options={views}
                 onChange={(view) => pin({ view })}
               />
             </>
@@ -101,7 +101,7 @@ export function Charts() {
   if (!plots)
     return (
       <div class="vsw-plots" aria-busy={!error}>
-        {<Problem text={error} />}
+        <Problem text={error} />
       </div>
     );
 
@@ -118,6 +118,7 @@ export function Charts() {
     if (fresh && id !== undefined) void store.act("open", { position: id });
     else if (fresh && point.length) void store.act("open nearest", { point });
   };
+  const hasManyLines = (lower.figure.data as object[]).length > 5;
   const moment = steps !== null && steps < plots.steps ? `after ${count(plots.answers, "answer")}` : "now";
 
   return (
@@ -136,6 +137,7 @@ export function Charts() {
           />
         </div>
         {plots.questions.length > 1 && <span class="vsw-muted vsw-caption">{plots.questions[plots.question]}</span>}
+        <Legend chart={upper} />
         <Plot plotly={plotly} chart={upper} look="hypotheses" onClick={openNearest} onHover={setHovered} />
         <Problem text={error} />
         <div class="vsw-muted vsw-caption">
@@ -158,23 +160,31 @@ export function Charts() {
       <div class="vsw-lower">
         <div class="vsw-line">
           <h4>{lower.title}</h4>
-          <Help about={lower.title} text={`${lower.caption} ${lower.help}`.trim()} />
-          {plots.steps > 1 && (
-            <input
-              class="vsw-grow"
-              type="range"
-              title="Replay: take the upper plot back to an earlier answer"
-              aria-label="Replay"
-              aria-valuetext={moment}
-              max={plots.steps}
-              value={steps ?? plots.steps}
-              onInput={(event) => rewind(event.currentTarget.valueAsNumber)}
-              onPointerUp={focusCard}
-            />
+          <Help about={lower.title} text={lower.help} />
+          {hasManyLines && (
+            <Popover text="Lines ▾" look="quiet">
+              {() => <Legend chart={lower} />}
+            </Popover>
           )}
-          {moment !== "now" && <span class="vsw-muted">{moment}</span>}
+          {plots.steps > 1 && !isBlind && (
+            <span class="vsw-line vsw-muted vsw-replay">
+              Replay
+              <input
+                type="range"
+                title="Take the upper plot back to an earlier answer"
+                aria-label="Replay"
+                aria-valuetext={moment}
+                max={plots.steps}
+                value={steps ?? plots.steps}
+                onInput={(event) => rewind(event.currentTarget.valueAsNumber)}
+                onPointerUp={focusCard}
+              />
+            </span>
+          )}
         </div>
+        {!hasManyLines && <Legend chart={lower} />}
         <Plot plotly={plotly} chart={lower} look="shrinkage" onClick={(_, id) => rewind(id)} />
+        <span class="vsw-muted vsw-caption">{moment === "now" ? lower.caption : `Replay: the model ${moment}.`}</span>
       </div>
     </div>
   );

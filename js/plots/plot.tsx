@@ -23,12 +23,21 @@ type Canvas = HTMLDivElement & { on?(event: string, listener: (hover: Hover) => 
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
 const CLEAR = "rgba(0,0,0,0)";
-const GLYPHS: Record<string, string> = { x: "✖", star: "★", "star-open": "☆", square: "■", cross: "✚" };
+const GLYPHS: Record<string, string> = {
+  x: "✖",
+  star: "★",
+  "star-open": "☆",
+  square: "■",
+  cross: "✚",
+  diamond: "◆",
+  "triangle-up": "▲",
+  "triangle-down": "▼",
+};
 const ESCAPED: Record<string, string> = { lt: "<", gt: ">", amp: "&", "#36": "$" };
 
 /** plotly's own legend would take half of so small a plot. */
-function Legend({ traces }: { traces: Trace[] }) {
-  const named = traces.filter((trace) => trace.name && trace.showlegend !== false);
+export function Legend({ chart }: { chart: Chart }) {
+  const named = (chart.figure as Figure).data.filter((trace) => trace.name && trace.showlegend !== false);
   return (
     <div class="vsw-legend">
       {named.map(({ name = "", type, mode, line, marker }, number) => {
@@ -85,7 +94,7 @@ export function Plot({ plotly, chart, look, onClick, onHover }: PlotProps) {
     for (const { title } of Object.values(layout)) if (title) Object.assign(title, { font: { size: 11 }, standoff: 2 });
     // A row has its preview, which says more than plotly's coordinates.
     for (const trace of data) if (trace.customdata && !trace.hovertemplate) trace.hoverinfo = "none";
-    const margin = { l: 40, r: "yaxis2" in layout ? 40 : 8, t: 6, b: 30 };
+    const margin = { l: 40, r: 8, t: 6, b: 16 };
     const colours = { font: { color, family, size: 10 }, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR };
     const fixed = { width, height, margin, dragmode: false, showlegend: false };
     await plotly?.react(element, data, { ...layout, ...colours, ...fixed }, CONFIG);
@@ -112,16 +121,8 @@ export function Plot({ plotly, chart, look, onClick, onHover }: PlotProps) {
   };
 
   return (
-    <>
-      <Legend traces={figure.data} />
-      <div
-        class={classes("plot", look)}
-        role="img"
-        aria-label={`${chart.title}. ${chart.caption}`}
-        onPointerDown={press}
-      >
-        <div ref={canvas} />
-      </div>
-    </>
+    <div class={classes("plot", look)} role="img" aria-label={`${chart.title}. ${chart.caption}`} onPointerDown={press}>
+      <div ref={canvas} />
+    </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
-import type { Reads, Screen } from "../messages";
+import type { Actions, Reads, Screen } from "../messages";
 import type { Store } from "./store";
 
 export interface App {
@@ -11,6 +11,8 @@ export interface App {
   busy: boolean;
   theme: string;
   openTab(name: string): void;
+  /** An action whose outcome is a row to answer. */
+  actForCard<Kind extends keyof Actions>(kind: Kind, parameters: Actions[Kind]): Promise<unknown>;
   /** Gives the keys back to the card. */
   focusCard(): void;
   /** Shows why a row has its label. */

@@ -86,6 +86,15 @@ def test_of_a_page_of_sure_rows_only_those_in_view_are_saved(page, show):
     assert (first, set(others), 1 < len(others) < 9) == ("?", {"low"}, True)
 
 
+def test_a_page_of_sure_rows_that_fits_can_be_saved_at_once(show):
+    session = vs.Session(TABLE, classes=["low", "middle", "high"])
+    session.import_labels(TRUTH[:45])
+    widget = show(session)
+    widget.root.press(".")
+    widget.click("Label 10 rows")
+    assert len(session.labels) == 55
+
+
 @pytest.mark.slow
 def test_the_tutorial_sorts_the_cars_in_jupyterlab_and_survives_a_restart(page, tmp_path):
     cells = [cell.source for cell in nbformat.read(TUTORIAL, 4).cells if cell.cell_type == "code"]

@@ -122,6 +122,13 @@ def test_every_tab_two_views_two_widgets_and_a_dead_kernel(page, run, host):
 
 
 @pytest.mark.slow
+def test_the_buttons_are_in_view_at_once_on_a_laptop(page, jupyter):
+    page.set_viewport_size({"width": 1366, "height": 680})
+    Notebook(page, *jupyter, "laptop/laptop.ipynb", [FIRST]).run()
+    expect(Widget(page).button("Skip")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.slow
 def test_jupyterlab_survives_a_reload_and_a_restart(page, run):
     folder, notebook = run(page, "lab", [FIRST])
     Widget(page).press("y")

@@ -194,3 +194,16 @@ def test_axe_finds_no_barrier_in_any_tab(page, show, theme, classes):
         expect(widget.panel.locator("[aria-busy=true]:visible")).to_have_count(0)
         found = page.evaluate("axe.run('.vsw-root')")["violations"]
         assert not found, json.dumps([[tab, it["help"], [node["html"] for node in it["nodes"]]] for it in found])
+
+
+def test_long_labels_leave_a_lists_cells_in_view_and_the_header_keeps_its_height(show, shop):
+    questions = {f"Is this long question number {n} about the price met?": ["price"] for n in range(6)}
+    session = vs.Session(shop, questions, where={"price": (1, None)}, who="A rather long name")
+    for row in range(6):
+        session.answer(row, dict.fromkeys(questions, bool(row % 2)))
+    session.use_rule("price < 50")
+    widget = show(session)
+    widget.tab("History")
+    expect(widget.root.get_by_role("columnheader", name="price")).to_be_in_viewport(ratio=1)
+    expect(widget.part("figures")).to_contain_text("score")
+    assert widget.part("bar").first.bounding_box()["height"] < 40

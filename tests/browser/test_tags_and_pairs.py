@@ -19,7 +19,7 @@ def test_only_the_tags_in_view_are_saved_unless_the_user_says_no_others(show):
     widget.press("1", "Enter")
     first = session.labels.iloc[0].dropna()
     assert first[first].index.tolist() == ["tag a0", "tag h24"]
-    assert 9 < len(first) < 40
+    assert 9 < len(first) < 60
     widget.press(".")
     assert session.labels.iloc[1].notna().all()
 

@@ -57,7 +57,7 @@ def test_results_list_each_classs_least_certain_rows(view):
     groups, chances = view.read("overview", threshold=None)["groups"], view.session.predict_proba()[100:]
     boxes = chances["box"][chances.idxmax(axis=1) == "box"].nsmallest(10).index.tolist()
     assert positions(view.read("rows", group=view.option("box"), threshold=None, first=0)) == boxes
-    confused = next(group for group in groups if group["detail"] == "often confused")
+    confused = next(group for group in groups if group["detail"] == "the rows between them")
     torn = positions(view.read("rows", group=confused["id"], threshold=None, first=0))[0]
     assert chances.loc[torn, confused["name"].removesuffix("?").split(" or ")].min() > 0.3
 

@@ -19,9 +19,9 @@ def test_the_card_has_the_whole_text_with_the_heaviest_words_marked():
     table = TABLE.assign(text=TABLE.text + " And so on, and so forth." * 200)
     labeler = vs.label(table, ["text"], goal="find")
     labeler.session.import_labels(BROKE[:60])
-    row = View(labeler).screen["row"]
-    pieces = row["cells"][0]["pieces"]
-    assert "".join(text for text, _ in pieces) == table.text[row["position"]]
+    row = (view := View(labeler)).row
+    pieces = view.read("marked words", position=row["position"])["text"]
+    assert "".join(text for text, _ in pieces) == row["cells"][0]["text"] == table.text[row["position"]]
     assert max(pieces, key=lambda piece: piece[1])[0] in ("broke", "down")
 
 

@@ -130,3 +130,11 @@ def test_an_edited_rule_shows_what_it_changes_and_becomes_the_result(view, shop,
     assert (view.screen["own_rule"], view.read("rule")["editable"]) == (text, text)
     write(view, "t.csv", threshold=0.3)
     assert pd.read_csv("t.csv").match[12:].equals(after[12:])
+
+
+def test_the_rules_of_classes_are_shown_without_figures(shop):
+    view = View(vs.label(shop, ["price"], classes=["low", "high"], path=None))
+    view.session.import_labels(shop.price[:30].lt(50).map({True: "low", False: "high"}))
+    lines = view.read("rule")["forms"]["Readable"]["text"].splitlines()
+    assert {line.split(":")[0] for line in lines} == {"low", "high", "otherwise"}
+    assert "#" not in "".join(lines)

@@ -156,7 +156,7 @@ def test_a_limit_that_the_page_cannot_hold_is_kept(shop):
     ids=lambda changes: next(iter(changes)),
 )
 def test_each_option_changes_and_its_python_opens_the_same_job(view, shop, changes):
-    assert not outlook(view)["changed"]
+    assert not outlook(view)["note"]
     apply(view, **changes)
     now = draft(view)
     assert now.items() >= changes.items()
@@ -223,3 +223,12 @@ def test_an_edit_leaves_what_a_colleague_has_changed_meanwhile(view, shop):
 def test_ask_again_opens_an_old_answer(view):
     view.act("revisit", question=view.row["form"]["questions"][0]["id"])
     assert ("in doubt" in view.row["why"], view.row["position"] < 4) == (True, True)
+
+
+def test_a_new_name_says_what_becomes_of_the_answers_so_far(view):
+    assert "stay under “(unnamed)”" in outlook(view, who="first")["note"]
+
+
+def test_the_python_for_pairs_has_nothing_that_the_user_did_not_give():
+    view = View(vs.label(vs.pairs(*vs.datasets.people(30)), path=None))
+    assert "".join(outlook(view)["python"].split()) == "vs.label(vs.pairs(*vs.datasets.people(30)),path=None,)"

@@ -10,8 +10,9 @@ from ..core.view import Choices, Toggles
 from ..table.encoders.encoder import Encoder
 from ..table.frames import Field
 from . import hints
-from .cells import Cell, ColumnView, row_name, shown_cell, text_of
+from .cells import Cell, ColumnView, marked, rich_cell, row_name, shown_cell, text_of
 from .page import Page
+from .routes import background
 
 MAX_CELLS, MAX_SHOWN, MAX_COPIES = 240, 24, 3
 MAX_TEXT = 13_000
@@ -23,11 +24,11 @@ WHY = {
     "informative": "The row that will teach the most",
     "different": "Something different",
     "likely": "A likely match",
-    "check": "A spot check, so the model's guess is hidden",
-    "sample": "A random row, so the model's guess is hidden",
-    "review": "A change has put your answer in doubt",
+    "check": "A spot check, with no guess shown",
+    "sample": "A random row, with no guess shown",
+    "review": "A change has put this answer in doubt",
     "overlap": "A colleague labels this row too",
-    "second look": "A second look: this answer disagrees with your others",
+    "second look": "A second look: it may be a slip",
     "chosen": "A row that you chose",
 }
 
@@ -58,10 +59,7 @@ def row(page: Page, query: Query) -> Row:
     shown = [shown_cell(table, field, position) for field in job.prepared.shown[:MAX_SHOWN]]
     titles = [cell for cell in shown[:2] if _is_title(cell)]
     cells: list[Cell] = [{**line, "text": ""} for line in view.side_by_side(job, position)]
-    for field, column in columns.items():
-        is_marked = column.encoder and column.encoder.prose and not blind
-        weights = view.word_weights(snapshot, field, position) if is_marked else {}
-        cells.append(column.cell(position, MAX_TEXT // len(columns), weights))
+    cells += [column.cell(position, MAX_TEXT // len(columns)) for column in columns.values()]
     html, failure = _rendered(page, query)
     form = view.form(job, snapshot, query, blind)
     form["conflict"] += hints.about_the_check(page, job, position) if page.checking else []
@@ -80,6 +78,20 @@ def row(page: Page, query: Query) -> Row:
         "failure": failure,
         "form": form,
     }
+
+
+@background("marked words", rank=-1, guests=True)
+def marked_words(page: Page, position: int) -> dict[str, list[tuple[str, float]]]:
+    """By column, a text in pieces, with how much each speaks for yes. It would take longer than the whole card."""
+    (job, snapshot), found = page.recent(), {}
+    for field in dict.fromkeys(column.field for column in job.questions.columns if column.prose):
+        text, weights = (
+            rich_cell(job.table, field, position)["text"],
+            job.task.view.word_weights(snapshot, field, position),
+        )
+        if text and any(weights.values()):
+            found[field.name] = marked(text, weights)
+    return found
 
 
 def _columns(page: Page, job: Job) -> dict[Field, ColumnView]:
@@ -119,7 +131,7 @@ def _is_title(cell: Cell) -> bool:
 
 def _why(page: Page, job: Job, query: Query) -> str:
     if (audit := page.auditing) is not None and query.reason == "audit":
-        return f"Audit: a random row, without the model's guess ({len(audit) - audit.remaining + 1} of {len(audit)})"
+        return f"Audit: a random row ({len(audit) - audit.remaining + 1} of {len(audit)})"
     if page.checking:
         return hints.errors_left(page)
     if query.reason == "opening" and job.method.has_budget:

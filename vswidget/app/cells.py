@@ -45,8 +45,8 @@ class Cell(TypedDict):
     """How it stands among the column's values, in words."""
     link: NotRequired[bool]
     picture: NotRequired[str]
-    pieces: NotRequired[list[tuple[str, float]]]
-    """In place of `text`: its pieces in order, with how much each speaks for yes, from -1 to 1."""
+    prose: NotRequired[bool]
+    """The model may have words of it to mark."""
     chat: NotRequired[list[tuple[str, str]]]
     """In place of `text`: each message with its role."""
     heading: NotRequired[str]
@@ -76,10 +76,10 @@ class ColumnView:
     def __init__(self, table: Table, field: Field, encoder: Encoder | None, columns: int) -> None:
         self.table, self.field, self.encoder, self._columns = table, field, encoder, columns
 
-    def cell(self, position: int, length: int, weights: Mapping[str, float]) -> Cell:
+    def cell(self, position: int, length: int) -> Cell:
         column, cell = self.encoder, Cell(name=self.field.name, text=None, modelled=self.encoder is not None)
         if column and column.is_rich:
-            return cell | rich_cell(self.table, self.field, position, weights)
+            return cell | rich_cell(self.table, self.field, position)
         cell["text"] = text_of(self.table, self.field, position, length)
         if self._letters is not None:
             cell["letters"] = self._letters
@@ -118,8 +118,8 @@ class ColumnView:
         return heights
 
 
-def rich_cell(table: Table, field: Field, position: int, weights: Mapping[str, float]) -> Cell:
-    """A text whole, with the words that weigh most marked; a chat; or a picture."""
+def rich_cell(table: Table, field: Field, position: int) -> Cell:
+    """A whole text, a chat or a picture."""
     column, series = table.recognised(field), table.series[field].iloc[position : position + 1]
     cell, value = Cell(name=field.name, text=None), series.iloc[0]
     if column is None or series.isna().iloc[0]:
@@ -127,10 +127,7 @@ def rich_cell(table: Table, field: Field, position: int, weights: Mapping[str, f
     if chat := table.chat(field, position):
         return cell | {"text": "", "chat": [(role, shorten(text, MAX_CHARACTERS)) for role, text in chat]}
     if column.prose:
-        text = shorten(column.prose.as_prose(value), MAX_CHARACTERS)
-        if any(weights.values()):
-            return cell | {"text": "", "pieces": marked(text, weights)}
-        return cell | {"text": text or None}
+        return cell | {"text": shorten(column.prose.as_prose(value), MAX_CHARACTERS) or None, "prose": True}
     name = shorten(format_value(value) or "", 100)
     if picture := table.thumbnail(field, position, PICTURE_SIDE):
         return cell | {"text": name, "picture": picture}
@@ -141,7 +138,7 @@ def shown_cell(table: Table, field: Field, position: int) -> Cell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
     value, column = table.series[field].array[position], table.recognised(field)
     if column and column.medium and not column.fetches:
-        return rich_cell(table, field, position, {})
+        return rich_cell(table, field, position)
     cell = Cell(name=field.name, text=format_value(value))
     if isinstance(value, str) and len(value) < LARGEST_IMAGE and _IMAGE.fullmatch(value):
         return cell | {"picture": value}

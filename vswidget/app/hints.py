@@ -55,7 +55,7 @@ def hints(page: Page) -> list[ListedHint]:
             "name": hint.name,
             "given": row["given"],
             "draft": _drafted(job, hint.name),
-            "coverage": f"It speaks on {row['coverage']:.0%} of the rows.",
+            "coverage": f"It has a say on {row['coverage']:.0%} of the rows.",
             "accuracy": share(
                 "Right", None if isnan(row["accuracy"]) else (row["accuracy_low"], row["accuracy_high"]), ACCURACY
             ),
@@ -103,7 +103,7 @@ def errors(page: Page, name: str, first: int) -> Errors:
     columns: Extra = {
         "The hint says": lambda position: _words(job, by_position["hint"][position]),
         "The model says": partial(_guess, job, snapshot),
-        "Wrong": lambda position: percent(by_position["wrong"][position]),
+        "Likely wrong": lambda position: percent(by_position["wrong"][position]),
     }
     rows = listing(page, suspects["position"].to_numpy(), first, columns)
     return {"text": _left(suspects["wrong"].to_numpy()), "listing": rows}
@@ -129,11 +129,13 @@ def errors_left(page: Page) -> str:
 
 
 def _left(wrong: np.ndarray) -> str:
-    return f"About {plural(round(float(wrong.sum())), 'error')} left in {plural(len(wrong), 'unchecked row')}"
+    return f"About {plural(round(float(wrong.sum())), 'error')} left in {plural(len(wrong), 'row')}"
 
 
 def _guess(job: Job, snapshot: Any, position: int) -> str:
-    return "a match " * job.labels.is_yes_or_no + job.task.view.guess(snapshot, position)
+    if job.labels.is_yes_or_no:
+        return _words(job, bool(snapshot.probabilities[position] >= 0.5))
+    return job.task.view.guess(snapshot, position)
 
 
 def _words(job: Job, label: Any) -> str:

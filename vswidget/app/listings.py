@@ -41,8 +41,6 @@ class Listing(TypedDict):
     rows: list[ListedRow]
     first: int
     total: int
-    paired: bool
-    """Its first two columns are two records, which must both be in view."""
 
 
 class SureRows(TypedDict):
@@ -55,12 +53,9 @@ class SureRows(TypedDict):
 def listed_fields(job: Job, also: Sequence[Field] = ()) -> list[Field]:
     table = job.table
     names = (field for field in table.fields if field.name in table.left_out and table.kind(field) == "id")
-    shown = [field for field in table.fields if table.origin and field.name in table.origin.shown]
-    fields = [
-        *(shown or job.prepared.shown[:2] or islice(names, 1)),
-        *also,
-        *(column.field for column in job.questions.columns),
-    ]
+    fields = [*(job.prepared.shown[:2] or islice(names, 1)), *also, *(column.field for column in job.questions.columns)]
+    if table.origin:  # the records, rather than the figures that compare them
+        fields = [*(field for field in table.fields if field.name in table.origin.shown), *also]
     return list(dict.fromkeys(fields))[:MAX_COLUMNS]
 
 
@@ -94,14 +89,8 @@ def listing(
         }
 
     rows = [listed(position) for position in positions[first : first + size].tolist()]
-    return {
-        "extra": list(extra),
-        "columns": [f.name for f in fields],
-        "rows": rows,
-        "first": first,
-        "total": len(positions),
-        "paired": table.origin is not None,
-    }
+    columns = [field.name for field in fields]
+    return {"extra": list(extra), "columns": columns, "rows": rows, "first": first, "total": len(positions)}
 
 
 def found_rows(job: Job, text: str, filters: list[Filter]) -> tuple[Ints, list[Field]]:

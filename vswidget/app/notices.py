@@ -59,17 +59,12 @@ def question_first(page: Page) -> Pause | None:
     return None
 
 
-def saved_to(page: Page) -> str | None:
-    path, here = page.session.path, Path.cwd()
-    if path is None or not page.is_owner:
-        return "the owner's journal" if path else None
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
-
-
 @read("menu")
 def menu(page: Page) -> list[Notice]:
-    job, path = page.job, saved_to(page)
+    job, path, here = page.job, page.session.path, Path.cwd()
+    path = path.relative_to(here) if path and path.is_relative_to(here) else path
     text = f"Every answer is saved to {path}." if path else "Nothing is saved: the answers are in memory only."
+    text += f" You answer as {job.settings.who}." * bool(job.who)
     has_own = job.who in job.tally.people
     entries: list[Notice] = [
         {"text": text, "offers": [_START_OVER, offer("Start another job", "open job", id=None)] * has_own}

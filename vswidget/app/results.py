@@ -49,7 +49,8 @@ def prisma(page: Page) -> list[tuple[str, int]]:
 def rows(page: Page, group: str, threshold: float | None, first: int) -> Listing:
     job, snapshot = page.result()
     positions = job.task.view.rows(snapshot, group, threshold if job.task.has_threshold else None)
-    return listing(page, positions, first, {"Guess": partial(job.task.view.guess, snapshot)})
+    heading = "Chance" if job.labels.is_yes_or_no else "Guess"
+    return listing(page, positions, first, {heading: partial(job.task.view.guess, snapshot)})
 
 
 @background("why", rank=0)
@@ -67,9 +68,10 @@ def why(page: Page, position: int, threshold: float | None) -> Why:
     pictures = [
         (text, job.table.thumbnail(field, row, NEIGHBOUR)) for field in fields for row, text in captions.items()
     ]
+    has_only_pictures = all(column.medium == "picture" for column in job.questions.columns)
     return {
         "headline": explanation.headline,
-        "sections": explanation.sections,
+        "sections": explanation.sections[: 1 if has_only_pictures else None],  # the rest quotes cells
         "pictures": [(caption, picture) for caption, picture in pictures if picture],
     }
 

@@ -53,19 +53,20 @@ class Route:
 ROUTES: dict[str, Route] = {}
 
 
-def action(kind: str, *, guests: bool = False) -> Callable[[Handler], Handler]:
-    """The handler changes something, and the view gets the new screen."""
-    return _route(kind, "action", 0, guests)
+def _route(mode: Mode, kind: str, *, rank: int = 2, guests: bool = False) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        ROUTES[kind] = Route(mode, handler, rank, guests)
+        return handler
+
+    return register
 
 
-def read(kind: str, *, guests: bool = False) -> Callable[[Handler], Handler]:
-    """The handler's result is sent at once."""
-    return _route(kind, "read", 0, guests)
-
-
-def background(kind: str, *, rank: int = 2, guests: bool = False) -> Callable[[Handler], Handler]:
-    """The handler runs in spare time, lowest rank first, and the view gets None until it has."""
-    return _route(kind, "background", rank, guests)
+action = partial(_route, "action")
+"""The handler changes something, and the view gets the new screen."""
+read = partial(_route, "read")
+"""The handler's result is sent at once."""
+background = partial(_route, "background")
+"""The handler runs in spare time, lowest `rank` first, and the view gets None until it has."""
 
 
 def respond(page: Page, message: Any) -> Reply:
@@ -87,14 +88,6 @@ def respond(page: Page, message: Any) -> Reply:
             return reply | {"result": work()}
     except Exception as error:  # an exception in a handler would send the view nothing
         return reply | {"error": _in_words(error)}
-
-
-def _route(kind: str, mode: Mode, rank: int, guests: bool) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
-        ROUTES[kind] = Route(mode, handler, rank, guests)
-        return handler
-
-    return register
 
 
 def _act(page: Page, work: Callable[[], None], stamp: int | None) -> Reply:

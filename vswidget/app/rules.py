@@ -1,5 +1,6 @@
 """The rule in the Results tab: reading it, editing it, and making one's own the result."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TypedDict
@@ -17,6 +18,8 @@ from .page import Page
 from .routes import action, background
 
 UNTESTED = {"mysql": "MySQL", "spark": "Spark", "tsql": "T-SQL", "bigquery": "BigQuery", "snowflake": "Snowflake"}
+_FIGURES = re.compile(r"  # F = [\d.]+$|\n# .*\Z", re.MULTILINE)
+"""Of several rules as they print. The page gives their agreement in words."""
 
 
 class Wording(TypedDict):
@@ -42,7 +45,7 @@ class RuleChange(TypedDict):
 @background("rule", rank=3)
 def rule(page: Page) -> WrittenRule:
     found, job = page.session.rule(), page.job
-    writers: dict[str, Callable[[], str]] = {"Readable": found.__str__}
+    writers: dict[str, Callable[[], str]] = {"Readable": lambda: _FIGURES.sub("", str(found))}
     if isinstance(found, Rule):
         writers = {"Readable": partial(readable, found), "pandas": found.to_pandas}
     dialects = DIALECTS | {name: f"{title} (not tested)" for name, title in UNTESTED.items()}
@@ -51,10 +54,14 @@ def rule(page: Page) -> WrittenRule:
     agreement = f"It agrees {found.agreement:.0%} with the model."
     if job.settings.rule:
         agreement = "This is your own rule. The rows, the files and audits follow it."
+    elif not (job.answered or job.hints):
+        agreement = "There are no answers yet to make a rule from."
     elif not found.faithful:
         blind = any(column.is_rich and not column.prose for column in job.questions.columns)
         why = "A rule cannot read pictures or vectors" if blind else "No short rule does better"
         agreement += f" {why}, so prefer the model."
+    if job.table.origin:
+        agreement += " A name stands for how alike the two values are, from 0 to 1."
     return {
         "forms": {name: _written(write) for name, write in writers.items()},
         "agreement": agreement,

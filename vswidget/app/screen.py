@@ -7,7 +7,7 @@ from ..core.steps import describe, redoable
 from ..core.view import Measure, Option
 from ..table.display import plural
 from . import card
-from .notices import notices, question_first, saved_to
+from .notices import notices, question_first
 from .offers import Notice, Offer, Pause, offer
 from .page import Page
 from .routes import background, read
@@ -25,7 +25,7 @@ class Screen(TypedDict):
     answers: int
     who: str
     is_owner: bool
-    saved_to: str | None
+    is_saved: bool
     limits: str
     own_rule: str
     guidelines: str
@@ -66,7 +66,7 @@ def screen(page: Page) -> Screen:
             "answers": len(job.answered),
             "who": job.settings.who,
             "is_owner": page.is_owner,
-            "saved_to": saved_to(page),
+            "is_saved": page.session.path is not None,
             "limits": page.session.limits,
             "own_rule": job.settings.rule,
             "guidelines": job.settings.guidelines,

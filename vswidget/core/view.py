@@ -15,6 +15,7 @@ from .task import Fitted
 
 LIKELIEST = 8  # answers that are fitted ahead: about as many as can be while a row is read
 RANGE = "The true value is in this range nine times in ten."
+SCORE = f"The F-score: 100% means that every match is found, and nothing else. {RANGE}"
 
 
 class PlotOptions(NamedTuple):
@@ -69,7 +70,6 @@ class Toggle(TypedDict):
     id: str
     wording: str
     columns: list[str]
-    chance: float | None
     guess: bool | None
 
 
@@ -144,9 +144,12 @@ class TaskView(ABC, Generic[Fitted]):
     """Why a row is asked, where the usual words do not fit."""
     states: ClassVar[Mapping[str, str]] = {"learning": "Learning", "limited": "Levelled off", "exact": "Exact"}
 
-    @abstractmethod
     def options(self, job: Job) -> list[Option]:
         """The labels that a row of a list can be given."""
+        return [
+            {"id": id, "name": str(name), "description": job.descriptions.get(id, ""), "colour": None}
+            for id, name in job.labels.classes.items()
+        ]
 
     @abstractmethod
     def given(self, job: Job, said: Said) -> Any:
@@ -245,6 +248,12 @@ class YesOrNoView(TaskView[Fitted]):
         names = {"yes": "A match", "no": "Not a match"}
         return [{"id": id, "name": name, "description": "", "colour": None} for id, name in names.items()]
 
+    def measures(self, progress: Any) -> list[Measure]:
+        if progress.f_range is None:
+            return [share("score", None, SCORE)] * bool(progress.answers)
+        matches = count("matches", progress.matches_range, f"How many there are in all. {RANGE}")
+        return [matches, share("score", progress.f_range, SCORE)]
+
     def verdict(self, job: Job, said: Said) -> str:
         answer = job.labels.parse(self.given(job, said))
         return "" if answer.label is None else job.labels.words(answer)
@@ -263,6 +272,15 @@ def share(name: str, bounds: tuple[float, float] | None, help: str) -> Measure:
     low, high = map(float, bounds)
     text = f"{100 * low:.0f} to {high:.0%}" if round(100 * low) < round(100 * high) else f"{high:.0%}"
     return {"name": name, "text": text, "help": help, "bar": (low, high)}
+
+
+def precision_and_recall(
+    things: str, precision: tuple[float, float] | None, recall: tuple[float, float] | None
+) -> list[Measure]:
+    return [
+        share(f"Predicted {things} that are right", precision, f"Precision. {RANGE}"),
+        share(f"True {things} that are found", recall, f"Recall. {RANGE}"),
+    ]
 
 
 def count(name: str, bounds: tuple[float, float], help: str) -> Measure:

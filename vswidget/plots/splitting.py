@@ -8,7 +8,7 @@ from ..engine.arrays import Floats, sample_rows
 from ..engine.da2 import EXACT_ROWS, Splitting, unit_bounds
 from ..engine.data.points import Points
 from ..table.encoders.encoder import Encoder
-from .style import CLOUD, MARKS, NO, YES, Spec, axis, figure, plain
+from .style import CLOUD, MARKS, NO, YES, Spec, axis, figure, plain, scatter
 
 
 def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> Spec:
@@ -28,9 +28,9 @@ def splitting(result: Splitting, points: Points, columns: Sequence[Encoder]) -> 
         stretch = np.ones(2)
         titles = ["first principal axis", "second principal axis"]
 
-    def trace(name: str, flat: Floats, **style: object) -> Spec:
+    def trace(name: str, flat: Floats, mode: str = "markers", **style: object) -> Spec:
         x, y = (low + stretch * flat).T
-        return {"type": "scatter", "mode": "markers", "name": name, "x": x, "y": y, **style}
+        return scatter(mode, x, y, name=name, **style)
 
     centres = result.centres @ directions.T
     angles = np.append(np.linspace(0, 2 * np.pi, 41), np.nan)

@@ -48,13 +48,24 @@ def zones(chances: Floats) -> Ints:
     return np.where(in_doubt(chances), 1, 2 * (chances > 0.5))
 
 
+def scatter(mode: str, x: Any, y: Any, **settings: Any) -> Spec:
+    return {"type": "scatter", "mode": mode, "x": x, "y": y, **settings}
+
+
+def row_marks(name: str, rows: Ints, x: Any, y: Any, marker: Spec | None = None) -> Spec:
+    """Rows of the table, which can be pointed at and opened. Without a `marker`, the name is one of `MARKS`."""
+    settings = {"customdata": rows.tolist(), "cliponaxis": False, "showlegend": bool(len(rows))}
+    return scatter("markers", x, y, name=name, marker=marker or MARKS[name], **settings)
+
+
+def legend_key(name: str, marker: Spec) -> Spec:
+    return scatter("markers", [None], [None], name=name, marker=marker)
+
+
 def zone_keys(unsure: str = "rgba(128,128,128,0)") -> list[Spec]:
-    """Empty traces, for the legend."""
     square = {"symbol": "square", "size": 11, "line": {"width": 1, "color": CLOUD}}
-    return [
-        {"type": "scatter", "mode": "markers", "name": name, "x": [None], "y": [None], "marker": square | {"color": c}}
-        for name, c in zip(ZONES[::-1], (ZONE_COLOURS[2], unsure, ZONE_COLOURS[0]), strict=True)
-    ]
+    colours = ZONE_COLOURS[2], unsure, ZONE_COLOURS[0]
+    return [legend_key(name, square | {"color": colour}) for name, colour in zip(ZONES[::-1], colours, strict=True)]
 
 
 def plain(text: str, length: int = 40) -> str:
@@ -70,6 +81,18 @@ def labels(texts: Sequence[str], length: int) -> list[str]:
 def axis(title: str = "", **settings: Any) -> Spec:
     title_spec = {"text": title, "standoff": 6}
     return {"title": title_spec, "gridcolor": GRID, "zeroline": False, "automargin": True, **settings}
+
+
+def count_axis(unit: str, count: int) -> Spec:
+    """Its first tick names the unit, since a title would take a fifth of so low a plot."""
+    return axis(
+        range=[0, 1.02 * max(count, 10)], showgrid=False, ticksuffix=f" {unit}", showticksuffix="first", nticks=5
+    )
+
+
+def thinned(curve: Sequence[Any], lines: int) -> Sequence[Any]:
+    """It keeps the last point."""
+    return curve[:: -(len(curve) * lines // MAX_POINTS + 1)][::-1]
 
 
 def figure(traces: list[Spec], **layout: Any) -> Spec:

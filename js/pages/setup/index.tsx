@@ -3,10 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Draft } from "../../messages";
-import { Button, Field, Problem, Scroll, Select } from "../../parts/controls";
+import { Button, byId, Field, Problem, Scroll, Select } from "../../parts/controls";
 import { TYPING, useApp, useRead } from "../../transport/context";
 import { Filters } from "../filters";
-import { Names, Questions } from "./lists";
+import { Names, type Part, Questions } from "./lists";
 import { Advanced, Colleagues, Columns, Text } from "./options";
 import { LiningUp } from "./pairs";
 
@@ -30,7 +30,8 @@ export function Setup() {
 
   const { base, draft } = drafts;
   const edit = (change: Partial<Draft>) => setEdited({ base, draft: { ...draft, ...change } });
-  const part = { base, draft, edit, columns: saved.columns };
+  const bind: Part["bind"] = (name) => ({ value: draft[name], onChange: (value) => edit({ [name]: value }) });
+  const part = { base, draft, edit, bind, columns: saved.columns };
   const task = saved.tasks.find(({ id }) => id === draft.task);
   const apply = async () => {
     if (edited && !(await store.act("set up", edited))) return;
@@ -43,26 +44,15 @@ export function Setup() {
       <Scroll label="Set-up" look="setup">
         <div class="vsw-stack">
           <Section title="The job" open>
-            <Select
-              label="The job"
-              value={draft.task}
-              options={saved.tasks.map(({ id, title }) => [id, title])}
-              onChange={(task) => edit({ task })}
-            />
+            <Select label="The job" {...bind("task")} options={byId(saved.tasks)} />
             {task?.has_recall && (
               <div class="vsw-line">
-                Stop once{" "}
-                <Field
-                  label="The share of the matches to find"
-                  look="short"
-                  value={draft.recall}
-                  onChange={(recall) => edit({ recall })}
-                />
-                % of the matches are found.
+                Stop once <Field label="The share of the matches to find" look="short" {...bind("recall")} />% of the
+                matches are found.
               </div>
             )}
             {task?.has_questions && <Questions {...part} wordings={outlook?.wordings ?? []} />}
-            {task?.names && <Names {...part} canRemove={task.names === "tags"} />}
+            {task?.names && <Names {...part} noun={task.names === "tags" ? "tag" : "class"} />}
             {saved.lined_up.length > 0 && <LiningUp {...part} lines={saved.lined_up} />}
           </Section>
           <Section title="Limits" open>
@@ -75,7 +65,7 @@ export function Setup() {
         <div class="vsw-stack">
           {saved.rich && (
             <Section title="Text and pictures" open>
-              <Text {...part} />
+              <Text {...part} isYesOrNo={!task?.names} />
             </Section>
           )}
           <Section title="Colleagues" open>

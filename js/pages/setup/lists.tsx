@@ -1,22 +1,28 @@
 /** Editing the questions, and the classes or tags. */
 
 import type { Draft, DraftClass, DraftQuestion } from "../../messages";
-import { Button, Check, Field, Menu, Select } from "../../parts/controls";
+import { Button, Check, Field, type Item, Menu, Select } from "../../parts/controls";
 import { useApp } from "../../transport/context";
+
+type TextName = { [Name in keyof Draft]: Draft[Name] extends string ? Name : never }[keyof Draft];
 
 export interface Part {
   draft: Draft;
   /** The draft before this user's edits. */
   base: Draft;
   edit(change: Partial<Draft>): void;
+  /** Ties a field or a list to a text of the draft. */
+  bind(name: TextName): { value: string; onChange(value: string): void };
   columns: string[];
 }
 
 const changed = <Item,>(items: Item[], place: number, change: Partial<Item>) =>
   items.map((item, number) => (number === place ? { ...item, ...change } : item));
 const union = (first: string[], second: string[]) => [...new Set([...first, ...second])];
+const besides = (names: string[], own: number) =>
+  names.map((name, place): Item => [String(place), name]).toSpliced(own, 1);
 
-export function ColumnChips(props: { chosen: string[]; columns: string[]; onChange(chosen: string[]): void }) {
+function ColumnChips(props: { chosen: string[]; columns: string[]; onChange(chosen: string[]): void }) {
   const { chosen, columns, onChange } = props;
   const unused = columns.filter((name) => !chosen.includes(name));
   return (
@@ -31,17 +37,13 @@ export function ColumnChips(props: { chosen: string[]; columns: string[]; onChan
           {name} ×
         </Button>
       ))}
-      <Menu
-        text="Add a column"
-        items={unused.map((name) => [name, name])}
-        onPick={(name) => onChange([...chosen, name])}
-      />
+      <Menu text="Add a column" items={unused} onPick={(name) => onChange([...chosen, name])} />
     </div>
   );
 }
 
-export function Questions({ draft, base, edit, columns, wordings }: Part & { wordings: string[] }) {
-  const { store, screen, openTab } = useApp();
+export function Questions({ draft, base, edit, bind, columns, wordings }: Part & { wordings: string[] }) {
+  const { screen, actForCard } = useApp();
   const { questions, pointing } = draft;
   const set = (questions: DraftQuestion[]) => edit({ questions });
   const blank: DraftQuestion = {
@@ -57,7 +59,7 @@ export function Questions({ draft, base, edit, columns, wordings }: Part & { wor
     const both = { columns: union(first.columns, second.columns), continues: union(first.continues, second.continues) };
     set(changed(questions, into, both).filter((_, number) => number !== from));
   };
-  const logics: Array<[string, string]> = [
+  const logics: Item[] = [
     ["all", "A match passes every question"],
     ["any", "A match passes any question"],
   ];
@@ -77,12 +79,9 @@ export function Questions({ draft, base, edit, columns, wordings }: Part & { wor
       {questions.map((question, number) => {
         const change = (part: Partial<DraftQuestion>) => set(changed(questions, number, part));
         const saved = base.questions.find(({ continues }) => continues[0] === question.continues[0]);
-        const others = wordings.flatMap(
-          (wording, other): Array<[string, string]> => (other === number ? [] : [[String(other), wording]]),
-        );
+        const others = besides(wordings, number);
         const split = question.columns.map((name) => ({ ...question, automatic: true, columns: [name] }));
-        const revisit = () =>
-          store.act("revisit", { question: question.continues[0] as string }).then((done) => done && openTab("Label"));
+        const revisit = () => actForCard("revisit", { question: question.continues[0] as string });
         return (
           <div key={number} class="vsw-box">
             <div class="vsw-line">
@@ -104,7 +103,11 @@ export function Questions({ draft, base, edit, columns, wordings }: Part & { wor
             <ColumnChips chosen={question.columns} columns={columns} onChange={(columns) => change({ columns })} />
             <div class="vsw-line">
               {!pointing && (
-                <Check label="I want a no" on={question.must_fail} onChange={(must_fail) => change({ must_fail })} />
+                <Check
+                  label="A match needs a no"
+                  on={question.must_fail}
+                  onChange={(must_fail) => change({ must_fail })}
+                />
               )}
               {saved && !question.automatic && saved.wording !== question.wording && screen.answers > 0 && (
                 <Check
@@ -132,20 +135,13 @@ export function Questions({ draft, base, edit, columns, wordings }: Part & { wor
       })}
       <div class="vsw-line">
         <Button onPress={() => set([...questions, blank])}>Add a question</Button>
-        {!pointing && questions.length > 1 && (
-          <Select
-            label="How they combine"
-            value={draft.combine}
-            options={logics}
-            onChange={(combine) => edit({ combine })}
-          />
-        )}
+        {!pointing && questions.length > 1 && <Select label="How they combine" options={logics} {...bind("combine")} />}
       </div>
     </>
   );
 }
 
-export function Names({ draft, edit, columns, canRemove }: Part & { canRemove: boolean }) {
+export function Names({ draft, edit, columns, noun }: Part & { noun: string }) {
   const set = (classes: DraftClass[]) => edit({ classes });
   const { classes } = draft;
   const merge = (from: number, into: number) => {
@@ -172,13 +168,14 @@ export function Names({ draft, edit, columns, canRemove }: Part & { canRemove: b
           {continues.length > 0 && classes.length > 1 && (
             <Menu
               text="Merge into"
-              items={classes.flatMap(
-                (other, place): Array<[string, string]> => (place === number ? [] : [[String(place), other.name]]),
+              items={besides(
+                classes.map((it) => it.name),
+                number,
               )}
               onPick={(into) => merge(number, Number(into))}
             />
           )}
-          {canRemove && (
+          {noun === "tag" && (
             <Button look="quiet" label={`Remove ${name}`} onPress={() => set(classes.toSpliced(number, 1))}>
               ×
             </Button>
@@ -186,7 +183,7 @@ export function Names({ draft, edit, columns, canRemove }: Part & { canRemove: b
         </div>
       ))}
       <div class="vsw-line">
-        <Button onPress={() => set([...classes, { name: "", description: "", continues: [] }])}>Add a name</Button>
+        <Button onPress={() => set([...classes, { name: "", description: "", continues: [] }])}>Add a {noun}</Button>
       </div>
       <span class="vsw-muted">
         Learn from {draft.columns.length ? "these columns:" : "every column, or only from:"}

@@ -5,8 +5,6 @@ import { Check, Field, Select } from "../../parts/controls";
 import { TYPING, useRead } from "../../transport/context";
 import type { Part } from "./lists";
 
-const same = (names: string[]) => names.map((name): [string, string] => [name, name]);
-
 export function Columns({ draft, edit }: Part) {
   const [text, setText] = useState("");
   const { value } = useRead("kinds", { text }, TYPING);
@@ -23,7 +21,7 @@ export function Columns({ draft, edit }: Part) {
           <Select
             label={`Read ${column} as`}
             value={draft.kinds[column] ?? kind}
-            options={same([...new Set([kind, ...choices])])}
+            options={[...new Set([kind, ...choices])]}
             onChange={(kind) => edit({ kinds: { ...draft.kinds, [column]: kind } })}
           />
           <Check label="only show" on={draft.show.includes(column)} onChange={(on) => show(column, on)} />
@@ -33,7 +31,7 @@ export function Columns({ draft, edit }: Part) {
   );
 }
 
-export function Colleagues({ draft, edit }: Part) {
+export function Colleagues({ draft, bind }: Part) {
   const shares: Array<[string, string]> = [
     ["0", "No row"],
     ["0.1", "One row in ten"],
@@ -47,86 +45,41 @@ export function Colleagues({ draft, edit }: Part) {
   return (
     <div class="vsw-form">
       Your name
-      <Field label="Your name" value={draft.who} onChange={(who) => edit({ who })} />
+      <Field label="Your name" {...bind("who")} />
       Guidelines
-      <Field
-        label="Guidelines"
-        placeholder="Shown beside the card, to everyone"
-        lines={3}
-        value={draft.guidelines}
-        onChange={(guidelines) => edit({ guidelines })}
-      />
-      A second person sees
-      <Select
-        label="A second person sees"
-        value={draft.overlap}
-        options={shares}
-        onChange={(overlap) => edit({ overlap })}
-      />
+      <Field label="Guidelines" placeholder="Shown beside the card, to everyone" lines={3} {...bind("guidelines")} />A
+      second person sees
+      <Select label="A second person sees" options={shares} {...bind("overlap")} />
     </div>
   );
 }
 
-export function Text({ draft, edit }: Part) {
+export function Text({ draft, edit, bind, isYesOrNo }: Part & { isYesOrNo: boolean }) {
   return (
     <div class="vsw-form">
-      A match is about
-      <Field
-        label="A match is about"
-        placeholder="A few words"
-        value={draft.about}
-        onChange={(about) => edit({ about })}
-      />
-      <mark class="vsw-for">Words for</mark>
-      <Field
-        label="Words to mark in favour"
-        placeholder="With commas between"
-        value={draft.words_for}
-        onChange={(words_for) => edit({ words_for })}
-      />
-      <mark class="vsw-against">Words against</mark>
-      <Field
-        label="Words to mark against"
-        placeholder="With commas between"
-        value={draft.words_against}
-        onChange={(words_against) => edit({ words_against })}
-      />
+      {isYesOrNo && "A match is about"}
+      {isYesOrNo && <Field label="A match is about" placeholder="A few words" {...bind("about")} />}
+      <mark class="vsw-for">Mark in green</mark>
+      <Field label="Words to mark in favour" placeholder="Words, with commas between" {...bind("words_for")} />
+      <mark class="vsw-against">Mark in red</mark>
+      <Field label="Words to mark against" placeholder="Words, with commas between" {...bind("words_against")} />
       <Check label="Use meaning too" on={draft.embed} onChange={(embed) => edit({ embed })} />
-      <Field
-        label="The pretrained model"
-        placeholder="The default model"
-        value={draft.model}
-        onChange={(model) => edit({ model })}
-      />
+      {draft.embed && <Field label="The pretrained model" placeholder="The default model" {...bind("model")} />}
     </div>
   );
 }
 
-export function Advanced({ draft, edit }: Part) {
+export function Advanced({ draft, bind }: Part) {
   return (
     <div class="vsw-form">
       Method
-      <Select
-        label="Method"
-        value={draft.method}
-        options={same(["auto", "factvs", "optvs", "da2"])}
-        onChange={(method) => edit({ method })}
-      />
+      <Select label="Method" options={["auto", "factvs", "optvs", "da2"]} {...bind("method")} />
       Loss
-      <Select
-        label="Loss"
-        value={draft.loss}
-        options={same(["product", "greedy", "squared"])}
-        onChange={(loss) => edit({ loss })}
-      />
-      {draft.method === "da2" && (
-        <>
-          Budget
-          <Field label="Budget" value={draft.budget} onChange={(budget) => edit({ budget })} />
-        </>
-      )}
+      <Select label="Loss" options={["product", "greedy", "squared"]} {...bind("loss")} />
+      {draft.method === "da2" && "Budget"}
+      {draft.method === "da2" && <Field label="Budget" {...bind("budget")} />}
       Seed
-      <Field label="Seed" value={draft.seed} onChange={(seed) => edit({ seed })} />
+      <Field label="Seed" {...bind("seed")} />
     </div>
   );
 }

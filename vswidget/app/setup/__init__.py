@@ -24,7 +24,7 @@ LISTED_COLUMNS = 40  # each is read in full to tell its kind; searching reaches 
 
 class TaskChoice(TypedDict):
     id: str
-    title: str
+    name: str
     has_questions: bool
     has_recall: bool
     names: str | None
@@ -46,7 +46,6 @@ class Consequences(TypedDict):
     python: str
     wordings: list[str]
     rows: str
-    changed: bool
     note: str
     problem: str
 
@@ -69,7 +68,7 @@ def describe(page: Page) -> Description:
     tasks = [
         TaskChoice(
             id=task_id(t),
-            title=t.view.title,
+            name=t.view.title,
             has_questions=has_questions(t),
             has_recall=t.goal == "find",
             names=t.option,
@@ -94,9 +93,9 @@ def consequences(page: Page, base: Draft, draft: Draft) -> Consequences:
         wanted, changed = arguments(job, base, draft), changes(job, base, draft)
         rows, note = rows_inside(job.table, wanted["where"]), _note(job, draft, wanted, changed)
     except ValueError as error:
-        return {"python": "", "wordings": wordings, "rows": "", "changed": True, "note": "", "problem": str(error)}
+        return {"python": "", "wordings": wordings, "rows": "", "note": "", "problem": str(error)}
     python = as_python(page, wanted, changed)
-    return {"python": python, "wordings": wordings, "rows": rows, "changed": bool(changed), "note": note, "problem": ""}
+    return {"python": python, "wordings": wordings, "rows": rows, "note": note, "problem": ""}
 
 
 @action("set up")
@@ -171,4 +170,6 @@ def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any
             if doubted
             else "No label is put in doubt."
         )
+    if "who" in changed and job.who in job.tally.people:
+        notes.append(f"Your answers so far stay under “{job.name_of(job.who)}”, and will count as a colleague's.")
     return " ".join([*notes, *[EMBEDDING] * bool(changed.get("embed"))])

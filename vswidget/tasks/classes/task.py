@@ -14,7 +14,8 @@ from .audit import ClassAudit
 from .judge import ClassJudge
 from .labels import ClassLabels
 from .method import ClassMethod
-from .plots import class_doubt, class_regions
+from .plots.regions import class_regions
+from .plots.scene import class_doubt
 from .predictor import NO_QUESTIONS, ClassPredictor
 from .progress import ClassProgress, assess_classes
 from .rules import ClassRules

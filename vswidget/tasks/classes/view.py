@@ -26,20 +26,12 @@ class ClassView(TaskView[ClassSnapshot]):
     question = "Which class is this row?"
     reasons: ClassVar = {
         "likely": "Likely a row of the rarest class",
-        "informative": "The leading classes are closest here",
+        "informative": "A close call between classes",
     }
 
     def options(self, job: Job) -> list[Option]:
-        classes = job.labels.classes
-        return [
-            {
-                "id": id,
-                "name": str(name),
-                "description": job.descriptions.get(id, ""),
-                "colour": _colour(number, len(classes)),
-            }
-            for number, (id, name) in enumerate(classes.items())
-        ]
+        options = super().options(job)
+        return [option | {"colour": _colour(number, len(options))} for number, option in enumerate(options)]
 
     def form(self, job: Job, snapshot: ClassSnapshot, query: Query, blind: bool) -> Choices | Toggles:
         form = super().form(job, snapshot, query, blind)
@@ -73,7 +65,7 @@ class ClassView(TaskView[ClassSnapshot]):
             )
         for first, second, _ in progress.confused:
             pair = f"{ids[classes.index(first)]} {ids[classes.index(second)]}"
-            groups.append(group(pair, f"{first} or {second}?", "often confused"))
+            groups.append(group(pair, f"{first} or {second}?", "the rows between them"))
         return {
             "measures": [share("Rows that get the right class", progress.accuracy_range, ACCURACY)],
             "groups": groups,

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...plots.plot import Plot
-from ...plots.style import MAX_POINTS, YES, axis, figure
+from ...plots.style import MAX_POINTS, YES, axis, count_axis, figure
 from ...table.display import plural
 from ..match.outlook import ranges_at
 from .method import Search
 
-LEAST_READ, LEAST_FOUND = 10, 4  # the ends of the axes at first, so that one answer does not fill the plot
+LEAST_FOUND = 4  # the end of the axis at first, so that one answer does not fill the plot
 
 
 def matches_found(search: Search) -> Plot:
@@ -33,8 +33,8 @@ def matches_found(search: Search) -> Plot:
     top = max(total, LEAST_FOUND)
     spec = figure(
         [{"type": "scatter", "mode": "lines"} | line for line in [curve, by_chance][: 1 + bool(total)]],
-        xaxis=axis("rows read", range=[0, 1.02 * max(last, LEAST_READ)], showgrid=False),
-        yaxis=axis("matches", range=[-0.04 * top, 1.08 * top], nticks=4),
+        xaxis=count_axis("rows read", last),
+        yaxis=axis(range=[-0.15 * top, 1.08 * top], nticks=4),
         hovermode="x",
     )
     dry = last - int(np.searchsorted(found, total))

@@ -9,19 +9,7 @@ import numpy as np
 
 from ...core.job import Job
 from ...core.query import Query
-from ...core.view import (
-    LIKELIEST,
-    RANGE,
-    Measure,
-    Overview,
-    Said,
-    Toggle,
-    Toggles,
-    YesOrNoView,
-    count,
-    group,
-    share,
-)
+from ...core.view import LIKELIEST, Overview, Said, Toggle, Toggles, YesOrNoView, group, precision_and_recall
 from ...engine.arrays import Ints
 from ...engine.selection.pool import in_doubt
 from ...handover.explanation.weights import weighed_words
@@ -36,10 +24,6 @@ from .plots.importance import deciding_question
 from .snapshot import Snapshot
 from .suggestions import suggested
 
-MATCHES = f"How many rows of the table match. {RANGE}"
-SCORE = f"The F-score: 100% means that every match is found, and nothing else. {RANGE}"
-MARKS = {True: "✓", False: "✗", None: "?"}
-
 
 class MatchView(YesOrNoView[Snapshot]):
     title = "Learn which rows match"
@@ -47,22 +31,18 @@ class MatchView(YesOrNoView[Snapshot]):
 
     def form(self, job: Job, snapshot: Snapshot, query: Query, blind: bool) -> Toggles:
         labels, earlier = _labels(job), None if blind else job.own_answer(query.position)
-        guesses = {} if blind or job.method.joined or not (job.answered or job.hints) else query.guesses
         # The likeliest row is often still less likely than not, and Enter must not lose a match that is sought.
-        offered = len(labels.toggles) > 1 or query.reason != "likely"
-        toggles: list[Toggle] = []
-        for saved, question in zip(job.asked.questions, job.questions.items, strict=True):
-            if saved.id in labels.toggles:
-                chance = guesses.get(question.wording)
-                toggles.append(
-                    {
-                        "id": saved.id,
-                        "wording": shorten(question.wording, 300),
-                        "columns": list(dict.fromkeys(column.field.name for column in question.columns)),
-                        "chance": None if chance is None else round(chance, 3),
-                        "guess": chance >= 0.5 if chance is not None and offered else None,
-                    }
-                )
+        chances = {} if blind or (query.reason == "likely" and len(labels.toggles) < 2) else _chances(job, query)
+        toggles: list[Toggle] = [
+            {
+                "id": saved.id,
+                "wording": shorten(question.wording, 300),
+                "columns": list(dict.fromkeys(column.field.name for column in question.columns)),
+                "guess": chances[saved.id] >= 0.5 if saved.id in chances else None,
+            }
+            for saved, question in zip(job.asked.questions, job.questions.items, strict=True)
+            if saved.id in labels.toggles
+        ]
         return {
             "form": "toggles",
             "title": self.question,
@@ -92,37 +72,26 @@ class MatchView(YesOrNoView[Snapshot]):
         return {"label": label} | ({} if labels.parse(toggles).label is (not label) else toggles)
 
     def likely(self, job: Job, snapshot: Snapshot, query: Query, said: Said) -> Iterator[Said]:
-        toggles, because = self.form(job, snapshot, query, blind=False)["questions"], said.get("because", [])
+        chances, because = _chances(job, query), said.get("because", [])
         if not because and any(answer is not None for answer in said.get("answers", {}).values()):
             yield {"answers": said["answers"]}
         yield {"label": False, "because": because}
         yield {"label": True, "because": because}
-        if because or any(toggle["chance"] is None for toggle in toggles):
+        if because:
             return
-        chances = {toggle["id"]: toggle["chance"] or 0.0 for toggle in toggles}
-        for toggle in sorted(toggles, key=lambda toggle: chances[toggle["id"]])[: LIKELIEST * job.asked.is_open]:
-            yield {"label": False, "because": [toggle["columns"]]}
+        columns = {question.id: list(question.columns or ()) for question in job.asked.questions}
+        for id in sorted(chances, key=chances.__getitem__)[: LIKELIEST * job.asked.is_open]:
+            yield {"label": False, "because": [columns[id]]}
         yield from (Said(answers=dict(answers)) for answers in _likeliest(chances) if answers)
 
     def details(self, job: Job, answer: Answer) -> list[str]:
-        """Each question's answer or, of someone who points at reasons, those that ruled the row out."""
+        """The questions that got a no."""
         labels = _labels(job)
-        shown = [id for id in labels.toggles if answer.answers[id] is False or not job.asked.is_open]
-        return [f"{MARKS[answer.answers[id]]} {shorten(labels.wordings[id], 60)}" for id in shown] * (
-            len(labels.parts) > 1
-        )
-
-    def measures(self, progress: Any) -> list[Measure]:
-        if progress.f_range is None:
-            return [share("score", None, SCORE)] * bool(progress.answers)
-        return [count("matches", progress.matches_range, MATCHES), share("score", progress.f_range, SCORE)]
+        refused = [id for id in labels.toggles if answer.answers[id] is False and len(labels.parts) > 1]
+        return [f"✗ {shorten(labels.wordings[id], 60)}" for id in refused]
 
     def overview(self, snapshot: Snapshot, threshold: float | None) -> Overview:
         ranges, read = ranges_at(snapshot, threshold), int(np.sum(snapshot.labeled_as == 1))
-        measures = [
-            share("Predicted matches that are right", ranges.precision, f"Precision. {RANGE}"),
-            share("True matches that are found", ranges.recall, f"Recall. {RANGE}"),
-        ]
         groups = [
             group("predicted", "Predicted matches", plural(max(ranges.predicted - read, 0), "row")),
             group("borderline", "The least sure of them"),
@@ -130,7 +99,7 @@ class MatchView(YesOrNoView[Snapshot]):
             group("doubt", "Rows in doubt"),
         ]
         return {
-            "measures": measures,
+            "measures": precision_and_recall("matches", ranges.precision, ranges.recall),
             "groups": groups,
             "threshold": snapshot.threshold if threshold is None else threshold,
         }
@@ -181,6 +150,13 @@ class RuledView(MatchView):
 def _labels(job: Job) -> MatchLabels:
     assert isinstance(job.labels, MatchLabels)
     return job.labels
+
+
+def _chances(job: Job, query: Query) -> dict[str, float]:
+    """Of a yes, by the id of each toggle that the model can guess."""
+    guesses = {} if job.method.joined or not (job.answered or job.hints) else query.guesses
+    wordings = {saved.id: it.wording for saved, it in zip(job.asked.questions, job.questions.items, strict=True)}
+    return {id: guesses[wordings[id]] for id in _labels(job).toggles if wordings[id] in guesses}
 
 
 def _likeliest(chances: dict[str, float]) -> list[dict[str, bool]]:

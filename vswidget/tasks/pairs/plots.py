@@ -6,7 +6,7 @@ import numpy as np
 
 from ...plots.doubt import doubt_lines
 from ...plots.plot import Plot, in_words
-from ...plots.style import MARKS, NO, YES, ZONES, axis, figure, plain, zones
+from ...plots.style import MARKS, NO, YES, ZONES, Spec, axis, figure, plain, row_marks, zones
 from ...table.names import unknown
 from .lining_up import OVERALL
 from .snapshot import PairSnapshot
@@ -27,36 +27,28 @@ def likeness_plot(
     x = x or others.pop(0)
     y = y or (others or [x])[0]
 
-    def places(rows: np.ndarray, spread: float = 0) -> dict[str, list[float]]:
+    def marks(name: str, rows: np.ndarray, marker: Spec, spread: float = 0) -> Spec:
         values = (np.nan_to_num(table.frame[name].to_numpy()[rows], nan=MISSING) for name in (x, y))
         across, up = ((own + rng.uniform(-spread, spread, len(rows))).round(3).tolist() for own in values)
-        return {"x": across, "y": up, "customdata": rows.tolist()}
+        return row_marks(name, rows, across, up, marker)
 
     traces, zone = [], zones(snapshot.probabilities[table.inside])
     for number, (name, colour) in enumerate(zip(ZONES, COLOURS, strict=True)):
         rows, marker = table.inside[zone == number], {"color": colour, "size": 4, "opacity": 0.3}
-        traces.append({"name": name, "marker": marker, **places(rows[:: len(rows) // DOTS + 1], 0.012)})
-    marked = {
-        "no": fit.positions[~fit.labels],
-        "yes": fit.positions[fit.labels],
-        "this row": np.array([position] * (position is not None), int),
-    }
+        traces.append(marks(name, rows[:: len(rows) // DOTS + 1], marker, 0.012))
     traces += [
-        {"name": name.replace("row", "pair"), "marker": MARKS[name], **places(rows[-DOTS:])}
-        for name, rows in marked.items()
+        marks("no", fit.positions[~fit.labels][-DOTS:], MARKS["no"]),
+        marks("yes", fit.positions[fit.labels][-DOTS:], MARKS["yes"]),
+        marks("this pair", np.array([position] * (position is not None), int), MARKS["this row"]),
     ]
     scale = {
         "range": [MISSING - 0.05, 1.05],
         "tickvals": [MISSING, 0.1, 0.5, 1],
         "ticktext": ["missing", "unlike", "", "equal"],
     }
-    spec = figure(
-        [{"type": "scatter", "mode": "markers"} | trace for trace in traces],
-        xaxis=axis(plain(x), **scale),
-        yaxis=axis(plain(y), **scale),
-    )
+    spec = figure(traces, xaxis=axis(plain(x), **scale), yaxis=axis(plain(y), **scale))
     caption = (
-        f"It goes most by {in_words(telling[:2])}."
+        f"The model goes mostly by {in_words([f'“{name}”' for name in telling[:2]])}."
         if telling and len(fit.positions)
         else "Pairs that are more alike lie further up and to the right."
     )
@@ -65,9 +57,9 @@ def likeness_plot(
 
 
 def doubt_plot(snapshot: PairSnapshot) -> Plot:
-    plot = doubt_lines(snapshot.recorded_curve(), len(snapshot.training.said), {0: ("doubt", YES)}, "pair", False)
+    plot = doubt_lines(snapshot.recorded_curve(), len(snapshot.training.said), {0: ("doubt", YES)}, "pair")
     help = "The line is what is still unknown about which pairs match, in bits for each match. Lower is surer."
-    return replace(plot, caption="The line falls as the model grows sure which pairs match.", help=help)
+    return replace(plot, caption="It falls as the model grows sure which pairs match.", help=help)
 
 
 def _telling(snapshot: PairSnapshot) -> list[str]:

@@ -9,26 +9,14 @@ import numpy as np
 
 from ...core.job import Job
 from ...core.query import Query
-from ...core.view import (
-    RANGE,
-    LinedUp,
-    Measure,
-    Overview,
-    Said,
-    SideBySide,
-    Toggles,
-    YesOrNoView,
-    count,
-    group,
-    share,
-)
+from ...core.view import LinedUp, Overview, Said, SideBySide, Toggles, YesOrNoView, group, precision_and_recall
 from ...engine.arrays import Ints
 from ...engine.selection.pool import in_doubt
 from ...journal.lines import Answer
 from ...table.display import plural, shorten
 from .candidates import candidates_of
 from .lining_up import KINDS
-from .progress import PairProgress, assess_pairs
+from .progress import assess_pairs
 from .records import plain
 from .snapshot import PairSnapshot
 from .suspects import contradicted
@@ -43,7 +31,7 @@ class PairView(YesOrNoView[PairSnapshot]):
     question = "Are these the same?"
     reasons: ClassVar = {
         "informative": "The closest call",
-        "check": "A pair that the search left out, to see if it misses any",
+        "check": "A spot check of the unlike pairs",
         "different": "A different kind of pair",
     }
 
@@ -103,33 +91,17 @@ class PairView(YesOrNoView[PairSnapshot]):
     def details(self, job: Job, answer: Answer) -> list[str]:
         return [f"because of {' with '.join(reason)}" for reason in answer.because]
 
-    def measures(self, progress: PairProgress) -> list[Measure]:
-        score = share(
-            "score", progress.f_range, f"The F-score: 100% means that every match is found, and nothing else. {RANGE}"
-        )
-        if progress.matches_range is None:
-            return [score] * bool(progress.answers)
-        return [count("matches", progress.matches_range, f"How many pairs match. {RANGE}"), score]
-
     def overview(self, snapshot: PairSnapshot, threshold: float | None) -> Overview:
         progress = assess_pairs(snapshot, threshold)
         shape = {True: "one to one", False: "some rows have several", None: ""}[progress.one_to_one]
-        measures = [
-            share("Predicted matches that are right", progress.precision_range, f"Precision. {RANGE}"),
-            share(
-                "True matches that are found",
-                progress.recall_range,
-                f"Recall, counting those that the search misses. {RANGE}",
-            ),
-        ]
         groups = [
             group("predicted", "Matches", ", ".join(filter(None, [plural(progress.matches, "pair"), shape]))),
             group("borderline", "The least sure of them"),
             group("doubt", "Pairs in doubt", plural(progress.in_doubt, "pair")),
-            group("beyond", "Beyond the search", f"a sample; about {plural(progress.beyond, 'match')} in all"),
+            group("beyond", "Too unlike to be compared", f"a sample; about {plural(progress.beyond, 'match')} missed"),
         ]
         return {
-            "measures": measures,
+            "measures": precision_and_recall("matches", progress.precision_range, progress.recall_range),
             "groups": groups,
             "threshold": None if snapshot.rule else snapshot.linked(threshold).threshold,
         }

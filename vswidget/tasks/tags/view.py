@@ -8,7 +8,19 @@ import numpy as np
 from ...core.job import Job
 from ...core.named.labels import NewName
 from ...core.query import Query
-from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...core.view import (
+    RANGE,
+    Choices,
+    Measure,
+    Overview,
+    Said,
+    TaskView,
+    Toggles,
+    group,
+    percent,
+    precision_and_recall,
+    share,
+)
 from ...engine.arrays import Ints
 from ...engine.calibration import share_range
 from ...handover.explanation.weights import weighed_words
@@ -26,15 +38,8 @@ class TagView(TaskView[TagSnapshot]):
     question = "Which tags does this row have?"
     reasons: ClassVar = {
         "likely": "Likely to have a rare tag",
-        "informative": "The row that will teach the most about its tags",
-        "review": "You answered this row before some tag was added",
+        "review": "Answered before a tag was added",
     }
-
-    def options(self, job: Job) -> list[Option]:
-        return [
-            {"id": id, "name": str(name), "description": job.descriptions.get(id, ""), "colour": None}
-            for id, name in job.labels.classes.items()
-        ]
 
     def form(self, job: Job, snapshot: TagSnapshot, query: Query, blind: bool) -> Choices | Toggles:
         form, focus = super().form(job, snapshot, query, blind), job.training.focus
@@ -77,17 +82,11 @@ class TagView(TaskView[TagSnapshot]):
             snapshot.training.class_ids, snapshot.names, progress.by_tag.to_dict("records"), strict=True
         ):
             score = share("", (row["f_low"], row["f_high"]), "")
-            parts = [f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}", f"{row['yes']:,} by you"]
+            parts = [plural(row["yes"], "answer"), f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}"]
             groups.append(group(id, str(name), " · ".join(parts + [f"score {score['text']}"] * bool(score["bar"]))))
         overall, informed = tag_outlook(snapshot, thresholds).overall, snapshot.fit.yeses.any()
-        measures = [
-            share(
-                "Predicted tags that are right",
-                share_range(overall.precision) if informed else None,
-                f"Precision. {RANGE}",
-            ),
-            share("True tags that are found", share_range(overall.recall) if informed else None, f"Recall. {RANGE}"),
-        ]
+        precision, recall = (share_range(draws) if informed else None for draws in (overall.precision, overall.recall))
+        measures = precision_and_recall("tags", precision, recall)
         return {"measures": measures, "groups": groups, "threshold": float(np.median(thresholds)) if informed else None}
 
     def rows(self, snapshot: TagSnapshot, group: str, threshold: float | None) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from ....engine.arrays import Floats, Ints
 from ....plots.plot import Plot, sentences
 from ....plots.scale import is_numeric
-from ....plots.style import QUIET, Spec, figure
+from ....plots.style import QUIET, Spec, figure, scatter
 from .scene import ClassScene, tinted
 
 DRAWN_ROWS = 500  # each is a point that the browser must draw and can hover over
@@ -27,7 +27,7 @@ def corners(scene: ClassScene, column: str | None) -> Plot:
     if scene.informed:
         outline = np.vstack([anchors, anchors[:1]]).round(3).T.tolist()
         edge = {"color": "rgba(128,128,128,0.4)", "width": 1}
-        traces.append({"type": "scatter", "mode": "lines", "x": outline[0], "y": outline[1], "line": edge, **QUIET})
+        traces.append(scatter("lines", *outline, line=edge, **QUIET))
         labels = scene.chances.argmax(axis=1)
         members = np.flatnonzero(np.isin(labels, shown))
         members = members[:: len(members) // DRAWN_ROWS + 1]
@@ -45,17 +45,14 @@ def corners(scene: ClassScene, column: str | None) -> Plot:
             "y": y,
             "text": scene.name(number),
             "showarrow": False,
-            "xanchor": "center" if abs(x) < 0.3 else "left" if x > 0 else "right",
-            "xshift": 0 if abs(x) < 0.3 else -40 * np.sign(x).item(),
+            "xanchor": "center" if abs(x) < 0.1 else "left" if x > 0 else "right",
             "font": {"color": scene.colour(number), "size": 11},
         }
-        for number, (x, y) in zip(
-            shown, (anchors * [1.1, 1] + [0, 0.22] * np.where(anchors > -1e-9, 1, -1)).round(3).tolist(), strict=True
-        )
+        for number, (x, y) in zip(shown, (1.16 * anchors).round(3).tolist(), strict=True)
     ]
     hidden = {"visible": False, "fixedrange": True}
     spec = figure(
-        traces, xaxis=hidden | {"range": [-1.7, 1.7]}, yaxis=hidden | {"range": [-1.45, 1.45]}, annotations=names
+        traces, xaxis=hidden | {"range": [-2.6, 2.6]}, yaxis=hidden | {"range": [-1.3, 1.3]}, annotations=names
     )
     help = "The surer a row's class, the nearer it lies to that corner. The star is this row."
     columns = snapshot.questions.columns

@@ -10,7 +10,7 @@ from ....engine.data.points import Points
 from ....plots.plane import GRID, Plane
 from ....plots.plot import Plot, sentences
 from ....plots.scale import Scale, is_numeric
-from ....plots.style import Spec, axis, figure
+from ....plots.style import QUIET, Spec, axis, figure, scatter
 from ....table.encoders.quantities import QuantityEncoder
 from ....table.names import unknown
 from ..snapshot import ClassSnapshot
@@ -102,9 +102,10 @@ def _curves(scene: ClassScene, x: Scale) -> tuple[Spec, str]:
     shares = _blurred(scene, _places(scene, x, scene.probed, BINS), [x], (BINS,)) if scene.informed else None
     for place, number in enumerate(scene.shown):
         if shares is not None:
-            line = {"line": {"color": scene.colour(number), "width": 2}, "showlegend": False, "hoverinfo": "skip"}
-            heights = {"x": x.shown(x.centres(BINS)), "y": shares[place].round(3).tolist()}
-            traces.append({"type": "scatter", "mode": "lines", **heights, **line})
+            line = {"color": scene.colour(number), "width": 2}
+            traces.append(
+                scatter("lines", x.shown(x.centres(BINS)), shares[place].round(3).tolist(), line=line, **QUIET)
+            )
         rows = scene.answered(number)
         traces.append(scene.marks(number, rows, x.shown(x.places(values[rows])), [1.05] * len(rows)))
     traces.append(scene.marks(None, scene.current, x.shown(x.places(values[scene.current])), [0.5]))

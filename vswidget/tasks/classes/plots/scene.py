@@ -6,7 +6,9 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....engine.caching import cached_property
-from ....plots.style import MARKS, SERIES, Spec, labels
+from ....plots.doubt import doubt_lines
+from ....plots.plot import Plot
+from ....plots.style import MARKS, SERIES, Spec, labels, row_marks
 from ....table.display import shorten_apart
 from ..snapshot import ClassSnapshot
 
@@ -80,7 +82,7 @@ class ClassScene:
         if not self.informed:
             return "Regions appear once two classes have an answer."
         which = "with the most answers" if self.position is None else "likeliest for this row"
-        return f"Only the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.names))
+        return f"These are the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.names))
 
     def name(self, number: int) -> str:
         return self._names[number]
@@ -98,12 +100,16 @@ class ClassScene:
 
     def marks(self, number: int | None, rows: Ints, x: list[object], y: list[object]) -> Spec:
         """Answered rows of a class, or with None the row on screen."""
-        name, marker = "this row", MARKS["this row"]
-        if number is not None:
-            look = {"color": self.colour(number), "symbol": SYMBOLS[self.shown.index(number)], "size": 8}
-            name, marker = self.name(number), MARKS["yes"] | look
-        points = {"x": x, "y": y, "customdata": rows.tolist(), "cliponaxis": False, "showlegend": bool(len(rows))}
-        return {"type": "scatter", "mode": "markers", "name": name, "marker": marker, **points}
+        if number is None:
+            return row_marks("this row", rows, x, y)
+        look = {"color": self.colour(number), "symbol": SYMBOLS[self.shown.index(number)], "size": 8}
+        return row_marks(self.name(number), rows, x, y, MARKS["yes"] | look)
+
+
+def class_doubt(snapshot: ClassSnapshot, position: int | None) -> Plot:
+    scene = ClassScene(snapshot, position)
+    lines = {number: (str(snapshot.names[number]), scene.colour(number)) for number in scene.shown}
+    return doubt_lines(snapshot.recorded_curve(), len(snapshot.answered), lines, "class")
 
 
 def tinted(colour: str, opacity: float) -> str:

@@ -25,10 +25,10 @@ def caption(scene: Scene, drawn: Sequence[Encoder], chances: Floats, finding: st
     return sentences(empty or finding, _held(scene, drawn), *more)
 
 
-def by_zone(yes: Sequence[str], unsure: Sequence[str], most: int = 3, length: int = 28) -> str:
+def by_zone(yes: Sequence[str], unsure: Sequence[str], length: int = 28) -> str:
     """For the values, or stretches of values, that get a yes and that are in doubt."""
-    said = f"Yes for {in_words(yes, most, length)}." if yes else "Nothing here is a sure yes yet."
-    return sentences(said, f"Unsure of {in_words(unsure, most, length)}." if unsure else "No for the rest.")
+    said = f"Yes for {in_words(yes, 2, length)}." if yes else "Nothing here is a sure yes yet."
+    return sentences(said, f"Unsure of {in_words(unsure, 2, length)}." if unsure else "No for the rest.")
 
 
 def out_of_view(scene: Scene, scales: Sequence[Scale]) -> str:
@@ -52,7 +52,7 @@ def _why_empty(scene: Scene, drawn: Sequence[Encoder], chances: Floats) -> str:
     others = [column for column in importance(scene) if column not in drawn][:8]
     if not others:
         return "Nothing in view gets a yes."
-    liked = scene.snapshot.answered[scene.said == 1][-20:]
+    liked = scene.answered(1)[-20:]
     held = np.full(len(liked), scene.through)
     culprit = min(others, key=lambda column: scene.mix(liked, held, [column]).mean())
     return f"Nothing here gets a yes, mainly because of {shorten(culprit.name, 24)}."

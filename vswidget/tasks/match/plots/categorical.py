@@ -6,7 +6,21 @@ import numpy as np
 
 from ....engine.arrays import Floats, Ints
 from ....plots.plot import Plot
-from ....plots.style import CLOUD, MARKS, QUIET, YES, ZONE_COLOURS, Spec, axis, figure, labels, plain, zone_keys, zones
+from ....plots.style import (
+    CLOUD,
+    MARKS,
+    QUIET,
+    YES,
+    ZONE_COLOURS,
+    Spec,
+    axis,
+    figure,
+    labels,
+    plain,
+    scatter,
+    zone_keys,
+    zones,
+)
 from ....table.encoders.categories import MISSING, CategoryEncoder
 from .captions import by_zone, caption
 from .scene import Scene
@@ -40,16 +54,15 @@ def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
 
     def marks(name: str, marked: Ints, at: Floats) -> Spec:
         found = np.flatnonzero(np.isin(codes, _codes(scene, column, marked)))
-        place = {"x": at[found].round(3).tolist(), "y": found.tolist(), "showlegend": bool(len(found))}
-        return {"type": "scatter", "mode": "markers", "name": name, "marker": MARKS[name], "hoverinfo": "skip", **place}
+        look = {"name": name, "marker": MARKS[name], "hoverinfo": "skip", "showlegend": bool(len(found))}
+        return scatter("markers", at[found].round(3).tolist(), found.tolist(), **look)
 
-    answered, ends = scene.snapshot.answered, np.ones(len(codes))
     traces = [
         bars,
         lines,
         *zone_keys(ZONE_COLOURS[1]),
-        marks("yes", answered[scene.said == 1], 1.1 * ends),
-        marks("no", answered[scene.said == 0], -0.1 * ends),
+        marks("yes", scene.answered(1), np.full(len(codes), 1.1)),
+        marks("no", scene.answered(0), np.full(len(codes), -0.1)),
         marks("this row", scene.current, chances),
     ]
     layout = {
@@ -63,7 +76,8 @@ def category_bars(scene: Scene, column: CategoryEncoder) -> Plot:
     zone = zones(all_chances := _chances(scene, column, every))
     values = np.array([column.display(code) or "missing" for code in _codes(scene, column, every)], object)
     finding = by_zone(values[zone == 2].tolist(), values[zone == 1].tolist())
-    told = caption(scene, [column], all_chances, finding, _left_out(scene, all_chances, rows))
+    left_out = f"Showing {len(rows)} of {len(every):,} values." * (len(rows) < len(every))
+    told = caption(scene, [column], all_chances, finding, left_out)
     return Plot(figure(traces, barmode="overlay", **layout), told, (column,), help=HELP)
 
 
@@ -85,15 +99,7 @@ def _dots(says_yes: np.ndarray) -> Spec:
     colours = np.where(says_yes.ravel(), YES, CLOUD).tolist()
     sizes = (3 + 4 * says_yes.ravel()).tolist()
     marker = {"color": colours, "size": sizes, "line": {"width": 0}, "opacity": 1}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "xaxis": "x2",
-        "x": hypothesis,
-        "y": height,
-        "marker": marker,
-        **QUIET,
-    }
+    return scatter("markers", hypothesis, height, xaxis="x2", marker=marker, **QUIET)
 
 
 def _examples(scene: Scene, column: CategoryEncoder) -> Ints:
@@ -112,14 +118,6 @@ def _balanced(chances: Floats) -> Ints:
     """The first value, then the others from each zone in turn."""
     by_zone = [1 + np.flatnonzero(zones(chances[1:]) == zone)[:MAX_BARS] for zone in (2, 0, 1)]
     return np.array([0, *(number for number in chain(*zip_longest(*by_zone)) if number)][:MAX_BARS])
-
-
-def _left_out(scene: Scene, chances: Floats, shown: Ints) -> str:
-    if len(shown) == len(chances):
-        return ""
-    no, unsure, yes = np.bincount(zones(chances), minlength=3)
-    split = "" if scene.blank else f" ({yes:,} yes, {unsure:,} unsure, {no:,} no)"
-    return f"Showing {len(shown)} of {len(chances):,} values{split}."
 
 
 def _codes(scene: Scene, column: CategoryEncoder, rows: Ints) -> Floats:

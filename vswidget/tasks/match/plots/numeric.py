@@ -1,18 +1,34 @@
 """Hypotheses over one or two numeric columns."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from ....engine.arrays import Floats
+from ....engine.arrays import Floats, Ints
 from ....plots.plane import Plane, scattered
 from ....plots.plot import Plot, sentences
 from ....plots.scale import Scale
-from ....plots.style import CLOUD, HYPOTHESIS, QUIET, YES, ZONE_SHADES, Spec, axis, figure, packed, zone_keys, zones
+from ....plots.style import (
+    CLOUD,
+    HYPOTHESIS,
+    MARKS,
+    QUIET,
+    YES,
+    ZONE_SHADES,
+    Spec,
+    axis,
+    figure,
+    legend_key,
+    packed,
+    row_marks,
+    scatter,
+    zone_keys,
+    zones,
+)
 from ....table.encoders.quantities import QuantityEncoder
 from .captions import by_zone, caption, out_of_view
-from .marks import marks
 from .scene import Scene
 
 LINE_POINTS = 240  # under two pixels apart
@@ -20,6 +36,8 @@ BARS = 48  # wide enough to read as bars
 CUTS = 16  # hypotheses along one column, where each is only a tick or two
 LINES = 4  # hypotheses over two columns, the plainer half of those sampled; more are spaghetti
 PIECES = 3  # of one hypothesis's boundary; the rest are specks
+ELSEWHERE = 0.4  # a change in the chance of yes that puts an answer in another zone
+FAINT = 0.3  # still visible on both backgrounds
 CURVE_HELP = (
     "The curve is the chance of a yes, over grey bars for the rows. Each purple tick is where one hypothesis, a guess "
     "that fits your answers, draws the line."
@@ -51,7 +69,7 @@ def cut_points(scene: Scene, column: QuantityEncoder) -> Plot:
         at[2::3] = np.nan
         traces.append(_lines(CUTS, x.shown(at), [0.42, 0.58, None] * len(cuts)))
     upright = axis("chance of yes", range=[-0.08, 1.08], tickformat=".0%", tickvals=[0, 0.5, 1])
-    spec = figure([*traces, *marks(scene, [x])], xaxis=x.axis(), yaxis=upright, shapes=x.dividers("x"), bargap=0.05)
+    spec = figure([*traces, *_marks(scene, [x])], xaxis=x.axis(), yaxis=upright, shapes=x.dividers("x"), bargap=0.05)
     told = caption(scene, [column], chances, _stretches(x, grid, chances), out_of_view(scene, [x]))
     return Plot(spec, told, (column,), (x,), help=CURVE_HELP)
 
@@ -70,13 +88,41 @@ def boundaries(scene: Scene, across: QuantityEncoder, up: QuantityEncoder) -> Pl
     if lines := [part for pieces in drawn for piece in pieces[:PIECES] for part in (piece, np.full((1, 2), np.nan))]:
         x, y = np.concatenate(lines).T
         traces.append(_lines(len(drawn), plane.x.shown(x), plane.y.shown(y)))
-    spec = figure([*traces, *marks(scene, scales)], **plane.layout())
+    spec = figure([*traces, *_marks(scene, scales)], **plane.layout())
     told = caption(scene, [across, up], chances, _shares(scene), out_of_view(scene, scales))
-    return Plot(spec, told, (across, up), scales, help=sentences(PLANE_HELP, _best_fit(scene)))
+    best = f"Best fit: {scene.space.shape}." if scene.has_boundary else ""
+    return Plot(spec, told, (across, up), scales, help=sentences(PLANE_HELP, best))
 
 
-def _best_fit(scene: Scene) -> str:
-    return f"Best fit: {scene.space.shape}." if scene.has_boundary else ""
+def _marks(scene: Scene, scales: Sequence[Scale]) -> list[Spec]:
+    """Along one scale, no lies at the bottom, yes at the top, and the row on screen at its chance."""
+
+    def in_view(rows: Ints) -> Ints:
+        return rows[np.all([scale.holds(scene.values(scale.column, rows)) for scale in scales], axis=0)]
+
+    def trace(name: str, rows: Ints, height: float, marker: Spec) -> Spec:
+        places = [scale.shown(scale.places(scene.values(scale.column, rows))) for scale in scales]
+        x, y = (*places, [height] * len(rows))[:2]
+        return row_marks(name, rows, x, y, marker)
+
+    traces = []
+    for name, answer in (("yes", 1), ("no", 0)):
+        rows = in_view(scene.answered(answer))
+        traces.append(trace(name, rows, answer, MARKS[name] | {"opacity": _opacity(scene, scales, rows).tolist()}))
+    if any(FAINT in marks["marker"]["opacity"] for marks in traces):
+        traces.append(legend_key("differs in other columns", MARKS["no"] | {"opacity": FAINT}))
+    name, star = "this row", MARKS["this row"]
+    if len(in_view(scene.current)) < len(scene.current):
+        name, star = "this row, out of view", star | {"symbol": "star-open"}
+    return [*traces, trace(name, scene.current, round(float(scene.chances(scene.current).sum()), 3), star)]
+
+
+def _opacity(scene: Scene, scales: Sequence[Scale], rows: Ints) -> Floats:
+    """An answer is faint where its other columns set it apart from the slice, so that it seems to contradict it."""
+    if len(scales) == len(scene.columns):
+        return np.ones(len(rows))
+    in_slice = scene.mix(np.full(len(rows), scene.through), rows, [scale.column for scale in scales])
+    return np.where(np.abs(in_slice - scene.chances(rows)) > ELSEWHERE, FAINT, 1.0)
 
 
 def _shares(scene: Scene) -> str:
@@ -102,7 +148,7 @@ def _stretches(x: Scale, grid: Floats, chances: Floats) -> str:
             found[zone[start]].append(words)
     if first and zone[0]:
         found[zone[0]].append("missing values")
-    return by_zone(found[2], found[1], most=2, length=60)
+    return by_zone(found[2], found[1], length=60)
 
 
 def _stretch(x: Scale, low: tuple[float, str], high: tuple[float, str], from_start: bool, to_end: bool) -> str:
@@ -138,10 +184,9 @@ def _curve(x: Scale, grid: Floats, chances: Floats) -> Spec:
     if strip := int(np.sum(grid < x.low)):
         heights[strip - 1] = None
     line = {"line": {"color": YES, "width": 2}, "hovertemplate": "%{y:.0%} yes<extra></extra>", "showlegend": False}
-    return {"type": "scatter", "mode": "lines", "name": "chance of yes", "x": x.shown(grid), "y": heights, **line}
+    return scatter("lines", x.shown(grid), heights, name="chance of yes", **line)
 
 
 def _lines(count: int, x: list[object], y: list[object]) -> Spec:
-    line = {"color": HYPOTHESIS, "width": 1.2}
     name = f"{count} guesses" if count > 1 else "a guess"
-    return {"type": "scatter", "mode": "lines", "name": name, "x": x, "y": y, "line": line, "hoverinfo": "skip"}
+    return scatter("lines", x, y, name=name, line={"color": HYPOTHESIS, "width": 1.2}, hoverinfo="skip")

@@ -7,9 +7,8 @@ import numpy as np
 from ....engine.arrays import Floats, Ints
 from ....engine.data.vectors import Vectors
 from ....plots.plot import Plot, sentences
-from ....plots.style import CLOUD, MARKS, ZONES, Spec, axis, figure, zones
+from ....plots.style import CLOUD, ZONES, Spec, axis, figure, row_marks, zones
 from ....table.encoders.encoder import Encoder
-from .marks import MAX_MARKS
 from .scene import Scene
 
 ROWS = 1_200  # dots: more overlap at the plot's size
@@ -26,19 +25,16 @@ def row_map(scene: Scene, column: Encoder[Vectors]) -> Plot:
     if column not in _DIRECTIONS:
         _DIRECTIONS[column] = _principal(values[sample].dense)
 
-    def dots(name: str, rows: Ints, marker: Spec) -> Spec:
+    def dots(name: str, rows: Ints, marker: Spec | None = None) -> Spec:
         x, y = (values[rows].dense @ _DIRECTIONS[column]).astype(float).round(3).T.tolist()
-        points = {"x": x, "y": y, "customdata": rows.tolist(), "showlegend": bool(len(rows))}
-        return {"type": "scatter", "mode": "markers", "name": name, "marker": marker, **points}
+        return row_marks(name, rows, x, y, marker)
 
     if scene.has_boundary:
         zone = zones(scene.chances(sample))
         traces = [dots(ZONES[z], sample[zone == z], {"color": COLOURS[z], "size": 4}) for z in (0, 1, 2)]
     else:
         traces = [dots("rows", sample, {"color": CLOUD, "size": 4})]
-    for name, answer in (("no", 0), ("yes", 1)):
-        traces.append(dots(name, scene.snapshot.answered[scene.said == answer][-MAX_MARKS:], MARKS[name]))
-    traces.append(dots("this row", scene.current, MARKS["this row"]))
+    traces += [dots("no", scene.answered(0)), dots("yes", scene.answered(1)), dots("this row", scene.current)]
     caption = sentences(
         "Similar rows lie close together.", "The model is unsure of the purple ones." * scene.has_boundary
     )

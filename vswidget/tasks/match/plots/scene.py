@@ -17,6 +17,7 @@ from ....table.encoders.quantities import QuantityEncoder
 from ..snapshot import Snapshot
 
 PROBED_ROWS = 3_000  # as many as one grid costs
+MAX_MARKS = 300  # of each side; more would hide what is under them
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ class Scene:
     @property
     def through(self) -> int:
         """The row whose other values hold throughout the plot."""
-        yes = self.snapshot.answered[self.said == 1]
+        yes = self.answered(1)
         return self.position if self.position is not None else int(yes[-1]) if len(yes) else 0
 
     @property
@@ -73,6 +74,10 @@ class Scene:
     @cached_property
     def probed_chances(self) -> Floats:
         return self.chances(self.probed)
+
+    def answered(self, answer: int) -> Ints:
+        """The latest rows that got a yes, for 1, or a no, for 0."""
+        return self.snapshot.answered[self.said == answer][-MAX_MARKS:]
 
     def values(self, column: Encoder, rows: Ints | None = None) -> Floats:
         """Of these rows, or of a sample that stands for the table."""

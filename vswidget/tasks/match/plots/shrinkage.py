@@ -5,21 +5,21 @@ from math import log10
 
 from ....core.training import CurvePoint
 from ....plots.plot import Plot
-from ....plots.style import DASHES, MAX_POINTS, SERIES, axis, figure, labels
+from ....plots.style import DASHES, SERIES, axis, count_axis, figure, labels, thinned
 from ....table.display import plural
 from ..snapshot import Snapshot
 
 RECENT = 10  # answers, over which a trend is told
 HELP = (
     "A line is a question's version space: all the guesses that still fit your answers. It falls by one bit each time "
-    "that they are halved. The grey area counts the rows that the model is unsure of."
+    "that they are halved. The grey area is the rows that the model is unsure of."
 )
 
 
 def shrinkage(snapshot: Snapshot) -> Plot:
     """Each point carries its number of steps as `customdata`, for going back to it."""
-    curve, wordings = snapshot.recorded_curve(), snapshot.questions.wordings
-    curve = curve[:: -(len(curve) * len(wordings) // MAX_POINTS + 1)][::-1]
+    wordings = snapshot.questions.wordings
+    curve = thinned(snapshot.recorded_curve(), len(wordings))
     common = {
         "type": "scatter",
         "x": [point.answers for point in curve],
@@ -52,20 +52,11 @@ def shrinkage(snapshot: Snapshot) -> Plot:
     }
     lowest = min(-4, *snapshot.bits, *(bits or 0 for point in curve for bits in point.bits))
     most_doubt = max(10, *(point.doubt for point in curve))
-    last = max(len(snapshot.answered), 10)
     spec = figure(
         [*traces, doubt],
-        xaxis=axis("answers", range=[0, last * 1.02], showgrid=False),
-        yaxis=axis("guesses", range=[1.08 * lowest, -0.04 * lowest], tickvals=[0, lowest], ticktext=["all", "few"]),
-        yaxis2=axis(
-            "rows",
-            type="log",
-            range=[0, 1.05 * log10(most_doubt)],
-            dtick=1 + int(log10(most_doubt) // 3.5),
-            overlaying="y",
-            side="right",
-            showgrid=False,
-        ),
+        xaxis=count_axis("answers", len(snapshot.answered)),
+        yaxis=axis(range=[1.15 * lowest, -0.08 * lowest], tickvals=[0, lowest], ticktext=["much", "little"]),
+        yaxis2=axis(type="log", range=[0, 1.05 * log10(most_doubt)], overlaying="y", visible=False),
         hovermode="x",
     )
     return Plot(spec, _trend(curve), title="What is left to learn", help=HELP)
@@ -79,16 +70,11 @@ def _left(bits: float | None) -> str:
 
 def _trend(curve: Sequence[CurvePoint]) -> str:
     if not (last := curve[-1]).answers:
-        return "Each answer rules out guesses, and the lines will fall."
-    now = round(last.doubt)
-    earlier = [point for point in curve if 0 < point.answers <= last.answers - RECENT]
-    if not now:
-        return "The guesses that are left agree on almost every row."
+        return "The lines will fall as you answer."
+    if not (now := round(last.doubt)):
+        return "Almost no row is still in doubt."
     doubt = f"About {plural(now, 'row')} in doubt"
-    if not earlier:
-        return f"{doubt}. The lower a line, the more your answers have ruled out."
-    before = round(earlier[-1].doubt)
-    since = f"{plural(last.answers - earlier[-1].answers, 'answer')} ago"
-    if now == before:
-        return f"{doubt}, as {since}."
-    return f"{doubt}. It was {before:,}, {since}."
+    then = next((point for point in reversed(curve) if 0 < point.answers <= last.answers - RECENT), last)
+    if (before := round(then.doubt)) == now:
+        return f"{doubt}."
+    return f"{doubt}, {'down' if now < before else 'up'} from {before:,} at answer {then.answers:,}."
