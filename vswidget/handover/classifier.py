@@ -80,10 +80,8 @@ class Classifier:
 
     def _over(self, table: Any, score: Score) -> Any:
         drift = Drift(self._predictor)
-        scores = [
-            scores
-            for _, scores in scored(open_source(table), self._predictor, self._with_consent(score), drift, whole=False)
-        ]
+        batches = scored(open_source(table), self._predictor, self._with_consent(score), drift, whole=False)
+        scores = [scores for _, scores in batches]
         drift.warn()
         return scores[0] if len(scores) == 1 else pd.concat(scores)
 

@@ -40,9 +40,5 @@ def laid_out(scores: pd.DataFrame, layout: Layout | None) -> pd.DataFrame:
     if layout == "text" and (clash := next((name for name in names if ";" in name), None)):
         raise ValueError(f'The tag {clash!r} holds a semicolon, which separates tags. Use the layout "list".')
     lists = [[names[tag] for tag in np.flatnonzero(row)] for row in scores.iloc[:, :-1].to_numpy(bool)]
-    tags = (
-        pd.Series(lists, scores.index, object)
-        if layout == "list"
-        else pd.Series(map("; ".join, lists), scores.index, "str")
-    )
+    tags = pd.Series(lists, dtype=object) if layout == "list" else pd.Series(map("; ".join, lists), dtype="str")
     return pd.DataFrame({"tags": tags.array, "probability": scores.iloc[:, -1].array}, scores.index)

@@ -27,12 +27,9 @@ class JournalFile:
         self.path = path.expanduser().resolve()
         self.rewind()
 
-    @property
-    def is_outdated(self) -> bool:
-        return self.oldest < VERSION
-
     def rewind(self) -> None:
         self.oldest = self._version = VERSION
+        """Of the format: the oldest version in the file, and that of the lines now being read."""
         self._old: Any = None
         self._header = self._last = b""
         self._offset = self._lines = 0
@@ -66,7 +63,8 @@ class JournalFile:
             self.rewind()
             return True, []
         from_top, lines = self._offset == 0, []
-        for text in [text + b"\n" for text in texts] + [tail] * _is_whole(tail):
+        texts = [text + b"\n" for text in texts]
+        for text in [*texts, tail] if _is_whole(tail) else texts:
             self._header, self._last = first, text
             self._offset, self._lines = self._offset + len(text), self._lines + 1
             try:

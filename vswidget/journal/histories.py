@@ -54,9 +54,8 @@ class RowHistory:
             return RowHistory(self.first, answer, number, number, shown, visits=1)
         earlier = {} if answer.complete else self.answer.answers
         merged = structs.replace(answer, answers=earlier | answer.answers, note=answer.note or self.answer.note)
-        is_same = answer.label == self.answer.label and (
-            answer.label is not None or merged.answers == self.answer.answers
-        )
+        same_answers = merged.answers == self.answer.answers
+        is_same = answer.label == self.answer.label and (answer.label is not None or same_answers)
         changed = self.changed if is_same else number
         history = replace(self, answer=merged, latest=number, changed=changed, skipped=False)
         if any(then.latest == self.latest for then in self.before.values()):  # a change of mind is no slip
@@ -123,11 +122,8 @@ class Histories:
     @property
     def matched(self) -> list[str]:
         """The rows that someone has called a match."""
-        return [
-            row
-            for row, people in self.rows.items()
-            if any(it.answer and it.answer.label is True for it in people.values())
-        ]
+        answers = ((row, history.answer) for row, people in self.rows.items() for history in people.values())
+        return list(dict.fromkeys(row for row, answer in answers if answer and answer.label is True))
 
     def of(self, who: Who) -> dict[str, RowHistory]:
         return {row: people[who] for row, people in self.rows.items() if who in people}

@@ -6,8 +6,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from .file import JournalFile
-from .lines import Columns, JobLine, Line, NewJob, Row, Step, as_line, encode
+from .lines import VERSION, Columns, JobLine, Line, NewJob, Row, Step, as_line, encode
 from .state import State
 
 
@@ -24,6 +26,7 @@ class Journal:
         self.restored = 0
         """How often the file was found without some of its steps."""
         self.unsaved: list[Line] = []
+        """The lines that the file has lost, until they are written again."""
         self._interrupted = False
         self._read()
 
@@ -40,7 +43,7 @@ class Journal:
     @property
     def is_outdated(self) -> bool:
         """The file has an older format, which the next write will upgrade."""
-        return self.file is not None and self.file.is_outdated
+        return self.file is not None and self.file.oldest < VERSION
 
     def sync(self) -> None:
         """Take in whatever has been written since, by this session or another."""
@@ -75,36 +78,43 @@ class Journal:
 
     def lines_of(self, job: str) -> list[Line]:
         """A journal of one job alone."""
-        own: dict[str, Line] = {}
+        own: list[Line] = []
         last = None
         for line in self.lines.values():
-            if isinstance(line, Step) and line.job == job:
-                own[line.id], last = as_line(json.loads(encode(line)) | {"after": last}), line.id
-            elif isinstance(line, JobLine | NewJob) and getattr(line, "job", line.id) != job:
-                continue
-            else:
-                own[line.id] = line
-        return list(own.values())
+            owner = line.job if isinstance(line, JobLine) else line.id if isinstance(line, NewJob) else job
+            if owner == job and isinstance(line, Step):
+                own.append(replace(line, after=last))
+                last = line.id
+            elif owner == job:
+                own.append(line)
+        return own
 
     def _read(self, new: Sequence[Line] = ()) -> None:
-        """After an interrupt the file may have been read further than the state, so both start again."""
-        interrupted, self._interrupted = self._interrupted, True
+        """`new` is for a journal without a file."""
+        # After an interrupt the file may have been read further than the state, so both start again.
+        anew, self._interrupted = self._interrupted, True
         if self.file is None:
-            numbered, anew = [(0, line) for line in [*(self.lines.values() if interrupted else ()), *new]], interrupted
+            numbered = [(0, line) for line in [*(self.lines.values() if anew else ()), *new]]
         else:
-            if interrupted:
+            if anew:
                 self.file.rewind()
-            from_top, numbered = self.file.read()
-            on_disk = {line.id for _, line in numbered}
-            lost = [line for line in (self.lines.values() if from_top else self.unsaved) if line.id not in on_disk]
-            self.restored += not self.unsaved and any(isinstance(line, Step) for line in lost)
-            anew, self.unsaved = interrupted or (from_top and bool(on_disk - self.lines.keys())), lost
-            numbered += [(0, line) for line in lost]
+            numbered, is_another_file = self._lines_from(self.file)
+            anew |= is_another_file
         known, state = ({}, State()) if anew else (self.lines, self.state)
         fresh = self._checked(numbered, known)
         state = state.after(list(fresh.values()))
         known.update(fresh)
         self.lines, self.state, self._interrupted = known, state, False
+
+    def _lines_from(self, file: JournalFile) -> tuple[list[tuple[int, Line]], bool]:
+        """Its unread lines and then those that it has lost, and whether it was replaced by one with other lines."""
+        from_top, numbered = file.read()
+        on_disk = {line.id for _, line in numbered}
+        lost = [line for line in (self.lines.values() if from_top else self.unsaved) if line.id not in on_disk]
+        if not self.unsaved and any(isinstance(line, Step) for line in lost):
+            self.restored += 1
+        self.unsaved = lost
+        return numbered + [(0, line) for line in lost], from_top and bool(on_disk - self.lines.keys())
 
     def _checked(self, numbered: list[tuple[int, Line]], known: dict[str, Line]) -> dict[str, Line]:
         """Those not yet known. Two copies that were joined have many lines in common."""

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from secrets import token_hex
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import msgspec
 from msgspec import Struct, field
@@ -203,31 +203,15 @@ class Shown(JobLine, tag="shown", frozen=True, kw_only=True):
     doubt: float = 0
 
 
-_KINDS = (
-    Columns,
-    Row,
-    NewJob,
-    Answers,
-    Revisit,
-    Edit,
-    StartOver,
-    Undo,
-    Redo,
-    AuditPlan,
-    AuditSize,
-    Batch,
-    Dismiss,
-    Shown,
-)
-_BY_OP = {kind.__struct_config__.tag: kind for kind in _KINDS}
+_AnyStep: TypeAlias = Answers | Revisit | Edit
+_AnyJobLine: TypeAlias = _AnyStep | StartOver | Undo | Redo | AuditPlan | AuditSize | Batch | Dismiss | Shown
+_LINE = Columns | Row | NewJob | _AnyJobLine
 
 
 def as_line(fields: dict[str, Any]) -> Line:
     """With every field checked."""
-    if not isinstance(op := fields.get("op"), str) or op not in _BY_OP:
-        raise ValueError("it is no known kind of line")
     try:
-        return msgspec.convert(fields, _BY_OP[op])
+        return cast(Line, msgspec.convert(fields, _LINE))
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None
 
@@ -238,11 +222,8 @@ def encode(line: Line | dict[str, Any]) -> bytes:
 
 
 def encode_all(lines: Iterable[Line], with_header: bool = True) -> bytes:
-    return encode(_header()) * with_header + b"".join(map(encode, lines))
-
-
-def _header() -> dict[str, Any]:
-    return {"format": FORMAT, "version": VERSION, "id": token_hex(16)}
+    header = [{"format": FORMAT, "version": VERSION, "id": token_hex(16)}] if with_header else []
+    return b"".join([*map(encode, header), *map(encode, lines)])
 
 
 def now() -> str:

@@ -34,15 +34,14 @@ class Places:
         """Find the rows that are new in the journal. No column in `used` may have changed."""
         if len(self._sought) >= len(state.rows):
             return
-        new = self._unsought(state)
+        new = {row: mark for row, mark in state.rows.items() if row not in self._sought}
         self._place({row: self._recorded[row] for row in new if row in self._recorded})
         if left := {row: mark for row, mark in new.items() if row not in self.positions}:
-            answered = state.answered
-            for group in (left.keys() & answered, left.keys() - answered):  # a row only shown takes no answer's place
-                self._place(
-                    self.finder.locate({row: left[row] for row in left if row in group}, self._ids.keys(), used)
-                )
-            self._share({row: left[row] for row in left if row in answered and row not in self.positions}, state, used)
+            answered = {row: mark for row, mark in left.items() if row in state.answered}
+            only_shown = {row: mark for row, mark in left.items() if row not in answered}
+            for rows in (answered, only_shown):  # in this order, so that no answer loses its place
+                self._place(self.finder.locate(rows, self._ids.keys(), used))
+            self._share({row: mark for row, mark in answered.items() if row not in self.positions}, state, used)
         self._sought.update(new)
 
     def record(self, positions: Iterable[int], state: State) -> tuple[dict[int, str], list[Line]]:
@@ -82,16 +81,6 @@ class Places:
     @cached_property
     def _by_content(self) -> dict[str, int]:
         return {self.content_id(position): position for position in reversed(range(len(self.finder.table)))}
-
-    def _unsought(self, state: State) -> dict[str, Fingerprint]:
-        """New rows come last, unless the file was replaced."""
-        missing, found = len(state.rows) - len(self._sought), []
-        for row in reversed(state.rows):
-            if row not in self._sought:
-                found.append(row)
-                if len(found) == missing:
-                    break
-        return {row: state.rows[row] for row in reversed(found)}
 
     def _share(self, lost: dict[str, Fingerprint], state: State, used: Collection[str]) -> None:
         """Merged journals may have recorded one row twice, from tables with other columns or types."""

@@ -33,7 +33,7 @@ class SavedQuestion(Struct, frozen=True, omit_defaults=True):
         return self.wording == REST_WORDING and self.columns is None
 
 
-class QuestionSet(Struct, frozen=True, dict=True):
+class QuestionSet(Struct, frozen=True):
     questions: tuple[SavedQuestion, ...]
     combine: Any
     """As `combine=`, with ids for the wordings."""
@@ -69,11 +69,8 @@ class QuestionSet(Struct, frozen=True, dict=True):
     def is_plain(self) -> bool:
         """No set-up: one question about all the columns."""
         first = self.questions[0]
-        return len(self.questions) == 1 and (first.wording, first.columns, self.combine) == (
-            DEFAULT_WORDING,
-            None,
-            "all",
-        )
+        is_default = first.wording == DEFAULT_WORDING and first.columns is None
+        return is_default and len(self.questions) == 1 and self.combine == "all"
 
     def holder(self, reason: Reason) -> str | None:
         """The id of the smallest question that has all of a reason's columns."""
@@ -92,15 +89,15 @@ class QuestionSet(Struct, frozen=True, dict=True):
         kept = [] if self.is_plain else self.visible
         wordings, ids = {question.wording for question in kept}, {question.id for question in kept}
         groups = _widest([reason for reason in reasons if self.holder(reason) is None])
-        new = [
-            SavedQuestion(unused(question_id(wording_for(group)), ids), wording_for(group), group)
-            for group in groups
-            if wording_for(group) not in wordings
-        ][: max(most - len(kept) - self.is_open, 0)]
+        rest = [REST] if self.is_open else []
+        new: list[SavedQuestion] = []
+        for group in groups:
+            if (wording := wording_for(group)) not in wordings and len(kept) + len(new) + len(rest) < most:
+                new.append(SavedQuestion(unused(question_id(wording), ids), wording, group))
         if not new:
             return self
         combine = "all" if self.combine == "all" else [*self.combine, *(question.id for question in new)]
-        return QuestionSet((*kept, *new, *[REST] * self.is_open), combine)
+        return QuestionSet((*kept, *new, *rest), combine)
 
 
 def question_id(first_wording: str) -> str:

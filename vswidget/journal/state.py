@@ -277,16 +277,12 @@ class State:
 def _fingerprints(rows: list[Row], described: Mapping[str, Columns]) -> dict[str, Fingerprint]:
     used = [described[id] for id in {row.columns for row in rows}]
     layouts = {line.id: Layout(dict(zip(line.names, line.storage, strict=True)), line.rows) for line in used}
-    return {
-        row.id: Fingerprint(
-            dict(zip(layouts[row.columns].columns, row.cells, strict=True)),
-            layouts[row.columns],
-            row.position,
-            row.index,
-            row.pictures,
-        )
-        for row in rows
-    }
+    marks = {}
+    for row in rows:
+        layout = layouts[row.columns]
+        cells = dict(zip(layout.columns, row.cells, strict=True))
+        marks[row.id] = Fingerprint(cells, layout, row.position, row.index, row.pictures)
+    return marks
 
 
 def _names_in(line: JobLine) -> Iterable[str]:

@@ -78,15 +78,10 @@ class Finder:
         if self._notice_renames(wanted, found):
             found = self._match(wanted, set(taken), self.recomputed)
         rest = {row: mark for row, mark in wanted.items() if row not in found}
-        if rest and not self.key and self.table.aside:
+        if rest and not self.key and self.table.aside:  # such columns say nothing about a row, and may have changed
             found |= self._match(rest, {*taken, *found.values()}, {*self.recomputed, *self.table.aside})
-            rest = {row: mark for row, mark in wanted.items() if row not in found}
-        if rest and not self.key and (changed := self._changed_columns(list(rest.values()), len(wanted), used)):
-            throughout = len(rest) > len(wanted) / 2
-            more = self._match(rest, {*taken, *found.values()}, self.recomputed | changed, by_label=not throughout)
-            if len(found) + len(more) >= MOSTLY * len(wanted):
-                self.recomputed |= changed if throughout else set()
-                found |= more
+        if len(found) < len(wanted) and not self.key:
+            found |= self._despite_changes(wanted, found, taken, used)
         return found
 
     def locate_exactly(self, wanted: Mapping[Id, Fingerprint]) -> dict[Id, int]:
@@ -111,13 +106,13 @@ class Finder:
     def _pictures(self) -> dict[str, PictureLookup]:
         """Not of a key, which a row follows whatever its picture."""
         columns = {field: series for field, series in self.table.series.items() if field.name not in self.key}
-        return {
-            f.name: PictureLookup(series) for f, series in columns.items() if Contents(f, series).mostly(is_picture)
-        }
+        showing = (field for field, series in columns.items() if Contents(field, series).mostly(is_picture))
+        return {field.name: PictureLookup(columns[field]) for field in showing}
 
     def _match(
         self, wanted: Mapping[Id, Fingerprint], taken: set[int], ignored: set[str], by_label: bool = False
     ) -> dict[Id, int]:
+        """First the rows that have not moved, then those that kept their index label and, unless `by_label`, any."""
         found: dict[Id, int] = {}
         for row, mark in wanted.items():
             if mark.position not in taken and self._still_there(mark):
@@ -184,6 +179,21 @@ class Finder:
         if labels.dtype.kind in "iu":
             return rows[np.asarray(labels == label)] if isinstance(label, int) else rows[:0]
         return rows[np.array([index_label(other) == label for other in labels], bool)]
+
+    def _despite_changes(
+        self, wanted: Mapping[Id, Fingerprint], found: Mapping[Id, int], taken: Collection[int], used: Collection[str]
+    ) -> dict[Id, int]:
+        """The rows that are found without the columns that seem to have changed, if then most of all are."""
+        rest = {row: mark for row, mark in wanted.items() if row not in found}
+        if not (changed := self._changed_columns(list(rest.values()), len(wanted), used)):
+            return {}
+        throughout = len(rest) > len(wanted) / 2
+        more = self._match(rest, {*taken, *found.values()}, self.recomputed | changed, by_label=not throughout)
+        if len(found) + len(more) < MOSTLY * len(wanted):
+            return {}
+        if throughout:
+            self.recomputed |= changed
+        return more
 
     def _notice_renames(self, wanted: Mapping[Id, Fingerprint], found: Mapping[Id, int]) -> bool:
         """A lost column has a new name if just one new column holds its values."""

@@ -68,14 +68,12 @@ def explain(judge: Judge, table: Table, training: Origins, position: int) -> Exp
     weights = {} if case.broken else cell_weights(case)
     similar, change = _similar(case), smallest_change(case, list(weights))
     heavy = [column for column, weight in weights.items() if abs(weight) > FAINT][:SHOWN]
+    compared = list(weights or case.values)
     sections = [
         ("What decides it", case.broken_limits() or case.judge.reasons(case.rows())),
         ("What weighs most", [_weight_line(case, column, weights[column]) for column in heavy]),
         ("The words that weigh most", [line for column in heavy for line in _word_lines(case, column)]),
-        (
-            "The most similar rows that have an answer",
-            [_similar_line(case, other, list(weights or case.values)) for other in similar],
-        ),
+        ("The most similar rows that have an answer", [_similar_line(case, other, compared) for other in similar]),
         ("The smallest change that flips it", [_change_line(case, change)]),
     ]
     return Explanation(

@@ -50,10 +50,8 @@ def storable_names(names: Sequence[Any]) -> list[Any]:
 
 
 def _field(field: Field) -> list[Any]:
-    return [
-        tuple(map(storable, field.label)) if type(field.label) is tuple else storable(field.label),
-        field.occurrence,
-    ]
+    label = tuple(map(storable, field.label)) if type(field.label) is tuple else storable(field.label)
+    return [label, field.occurrence]
 
 
 def _categories(column: CategoryEncoder) -> list[Any]:

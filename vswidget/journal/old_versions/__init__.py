@@ -21,7 +21,7 @@ class OldLines:
     def read(self, fields: dict[str, Any]) -> list[Line]:
         try:
             lines = self._version1.read(fields) if self._version1 else [fields]
-            return [line for old in lines for line in self._version2.read(old)]
+            return list(map(self._version2.read, lines))
         except KeyError as error:
             raise ValueError(f"{error} is missing from it, or from the lines before it") from None
         except (TypeError, AttributeError, IndexError):

@@ -52,7 +52,7 @@ class Version2:
         self._jobs: dict[str, _Job] = {}
         self._columns: dict[str, Fields] = {}
         self._rows: dict[str, str] = {}
-        self._done: dict[str, list[Line]] = {}
+        self._done: dict[str, Line] = {}
         self.begin()
 
     def begin(self) -> None:
@@ -63,18 +63,18 @@ class Version2:
         self._last: str | None = None
         """Edits are steps now, so the last step may be a later one than the old lines know."""
 
-    def read(self, old: Fields) -> list[Line]:
+    def read(self, old: Fields) -> Line:
         if old["id"] not in self._done:
-            self._done[old["id"]] = [line := as_line(self._converted(old))]
+            line = self._done[old["id"]] = as_line(self._converted(old))
             if isinstance(line, Step):
                 job = self._jobs[line.job]
                 job.steps[line.id], job.vocabulary = line, job.vocabulary.after(line)
-        for line in self._done[old["id"]]:
-            self._taken.add(line.id)
-            if isinstance(line, Step):
-                self._last, self._time = line.id, line.at
-                self._last_old = line.id if "after" in old else self._last_old
-        return self._done[old["id"]]
+        line = self._done[old["id"]]
+        self._taken.add(line.id)
+        if isinstance(line, Step):
+            self._last, self._time = line.id, line.at
+            self._last_old = line.id if "after" in old else self._last_old
+        return line
 
     def _converted(self, old: Fields) -> Fields:
         match old["op"]:

@@ -15,6 +15,8 @@ MOSTLY = 0.6
 PROBE = 500
 FEW = 12
 """Up to this many distinct texts that fit no format are categories, not a mistake."""
+MANY = 100
+"""Past this many, texts that only look like dates or amounts are a mistake too."""
 
 _UNITS = r"[$€£¥₹%]"
 _SPACES = "[ '’\u00a0\u2009\u202f]"
@@ -91,7 +93,7 @@ def detect(name: str, texts: pd.Series) -> TextFormat | None:
     if (bare.str.fullmatch(_NUMBER_LIKE) | bare.str.fullmatch(_NUMBER["."])).mean() >= MOSTLY:
         return _number_format(name, texts)
     units = probe.str.extract(f"^(?:{_QUANTITY})$").fillna("").sum(axis=1)
-    if len(texts) > 100 and (units != "").mean() > 0.9 and units.nunique() <= 4:
+    if len(texts) > MANY and (units != "").mean() > 0.9 and units.nunique() <= 4:
         raise ValueError(
             f"Column {name!r} holds numbers with a unit, such as {probe[units != ''].iloc[0]!r}. "
             f"Remove the unit and convert it with pd.to_numeric, {_KEEP}."
@@ -116,11 +118,8 @@ def read_numbers(name: str, texts: pd.Series, decimal: str | None) -> pd.Series 
         numbers = pd.Series(written.to_numpy(object).astype(float), written.index)
     else:
         numbers = TextFormat("number", mark).parse(written.astype(object))
-        if (
-            not written.str.contains(mark, regex=False).any()
-            and (numbers.abs() < 2**53).all()
-            and (numbers % 1 == 0).all()
-        ):
+        is_whole = ((numbers.abs() < 2**53) & (numbers % 1 == 0)).all()
+        if is_whole and not written.str.contains(mark, regex=False).any():
             numbers = numbers.astype("Int64")
     numbers = numbers.reindex(range(len(distinct) + 1)).take(codes).set_axis(texts.index)
     if numbers.dtype == "Int64" and not numbers.hasnans:
@@ -196,7 +195,8 @@ def _date_format(name: str, texts: pd.Series) -> TextFormat | None:
     fix = f"Convert it with pd.to_datetime(..., format=...), {_KEEP}."
     if not fitting:
         if len(texts) <= FEW or not (parsed or iso.parse(texts).notna().any()):
-            _refuse_many(name, texts, fix)
+            if len(texts) > MANY:  # fewer may be version numbers or the like
+                raise ValueError(f"Column {name!r} seems to hold dates as text, such as {texts.iloc[0]!r}. {fix}")
             return None
         best = min([iso.parse(texts), *parsed.values()], key=lambda dates: dates.isna().sum())
         raise ValueError(f"Column {name!r} holds dates as text, but {texts[best.isna()].iloc[0]!r} does not fit. {fix}")
@@ -218,9 +218,3 @@ def _duration_format(name: str, texts: pd.Series) -> TextFormat | None:
         f"Column {name!r} holds times as text, but {texts[~fits].iloc[0]!r} does not fit. They must all be like 15:30 "
         f"or all like 15:30:00. Convert it with pd.to_timedelta or pd.to_datetime(..., format=...), {_KEEP}."
     )
-
-
-def _refuse_many(name: str, texts: pd.Series, fix: str) -> None:
-    """Version numbers and the like are categories, unless there are too many to be that."""
-    if len(texts) > 100:
-        raise ValueError(f"Column {name!r} seems to hold dates as text, such as {texts.iloc[0]!r}. {fix}")
