@@ -22,7 +22,7 @@ def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:
         for place, test in enumerate(term):
             if isinstance(test, Compare):
                 inside = rest.passing(term[:place] + term[place + 1 :])
-                term[place] = round_bound(_round_measure(test, inside), inside)
+                term[place] = _round_bound(_round_measure(test, inside), inside)
         tidied[number] = _in_reading_order(term, list(cases.values))
     return tidied
 
@@ -40,8 +40,7 @@ def _round_measure(test: Compare, cases: Cases) -> Compare:
     return test
 
 
-def round_bound(test: Compare, cases: Cases) -> Compare:
-    """The test must have < or >."""
+def _round_bound(test: Compare, cases: Cases) -> Compare:
     column, below = test.measure.columns[0], test.sign == "<"
     signs: list[Sign] = ["<", "<="] if below else [">=", ">"]
     scale = spread(column) if test.measure.form == "value" else abs(test.bound)

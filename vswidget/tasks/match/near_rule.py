@@ -14,15 +14,12 @@ from ...engine.spaces.protocol import Evidence
 from ...engine.spaces.rules.prior import Cuts
 from ...engine.spaces.rules.space import CHAINS, largest_step
 from ...handover.rules.conditions import (
-    ALWAYS,
-    NEVER,
     Among,
     Compare,
     Condition,
     Junction,
     Test,
     Values,
-    join,
     tests_in,
 )
 from ...handover.stored.forms import form
@@ -81,12 +78,6 @@ class Variants:
             passes[which == number] = moved.holds(values)
         return passes
 
-    def condition(self, chosen: int) -> Condition:
-        if chosen >= len(self.which):
-            return ALWAYS if chosen == len(self.which) else NEVER
-        test, bound = self.tests[self.which[chosen]], float(self.bounds[chosen])
-        return replace(test, bound=bound) if isinstance(test, Compare) and not np.isnan(bound) else test
-
 
 @dataclass(frozen=True, eq=False)
 class NearRule:
@@ -133,12 +124,6 @@ class NearRule:
         held = self._hold(self._values(points))[np.resize(rng.permutation(CHAINS), count)]
         return np.asarray(held.astype(np.float32) * 2 - 1)
 
-    def rules(self) -> Iterator[Condition]:
-        """Each chain's."""
-        for chain in self.chains.T.tolist():
-            tests = map(Variants.condition, self.variants, chain)
-            yield join("and", [_rebuilt(self.rule, tests), next(tests)])
-
     def _values(self, points: Points) -> Values:
         return dict(zip(self.columns, points.columns, strict=True))
 
@@ -172,12 +157,6 @@ def _joined(condition: Condition, passes: Iterator[Bools]) -> Bools:
         return next(passes)
     logic = np.logical_and if condition.word == "and" else np.logical_or
     return np.asarray(logic.reduce([_joined(part, passes) for part in condition.parts]))
-
-
-def _rebuilt(condition: Condition, tests: Iterator[Condition]) -> Condition:
-    if not isinstance(condition, Junction):
-        return next(tests)
-    return join(condition.word, [_rebuilt(part, tests) for part in condition.parts])
 
 
 def _cuts(test: Compare, values: Floats, count: int) -> Floats:
