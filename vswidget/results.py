@@ -5,8 +5,7 @@ from typing import Any
 from .handover.classifier import Classifier
 from .handover.estimator import Estimator
 from .handover.rules.rule import Rule
-from .handover.stored.archive import pack
-from .handover.stored.forms import BY_NAME
+from .handover.stored.forms import BY_NAME, pack
 from .handover.stored.released import provide, revived
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 from scipy import sparse
 
 from vswidget.engine.data.points import Points
-from vswidget.handover.stored.archive import pack, unpack
+from vswidget.handover.stored.forms import pack, unpack
 from vswidget.table.contents import content_digest, sparse_frame
 from vswidget.table.encoders import ENCODERS, learn
 from vswidget.table.encoders.pictures import FetchingEncoder

@@ -1,8 +1,10 @@
 """The model alone, to take away."""
 
+from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 import pandas as pd
 
@@ -16,7 +18,7 @@ from .layouts import labels_in
 from .limited import limits_in_words, parts_of
 from .predictor import Predictor
 from .scoring import scored
-from .stored.archive import pack, read_model, unpack
+from .stored.forms import Refused, pack, unpack
 
 
 class Classifier:
@@ -114,10 +116,24 @@ def load(path: str | PathLike[str], *, trust: bool = False) -> Classifier:
     One from elsewhere fetches URLs or loads a pretrained model only with `trust`, which this machine remembers.
     """
     path = Path(path).expanduser()
-    predictor = read_model(path, data := path.read_bytes())
+    predictor = _read(path, data := path.read_bytes())
     if trust:
         consent.trust_model_file(data)
     return classifier_of(predictor, consent.is_trusted_model_file(data))
+
+
+def _read(path: Path, data: bytes) -> Predictor:
+    try:
+        if not is_zipfile(BytesIO(data)):
+            raise ValueError("not a whole zip file")
+        predictor: Predictor = unpack(data)
+        if not predictor.columns or not predictor.classes:
+            raise ValueError("nothing to predict")
+    except Refused as error:
+        raise ValueError(f"Cannot open {path}. {error}") from None
+    except Exception as error:  # damage can show as an error of zip, zlib, JSON, numpy or any form
+        raise ValueError(f"{path} is damaged, or is not a model that vswidget saved. ({error})") from error
+    return predictor
 
 
 def _apply(partition: pd.DataFrame, classifier: Classifier, method: str, options: dict[str, Any]) -> Any:

@@ -41,23 +41,28 @@ def shorten(text: str, length: int) -> str:
 def shorten_apart(texts: Sequence[str], length: int) -> list[str]:
     """On one line each. Texts that would look alike when cut keep the part in which they differ."""
     texts = [" ".join(text.split()) for text in texts]
-    short = [shorten(text, length) for text in texts]
-    for cut in set(short):
-        places = [place for place, own in enumerate(short) if own == cut]
-        if len(alike := {texts[place] for place in places}) < 2:
-            continue
-        head = cut[: length // 3]
-        for place in places:
-            text, room = texts[place], length - len(head) - 1
-            shared = max(_shared_start(text, other) for other in alike - {text})
-            start = max(text.rfind(" ", 0, shared) + 1, shared - room // 2, len(head))
-            short[place] = f"{head}…{shorten(text[min(start, len(text) - room) :], room)}"
-    by_cut: dict[str, list[str]] = {}
-    for place, (cut, text) in enumerate(zip(list(short), texts, strict=True)):  # some differ in several places
-        sharing = by_cut[cut] = list(dict.fromkeys([*by_cut.get(cut, []), text]))
-        if number := sharing.index(text):
-            short[place] = f"{cut} ({number + 1})"
-    return short
+    short = {text: shorten(text, length) for text in texts}
+    for alike in _alike(short):
+        short |= {text: _around_difference(text, set(alike) - {text}, length) for text in alike}
+    for alike in _alike(short):  # some differ in several places
+        short |= {text: f"{short[text]} ({number})" for number, text in enumerate(alike[1:], 2)}
+    return [short[text] for text in texts]
+
+
+def _alike(short: dict[str, str]) -> list[list[str]]:
+    """The groups of texts that have the same short form."""
+    groups: dict[str, list[str]] = {}
+    for text, cut in short.items():
+        groups.setdefault(cut, []).append(text)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _around_difference(text: str, others: set[str], length: int) -> str:
+    head = shorten(text, length // 3 + 1)
+    room = length - len(head)
+    shared = max(_shared_start(text, other) for other in others)
+    start = max(text.rfind(" ", 0, shared) + 1, shared - room // 2, len(head) - 1)
+    return head + shorten(text[min(start, len(text) - room) :], room)
 
 
 def _shared_start(first: str, second: str) -> int:

@@ -12,7 +12,7 @@ from ...table.frames import as_frame
 from ...table.names import unknown
 from ...table.table import Table
 from ..limited import limit_condition
-from ..stored.archive import pack, unpack
+from ..stored.forms import pack, unpack
 from .conditions import ALWAYS, Condition, columns_in, join, selected, tests_in
 from .simplifying import simplified
 from .storage import Storage
