@@ -18,6 +18,7 @@ PRICE = 0.01
 """The share of the matches that a comparison must put right."""
 LEAST_GAIN = 0.05  # of a row that the model cannot decide, so that it still leans its way
 PER_STRATUM = 1_500  # the search sorts its rows at every try; the bounds are tidied on all rows afterwards
+MANY_ROWS = 25_000  # of fewer, the sample hides too little for a second search to pay
 MAX_TERMS = 4  # a longer "or" is no longer read at a glance
 MAX_WORD_TERMS = 8  # most are then a single word
 MAX_TESTS = 6  # both bounds of three columns
@@ -54,7 +55,7 @@ def best_condition(
     strata = (gains > 0) + 2 * _near_wanted(cases)
     first = _searched(cases, strata, plain)
     wrong = first.holds(cases.values) != (gains > 0)
-    if plain or np.bincount(strata).max() <= PER_STRATUM or np.abs(gains[wrong]).sum() < 2:
+    if plain or len(rows) <= MANY_ROWS or np.abs(gains[wrong]).sum() < 2:
         return first
     # The sample hid the rows that this gets wrong, so a second one favours them.
     return max(first, _searched(cases, strata + 4 * wrong, plain), key=cases.worth)
