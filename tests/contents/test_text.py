@@ -1,4 +1,5 @@
 import warnings
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -242,3 +243,11 @@ def test_odd_characters_stop_nothing(ending):
         back = model.predict_proba(session.export(f"out.{ending}"))
     sound = (marks != "\ud83d").to_numpy()  # half a character, which only JSON can hold
     assert back[sound].tolist() == pytest.approx(model.predict_proba(table)[sound].tolist())
+
+
+def test_counting_by_runs_gives_each_text_its_own_words():
+    texts = ["Don't\u00a0stop, don't!", "東京 に\u3000行く ΟΔΟΣ.", "", "a\x1fb\u2028a £5 (a)"]
+    counts = Counts.of(texts)
+    for text, line in zip(texts, counts.matrix.toarray(), strict=True):
+        found = {word: round(np.exp(value - 1)) for word, value in zip(counts.words, line, strict=True) if value}
+        assert found == Counter(split(text))

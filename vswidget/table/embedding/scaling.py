@@ -4,19 +4,21 @@ A direction is also drawn towards what its nearest neighbours have in common, wh
 accidents.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
-from ...engine.arrays import Floats, Ints, sample_rows
+from ...engine.arrays import Floats, Ints, sample_of, sample_rows
+from ...engine.caching import cached_property
 from ...engine.interruption import checkpoint
+from .embedder import progress
 
 PULL = 0.7  # of the neighbours, against the row itself; accuracy is level from 0.4 to 1
 ANCHORS = 2_000  # rows; each is kept in a saved model, and compared with every row
 PER_NEIGHBOUR = 250  # anchors, so that a row's neighbours can all be of a class that has 1% of the rows
-CHUNK = 512  # rows, whose products then stay in the processor's cache
+SAMPLE = 20_000  # rows, which place the mean closely enough
+CHUNK = 256  # rows, whose products then stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +31,15 @@ class Scaling:
 
     @classmethod
     def of_directions(cls, vectors: Floats) -> "Scaling":
-        present = unit(vectors)[vectors.any(axis=1)]
+        rng = np.random.default_rng(0)
+        present = unit(vectors[sample_of(np.flatnonzero(vectors.any(axis=1)), SAMPLE, rng)])
         # The extra row at the origin keeps a table of one text from being centred to nothing.
         centred = cls(present.sum(axis=0, dtype=float).astype(np.float32) / (len(present) + 1), None)
-        return replace(centred, anchors=choose_anchors(present, centred))
+        if len(present) < 2 * PER_NEIGHBOUR:  # a row would have no neighbour but itself
+            return centred
+        return replace(
+            centred, anchors=_rounded(centred(present[sample_rows(len(present), ANCHORS, rng)])).astype("i1")
+        )
 
     @classmethod
     def of_places(cls, vectors: Floats) -> "Scaling":
@@ -44,13 +51,26 @@ class Scaling:
 
     def __call__(self, vectors: Floats) -> Floats:
         if self.length is None:
-            directions = unit((unit(vectors) - self.mean) * (present := vectors.any(axis=1, keepdims=True)))
-            if self.anchors is None:
-                return directions
-            return unit(directions + PULL * present * unit(nearest_sum(directions, self.anchors)))
+            directions = np.empty(vectors.shape, np.float32)
+            with progress("Comparing rows", total=len(vectors)) as bar:
+                for start in range(0, len(vectors), CHUNK):
+                    checkpoint()
+                    directions[start : start + CHUNK] = part = self._directions(vectors[start : start + CHUNK])
+                    bar.update(len(part))
+            return directions
         scaled = (vectors - self.mean.astype(vectors.dtype)) / self.length
         # The clip keeps the squares of sentinels such as 1e30 finite.
         return np.nan_to_num(scaled, copy=False, posinf=0, neginf=0).clip(-1e3, 1e3).astype(np.float32, copy=False)
+
+    def _directions(self, vectors: Floats) -> Floats:
+        directions = unit((unit(vectors) - self.mean) * (present := vectors.any(axis=1, keepdims=True)))
+        if self.anchors is None:
+            return directions
+        return unit(directions + PULL * present * unit(nearest_sum(directions, self._anchors)))
+
+    @cached_property
+    def _anchors(self) -> Floats:
+        return np.asarray(self.anchors, np.float32)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -64,27 +84,14 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return matrix
 
 
-def choose_anchors(vectors: Floats, directions: Callable[[Floats], Floats]) -> Ints | None:
-    """None if the table is too small for a row to have a neighbour but itself."""
-    if len(vectors) < 2 * PER_NEIGHBOUR:
-        return None
-    return _rounded(directions(vectors[sample_rows(len(vectors), ANCHORS, np.random.default_rng(0))])).astype(np.int8)
-
-
-def nearest_sum(directions: Floats, anchors: Ints) -> Floats:
-    count = len(anchors) // PER_NEIGHBOUR
-    known = anchors.astype(np.float32)
-    sums = np.empty_like(directions)
-    for start in range(0, len(directions), CHUNK):
-        checkpoint()
-        likeness = _rounded(directions[start : start + CHUNK]) @ known.T
-        rows, total = np.arange(len(likeness)), sums[start : start + CHUNK]
-        total[:] = 0
-        for _ in range(count):  # for so few, several times quicker than a partition
-            nearest = likeness.argmax(axis=1)
-            total += known[nearest]
-            likeness[rows, nearest] = -np.inf
-    return sums
+def nearest_sum(directions: Floats, anchors: Floats) -> Floats:
+    likeness, rows = _rounded(directions) @ anchors.T, np.arange(len(directions))
+    total = np.zeros_like(directions)
+    for _ in range(len(anchors) // PER_NEIGHBOUR):  # for so few, several times quicker than a partition
+        nearest = likeness.argmax(axis=1)
+        total += anchors[nearest]
+        likeness[rows, nearest] = -np.inf
+    return total
 
 
 def _rounded(directions: Floats) -> Floats:

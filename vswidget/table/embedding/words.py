@@ -1,8 +1,11 @@
 """Text as its words, weighted by TF-IDF, and as topics of the words' pieces."""
 
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -10,6 +13,8 @@ from scipy import sparse
 
 from ...engine.arrays import Floats, sample_rows
 from ...engine.caching import cached_property
+from ...engine.interruption import checkpoint
+from .embedder import progress
 from .scaling import unit_rows
 from .topics import SAMPLE, common_features, find_topics
 
@@ -51,7 +56,11 @@ class Counts:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Counts":
-        matrix, words = _count(texts, split)
+        # No word spans a space, so the slow search for words is made once for each distinct run between spaces.
+        by_run, runs = _count(map(str.lower, progress("Reading words", texts)), str.split)
+        by_word, words = _count(runs, split)
+        matrix = by_run @ by_word
+        matrix.sort_indices()
         matrix.data = 1 + np.log(matrix.data)
         return cls(matrix, words)
 
@@ -115,15 +124,23 @@ def _pieces(word: str) -> list[str]:
     return [padded[start : start + PIECE] for start in range(max(1, len(padded) - PIECE + 1))]
 
 
-def _count(texts: Sequence[str], analyzer: Any, known: list[str] | None = None) -> tuple[sparse.csr_array, list[str]]:
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    if known == [] or not any(map(analyzer, texts)):  # scikit-learn refuses an empty vocabulary
-        return sparse.csr_array(np.zeros((len(texts), len(known or ())), np.float32)), known or []
-    vectorizer = CountVectorizer(analyzer=analyzer, vocabulary=known, dtype=np.float32)
-    matrix: Any = sparse.csr_array(vectorizer.fit_transform(texts))
-    matrix.sort_indices()  # so that a text's sums are added in one order, whatever texts are beside it
-    return matrix, known or vectorizer.get_feature_names_out().tolist()
+def _count(
+    texts: Iterable[str], parts: Callable[[str], list[str]], known: list[str] | None = None
+) -> tuple[sparse.csr_array, list[str]]:
+    """How often each text has each part, of those that are `known` or else of all, in alphabetical order."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    found, ends = array("i"), array("q", [0])
+    for text in texts:
+        checkpoint()
+        found.extend(map(numbers.__getitem__, parts(text)))
+        ends.append(len(found))
+    names = sorted(numbers) if known is None else known
+    places = {name: place for place, name in enumerate(names)}
+    columns = np.array([places.get(name, len(names)) for name in numbers], np.int32)[np.asarray(found)]
+    starts = np.asarray(ends, sparse.get_index_dtype(maxval=len(found)))
+    matrix: Any = sparse.csr_array((np.ones(len(found), np.float32), columns, starts), (len(ends) - 1, len(names) + 1))
+    matrix.sum_duplicates()  # which also sorts, so that a text's sums are added in one order whatever is beside it
+    return matrix[:, :-1], names
 
 
 def _rarity(texts: np.ndarray, total: int) -> Floats:

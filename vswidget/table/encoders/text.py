@@ -144,17 +144,18 @@ class TextEncoder(RichEncoder):
         embedded = self.meaning.embedder(digests, texts.__getitem__, self.name) if self.meaning else np.zeros((0, 0))
         counts = Counts.of(texts)
         lexicon = Lexicon.fit(counts) if fit else self.lexicon
-        topics, encoder = lexicon.topical(counts), self
+        words, dense, encoder = lexicon.weighted(counts), lexicon.topical(counts), self
         if fit:
             meaning = self.meaning and self.meaning.fitted(embedded)
-            scaling = Scaling.of_directions(topics)
-            encoder = replace(self, lexicon=lexicon, scaling=scaling, meaning=meaning, shares=SHARES[bool(meaning)])
+            scaling, shares = Scaling.of_directions(dense), SHARES[bool(meaning)]
+            encoder = replace(self, lexicon=lexicon, scaling=scaling, meaning=meaning, shares=shares)
         on_words, on_topics, on_meaning = np.sqrt(encoder.shares, dtype=np.float32)
-        dense = [on_topics * encoder.scaling(topics)]
-        dense += [on_meaning * encoder.meaning.scaled(embedded)] if encoder.meaning else []
-        words = lexicon.weighted(counts)
+        dense = encoder.scaling(dense)
+        dense *= on_topics
         words.data *= on_words
-        return encoder, as_vectors(np.append(lines, -1)[codes], np.hstack(dense), words)
+        if encoder.meaning:
+            dense = np.hstack([dense, on_meaning * encoder.meaning.scaled(embedded)])
+        return encoder, as_vectors(np.append(lines, -1)[codes], dense, words)
 
 
 @dataclass(frozen=True, eq=False)
