@@ -14,12 +14,23 @@ TEXTS = {
     "text-clinc-travel": ("text_clinc_domains", "label == 'travel'"),
     "text-banking-refund": ("text_banking77", "label == 'request_refund'"),
 }
+OTHER_TEXTS = {
+    "text-trec-abbreviation": ("text_trec_questions", "label == 'abbreviation'"),
+    "text-trec-number": ("text_trec_questions", "label == 'number'"),
+    "text-banking-top-up": ("text_banking77", "label.str.contains('top_up')"),
+    "text-banking-pending": ("text_banking77", "label.str.contains('pending')"),
+    "text-clinc-work": ("text_clinc_domains", "label == 'work'"),
+    "text-clothing-skirts": ("mixed_clothing_reviews", "product_class == 'Skirts'"),
+    "text-clothing-swimwear": ("mixed_clothing_reviews", "product_class == 'Swim'"),
+    "text-clothing-outerwear": ("mixed_clothing_reviews", "product_class == 'Outerwear'"),
+}
+"""No constant was chosen on these labels."""
 
 
-def text_tasks(plan: Plan) -> list[Task]:
+def text_tasks(plan: Plan, texts: dict[str, tuple[str, str]] = TEXTS) -> list[Task]:
     return [
         _task(name, folder, table, "text", truth, ROWS)
-        for name, (table, truth) in TEXTS.items()
+        for name, (table, truth) in texts.items()
         for folder, _ in _files(plan, table)
     ]
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
 
 import vswidget as vs
-from vswidget.engine.threshold import Tradeoff
 from vswidget.table import pictures
 from vswidget.table.embedding.embedder import Embedder, text_digest
 from vswidget.table.embedding.models import DEFAULTS
@@ -18,22 +18,28 @@ from vswidget.table.encoders.pictures import MODEL_SIDE
 from vswidget.table.encoders.text import as_prose
 
 from .analyst import Analyst, f_score, starting_rows
-from .contents import MARKS, picture_tasks, text_tasks
+from .contents import MARKS, OTHER_TEXTS, picture_tasks, text_tasks
 from .page import means, table
 from .plan import Plan, gather
 from .tasks import Task
+
+SCORES = ("f", "precision")
 
 
 def content_curve(task: Task, seed: int, embed: bool) -> dict[str, Any]:
     warnings.simplefilter("ignore", vs.ColumnNotice)
     analyst = Analyst(task, seed, embed=embed)
-    return {"f": [analyst.f_after(mark) for mark in task.marks]}
+    result: dict[str, Any] = {"f": [], "precision": []}
+    for mark in task.marks:
+        result["f"].append(analyst.f_after(mark))
+        result["precision"].append(100 * average_precision_score(task.labels, analyst.session.predict_proba()))
+    return result
 
 
 def regression_curve(task: Task, seed: int, embed: bool) -> dict[str, Any]:
-    """It asks for the row nearest 0.5. It is cut there, and also at the best expected F as the session is."""
+    """It asks for the row nearest 0.5. Answered rows count with their answers."""
     x, y, labeled = _features(task, embed), task.labels, starting_rows(task, seed)
-    result: dict[str, Any] = {"f": [], "expected": []}
+    result: dict[str, Any] = {"f": [], "precision": []}
     for answers in range(task.marks[-1] + 1):
         used = np.unique(x[labeled].nonzero()[1])  # the others keep a weight of zero, and only slow the fit
         model = LogisticRegression(C=10, class_weight="balanced").fit(x[labeled][:, used], y[labeled])
@@ -41,7 +47,7 @@ def regression_curve(task: Task, seed: int, embed: bool) -> dict[str, Any]:
         if answers in task.marks:
             chances[labeled] = y[labeled]
             result["f"].append(f_score(chances > 0.5, y))
-            result["expected"].append(f_score(chances > Tradeoff.of(chances[unlabeled], 1, y[labeled].sum()).best, y))
+            result["precision"].append(100 * average_precision_score(y, chances))
         labeled.append(int(unlabeled[np.abs(chances[unlabeled] - 0.5).argmin()]))
     return result
 
@@ -51,18 +57,19 @@ def report(plan: Plan) -> str:
     if not texts or not photos:
         return "This needs the public tables: run `make data`."
     rows = []
-    for title, tasks, embed, count in (
-        ("Words", texts, False, seeds),
-        ("Text, `embed=True`", texts, True, seeds),
-        ("Pictures, `embed=True`", photos, True, seeds),
+    for title, tasks, embed in (
+        ("Words, tuned on", texts, False),
+        ("Words, not tuned on", text_tasks(plan, OTHER_TEXTS), False),
+        ("Text with `embed=True`, tuned on", texts, True),
+        ("Pictures with `embed=True`, tuned on", photos, True),
     ):
-        ours, peer = (gather(trial, tasks, count, embed=embed) for trial in (content_curve, regression_curve))
-        rows.append([f"**{title}**", count, means(ours.f, 1), means(peer.f, 1), means(peer.expected, 1)])
-        for name in [task.name for task in tasks if tasks is texts]:
-            own, other = ours[ours.task == name], peer[peer.task == name]
-            rows.append([name.removeprefix("text-"), "", means(own.f), means(other.f), means(other.expected)])
-    heads = [f"F at {', '.join(map(str, MARKS))} answers", "Seeds", "vswidget", "Logistic regression"]
-    return table([*heads, "The same, cut at the best expected F"], rows)
+        runs = [gather(trial, tasks, seeds, embed=embed) for trial in (content_curve, regression_curve)]
+        rows.append([f"**{title}**", *(means(run[score], 1) for score in SCORES for run in runs)])
+        for name in [task.name for task in tasks if tasks is not photos]:
+            cells = (means(run[run.task == name][score]) for score in SCORES for run in runs)
+            rows.append([name.removeprefix("text-"), *cells])
+    first = f"At {', '.join(map(str, MARKS))} answers, {seeds} seeds"
+    return table([first, "F", "F, logistic regression", "Average precision", "The same, logistic regression"], rows)
 
 
 @lru_cache(maxsize=1)
