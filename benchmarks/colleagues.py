@@ -13,14 +13,16 @@ from .page import means, table
 from .plan import Plan, gather
 from .tasks import Task
 
-MARKS = (30, 60)
-TEAMS = {"One faultless person": (0.0,), "Three people, one wrong a quarter of the time": (0.0, 0.0, 0.25)}
-EVERY = 4  # of the tasks: a team is slow to simulate, as each of its sessions fits the model
+MARKS = (20, 30, 40, 60)
+"""Of the team's 30 and 60 answers, the two faultless people give 20 and 40."""
+ALONE, TEAM = (0.0,), (0.0, 0.0, 0.25)
+"""How often each person is wrong."""
+SEEDS = 3  # a team is slow to simulate, as each of its sessions fits the model
 
 
 def team(task: Task, seed: int, rates: tuple[float, ...]) -> dict[str, Any]:
     """Someone who is wrong about a row flips the answers that decide it."""
-    rng, scores, truth = np.random.default_rng([seed, 3]), [], task.labels
+    rng, scores, truth = np.random.default_rng([seed, *task.name.encode()]), [], task.labels
     with TemporaryDirectory() as folder:
         options: dict[str, Any] = {"combine": task.combine, "seed": seed, "path": Path(folder, "labels.jsonl")}
         people = [vs.Session(task.table, task.questions, who=name, **options) for name in "abc"[: len(rates)]]
@@ -45,7 +47,16 @@ def _reply(task: Task, position: int, wrong: bool, rng: np.random.Generator) -> 
 
 
 def report(plan: Plan) -> str:
-    tasks = plan.where(lambda task: task.is_formula and task.group != "sky")[::EVERY]
-    runs = {name: gather(team, tasks, 1, rates=rates) for name, rates in TEAMS.items()}
-    heads = [f"{len(tasks)} tasks, one seed", f"F after {', '.join(map(str, MARKS))} answers"]
-    return table(heads, [[name, means(trials["f"], digits=1)] for name, trials in runs.items()])
+    """On every second task: the others are for trying out changes."""
+    tasks = plan.where(lambda task: task.is_formula and task.group != "sky")[1::2]
+    seeds = min(plan.seeds, SEEDS)
+    alone, together = (np.array(gather(team, tasks, seeds, rates=rates)["f"].tolist()) for rates in (ALONE, TEAM))
+    behind = (alone - together)[:, 1::2]
+    errors = behind.std(axis=0, ddof=1) / np.sqrt(len(behind))
+    rows = [
+        ["One faultless person", means(alone[:, 1::2], digits=1)],
+        ["The same, with only two thirds of the answers", means(alone[:, ::2], digits=1)],
+        ["Three people, one wrong a quarter of the time", means(together[:, 1::2], digits=1)],
+        ["The team is behind by", ", ".join(map("{:.1f} ± {:.1f}".format, behind.mean(axis=0), errors))],
+    ]
+    return table([f"{len(tasks)} tasks, {seeds} seeds", f"F after {MARKS[1]}, {MARKS[3]} answers"], rows)
