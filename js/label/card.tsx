@@ -6,7 +6,7 @@ import type { Pause, Row, Said } from "../messages";
 import { Button, count, Field, Problem, Scroll } from "../parts/controls";
 import { useKeys } from "../parts/keys";
 import { NoticeLine } from "../parts/offers";
-import { inView, type Seen, useSeen } from "../parts/seen";
+import { type Seen, useSeen, watchView } from "../parts/seen";
 import { useApp, useRead } from "../transport/context";
 import { Cells, MarkedWords } from "./cells";
 import { ChoicesForm, isLongList } from "./choices";
@@ -82,6 +82,7 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
   const { form, position } = row;
   const card = useRef<HTMLDivElement>(null);
   const shownAt = useRef(0);
+  const isInView = useRef(false);
   const seen = useSeen(card, position);
   const words = useRead("marked words", !row.blind && row.cells.some((cell) => cell.prose) ? { position } : null);
   const [noting, setNoting] = useState<number>();
@@ -91,6 +92,13 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
     shownAt.current = performance.now();
     scroller().scrollTop = 0;
   }, [position]);
+  useLayoutEffect(() => {
+    const observer = watchView((_, now) => {
+      isInView.current = now;
+    });
+    observer.observe(scroller());
+    return () => observer.disconnect();
+  }, [form.form]);
 
   // A draft outlives its sending, so that an undo brings it back with the row.
   const name = `${position} ${JSON.stringify(form.earlier)}`;
@@ -100,7 +108,7 @@ function RowCard({ row, drafts, onSureRows }: { row: Row; drafts: Map<string, Dr
     redraw({});
   };
   const isBeingRead = () => {
-    if (inView(scroller())) return performance.now() - shownAt.current > GLANCE;
+    if (isInView.current) return performance.now() - shownAt.current > GLANCE;
     card.current?.scrollIntoView({ block: "nearest" });
     shownAt.current = performance.now();
     return false;

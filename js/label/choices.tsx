@@ -27,6 +27,8 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, skipButt
 
   const chance = new Map(options.map(({ id }, number) => [id, form.chances[number]]));
   const isLong = isLongList(options);
+  /** Tags that flit by while a name is typed have not been judged. */
+  const isSearching = many && typed !== "";
   /** Of several options, the one in focus leads. What was said before follows, with the open ones that are likely. */
   const rank = ({ id }: Option) => {
     const [said, likely] = [many ? earlier?.answers?.[id] : undefined, chance.get(id) ?? 0];
@@ -157,8 +159,8 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, skipButt
               ];
               return (
                 <span
-                  key={id}
-                  data-see={id}
+                  key={`${id} ${isSearching}`}
+                  data-see={isSearching ? undefined : id}
                   class={classes("option", option === marked && "marked", !many && answer === false && "ruled-out")}
                 >
                   <Button

@@ -4,6 +4,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../label/card";
 import { Button, classes, Popover, Problem, Scroll } from "../parts/controls";
 import { NoticeLine, Offers } from "../parts/offers";
+import { watchView } from "../parts/seen";
 import { Tabs } from "../parts/tabs";
 import { Charts } from "../plots/charts";
 import { type App, AppContext, useApp, useRead } from "../transport/context";
@@ -15,6 +16,9 @@ import { History } from "./history";
 import { Results } from "./results";
 import { Setup } from "./setup";
 import { Why } from "./why";
+
+/** Pixels of a new page in the window. With fewer, the user is looking at something else. */
+const ENOUGH_TO_SCROLL = 250;
 
 function Label() {
   const { guidelines, is_owner } = useApp().screen;
@@ -121,8 +125,11 @@ export function Frame({ store, root, theme, silence }: FrameProps) {
   });
   // Under the code of its cell, the buttons of a new page would lie below the window's edge.
   useEffect(() => {
-    const { top } = root.getBoundingClientRect();
-    if (screen && top > 0 && top < innerHeight / 2) root.scrollIntoView({ block: "nearest" });
+    const observer = watchView((_, isInView) => {
+      observer.disconnect();
+      if (isInView) root.scrollIntoView({ block: "nearest" });
+    }, ENOUGH_TO_SCROLL);
+    if (screen) observer.observe(root);
   }, [!screen]);
   if (!screen) return <Problem text={status.silent ? silence : status.error} />;
 

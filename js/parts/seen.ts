@@ -1,24 +1,21 @@
 /** What has been on screen. Nothing else may be saved. */
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 /** Pixels of a tall element that count as having seen it. */
 const GLIMPSE = 40;
+const EVERY_PERCENT = Array.from({ length: 101 }, (_, percent) => percent / 100);
 
-const parentOf = (element: Element) => element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
-
-export function inView(element: Element): boolean {
-  const box = element.getBoundingClientRect();
-  let top = Math.max(box.top, 0);
-  let bottom = Math.min(box.bottom, innerHeight);
-  for (let outer = parentOf(element); outer && outer !== document.body; outer = parentOf(outer)) {
-    if (outer.scrollHeight <= outer.clientHeight + 1 || getComputedStyle(outer).overflowY === "visible") continue;
-    const frame = outer.getBoundingClientRect();
-    top = Math.max(top, frame.top);
-    bottom = Math.min(bottom, frame.bottom);
-  }
-  return box.height > 0 && bottom - top >= Math.min(box.height - 3, GLIMPSE);
-}
+/** Only an observer knows what the window shows of a frame, such as the one that VS Code and Colab put outputs in. */
+export const watchView = (report: (element: HTMLElement, isInView: boolean) => void, enough = GLIMPSE) =>
+  new IntersectionObserver(
+    (entries) => {
+      for (const { target, boundingClientRect: whole, intersectionRect: part } of entries) {
+        report(target as HTMLElement, part.height > 0 && part.height >= Math.min(whole.height - 3, enough));
+      }
+    },
+    { threshold: EVERY_PERCENT },
+  );
 
 export interface Seen {
   has(name: string): boolean;
@@ -30,42 +27,32 @@ export interface Seen {
 
 /** Follows the elements inside `box` that have `data-see`, by that name. A new `subject` forgets what was seen. */
 export function useSeen(box: { current: HTMLElement | null }, subject: unknown): Seen {
-  const memory = useRef({ subject, seen: new Set<string>() });
-  const [missed, setMissed] = useState<string[]>([]);
-  if (memory.current.subject !== subject) memory.current = { subject, seen: new Set() };
-
-  const look = () => {
-    const { seen } = memory.current;
-    const size = seen.size;
-    const unseen = [...(box.current?.querySelectorAll<HTMLElement>("[data-see]") ?? [])].filter((element) => {
-      const name = element.dataset.see as string;
-      if (!seen.has(name) && inView(element)) seen.add(name);
-      return !seen.has(name);
+  const [, redraw] = useState({});
+  const { views, observer } = useMemo(() => {
+    const views = new Map<string, boolean>();
+    const observer = watchView(({ dataset: { see = "" } }, isInView) => {
+      if (views.get(see) || views.get(see) === isInView) return;
+      views.set(see, isInView);
+      redraw({});
     });
-    const names = unseen.map((element) => element.dataset.see as string);
-    const hasGrown = seen.size > size; // then whatever counts on `has` is drawn again
-    setMissed((before) => (hasGrown || before.join("\n") !== names.join("\n") ? names : before));
-    return unseen;
-  };
-  useEffect(() => void look());
+    return { views, observer };
+  }, [subject]);
+  const elements = () => [...(box.current?.querySelectorAll<HTMLElement>("[data-see]") ?? [])];
+  useLayoutEffect(() => () => observer.disconnect(), [observer]);
   useLayoutEffect(() => {
-    const listening = new AbortController();
-    for (const target of [window, box.current]) {
-      target?.addEventListener("scroll", look, { capture: true, passive: true, signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
+    for (const element of elements()) observer.observe(element);
+  });
 
   return {
-    missed,
-    has: (name) => memory.current.seen.has(name),
+    missed: [...views.keys()].filter((name) => !views.get(name)),
+    has: (name) => views.get(name) ?? false,
     reveal() {
-      const [first] = look();
+      const first = elements().find(({ dataset: { see = "" } }) => !views.get(see));
       const scroller = first?.closest(".vsw-scroll");
       if (first && scroller) {
         scroller.scrollTop += first.getBoundingClientRect().top - scroller.getBoundingClientRect().top - 28;
       }
-      if (first && !inView(first)) first.scrollIntoView({ block: "nearest" });
+      first?.scrollIntoView({ block: "nearest" });
       return first !== undefined;
     },
   };

@@ -21,7 +21,7 @@ export function Table({ listing: { rows, columns, extra: headings }, label, extr
   if (!rows.length) return <p class="vsw-empty">There are no such rows.</p>;
   const hasLabels = label || rows.some((row) => row.label || row.details.length);
   const isEmpty = headings.map((_, column) => rows.every((row) => !row.extra[column]));
-  const isLong = columns.map((_, column) => rows.some((row) => (row.cells[column]?.text?.length ?? 0) > 40));
+  const isLong = columns.map((_, column) => rows.some((row) => (row.cells[column]?.text?.length ?? 0) > 60));
   const opener = ({ name, position }: ListedRow) => (
     <>
       <Button look="link" title="Open it, to label it" onPress={() => actForCard("open", { position })}>

@@ -17,7 +17,7 @@ interface Trace {
   line?: { color?: string; dash?: string };
   marker?: { color?: unknown; symbol?: string; opacity?: unknown };
 }
-type Figure = { data: Trace[]; layout: Record<string, { title?: object }> };
+type Figure = { data: Trace[]; layout: Record<string, { title?: object; visible?: boolean }> };
 type Hover = { points: { customdata?: number }[] };
 type Canvas = HTMLDivElement & { on?(event: string, listener: (hover: Hover) => void): void };
 
@@ -94,7 +94,7 @@ export function Plot({ plotly, chart, look, onClick, onHover }: PlotProps) {
     for (const { title } of Object.values(layout)) if (title) Object.assign(title, { font: { size: 11 }, standoff: 2 });
     // A row has its preview, which says more than plotly's coordinates.
     for (const trace of data) if (trace.customdata && !trace.hovertemplate) trace.hoverinfo = "none";
-    const margin = { l: 40, r: 8, t: 6, b: 16 };
+    const margin = { l: layout.yaxis?.visible === false ? 8 : 40, r: 8, t: 6, b: 16 };
     const colours = { font: { color, family, size: 10 }, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR };
     const fixed = { width, height, margin, dragmode: false, showlegend: false };
     await plotly?.react(element, data, { ...layout, ...colours, ...fixed }, CONFIG);

@@ -1,6 +1,8 @@
 """What only a real notebook host can show. Everything else is tested on a plain server."""
 
+import os
 import shutil
+import subprocess
 import time
 from contextlib import ExitStack
 
@@ -11,6 +13,8 @@ from playwright.sync_api import expect
 import vswidget as vs
 from scripts.driver import Widget
 from scripts.hosts import KERNEL_IS_IDLE, TOKEN, Notebook, serve, write_marimo_app, write_notebook
+from vswidget.app.page import Page
+from vswidget.app.routes import respond
 
 FIRST = """import os, vswidget as vs
 open("pid", "w").write(str(os.getpid()))
@@ -18,6 +22,11 @@ labeler = vs.label(vs.datasets.cars(), ["city_mpg"], name="first")
 labeler"""
 CELLS = [FIRST, "labeler", "vs.label(vs.datasets.cars(), ['gears'], name='second')"]
 HOSTS = ["lab", "notebook", "voila", "marimo"]
+MOUNT = """async (script) => {
+    const { render } = await import(`data:text/javascript,${encodeURIComponent(script)}`), listeners = {};
+    const send = async (request) => listeners["msg:custom"](await respond(JSON.parse(JSON.stringify(request))), []);
+    render({ el: document.body, model: { send, on: (name, listener) => (listeners[name] = listener), off() {} } });
+}"""
 TALL = {"width": 1400, "height": 2600}
 
 
@@ -55,18 +64,32 @@ def run(jupyter, tmp_path):
 
 @pytest.fixture
 def firefox():
-    """Through Selenium, since Playwright drives only a Firefox of its own."""
+    """Through Selenium, since Playwright drives only a Firefox and a WebKit of its own."""
     webdriver = pytest.importorskip("selenium.webdriver")
     program, driver = shutil.which("firefox") or shutil.which("firefox-esr"), shutil.which("geckodriver")
     if not program or not driver:
         pytest.skip("Firefox and geckodriver must be on the PATH. conda-forge has both.")
     options = webdriver.FirefoxOptions()
     options.binary_location = program
-    for argument in ("--headless", "--width=1400", "--height=1200"):
-        options.add_argument(argument)
+    options.add_argument("--headless")
     with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
-        browser.implicitly_wait(110)
         yield browser
+
+
+@pytest.fixture
+def webkit():
+    """Safari's engine. It has no headless mode, so it gets a display of its own."""
+    webdriver = pytest.importorskip("selenium.webdriver")
+    if not (driver := shutil.which("WebKitWebDriver")) or not shutil.which("Xvfb"):
+        pytest.skip("It needs `apt install webkit2gtk-driver xvfb`.")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1200x24"], stdout=subprocess.PIPE) as xvfb:
+        try:
+            environment = os.environ | {"DISPLAY": f":{int(xvfb.stdout.readline())}"}
+            service = webdriver.WebKitGTKService(driver, env=environment)
+            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as browser:
+                yield browser
+        finally:
+            xvfb.terminate()
 
 
 def saved(folder):
@@ -129,6 +152,25 @@ def test_the_buttons_are_in_view_at_once_on_a_laptop(page, jupyter):
 
 
 @pytest.mark.slow
+def test_a_key_saves_nothing_while_a_tall_frame_is_scrolled_past_the_card(page, shop):
+    """VS Code and Colab show outputs in such a frame."""
+    shown = Page(session := vs.Session(shop), lambda: None)
+    page.expose_function("respond", lambda request: respond(shown, request))
+    page.set_content("<iframe width=900 height=5000></iframe>")
+    frame = page.frames[1]
+    frame.add_style_tag(content=str(vs.Labeler._css))
+    frame.evaluate(MOUNT, str(vs.Labeler._esm))
+    frame.locator(".vsw-card").click()
+    for top, answers in ((2000, 0), (0, 1)):
+        page.evaluate(f"scrollTo(0, {top})")
+        page.wait_for_timeout(500)
+        page.keyboard.press("y")
+        page.wait_for_timeout(500)
+        expect(frame.locator(".vsw-root")).to_have_attribute("aria-busy", "false")
+        assert len(session.labels) == answers
+
+
+@pytest.mark.slow
 def test_jupyterlab_survives_a_reload_and_a_restart(page, run):
     folder, notebook = run(page, "lab", [FIRST])
     Widget(page).press("y")
@@ -163,27 +205,30 @@ def test_jupyterlab_frees_the_table_of_a_cell_that_is_run_again(page, run):
 
 
 @pytest.mark.slow
-def test_every_tab_in_firefox(firefox, jupyter):
+@pytest.mark.parametrize("name", ["firefox", "webkit"])
+def test_every_tab_in_other_browsers(name, request, jupyter):
     def find(selector):
-        return firefox.find_element("css selector", selector)
+        return browser.find_element("css selector", selector)
 
     def wait_for(text):
-        firefox.find_element("xpath", f"//*[@role='tabpanel' and not(@hidden) and contains(., '{text}')]")
+        browser.find_element("xpath", f"//*[@role='tabpanel' and not(@hidden) and contains(., '{text}')]")
 
-    address, root = jupyter
-    write_notebook(root / "firefox/job.ipynb", ["import vswidget as vs\nvs.label(vs.datasets.cars(), name='first')"])
-    firefox.get(f"{address}/lab/workspaces/firefox/tree/firefox/job.ipynb?token={TOKEN}")
-    waiting = pytest.importorskip("selenium.webdriver.support.wait").WebDriverWait(firefox, 110)
-    waiting.until(lambda _: firefox.execute_script(f"return {KERNEL_IS_IDLE}"))
-    firefox.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
+    browser, (address, root) = request.getfixturevalue(name), jupyter
+    browser.set_window_size(1400, 1200)
+    browser.implicitly_wait(110)
+    write_notebook(root / f"{name}/job.ipynb", ["import vswidget as vs\nvs.label(vs.datasets.cars(), name='first')"])
+    browser.get(f"{address}/lab/workspaces/{name}/tree/{name}/job.ipynb?token={TOKEN}")
+    waiting = pytest.importorskip("selenium.webdriver.support.wait").WebDriverWait(browser, 110)
+    waiting.until(lambda _: browser.execute_script(f"return {KERNEL_IS_IDLE}"))
+    browser.execute_script("jupyterapp.commands.execute('notebook:run-all-cells')")
     find(".vsw-hypotheses .main-svg")
     find(".vsw-cell[data-column=gears]").click()
     find(".vsw-root").send_keys("n")
     wait_for("gears OK?")
     time.sleep(0.2)  # a quicker press is ignored
     find(".vsw-root").send_keys("y")
-    firefox.find_element("xpath", "//*[@class='vsw-answers' and .='2 answers']")
+    browser.find_element("xpath", "//*[@class='vsw-answers' and .='2 answers']")
     for tab, text in {"History": "of 2", "Find": "of 1,108", "Results": "Audit", "Set-up": "vs.label("}.items():
-        firefox.find_element("xpath", f"//button[@role='tab' and .='{tab}']").click()
+        browser.find_element("xpath", f"//button[@role='tab' and .='{tab}']").click()
         wait_for(text)
-    assert saved(root / "firefox").label.tolist() == [False, True]
+    assert saved(root / name).label.tolist() == [False, True]
