@@ -115,3 +115,13 @@ def test_a_class_of_three_rows_among_thousands_does_not_hold_up_the_advice():
         session.answer(query, truth[query.index])
     assert session.progress().done
     assert (session.predict().astype(str) == truth).all()
+
+
+def test_the_expected_accuracy_allows_for_classes_that_have_not_been_named():
+    table, said = pd.DataFrame({"x": np.arange(1_000) // 100 + np.arange(1_000) / 1e4}), [*range(0, 800, 100), 1, 2]
+    labels = table.x.astype(int)[said]
+    sessions = [vs.Session(table, classes=names) for names in ([], list(range(8)))]
+    for session in sessions:
+        session.import_labels(labels)
+    growing, fixed = (session.progress().accuracy for session in sessions)
+    assert growing / fixed == pytest.approx(1 - 7 / 11 / 2, abs=0.08)  # seven of ten answers are their class's only one

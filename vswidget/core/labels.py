@@ -43,6 +43,8 @@ class LabelType(ABC):
     """The ids that get a yes or no of their own in the model's arrays."""
     classes: Mapping[str, Any] = {}
     """The classes or tags by id, as the user gave them."""
+    grows = False
+    """An answer may bring a new name."""
     since: Mapping[str, int] = {}
     """By id, the step that brought each tag. An answer from before then could not speak of it."""
     is_yes_or_no: ClassVar[bool] = False

@@ -205,6 +205,7 @@ class Tally:
             excluded=records["excluded"].copy(),
             classes=tuple(labels.classes.values()),
             class_ids=tuple(labels.classes),
+            grows=labels.grows,
             descriptions=tuple(self.reader.descriptions.get(id, "") for id in labels.classes),
             hints=tuple(hint for hint in self.reader.hints if hint.speaks.any()),
             focus=list(labels.classes).index(self.reader.focus) if self.reader.focus else None,

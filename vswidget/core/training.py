@@ -49,6 +49,8 @@ class TrainingSet:
     classes: tuple[Any, ...] = ()
     """The classes or tags, as the user gave them."""
     class_ids: tuple[str, ...] = ()
+    grows: bool = False
+    """There may be others, since they are named as they turn up."""
     descriptions: tuple[str, ...] = ()
     """Of each class or tag; empty where it has none."""
     hints: tuple[Hint, ...] = ()

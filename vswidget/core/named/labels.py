@@ -24,7 +24,6 @@ class NamedLabels(LabelType):
         as_given = {id: value for id, value in listed.items() if name_of(value) == names[id]}
         self.classes = {id: as_given.get(id, names[id]) for id in vocabulary.present(listed)}
         self.grows = not vocabulary.declared
-        """An answer may bring a new name."""
         self._names = {id: names[id] for id in self.classes}
         self._ids = {name: id for id, name in self._names.items()}
         self._numbers = {id: number for number, id in enumerate(self.classes)}

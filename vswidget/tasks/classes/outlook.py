@@ -38,6 +38,8 @@ class ClassOutlook:
         known = np.bincount(predicted[labeled], minlength=count)
         fit = snapshot.fit
         draws = draw_errors(chances[~labeled], weights.max(initial=1), known, fit.held_out, fit.answers.labels)
+        if snapshot.training.grows:
+            draws = with_unmet(draws, known, fit.answers.counts)
         return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, draws)
 
     @property
@@ -78,3 +80,16 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     taking **= TAKING
     missed = (spurious / np.maximum(taking @ others.T, 1e-300)) @ others * taking
     return Outlook(sizes, sizes - spurious, missed)
+
+
+def with_unmet(draws: Outlook, known: Ints, answers: Ints) -> Outlook:
+    """Rows of classes that nobody has named yet are all predicted wrongly.
+
+    Among random answers their share is that of the answers whose class has no other (Good, 1953). The rows that are
+    asked are the novel ones, so it may be anything up to that.
+    """
+    rng, singles = np.random.default_rng(1), int(np.sum(answers == 1))
+    if not singles:
+        return draws
+    unmet = rng.beta(singles, answers.sum() - singles + 1, (DRAWS, 1)) * rng.random((DRAWS, 1))
+    return Outlook(draws.predicted, draws.found - unmet * (draws.found - known), (1 - unmet) * draws.missed)
