@@ -20,6 +20,7 @@ from .rounding import round_by_barrier, round_by_cuts
 SURE = np.log(50)
 """The log odds from which an answer is a constraint. The method has no use for weaker evidence."""
 MAX_CUTS = 5_000  # past this, rounding afresh is the surer way
+BLOCK = 1024  # rows, whose kernel values then stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,18 @@ class KernelSpace:
         return narrowed
 
     def probability(self, points: Points) -> Floats:
-        if len(points) < MIN_ROWS or self._grid is None:
-            return self._votes(points)
-        votes = self._grid(points)
+        votes = self.settled_votes(points)
         unsettled = np.flatnonzero(np.isnan(votes))
-        votes[unsettled] = self._votes(points.take(unsettled))
+        for start in range(0, len(unsettled), BLOCK):
+            explained, rest = self._margins(points.take(rows := unsettled[start : start + BLOCK]))
+            votes[rows] = (explained > -rest).mean(axis=0)
         return votes
+
+    def settled_votes(self, points: Points) -> Floats:
+        """1 or 0 where it costs little to show that every hypothesis says so, and elsewhere NaN."""
+        if len(points) < MIN_ROWS or self._grid is None:
+            return np.full(len(points), np.nan)
+        return self._grid(points)
 
     def draw(self, points: Points, count: int, rng: Rng) -> Floats:
         # The last coordinate of w means another direction for every row, so it cannot give one function.
@@ -103,11 +110,6 @@ class KernelSpace:
 
     def _sample(self, count: int, rng: Rng) -> Floats:
         return hit_and_run(self.walls, self.rounding, count, self.sampler.burn_in, self.sampler.thinning, rng)
-
-    def _votes(self, points: Points) -> Floats:
-        explained, rest = self._margins(points)
-        votes: Floats = (explained + rest > 0).mean(axis=0)
-        return votes
 
     def _margins(self, points: Points) -> tuple[Floats, Floats]:
         """Hypotheses by points: the part of the margin that lies along the answered rows, and the rest."""

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import block_diag
 
 from ..arrays import Floats
 
@@ -28,7 +27,9 @@ class Ellipsoid:
         """An ellipsoid one dimension up that holds this one × [-1, 1]. This is what lets it be cached."""
         n = len(self.centre)
         diagonal = (n + 1) * np.append(self.diagonal / n, 1)
-        return Ellipsoid(np.append(self.centre, 0), block_diag(self.upper, np.ones(1)), diagonal)
+        upper = np.eye(n + 1)
+        upper[:n, :n] = self.upper
+        return Ellipsoid(np.append(self.centre, 0), upper, diagonal)
 
     def cut(self, normal: Floats, bound: float) -> tuple["Ellipsoid", Floats, float]:
         """The smallest ellipsoid around the part where normal·w ≤ bound (Goldfarb and Todd, 1982).

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ....core.choosing import Pick
 from ....core.training import TrainingSet
 from ....engine.data.axes import CategoryAxis
@@ -45,5 +47,11 @@ class FactVS(Method):
 
     def _bisection(self, round: Round) -> Pick:
         candidates = round.unseen(self.settings.options.candidates)
-        scores = split_scores(round.fit.model, take(self.rows, candidates), self.settings.loss)
+        model, scores = round.fit.model, np.zeros(len(candidates))
+        left = np.arange(len(candidates))
+        # A row that some question surely rules out has no product loss, however the others vote.
+        for question, needed in model.logic.required if self.settings.loss == "product" else ():
+            if isinstance(space := model.spaces[question], KernelSpace):
+                left = left[space.settled_votes(self.rows[question].take(candidates[left])) != 1 - needed]
+        scores[left] = split_scores(model, take(self.rows, candidates[left]), self.settings.loss)
         return round.rng.choice(candidates[scores == scores.max()]), "informative"
