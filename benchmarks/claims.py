@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .class_tasks import class_tasks
-from .filters import FEWER, FILTERS, MARKS, PATIENCE, random_filters
+from .filters import FILTERS, MARKS, PATIENCE, random_filters
 from .labeled import labeled_tasks
 from .page import table
 from .plan import Plan, gather
@@ -15,11 +15,12 @@ from .tasks import Task
 from .users import labeling, sorting
 
 EARLY, LATE = (10, 25, 60), (10, 25, 60, 120, 200)
+FEWER = 60  # runs, for the rarer ways to work
 CLAIMED = 95  # F, or the accuracy of classes
 
 
 def report(plan: Plan) -> str:
-    filters, exceptions = random_filters(plan, "reporting", FILTERS), random_filters(plan, "reporting", FEWER, True)
+    filters, exceptions = random_filters(plan, "reporting", FILTERS), random_filters(plan, "reporting", FILTERS, True)
     labeled, sorted_ = labeled_tasks(plan), class_tasks(plan)
     labeled = [task for task in labeled if task.group == "binary"] or labeled
     sorted_ = [task for task in sorted_ if task.group == "multi"] or sorted_
@@ -30,18 +31,18 @@ def report(plan: Plan) -> str:
 
     runs = {
         "Filters, plain yes or no": run(filters, FILTERS, "plain", MARKS, patience=PATIENCE),
-        "Real labels": run(labeled, 120, "as set up", EARLY),
-        "Filters, with reasons": run(filters, FEWER, "reasons", MARKS[:1], patience=PATIENCE),
-        "Filters, a question for each condition": run(filters, FEWER, "as set up", (10,), patience=PATIENCE),
-        "Curves and separate regions, with questions": run(shapes, 36, "as set up", (10,), patience=PATIENCE),
-        "Filters with a rare exception": run(exceptions, FEWER, "plain", MARKS[:1], patience=PATIENCE),
-        "Filters, with `factvs`": run(filters, 18, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, 24, "slips", EARLY),
-        "Pure noise": run(labeled, 30, "coins", EARLY),
+        "Real labels": run(labeled, FILTERS, "as set up", EARLY),
+        "Filters, with reasons": run(filters, FILTERS, "reasons", MARKS[:1], patience=PATIENCE),
+        "Filters, a question for each condition": run(filters, FILTERS, "as set up", (10,), patience=PATIENCE),
+        "Curves and separate regions, with questions": run(shapes, FEWER, "as set up", (10,), patience=PATIENCE),
+        "Filters with a rare exception": run(exceptions, FILTERS, "plain", MARKS[:1], patience=PATIENCE),
+        "Filters, with `factvs`": run(filters, FEWER, "factvs", (10,), patience=PATIENCE // 2),
+        "Filters, with one answer in twenty wrong": run(filters, FILTERS, "slips", EARLY),
+        "Pure noise": run(labeled, FEWER, "coins", EARLY),
     }
     longer = run(labeled, 10, "as set up", LATE)
     classes = {
-        "Classes from filters": gather(sorting, filters[:18], 1, marks=(25, 60)),
+        "Classes from filters": gather(sorting, filters[:FEWER], 1, marks=(25, 60)),
         "Real classes": gather(sorting, sorted_, 1, marks=(25, 60, 120)),
     }
     exact = table(

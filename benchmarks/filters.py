@@ -16,9 +16,9 @@ from .tasks import BUILTIN, Task, load_table
 from .users import labeling
 
 ROWS = 8_000
-FILTERS, FEWER = 120, 42  # for plain answers, and for the other ways to answer
+FILTERS = 204  # as many on each table
 MARKS, PATIENCE = (25, 50), 100  # answers: at which F is taken, and within which a run may be called exact
-WIDTHS = (1, 6, 40)  # copies of a table, side by side
+WIDTHS, WIDE_MARKS = (1, 6, 40), (15, 25, 35, 50, 75)  # copies of a table, side by side, and answers
 SELECTED = (0.01, 0.3)  # the least and the most of the rows
 EXCEPTION = (0.02, 0.12)  # the least and the most rows that an exception changes, for each match
 MOST_CATEGORIES = 250  # a column with more holds names
@@ -48,7 +48,7 @@ TABLES = {
 def report(plan: Plan) -> str:
     tasks, rows = random_filters(plan, "reporting", FILTERS), []
     plain = gather(labeling, tasks, 1, user="plain", marks=MARKS, patience=PATIENCE)
-    reasons = gather(labeling, tasks[:FEWER], 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
+    reasons = gather(labeling, tasks, 1, user="reasons", marks=MARKS[:1], patience=PATIENCE)
     peer = gather(peer_curve, [task.without_set_up() for task in tasks], 1, name="Logistic regression")
     names = np.array([task.table_name for task in tasks])
     for name in [*dict.fromkeys(names), None]:
@@ -58,10 +58,7 @@ def report(plan: Plan) -> str:
         rows.append([f"`{name.replace('labeled/', '')}`" if name else "**All**", width, own.sum(), *scores])
     marks = ", ".join(map(str, MARKS))
     heads = ["Table", "Columns", "Filters", f"F after {marks}", "Logistic regression"]
-    pointing = (
-        f"On the first {len(reasons)}, F after {MARKS[0]} answers is {means(reasons.f, 1)} with a reason for each no, "
-        f"and {np.mean([f[0] for f in plain.f[: len(reasons)]]):.1f} without."
-    )
+    pointing = f"With a reason for each no, F after {MARKS[0]} answers is {means(reasons.f, 1)}."
     return f"{table(heads, rows)}\n\n{pointing}\n\n{_by_width(tasks)}"
 
 
@@ -70,9 +67,11 @@ def _by_width(tasks: list[Task]) -> str:
     tasks, rows = [task for task in tasks if task.table_name == tasks[4].table_name][:8], []
     for copies in WIDTHS:
         wider = [replace(task, table_name=f"{task.table_name}*{copies}") for task in tasks]
-        runs = gather(labeling, wider, 1, user="plain", marks=MARKS)
-        rows.append([f"{wider[0].table.shape[1]:,}", means(runs.f, 1)])
-    return table(["Columns", f"F after {', '.join(map(str, MARKS))} on {len(tasks)} filters"], rows)
+        runs = gather(labeling, wider, 1, user="plain", marks=WIDE_MARKS)
+        bits = np.mean([len(task.all_columns) for task in tasks]) * np.log2(copies)
+        rows.append([f"{wider[0].table.shape[1]:,}", f"{bits:.0f}", means(runs.f, 1)])
+    scores = f"F after {', '.join(map(str, WIDE_MARKS))} on {len(tasks)} filters"
+    return table(["Columns", "Further bits to name the filter's columns", scores], rows)
 
 
 def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False) -> list[Task]:
@@ -91,7 +90,7 @@ def random_filters(plan: Plan, group: str, count: int, exceptions: bool = False)
 @cache
 def random_filter(folder: Path, name: str, number: int, group: str) -> Task:
     """Two to four conditions on different columns, joined by "and". In one filter of five, two are joined by "or"."""
-    frame, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name), group == "reporting"])
+    frame, rng = load_table(folder, name, ROWS), np.random.default_rng([number, len(name), 2 * (group == "reporting")])
     columns, count, has_or = _usable(frame), rng.integers(2, 5), number % 5 == 4
     while True:
         chosen = rng.choice(columns, count, replace=False)

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -29,14 +30,19 @@ class CoinTosser(Analyst):
             self.session.answer(self.session.row(position=position), self.reply(position, slips=0))
 
 
+def _own(task: Task, seed: int) -> int:
+    """With one seed for all tasks, every run would slip at the same answers."""
+    return seed + crc32(task.name.encode()) % 2**16
+
+
 USERS: dict[str, Callable[[Task, int], Analyst]] = {
     "as set up": Analyst,
     "plain": lambda task, seed: Analyst(task.without_set_up(), seed),
-    "slips": lambda task, seed: Analyst(task.without_set_up(), seed, slips=SLIPS),
+    "slips": lambda task, seed: Analyst(task.without_set_up(), _own(task, seed), slips=SLIPS),
     "reasons": Pointer,
     "factvs": lambda task, seed: Analyst(task, seed, method="factvs"),
     "optvs": lambda task, seed: Analyst(task, seed, method="optvs"),
-    "coins": CoinTosser,
+    "coins": lambda task, seed: CoinTosser(task, _own(task, seed)),
 }
 
 
