@@ -94,3 +94,10 @@ def test_scoring_new_rows_agrees_with_the_chains_at_gaps_ties_and_infinities():
     table = side_by_side(numeric(*values), categorical(np.arange(18) % 5))
     fitted = RuleSpace(RulePrior.measure(table), 0).narrow(evidence(table, (values[0] >= 0.3) | (values[1] == 1), 0.05))
     assert np.array_equal(fitted.probability(table), fitted.beliefs)
+
+
+def test_a_set_may_hold_a_rare_value_that_no_answer_has_had():
+    points = categorical(np.append(np.arange(2000) % 40, np.arange(40, 80).repeat(5)))
+    rules = RuleSpace(RulePrior.measure(points), 0).narrow(evidence(points.take(np.arange(8)), np.arange(8) < 1))
+    listing = rules.rules.listed[rules.rules.forms == 0]
+    assert listing[:, :-1][:, rules.rules.values[0] >= 40].any()

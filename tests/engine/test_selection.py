@@ -9,6 +9,7 @@ from scipy.special import ndtr
 from vswidget.engine.factvs import Factored, split_scores
 from vswidget.engine.learning import Answers, Fit, learn
 from vswidget.engine.selection.checks import Known, aimed, fairly_sure
+from vswidget.engine.selection.exceptions import _untested
 from vswidget.engine.selection.noisy import expected_gain, variance_explained
 from vswidget.engine.selection.pool import Pool, Survey
 from vswidget.engine.spaces.categories import CategorySpace
@@ -115,6 +116,27 @@ def test_a_check_goes_to_the_values_that_no_answered_match_has_had():
     survey = Survey.of(model, [points], np.arange(2000), None, "product", rng, False)
     member = aimed(survey, np.ones(2000, bool), Known([answered], [answered], np.ones((1, 200))), 0, rng)
     assert points.columns[5][survey.pool.positions[member]] > 0.85
+
+
+def test_the_untested_exceptions_are_those_that_enumeration_finds():
+    rng = np.random.default_rng(0)
+    meets, witnessed = (np.float32(rng.random((rows, 12)) < 0.3) for rows in (200, 4))
+    sizes, expected = rng.uniform(1, 3, 200), np.zeros((12, 12), bool)
+    for pair in product(range(12), repeat=2):
+        expected[pair] = sizes[meets[:, pair].all(axis=1)].sum() >= 36 and not witnessed[:, pair].all(axis=1).any()
+    assert 0.1 < expected.mean() < 0.9
+    assert ((_untested(meets, sizes, witnessed, 36) > 0) == expected).all()
+
+
+def test_a_check_goes_to_a_corner_that_no_answer_is_in_though_every_value_has_been_met():
+    rng = np.random.default_rng(0)
+    points = numeric(*rng.random((2, 2000)))
+    in_corner = (points.columns[0] > 0.6) & (points.columns[1] < 0.4)
+    answered = points.take(np.flatnonzero(~in_corner)[:200])
+    everything = SimpleNamespace(probability=lambda p: np.ones(len(p)), fuzzy=False, beliefs=np.ones(200))
+    model = Factored((everything,), Combine.parse("all", ["A"]), False)
+    survey = Survey.of(model, [points], np.arange(2000), None, "product", rng, False)
+    assert in_corner[aimed(survey, np.ones(2000, bool), Known([answered], [answered], np.ones((1, 200))), 3, rng)]
 
 
 def test_noise_is_checked_on_fairly_sure_rows_of_each_label_in_proportion_to_their_spread():

@@ -21,11 +21,15 @@ def levels_of(chances: Floats) -> Ints:
     return np.asarray(np.searchsorted(expit((LOGITS[1:] + LOGITS[:-1]) / 2), chances))
 
 
-def draw_corrections(foreseen: Floats, happened: Bools, rng: Rng) -> tuple[Floats, Floats]:
-    """Columns of a and b from their posterior, if what is given the chance p truly has σ(a + b·logit p)."""
-    shifts, slopes = SHIFT * rng.standard_normal((DRAWS, 1)), np.exp(STEEPER + SLOPE * rng.standard_normal((DRAWS, 1)))
+def draw_corrections(foreseen: Floats, happened: Bools, rng: Rng, doubt: float = 1) -> tuple[Floats, Floats]:
+    """Columns of a and b from their posterior, if what is given the chance p truly has σ(a + b·logit p).
+
+    `doubt` widens the prior and weakens the evidence, each by that factor.
+    """
+    noise = doubt * rng.standard_normal((2, DRAWS, 1))
+    shifts, slopes = SHIFT * noise[0], np.exp(STEEPER + SLOPE * noise[1])
     logits, signs = logit(foreseen[-LATEST:].clip(SUREST, 1 - SUREST)), 2 * happened[-LATEST:] - 1
-    logs = HEEDED * log_expit(signs * (shifts + slopes * logits)).sum(axis=1)
+    logs = HEEDED / doubt * log_expit(signs * (shifts + slopes * logits)).sum(axis=1)
     kept = rng.permutation(resample(np.exp(logs - logs.max()), DRAWS, rng))
     return shifts[kept], slopes[kept]
 

@@ -4,24 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Rng, sample_of
-from ..data.points import Points
-from ..factvs import Factored, Rows
-from ..spaces.protocol import VersionSpace
-from ..spaces.rules.rules import NONE, SEVERAL
-from ..spaces.rules.space import RuleSpace
-from ..spaces.union import UnionSpace
-from .exploring import has_ground, least_explored
+from ..arrays import Bools, Floats, Rng
+from ..factvs import Factored, Rows, take
+from .exceptions import HARMFUL, exposure
+from .exploring import RECENT, has_ground, least_explored
 from .pool import Survey
 
-HARMFUL = 0.05  # for each match, the rows that a missing condition must change to be looked for
-CANDIDATES = 400  # in each group
-FAR = 0.3  # how likely an "or" is to stand in for several conditions, against for one
 FAIRLY_SURE = 0.8  # nearer the boundary, an answer says little about the noise
 BENEFIT = 0.004  # the chance of yes granted to a rejected row that is right beside a yes
 NEIGHBOURS = 32  # yeses that distances are measured to
-WITNESSES = 1_000  # the latest answers that may dispute a row, which bounds the memory after an import
-DISPUTED = 0.1  # for each match, the most disputed rows that a check is drawn from; fewer could not spoil F
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,54 +57,10 @@ def fairly_sure(survey: Survey, allowed: Bools, turn: int, rng: Rng) -> int | No
 
 
 def _untested(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
-    """The row that would expose the most conditions which the model may lack.
-
-    An "and" that it lacks rules out some predicted matches, and an "or" lets in some rows that fail one condition.
-    Either is still possible only beyond the values that answered rows of that same group have.
-    """
-    offers: dict[int, float] = {}
-    matches = survey.pool.weights @ (survey.match > 0.5)
-    for question, points in enumerate(survey.rows):
-        answered = known.answered[question].take(slice(-WITNESSES, None))
-        groups, answered_groups = _groups(survey.model.spaces[question], [points, answered], rng)
-        deciding = allowed & (np.abs(survey.hinges[question]) > 0.5)
-        for group in np.unique(groups[deciding]):
-            members: Ints = np.flatnonzero(deciding & (groups == group))
-            harmful = HARMFUL * matches / survey.pool.weights[members].sum()
-            if harmful >= 1:
-                continue
-            members = sample_of(members, CANDIDATES, rng)
-            exposed = _beyond(points.take(members), answered.take(answered_groups == group), harmful)
-            if exposed.any():
-                best = int(members[exposed.argmax()])
-                offers[best] = max(offers.get(best, 0), exposed.max() * (FAR if group == SEVERAL else 1))
-    return max(offers, key=offers.__getitem__, default=None)
-
-
-def _groups(space: VersionSpace, points: list[Points], rng: Rng) -> list[Ints]:
-    """For each point, the one condition of a sampled rule that it fails. Of any other shape, just whether it fails."""
-    family = space.shares[0][1] if isinstance(space, UnionSpace) else space
-    if isinstance(family, RuleSpace) and family.rules is not None:
-        rule = int(rng.integers(len(family.rules)))
-        return [family.rules.failed(rule, part) for part in points]
-    return [np.where(space.probability(part) > 0.5, NONE, 0) for part in points]
-
-
-def _beyond(points: Points, answered: Points, harmful: float) -> Floats:
-    """For each point, a measure of the conditions that it and a `harmful` share pass, and no answered point does."""
-    exposed = np.zeros(len(points))
-    for (_, values), (_, seen) in zip(points.numbers, answered.numbers, strict=True):
-        for side in (1, -1):
-            beyond = np.flatnonzero(side * values > np.fmax.reduce(side * seen, initial=-np.inf))
-            if (spare := len(beyond) - harmful * len(points)) > 0:
-                ranked = np.sort(side * values[beyond])
-                passed = np.minimum(np.searchsorted(ranked, side * values[beyond], "right"), spare + 1)
-                exposed[beyond] += np.sqrt(passed / len(points)) / 2
-    for codes, met in zip(points.codes, answered.codes, strict=True):
-        _, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
-        shares = counts[which] / len(codes)
-        exposed += np.sqrt(shares) * (shares >= harmful / 2) * ~np.isin(codes, met)
-    return exposed / len(points.axes)
+    """The row that would expose the most exceptions, such as an "and" or an "or" that the model lacks."""
+    latest = take(known.answered, slice(-RECENT, None))
+    exposed = np.sum([exposure(survey, allowed, number, points, rng) for number, points in enumerate(latest)], axis=0)
+    return int(exposed.argmax()) if exposed.any() else None
 
 
 def _least_sure(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | None:
@@ -134,8 +81,8 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     """
     disputes = np.zeros(len(allowed))
     for question, points in enumerate(survey.rows):
-        beliefs = known.beliefs[question, -WITNESSES:]
-        answered = known.answered[question].take(slice(-WITNESSES, None))
+        beliefs = known.beliefs[question, -RECENT:]
+        answered = known.answered[question].take(slice(-RECENT, None))
         sides = beliefs > 0.5, beliefs < 0.5
         deciding = np.flatnonzero(allowed & (np.abs(survey.hinges[question]) > 0.5))
         if points.numbers and len(deciding) and all(side.any() for side in sides):
@@ -149,7 +96,7 @@ def _disputed(survey: Survey, allowed: Bools, known: Known, rng: Rng) -> int | N
     members = members[np.argsort(-disputes[members], kind="stable")]
     rows = np.cumsum(survey.pool.weights[members])
     matches = survey.pool.weights @ (survey.match > 0.5)
-    return int(members[np.searchsorted(rows, rng.random() * min(DISPUTED * matches, rows[-1]))])
+    return int(members[np.searchsorted(rows, rng.random() * min(HARMFUL * matches, rows[-1]))])
 
 
 OF_SHAPES = (_unexplored, _least_sure, _unexplored, _untested, _unexplored, _disputed)

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 from scipy.special import expit, logit
 
+from ...core.advice import EXACT_SCORE, RISK
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_corrections, levels_of, share_range, with_odds
@@ -19,14 +20,13 @@ from .snapshot import Snapshot
 
 DRAWN_ROWS = 800  # joint draws grow faster than the rows
 HYPOTHESES, VOTES = 128, 16  # drawn; a published method has only its votes
-EXACT_F = 0.95  # what "exact" claims
-SETTLED_F, RISK = 0.96, 0.05  # at most this share of the hypotheses may give less; checks stand for the rest
 FEW_MATCHES, RARE = 100, 0.005  # as a count and as a share of the rows
 LEAST_ANSWERS = 5  # with fewer, a range would be the prior's
-STRAY = 0.0025  # for each match, the matches expected among the rows that are ruled out
-JOINT = 0.8  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
-OWN_ERROR = 0.5  # the deviation of the log odds of a false match, beyond both of those
-LOG_CHANCE_ALONE = -1.5  # the prior log odds that the columns say nothing about the labels
+STRAY = 0.005  # for each match, the matches expected among the rows that are ruled out
+DOUBT = 1.4  # rows at the boundary say little of those far from it, where most missed matches are
+JOINT = 0.5  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
+OWN_ERROR = 0.3  # the deviation of the log odds of a false match, beyond both of those
+LOG_CHANCE_ALONE = -2.0  # the prior log odds that the columns say nothing about the labels
 
 _OUTLOOKS = WeakKeyDictionary[Snapshot, "Outlook"]()
 _PACES = WeakKeyDictionary[Fit, float]()  # each scores the table, and is asked for after many answers
@@ -115,7 +115,7 @@ class Outlook:
         predicted = self.labeled + self.snapshot.prospects.weight * count
         rarer = rarer_side(predicted, len(self.snapshot.table.inside))
         found = np.maximum(rarer - (spurious if rarer == predicted else missed), 0)
-        return bool(np.mean(2 * found < SETTLED_F * (2 * found + missed + spurious)) <= RISK)
+        return bool(np.mean(2 * found < EXACT_SCORE * (2 * found + missed + spurious)) <= RISK)
 
     @property
     def is_vouched_for(self) -> bool:
@@ -155,7 +155,7 @@ class Outlook:
         missed, spurious = self._corrected_errors(count := self.above(None))
         found = self.labeled + self.snapshot.prospects.weight * count - spurious
         f = 2 * found / np.maximum(2 * found + missed + spurious, 1e-12)
-        return np.resize(np.flatnonzero(f >= min(EXACT_F, f.max())), DRAWS)
+        return np.resize(np.flatnonzero(f >= min(EXACT_SCORE, f.max())), DRAWS)
 
     def _corrected_errors(self, count: int) -> tuple[Floats, Floats]:
         """Draws of the missed and the spurious matches: by the corrected chances, and spread as hypotheses are."""
@@ -184,7 +184,7 @@ class Outlook:
         In some the columns say nothing, and every row has the same chance. The model's skill decides in how many.
         """
         record, rng = self.snapshot.record, np.random.default_rng(0)
-        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
+        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng, DOUBT)
         expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
         stray = STRAY * min(max(expected, 1) / max(self._most, 1), 1)
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))

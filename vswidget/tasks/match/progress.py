@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...core.advice import SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice
+from ...core.advice import EXACT_SCORE, PATIENCE, SECOND_LOOK_ADVICE, State, budget_advice, disputes_advice
 from ...engine.calibration import Range
 from ...engine.slips import likely_slips
 from ...engine.spaces.union import noisy_share
 from ...table.display import shorten
 from ...table.notices import CONSTANT, LEFTOVER
-from .outlook import EXACT_F, Outlook, pace, ranges_at
+from .outlook import Outlook, pace, ranges_at
 from .snapshot import Snapshot
 from .suspects import changed_mind
 
 LEAST_GAIN = 0.0004  # of expected F for each answer, which is a point for 25 answers
-PATIENCE = 40  # answers needed to tell a trend from a bad patch
-GIVING_UP = 120  # answers after which a sharp boundary that has not been found is not expected
+PATIENCE_IF_NOISY = 40  # answers; a sharp boundary may still be found after many more
 NOISE_RULED_OUT = 0.05  # the weight of the noisy families below which the answers follow a formula after all
 
 
@@ -97,7 +96,7 @@ def _advise(snapshot: Snapshot, question: str | None) -> tuple[State, str]:
         return "exact", "You can stop: one boundary fits your answers, and it has passed its spot checks."
     if changed := changed_mind(snapshot):
         return "learning", _change_of_mind(snapshot, *changed)
-    if training.disputed and outlook.likeliest_f >= EXACT_F:
+    if training.disputed and outlook.likeliest_f >= EXACT_SCORE:
         return "learning", disputes_advice(training)
     if not outlook.is_settled:
         if _has_stalled(snapshot):
@@ -144,7 +143,7 @@ def _has_stalled(snapshot: Snapshot) -> bool:
     """The pace was slow at two milestones running. Past milestones do not change, so neither does the advice."""
     may_be_noisy = max(map(noisy_share, snapshot.model.spaces)) > NOISE_RULED_OUT
     slow = (
-        (answers >= GIVING_UP or (answers >= PATIENCE and may_be_noisy and fit.model.is_noisy))
+        (answers >= PATIENCE or (answers >= PATIENCE_IF_NOISY and may_be_noisy and fit.model.is_noisy))
         and pace(snapshot, fit) < LEAST_GAIN
         for fit in reversed(snapshot.milestones)
         for answers in [len(fit.answers)]

@@ -8,9 +8,11 @@ from scipy.special import betaln
 from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats
 from ...engine.calibration import SUREST
+from ...engine.factvs import Rows
 from ...engine.learning import Fit
+from ...engine.selection.exploring import has_ground
 
-CHECKS = 16  # passed in a row, before a boundary is called exact
+CHECKS = 8  # passed in a row, before a boundary is called exact; twice as many where there is ground to cover
 SURPRISE = 0.1  # a label that was given less chance than this starts the count again
 SKILL = np.log(50)  # the odds that the columns explain the labels at all, against their being pure chance
 
@@ -23,13 +25,15 @@ class Record:
     foreseen: Floats
     """The chance of a match when the row was shown or, if it never was, given all the other answers."""
     checked: Bools
+    checks_needed: int = CHECKS
 
     @classmethod
-    def of(cls, training: TrainingSet, fit: Fit) -> "Record":
+    def of(cls, training: TrainingSet, fit: Fit, rows: Rows) -> "Record":
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
         foreseen = np.where(np.isnan(training.foreseen), left_out, training.foreseen)
         labeled = ~np.isnan(training.labels)
-        return cls(training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled])
+        needed = CHECKS * (1 + has_ground(rows))
+        return cls(training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], needed)
 
     @property
     def chances(self) -> Floats:
@@ -50,8 +54,8 @@ class Record:
 
     @property
     def lacks_only_skill(self) -> bool:
-        return self.checks_passed >= CHECKS and self.skill < SKILL
+        return self.checks_passed >= self.checks_needed and self.skill < SKILL
 
     @property
     def is_proven(self) -> bool:
-        return self.checks_passed >= CHECKS and self.skill >= SKILL
+        return self.checks_passed >= self.checks_needed and self.skill >= SKILL

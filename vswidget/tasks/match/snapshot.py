@@ -8,6 +8,7 @@ import numpy as np
 
 from ...core.training import CurvePoint, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
+from ...engine.bands import FAINT
 from ...engine.caching import cached_property
 from ...engine.factvs import Factored, Rows, take
 from ...engine.learning import Fit
@@ -20,7 +21,6 @@ EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
 SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
 ENOUGH_MATCHES = 100  # counts them to about a tenth
 UNSKILLED = -1.0  # the log of the odds against a coin, below which a sharp boundary is not taken at its word
-FAINT = 0.005  # fainter probabilities are mostly the approximation's, and over millions of rows would outweigh the rest
 
 
 class Prospects(NamedTuple):
@@ -118,7 +118,7 @@ class Snapshot:
 
     @cached_property
     def record(self) -> Record:
-        return Record.of(self.training, self.fit)
+        return Record.of(self.training, self.fit, self.rows)
 
     def model_at(self, threshold: float | None = None) -> Factored:
         """The model whose `predict` cuts there. A published method votes, unless another cut than a half is given."""

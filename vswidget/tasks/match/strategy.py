@@ -14,16 +14,15 @@ from ...engine.learning import Fit
 from ...engine.selection import checks, doubt, exploring
 from ...engine.selection.margin import goes_by_margin, near_boundary
 from ...engine.selection.noisy import noisy_rivals
-from ...engine.selection.pool import Pool, Survey
+from ...engine.selection.pool import MATURE, Pool, Survey
 from ...engine.slips import worth_a_second_look
 from ...engine.spaces.union import UnionSpace
 from .hints import believes_hints
 from .record import Record
 
 OPENING_ROWS = 3  # typical rows seldom hold a rare match, so the hunt soon takes over
-RULE_SETTLED, SHAPE_SETTLED = 0.98, 0.99  # the expected F from which it is checked; few columns get there sooner
-ROUGHED_OUT = 50  # answers; before that, random rows cost about a point of F
-SAMPLED = 0.2  # the share of the later rows that are random, under noise
+SETTLED = 0.99  # the expected F from which a boundary is checked
+SAMPLED = 0.2  # the share of the later rows that are random, under noise; earlier they cost a point of F
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,9 +130,9 @@ def hunt(round: Round) -> Pick | None:
 def check(round: Round) -> Pick | None:
     """Once a sharp boundary seems settled, a row where it would be wrong if it is wrong anywhere."""
     training, survey = round.training, round.survey
-    if round.fit.model.is_noisy or Record.of(training, round.fit).is_proven:
+    if round.fit.model.is_noisy or Record.of(training, round.fit, round.rows).is_proven:
         return None
-    if survey.expected_f(round.allowed) < (SHAPE_SETTLED if exploring.has_ground(round.rows) else RULE_SETTLED):
+    if survey.expected_f(round.allowed) < SETTLED:
         return None
     known = checks.Known(round.visited, take(round.rows, round.fit.answers.positions), round.fit.beliefs)
     return round.position(checks.aimed(survey, round.allowed, known, int(training.checked.sum()), round.rng)), "check"
@@ -142,7 +141,7 @@ def check(round: Round) -> Pick | None:
 def sample(round: Round) -> Pick | None:
     """Under noise, now and then a random row that the model is fairly sure of, for the ranges to rest on."""
     training = round.training
-    if not round.fit.model.is_noisy or len(training.seen) <= ROUGHED_OUT or round.rng.random() >= SAMPLED:
+    if not round.fit.model.is_noisy or len(training.seen) <= MATURE or round.rng.random() >= SAMPLED:
         return None
     member = checks.fairly_sure(round.survey, round.allowed, training.reasons.count("sample"), round.rng)
     return None if member is None else (round.position(member), "sample")

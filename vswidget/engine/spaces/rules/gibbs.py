@@ -11,7 +11,7 @@ from .rules import ALTERNATIVE, EMPTY, FIRM, WAIVABLE
 
 MAIN, SLOTS = 7, 10  # the slots past the main ones hold the alternative, which exists if its first is filled
 FILLED, UNFILLED = 3.0, 2.0  # a beta prior on the share of the main slots that are filled: about four
-OR, LONGER_OR = 0.08, 0.08  # the odds of an alternative, and of each further condition in it
+OR, LONGER_OR = 0.2, 0.08  # the odds of an alternative, and of each further condition in it
 WAIVED = 0.35  # the chance that an alternative stands in for a given condition
 RANGE = 0.35  # the odds of a cut's other side, against a condition on any other column
 

@@ -22,7 +22,7 @@ SELECTIVE = 0.1
 The first match is given, not met by chance, so a rule must not lose for being unlikely to hold it.
 """
 LISTED = 1.3  # values in a set, on average
-COMMON = 24  # values that a set may list before any answer has them
+COMMON = 128  # values that a set may list before any answer has them
 MOST_VALUES = 256
 IN, NOT_IN, MISSING = 0.75, 0.25, 0.2  # the weights of these forms, where a column has 1
 
