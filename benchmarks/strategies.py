@@ -55,7 +55,7 @@ def report(plan: Plan) -> str:
     real = [task for task in labeled_tasks(plan) if task.group != "binary"]
     classes = [task for task in class_tasks(plan) if task.group in ("other", "bundled") or "shuttle" in task.name]
     early = ["informative", "leaning", "rivals", "leading"]
-    trials = [
+    trials: list[tuple[str, list[Task], str, tuple[int, ...], list[str], list[str]]] = [
         ("Filters", filters, "plain", (15, 20, 25), early, ["F"]),
         ("Real labels", real, "as set up", (15, 25), early, ["F"]),
         ("Real labels", real, "as set up", (60, 80, 100), ["sample", "aiming"], ["F", "width of its range"]),

@@ -30,7 +30,7 @@ def exposure(survey: Survey, allowed: Bools, question: int, answered: Points, rn
     if not len(members):
         return exposed
     meets, witnessed = np.split(_conditions(points.take(members).join(answered), rng), [len(members)])
-    harmful, present = HARMFUL * (weights @ (survey.match > 0.5)), np.unique(groups[members])
+    harmful, present = HARMFUL * float(weights @ (survey.match > 0.5)), np.unique(groups[members])
     for scope in [present[present != NONE], *present[present != SEVERAL]]:
         own = np.isin(groups[members], scope)
         untested = _untested(meets[own], sizes[own], witnessed[np.isin(answered_groups, scope)], harmful)
