@@ -63,7 +63,7 @@ def report(plan: Plan) -> str:
         ("Filters and real labels", plain + real, "no example", (), ["opening", "hunt"], ["rows to a match"]),
         ("Filters, with questions", filters, "no example", (), ["opening", "hunt"], ["rows to a match"]),
         ("Text", text_tasks(plan), "as set up", (25, 50), ["margin"], ["F"]),
-        ("Classes", classes, "classes", (15, 30, 60), ["informative", "opening", "check"], ["F"]),
+        ("Classes", classes, "classes", (15, 30, 60), ["informative", "check"], ["F"]),
     ]
     rows = []
     for name, tasks, user, marks, parts, measures in trials:
@@ -72,6 +72,6 @@ def report(plan: Plan) -> str:
         for part, measure in product(parts if tasks else (), measures):
             whole, gains = runs[""][measure], runs[""][measure] - runs[part][measure]
             measured = f"{measure} after {', '.join(map(str, marks))}" if marks else measure
-            gain = f"{gains.mean():+.1f} ± {gains.sem():.1f}"
+            gain = f"{gains.mean():+.1f} ± {gains.std() / len(gains) ** 0.5:.1f}"
             rows.append([name, len(gains), measured, f"{whole.mean():.1f}", f"`{part}`", gain])
     return table(["Tasks", "Runs", "Measure", "Mean", "Part", "Of which it adds"], rows)
