@@ -58,7 +58,7 @@ export interface Reads {
   "suggestions": { arguments: Record<string, never>; result: Array<Notice> };
   "summary": { arguments: Record<string, never>; result: Summary };
   "sure rows": { arguments: { option: string | null }; result: SureRows };
-  "try hint": { arguments: { text: string }; result: Trial };
+  "try hint": { arguments: { text: string }; result: string };
   "values": { arguments: { column: string; text: string; chosen: Array<number> }; result: Values };
   "why": { arguments: { position: number; threshold: number | null }; result: Why };
   "write": { arguments: { ticket: string; order: Order }; result: Written | null };
@@ -427,11 +427,6 @@ export interface Toggles {
   questions: Array<Toggle>;
   earlier: Said | null;
   conflict: Array<string>;
-}
-
-export interface Trial {
-  text: string;
-  failed: boolean;
 }
 
 export interface Value {

@@ -6,7 +6,11 @@ import { type KeyHandler, KeyHandlers, listenForKeys } from "./parts/keys";
 import { followTheme } from "./parts/theme";
 import { Kernel, type Model } from "./transport/kernel";
 import { Store } from "./transport/store";
-import "./styles/index.css";
+import "./styles/base.css";
+import "./styles/parts.css";
+import "./styles/frame.css";
+import "./styles/card.css";
+import "./styles/pages.css";
 
 const SILENCE = "The kernel is not responding, so no answer is taken. Wait for it, or run the cell again.";
 
@@ -38,22 +42,10 @@ function keepFocus(root: HTMLElement, signal: AbortSignal): void {
   });
 }
 
-export function render({
-  model,
-  el,
-  silence = SILENCE,
-}: {
-  model: Model;
-  el: HTMLElement;
-  silence?: string;
-}): () => void {
+export function render({ model, el, silence = SILENCE }: { model: Model; el: HTMLElement; silence?: string }) {
   const life = new AbortController();
-  const root = Object.assign(document.createElement("div"), {
-    className: "vsw-root",
-    tabIndex: 0,
-    ariaLabel: "Table labeler",
-  });
-  root.setAttribute("role", "group");
+  const root = document.createElement("div");
+  Object.assign(root, { className: "vsw-root", tabIndex: 0, role: "group", ariaLabel: "Table labeler" });
   el.append(root);
   const store = new Store(new Kernel(model, life.signal));
   const handlers: Array<{ current: KeyHandler }> = [];

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Choices, Option, Said } from "../messages";
-import { Button, classes, Field, type Item, Key, Select, Swatch } from "../parts/controls";
+import { Button, Cross, classes, Field, type Item, Key, Select, Swatch } from "../parts/controls";
 import { digitOf, useKeys } from "../parts/keys";
 import { useApp, useRead } from "../transport/context";
 import type { FormProps } from "./card";
@@ -177,9 +177,7 @@ export function ChoicesForm({ row, form, draft, edit, send, seen, body, skipButt
                     <small>{percent(chance.get(id) ?? 0)}</small>
                   </Button>
                   {form.can_rule_out && (
-                    <Button look="quiet" label={`Not ${name}`} pressed={answer === false} onPress={() => ruleOut(id)}>
-                      ×
-                    </Button>
+                    <Cross label={`Not ${name}`} pressed={answer === false} onPress={() => ruleOut(id)} />
                   )}
                 </span>
               );

@@ -1,6 +1,5 @@
 /** Pages of rows that the model is sure of, to be confirmed at once. */
 
-import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Button, byId, Problem, Select } from "../parts/controls";
 import { useKeys } from "../parts/keys";
@@ -8,53 +7,35 @@ import { Review } from "../parts/review";
 import { useApp, useRead } from "../transport/context";
 
 export function SureRows({ onClose }: { onClose(): void }) {
-  const { screen } = useApp();
-  const [wanted, setWanted] = useState<string | null>(null);
-  const [round, setRound] = useState(0);
-  return (
-    <div class="vsw-card">
-      <SurePage key={`${wanted} ${round}`} wanted={wanted} onSaved={() => setRound(round + 1)} onClose={onClose}>
-        {(option, offered) => (
-          <Select
-            label="The label to check"
-            value={option}
-            options={byId(screen.options.filter(({ id }) => offered.includes(id)))}
-            onChange={setWanted}
-          />
-        )}
-      </SurePage>
-    </div>
-  );
-}
-
-interface SurePageProps {
-  wanted: string | null;
-  onSaved(): void;
-  onClose(): void;
-  children(option: string, offered: string[]): ComponentChildren;
-}
-
-/** Its rows stay as they are, whatever colleagues answer meanwhile. */
-function SurePage({ wanted, onSaved, onClose, children }: SurePageProps) {
-  const { value, error } = useRead("sure rows", { option: wanted }, { frozen: true });
+  const [{ option, round }, setPage] = useState<{ option: string | null; round: number }>({ option: null, round: 0 });
   useKeys((key) => {
     if (key === ".") onClose();
     return key === ".";
   });
+  const turn = (to = option) => setPage({ option: to, round: round + 1 });
+  return <SurePage key={round} option={option} turn={turn} onClose={onClose} />;
+}
+
+/** Its rows stay as they are, whatever colleagues answer meanwhile. */
+function SurePage({ option, turn, onClose }: { option: string | null; turn(to?: string): void; onClose(): void }) {
+  const { value, error } = useRead("sure rows", { option }, { frozen: true });
+  const offered = useApp().screen.options.filter(({ id }) => value?.offered.includes(id));
   const back = (
     <Button hotkey="." onPress={onClose}>
       Back to the card
     </Button>
   );
   return (
-    <>
+    <div class="vsw-card vsw-sure">
       <div class="vsw-line">
         <h3>Are these all right?</h3>
-        {value?.option && children(value.option, value.offered)}
+        {value?.option && (
+          <Select label="The label to check" value={value.option} options={byId(offered)} onChange={turn} />
+        )}
       </div>
       <Problem text={error} />
       {value?.option ? (
-        <Review listing={value.listing} option={value.option} canRuleOut onSaved={onSaved}>
+        <Review listing={value.listing} option={value.option} canRuleOut onSaved={turn}>
           {back}
         </Review>
       ) : (
@@ -62,6 +43,6 @@ function SurePage({ wanted, onSaved, onClose, children }: SurePageProps) {
           {value ? "The model is not yet sure of any row." : "Looking…"} {back}
         </p>
       )}
-    </>
+    </div>
   );
 }

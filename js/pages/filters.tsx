@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Filter } from "../messages";
-import { Button, Check, Field, Menu, Popover } from "../parts/controls";
+import { Check, Cross, Field, Menu, Popover } from "../parts/controls";
 import { useRead } from "../transport/context";
 
 interface FilterProps {
@@ -20,28 +20,19 @@ function FilterControls({ filter, onChange, isLimit }: FilterProps) {
   if (!value) return null;
   const tick = (code: number, on: boolean) =>
     onChange({ values: on ? [...chosen, code] : chosen.filter((it) => it !== code) });
+  const end = (side: "low" | "high", word: string, placeholder?: string) => (
+    <Field
+      label={`${column} ${word}`}
+      placeholder={placeholder}
+      look="short"
+      value={filter[side]}
+      onChange={(text) => onChange({ [side]: text })}
+    />
+  );
   const names = value.values.filter(({ code }) => chosen.includes(code)).map(({ name }) => name);
   return (
     <>
-      {value.control === "range" && (
-        <>
-          <Field
-            label={`${column} from`}
-            placeholder={value.ends[0]}
-            look="short"
-            value={filter.low}
-            onChange={(low) => onChange({ low })}
-          />
-          to
-          <Field
-            label={`${column} to`}
-            placeholder={value.ends[1]}
-            look="short"
-            value={filter.high}
-            onChange={(high) => onChange({ high })}
-          />
-        </>
-      )}
+      {value.control === "range" && [end("low", "from", value.ends[0]), "to", end("high", "to", value.ends[1])]}
       {value.control === "text" &&
         (isLimit ? (
           "cannot be limited"
@@ -94,13 +85,7 @@ export function Filters({ filters, columns, onChange, isLimit }: FiltersProps) {
             isLimit={isLimit}
             onChange={(change) => onChange(filters.map((it) => (it === filter ? { ...it, ...change } : it)))}
           />
-          <Button
-            look="quiet"
-            label={`Remove ${filter.column}`}
-            onPress={() => onChange(filters.filter((it) => it !== filter))}
-          >
-            ×
-          </Button>
+          <Cross label={`Remove ${filter.column}`} onPress={() => onChange(filters.filter((it) => it !== filter))} />
         </span>
       ))}
       <Menu text={isLimit ? "Add a limit" : "Add a filter"} items={unused} onPick={add} />

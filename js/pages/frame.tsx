@@ -2,7 +2,7 @@
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../label/card";
-import { Button, classes, Popover, Problem, Scroll } from "../parts/controls";
+import { Cross, classes, Popover, Problem, Scroll } from "../parts/controls";
 import { NoticeLine, Offers } from "../parts/offers";
 import { watchView } from "../parts/seen";
 import { Tabs } from "../parts/tabs";
@@ -38,18 +38,14 @@ function Label() {
 }
 
 /** One line at most, so that the card keeps its place. */
-function Notices({ status, silence }: { status: Status; silence: string }) {
+function Notices({ error, isSilent }: { error: string; isSilent: boolean }) {
   const { store, screen } = useApp();
   const [first, ...others] = screen.notices;
-  if (status.silent || status.error) {
+  if (error) {
     return (
       <div class="vsw-line vsw-notice vsw-error" role="alert">
-        <span class="vsw-grow">{status.silent ? silence : status.error}</span>
-        {!status.silent && (
-          <Button look="quiet" label="Dismiss" onPress={() => store.set({ error: "" })}>
-            ×
-          </Button>
-        )}
+        <span class="vsw-grow">{error}</span>
+        {!isSilent && <Cross label="Dismiss" onPress={() => store.set({ error: "" })} />}
       </div>
     );
   }
@@ -68,14 +64,8 @@ function Notices({ status, silence }: { status: Status; silence: string }) {
   );
 }
 
-interface JobProps {
-  status: Status;
-  silence: string;
-  tab: string;
-}
-
 /** Keyed by the job, so that nothing of one is left on screen for the next. */
-function Job({ status, silence, tab }: JobProps) {
+function Job({ status, error, tab }: { status: Status; error: string; tab: string }) {
   const { screen, openTab } = useApp();
   const { value: summary, fresh } = useRead("summary", screen.is_owner ? {} : null);
   const owners = screen.is_owner && { Hints: <Hints />, Results: <Results />, "Set-up": <Setup /> };
@@ -87,7 +77,7 @@ function Job({ status, silence, tab }: JobProps) {
         open={tab}
         onOpen={openTab}
         beside={<Header summary={summary} unsaved={status.unsaved} />}
-        below={<Notices status={status} silence={silence} />}
+        below={<Notices error={error} isSilent={status.silent} />}
       />
       <div class="vsw-line vsw-advice" aria-busy={!fresh} hidden={!screen.is_owner}>
         {summary && (
@@ -119,6 +109,7 @@ export function Frame({ store, root, theme, silence }: FrameProps) {
     void store.refresh();
   }, []);
   const { screen, busy } = status;
+  const error = status.silent ? silence : status.error;
   useLayoutEffect(() => {
     root.ariaBusy = String(busy);
     if (screen && !busy) root.dataset.stamp = String(screen.stamp);
@@ -131,7 +122,7 @@ export function Frame({ store, root, theme, silence }: FrameProps) {
     }, ENOUGH_TO_SCROLL);
     if (screen) observer.observe(root);
   }, [!screen]);
-  if (!screen) return <Problem text={status.silent ? silence : status.error} />;
+  if (!screen) return <Problem text={error} />;
 
   const focusCard = () => root.focus({ preventScroll: true });
   const openTab = (name: string) => {
@@ -152,7 +143,7 @@ export function Frame({ store, root, theme, silence }: FrameProps) {
   return (
     <AppContext.Provider value={app}>
       <div class="vsw-frame">
-        <Job key={screen.job} status={status} silence={silence} tab={tab} />
+        <Job key={screen.job} status={status} error={error} tab={tab} />
         {explained && <Why key={explained.position} {...explained} onClose={() => setExplained(undefined)} />}
       </div>
     </AppContext.Provider>

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { HintDraft, ListedHint } from "../messages";
-import { Button, Field, Measures, Menu, Problem, Scroll, Select } from "../parts/controls";
+import { Button, Cross, Field, Measures, Menu, Problem, Scroll, Select } from "../parts/controls";
 import { Pager, Table } from "../parts/table";
 import { TYPING, useApp, useRead } from "../transport/context";
 
@@ -12,7 +12,7 @@ function HintForm({ start, onClose }: { start: HintDraft; onClose(): void }) {
   const { store, screen } = useApp();
   const [draft, setDraft] = useState(start);
   const edit = (change: Partial<HintDraft>) => setDraft({ ...draft, ...change });
-  const trial = useRead("try hint", draft.text.trim() ? { text: draft.text } : null, TYPING).value;
+  const trial = useRead("try hint", draft.text.trim() ? { text: draft.text } : null, TYPING);
   const columns = useRead("columns", {}).value ?? [];
   const isYesOrNo = screen.options[0]?.id === "yes";
   const options = screen.options.map(({ id, name }): [string, string] => [id, `Where it holds: ${name}`]);
@@ -30,13 +30,12 @@ function HintForm({ start, onClose }: { start: HintDraft; onClose(): void }) {
         onChange={(text) => edit({ text })}
         focused
       />
-      <span class={trial?.failed ? "vsw-alarm" : "vsw-muted"} role="status">
-        {draft.text.trim() ? (
-          trial?.text
-        ) : (
-          <Menu text="Or a column of old labels" items={columns} onPick={(text) => edit({ text })} />
-        )}
+      <span class={trial.error ? "vsw-alarm" : "vsw-muted"} role="status">
+        {draft.text.trim() && (trial.error ?? trial.value)}
       </span>
+      {!draft.text.trim() && (
+        <Menu text="Or a column of old labels" items={columns} onPick={(text) => edit({ text })} />
+      )}
       {!columns.includes(draft.text.trim()) && (
         <Select label="What it suggests" value={option} options={options} onChange={(option) => edit({ option })} />
       )}
@@ -67,9 +66,7 @@ function HintBox({ hint, isChosen, onChoose }: { hint: ListedHint; isChosen: boo
             Edit
           </Button>
         )}
-        <Button look="quiet" label={`Remove ${name}`} onPress={() => store.act("remove hint", { name })}>
-          ×
-        </Button>
+        <Cross label={`Remove ${name}`} onPress={() => store.act("remove hint", { name })} />
       </div>
       {given !== name && <pre>{given}</pre>}
       <Problem text={problem} />

@@ -43,6 +43,12 @@ export function Button({ children, onPress, look, hotkey, label, title, pressed,
   );
 }
 
+export const Cross = (props: Pick<ButtonProps, "label" | "onPress" | "pressed">) => (
+  <Button look="quiet" {...props}>
+    ×
+  </Button>
+);
+
 export const Key = ({ name }: { name: string }) => (
   <span aria-hidden="true">
     <kbd>{name}</kbd>

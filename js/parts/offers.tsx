@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { Actions, Notice, Offer } from "../messages";
 import { useApp } from "../transport/context";
-import { Button, classes } from "./controls";
+import { Button, Cross, classes } from "./controls";
 import { useKeys } from "./keys";
 
 function OfferButton({ offer, look, onTaken }: { offer: Offer; look?: string; onTaken?(): void }) {
@@ -51,11 +51,7 @@ export function NoticeLine({ notice, look, onTaken }: { notice: Notice; look?: s
     <div class={classes("line", look)}>
       {notice.text && <span class="vsw-grow">{notice.text}</span>}
       <Offers offers={notice.offers} onTaken={onTaken} />
-      {notice.dismissible && (
-        <Button look="quiet" label="Dismiss" onPress={() => store.act("dismiss", { text: notice.text })}>
-          ×
-        </Button>
-      )}
+      {notice.dismissible && <Cross label="Dismiss" onPress={() => store.act("dismiss", { text: notice.text })} />}
     </div>
   );
 }

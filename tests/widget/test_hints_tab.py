@@ -6,8 +6,8 @@ import vswidget as vs
 
 def test_a_hint_is_counted_as_it_is_typed_and_can_be_edited_and_removed(shop):
     view = View(vs.label(shop))
-    assert view.read("try hint", text="price < 40")["text"] == f"It holds for {(shop.price < 40).sum()} of 600 rows."
-    assert view.read("try hint", text="price <")["failed"]
+    assert view.read("try hint", text="price < 40") == f"It holds for {(shop.price < 40).sum()} of 600 rows."
+    assert "error" in view.send("try hint", text="price <")
     draft = {"name": "grey", "text": "colour == 'grey'", "option": "no"}
     view.act("add hint", draft=draft, replaces=None)
     assert "already a hint" in view.send("add hint", draft=draft, replaces=None)["error"]
@@ -36,3 +36,11 @@ def test_the_card_walks_through_the_likely_errors_of_old_labels(shop):
         view.say(bool(truth[position]))
     view.act("open", position=None)
     assert not view.row["aside"]
+
+
+def test_an_audit_that_follows_a_check_shows_nothing_of_the_hint(shop):
+    view = View(vs.label(shop, ["price"], hints={"guess": "price < 60"}))
+    view.session.import_labels(shop.price[:20] < 40)
+    view.act("check hint", name="guess")
+    view.act("audit found rows", text="grey", filters=[])
+    assert (view.row["blind"], view.row["form"]["conflict"]) == (True, [])

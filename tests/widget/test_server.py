@@ -19,7 +19,7 @@ from vswidget.hosts import site
 FILES = ["", "served.js", "served.css", "plotly.js"]
 FOR_GUESTS = {
     *("screen", "answer", "answer many", "consider", "skip", "undo", "redo", "open", "want", "dismiss"),
-    *("history", "columns", "values", "find", "sure rows", "focus"),
+    *("history", "columns", "values", "find", "sure rows", "focus", "marked words"),
 }
 
 

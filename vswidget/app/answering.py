@@ -69,7 +69,7 @@ def open_row(page: Page, position: int | None) -> None:
 @action("want", guests=True)
 def want(page: Page, kind: Literal["different", "likely"]) -> None:
     page.session.ask(kind)
-    page.opened = page.auditing = page.checking = None
+    page.turn_to()
 
 
 @action("focus", guests=True)

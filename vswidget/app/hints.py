@@ -37,11 +37,6 @@ class ListedHint(TypedDict):
     problem: str
 
 
-class Trial(TypedDict):
-    text: str
-    failed: bool
-
-
 class Errors(TypedDict):
     text: str
     listing: Listing
@@ -66,17 +61,13 @@ def hints(page: Page) -> list[ListedHint]:
 
 
 @read("try hint")
-def try_hint(page: Page, text: str) -> Trial:
+def try_hint(page: Page, text: str) -> str:
     table = page.job.table
     total = plural(len(table.inside), "row")
     if any(field.name == text.strip() for field in table.fields):
         filled = table.series[field_named(table, text.strip())].notna().to_numpy()[table.admits].sum()
-        return {"text": f"The column has a value in {filled:,} of {total}.", "failed": False}
-    try:
-        count = selected(parse_rule(text, table), table.frame)[table.admits].sum()
-    except ValueError as error:
-        return {"text": str(error), "failed": True}
-    return {"text": f"It holds for {count:,} of {total}.", "failed": False}
+        return f"The column has a value in {filled:,} of {total}."
+    return f"It holds for {selected(parse_rule(text, table), table.frame)[table.admits].sum():,} of {total}."
 
 
 @action("add hint")
@@ -111,7 +102,7 @@ def errors(page: Page, name: str, first: int) -> Errors:
 
 @action("check hint")
 def check_hint(page: Page, name: str | None) -> None:
-    page.opened, page.auditing, page.checking = None, None, name
+    page.turn_to(checking=name)
 
 
 def about_the_check(page: Page, job: Job, position: int) -> list[str]:

@@ -106,11 +106,8 @@ def _extra(job: Job, show: str, suspects: dict[int, float], is_team: bool) -> Ex
         return " ".join([job.labels.words(answer), *job.task.view.details(job, answer)]) if answer else ""
 
     def authors(position: int) -> str:
-        return (
-            shorten(", ".join(map(job.name_of, job.answered[position].opinions)), 40)
-            if position in job.answered
-            else ""
-        )
+        people = job.answered[position].opinions if position in job.answered else ()
+        return shorten(", ".join(map(job.name_of, people)), 40)
 
     extra: dict[str, Callable[[int], str]] = {}
     if show == "Disagreements":

@@ -117,7 +117,7 @@ def follow(page: Page, notice: str) -> None:
             page.session.merge(path)
             page.arrive()
         case "audit", _ if new := new_rows(page.job):
-            page.opened, page.auditing = None, page.session.audit(rows=new.mask)
+            page.turn_to(page.session.audit(rows=new.mask))
         case "embed", _:
             meaning.start(page, True)
         case "allow", "kinds":

@@ -141,10 +141,14 @@ class Page:
         self.checking = None
         return self.session.ask()
 
+    def turn_to(self, auditing: BaseAudit | None = None, checking: str | None = None) -> None:
+        """The next rows come from an audit, from a hint's likely errors, or with neither from the model."""
+        self.opened, self.auditing, self.checking = None, auditing, checking
+
     def arrive(self) -> None:
         """The answers are another set, so nothing that was on screen holds."""
-        self.opened = self.auditing = self.checking = self.last_answered = None
-        self.is_new = True
+        self.turn_to()
+        self.last_answered, self.is_new = None, True
 
     def waiting(self) -> AbstractContextManager[None]:
         """Hold this while the user waits: background work gives way."""

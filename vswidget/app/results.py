@@ -98,17 +98,16 @@ def audits(page: Page) -> list[AuditReport]:
 
 @action("audit")
 def audit(page: Page, on: bool) -> None:
-    page.opened, page.auditing, page.checking = None, None, None
     if on and not (found := page.session.audit()).remaining:
         found = page.session.audit()  # the first was one that had been finished
-    page.auditing = found if on else None
+    page.turn_to(found if on else None)
 
 
 @action("audit found rows")
 def audit_found_rows(page: Page, text: str, filters: list[Filter]) -> None:
     job = page.job
     among = np.isin(np.arange(len(job.table)), found_rows(job, text, filters)[0])
-    page.opened, page.auditing = None, page.session.audit(rows=among)
+    page.turn_to(page.session.audit(rows=among))
 
 
 @action("extend audit")
@@ -116,4 +115,4 @@ def extend_audit(page: Page, rows: int) -> None:
     begun = [audit for audit in page.session.audits if audit.remaining < len(audit)]
     if rows:
         begun[-1].extend(rows)
-    page.opened, page.auditing = None, begun[-1]
+    page.turn_to(begun[-1])

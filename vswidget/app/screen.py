@@ -105,6 +105,5 @@ def _pause(page: Page, job: Job) -> Pause:
         text = "Every row of the table now has a prediction. Look them over, or answer more to sharpen them."
         more = offer("Add 50 rows", "extend") | {"key": "A"}
         return pause(f"The budget of {plural(len(job.training.seen), 'row')} is spent", text, _RESULTS, more)
-    return pause(
-        "No rows are left", "They are all answered or skipped. To change an answer, open it under History.", _RESULTS
-    )
+    text = "They are all answered or skipped. To change an answer, open it under History."
+    return pause("No rows are left", text, _RESULTS)

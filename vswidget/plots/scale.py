@@ -1,6 +1,6 @@
 """The part of a column that a plot shows, in the user's units."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
@@ -11,6 +11,7 @@ from ..engine.arrays import Bools, Floats, Ints
 from ..table.display import format_value
 from ..table.encoders.encoder import Encoder
 from ..table.encoders.quantities import QuantityEncoder
+from ..table.names import unknown
 from .style import Spec, axis, labels
 
 STRIP = 1 / 12  # of an axis, for missing values: room for a mark, and a whole number of cells in every grid
@@ -148,6 +149,14 @@ class Scale:
     def _unit(self) -> tuple[str, int]:
         size = max(abs(self.low), abs(self.high))
         return next((unit for unit in self.column.units if size > 3 * unit[1]), self.column.units[-1])
+
+
+def check_axes(columns: Mapping[str, Encoder], x: str | None, y: str | None) -> None:
+    for name in (x, y):
+        if name is not None and name not in columns:
+            raise ValueError(unknown("column of this plot", name, columns))
+    if y is not None and not is_numeric(columns[y]):
+        raise ValueError(f"{y!r} is not numeric, so it cannot be the vertical axis: pass it as x, with no y.")
 
 
 def is_numeric(column: Encoder) -> TypeGuard[QuantityEncoder]:

@@ -1,7 +1,7 @@
 /** Editing the questions, and the classes or tags. */
 
 import type { Draft, DraftClass, DraftQuestion } from "../../messages";
-import { Button, Check, Field, type Item, Menu, Select } from "../../parts/controls";
+import { Button, Check, Cross, Field, type Item, Menu, Select } from "../../parts/controls";
 import { useApp } from "../../transport/context";
 
 type TextName = { [Name in keyof Draft]: Draft[Name] extends string ? Name : never }[keyof Draft];
@@ -92,13 +92,7 @@ export function Questions({ draft, base, edit, bind, columns, wordings }: Part &
                 value={question.automatic ? "" : question.wording}
                 onChange={(wording) => change({ wording, automatic: !wording })}
               />
-              <Button
-                look="quiet"
-                label={`Remove question ${number + 1}`}
-                onPress={() => set(questions.toSpliced(number, 1))}
-              >
-                ×
-              </Button>
+              <Cross label={`Remove question ${number + 1}`} onPress={() => set(questions.toSpliced(number, 1))} />
             </div>
             <ColumnChips chosen={question.columns} columns={columns} onChange={(columns) => change({ columns })} />
             <div class="vsw-line">
@@ -175,11 +169,7 @@ export function Names({ draft, edit, columns, noun }: Part & { noun: string }) {
               onPick={(into) => merge(number, Number(into))}
             />
           )}
-          {noun === "tag" && (
-            <Button look="quiet" label={`Remove ${name}`} onPress={() => set(classes.toSpliced(number, 1))}>
-              ×
-            </Button>
-          )}
+          {noun === "tag" && <Cross label={`Remove ${name}`} onPress={() => set(classes.toSpliced(number, 1))} />}
         </div>
       ))}
       <div class="vsw-line">

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...plots.plot import Plot
-from ...plots.style import MAX_POINTS, YES, axis, count_axis, figure
+from ...plots.style import MAX_POINTS, YES, axis, count_axis, figure, scatter
 from ...table.display import plural
 from ..match.outlook import ranges_at
 from .method import Search
@@ -16,30 +16,23 @@ def matches_found(search: Search) -> Plot:
     found = np.append(0, np.cumsum(search.trail.matched))
     last, total = len(found) - 1, int(found[-1])
     read = np.unique(np.linspace(0, last, MAX_POINTS).round().astype(int))
-    curve = {
-        "name": f"{total:,} found",
-        "x": read.tolist(),
-        "y": found[read].tolist(),
-        "line": {"color": YES, "width": 2, "shape": "hv"},
-        "hovertemplate": "%{y:,} in %{x:,} rows<extra></extra>",
-    }
-    by_chance = {
-        "name": "in random order (estimate)",
-        "x": [0, last],
-        "y": [0, round(last * ranges_at(search).predicted / max(len(search.table.inside), 1), 2)],
-        "line": {"color": "rgb(128,128,128)", "width": 1, "dash": "dot"},
-        "hoverinfo": "skip",
-    }
+    steps, dotted = {"color": YES, "width": 2, "shape": "hv"}, {"color": "rgb(128,128,128)", "width": 1, "dash": "dot"}
+    hover = "%{y:,} in %{x:,} rows<extra></extra>"
+    traces = [scatter("lines", read.tolist(), found[read].tolist(), name="found", line=steps, hovertemplate=hover)]
+    if total:
+        by_chance = [0, round(last * ranges_at(search).predicted / max(len(search.table.inside), 1), 2)]
+        traces.append(
+            scatter("lines", [0, last], by_chance, name="in random order (estimate)", line=dotted, hoverinfo="skip")
+        )
     top = max(total, LEAST_FOUND)
     spec = figure(
-        [{"type": "scatter", "mode": "lines"} | line for line in [curve, by_chance][: 1 + bool(total)]],
+        traces,
         xaxis=count_axis("rows read", last),
         yaxis=axis(range=[-0.15 * top, 1.08 * top], nticks=4),
         hovermode="x",
     )
     dry = last - int(np.searchsorted(found, total))
-    caption = f"{plural(total, 'match')} in {plural(last, 'row')}" + f", and none in the last {dry:,}" * (
-        0 < dry < last
-    )
+    lately = f", and none in the last {dry:,}" if 0 < dry < last else ""
+    caption = f"{plural(total, 'match')} in {plural(last, 'row')}{lately}."
     help = "The curve flattens as the matches run out. The dotted line is what reading in random order would find."
-    return Plot(spec, f"{caption}.", title="Matches found", help=help)
+    return Plot(spec, caption, title="Matches found", help=help)

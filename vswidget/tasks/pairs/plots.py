@@ -6,8 +6,8 @@ import numpy as np
 
 from ...plots.doubt import doubt_lines
 from ...plots.plot import Plot, in_words
+from ...plots.scale import check_axes
 from ...plots.style import MARKS, NO, YES, ZONES, Spec, axis, figure, plain, row_marks, zones
-from ...table.names import unknown
 from .lining_up import OVERALL
 from .snapshot import PairSnapshot
 
@@ -21,8 +21,7 @@ def likeness_plot(
 ) -> Plot:
     table, fit, rng = snapshot.table, snapshot.fit, np.random.default_rng(0)
     columns, telling = {column.name: column for column in snapshot.questions.columns}, _telling(axes_of)
-    for name in {x, y} - {None} - columns.keys():
-        raise ValueError(unknown("comparison", name, columns))
+    check_axes(columns, x, y)
     others = [name for name in [OVERALL, *telling] if name in columns and name not in (x, y)] or list(columns)
     x = x or others.pop(0)
     y = y or (others or [x])[0]

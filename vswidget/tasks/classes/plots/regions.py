@@ -9,10 +9,9 @@ from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....plots.plane import GRID, Plane
 from ....plots.plot import Plot, sentences
-from ....plots.scale import Scale, is_numeric
+from ....plots.scale import Scale, check_axes, is_numeric
 from ....plots.style import QUIET, Spec, axis, figure, scatter
 from ....table.encoders.quantities import QuantityEncoder
-from ....table.names import unknown
 from ..snapshot import ClassSnapshot
 from .corners import corners
 from .scene import ClassScene, tinted
@@ -39,9 +38,8 @@ def class_regions(
     if not len(snapshot.table):
         return Plot(figure([]), "The table has no rows.", title="Classes")
     scene = ClassScene(snapshot, position)
-    if not (
-        columns := _axes(scene if axes_of in (None, snapshot) else ClassScene(axes_of or snapshot, position), x, y)
-    ):
+    framing = scene if axes_of is None or axes_of is snapshot else ClassScene(axes_of, position)
+    if not (columns := _axes(framing, x, y)):
         return corners(scene, x)
     scales = [Scale.whole(c) if whole else Scale.of(c, snapshot.table.values(c)[scene.probed]) for c in columns]
     spec, help = _plane(scene, *scales) if len(scales) == 2 else _curves(scene, scales[0])
@@ -50,12 +48,8 @@ def class_regions(
 
 def _axes(scene: ClassScene, x: str | None, y: str | None) -> list[QuantityEncoder]:
     by_name = {column.name: column for column in scene.snapshot.questions.columns}
-    for name in (x, y):
-        if name is not None and name not in by_name:
-            raise ValueError(unknown("column of this session", name, by_name))
+    check_axes(by_name, x, y)
     numeric = {name: column for name, column in by_name.items() if is_numeric(column)}
-    if y is not None and y not in numeric:
-        raise ValueError(f"{y!r} is not numeric, so it cannot be the vertical axis.")
     if x not in numeric and (x or not numeric or (not y and scene.snapshot.fit.model.kernel.share < LEAST_SHARE)):
         return []
     chosen = [numeric[name] for name in (x, y) if name is not None]

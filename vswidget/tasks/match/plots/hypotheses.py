@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ....plots.plot import Plot
-from ....plots.scale import is_numeric
+from ....plots.scale import check_axes, is_numeric
 from ....plots.style import figure
 from ....table.encoders.encoder import Encoder
-from ....table.names import one_of, unknown
+from ....table.names import one_of
 from ..snapshot import Snapshot
 from .categorical import category_bars
 from .importance import importance
@@ -62,11 +62,7 @@ def _in_view(scene: Scene, name: str, x: str | None) -> Plot:
 def choose_axes(scene: Scene, x: str | None, y: str | None) -> list[Encoder]:
     """The named columns, completed by those that matter most."""
     by_name = {column.name: column for column in scene.columns}
-    for name in (x, y):
-        if name is not None and name not in by_name:
-            raise ValueError(unknown("column in this question", name, by_name))
-    if y is not None and not is_numeric(by_name[y]):
-        raise ValueError(f"{y!r} is not numeric, so it is drawn on its own: pass it as x, with no y.")
+    check_axes(by_name, x, y)
     if x is not None and (y is not None or not is_numeric(by_name[x])):
         return list(dict.fromkeys([by_name[x], by_name[y if y and is_numeric(by_name[x]) else x]]))
     if len(by_name) <= 2 and all(map(is_numeric, scene.columns)):
