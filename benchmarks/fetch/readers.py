@@ -264,6 +264,24 @@ def mixed_alexa_reviews(file: Path) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
+def mixed_clothing_reviews(archive: Path) -> pd.DataFrame:
+    """The label is a recommendation. The rating is left out, since it nearly gives that away."""
+    table = pd.read_csv(_member(archive, "Womens Clothing E-Commerce Reviews.csv"))
+    columns = [
+        "Title",
+        "Review Text",
+        "Age",
+        "Positive Feedback Count",
+        "Division Name",
+        "Department Name",
+        "Class Name",
+    ]
+    reviews = _named(table[columns], "title text age helpful_votes division department product_class")
+    return reviews.assign(
+        title=reviews["title"].str.strip(), text=reviews["text"].str.strip(), label=table["Recommended IND"] == 1
+    )
+
+
 def image_clothing(archive: Path) -> pd.DataFrame:
     rows = []
     with ZipFile(archive) as photos:
