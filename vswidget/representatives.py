@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
 
 from .engine.da2 import represent, spread_out
 from .table import limits
@@ -26,6 +25,8 @@ def da2(table: Any, k: int, *, columns: Any = None) -> Any:
         raise ValueError(f"k is {k:,}, but the table has only {len(loaded):,} rows.")
     points, chosen = loaded.points(loaded.questions(columns, "all")), np.zeros(0, int)
     if k:
+        from tqdm.auto import tqdm  # slow to import
+
         with tqdm(total=100, desc="DA²", delay=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
             chosen = spread_out(represent(points, k, tick=lambda done: bar.update(round(100 * done) - bar.n)))
     if source.streamed or isinstance(table, pd.DataFrame):

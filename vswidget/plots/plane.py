@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from contourpy import contour_generator
 
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
@@ -50,6 +49,8 @@ class Plane:
 
     def contours(self, heights: Floats) -> list[Floats]:
         """The lines along which a value for every cell changes sign, near the rows. The longest comes first."""
+        from contourpy import contour_generator  # the first row need not wait for it
+
         surface = np.ma.array(heights.reshape(GRID[::-1]), mask=self._remote)
         lines = contour_generator(self.x.centres(GRID[0]), self.y.centres(GRID[1]), surface, line_type="Separate")
         return sorted((np.asarray(line) for line in lines.lines(0)), key=len, reverse=True)
