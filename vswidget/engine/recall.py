@@ -19,7 +19,6 @@ from .caching import cached_property
 ALPHA = 0.05
 BETS = {0.12: 0.85, 0.5: 0.1, 0.8: 0.05}  # the share of the stake on each λ; mostly that hardly any match is left
 DRY = 2  # matches; the ranking has run dry when so few came as slowly as they would at random if the recall just failed
-FOLLOWED = 10  # rows for which the ranking is followed after any match, which may have others like it
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +56,7 @@ class Trail:
         if not self.found or self.rules_out(limit):
             return False
         run = DRY * self.unread // limit + 1
-        is_dry = len(self.matched) >= run and self.matched[-run:].sum() <= DRY
-        return bool(is_dry and not self.matched[-FOLLOWED:].any())
+        return bool(len(self.matched) >= run and self.matched[-run:].sum() <= DRY)
 
     @cached_property
     def _draws(self) -> tuple[Bools, Floats, Floats]:
