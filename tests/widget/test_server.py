@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 
 import vswidget as vs
 from vswidget.app.routes import ROUTES
+from vswidget.core import shared_model
 from vswidget.hosts import site
 
 FILES = ["", "served.js", "served.css", "plotly.js"]
@@ -163,3 +164,18 @@ def test_links_outlast_a_restart_and_stay_out_of_the_journal(shop):
     assert links(["first", "second"]) == links(["first"])
     with pytest.raises(ValueError, match="more than letter case"):
         links(["first", "First"])
+
+
+def test_in_a_crowd_nobody_waits_for_the_model_until_the_set_up_changes(clients, session, monkeypatch):
+    monkeypatch.setattr(shared_model, "RESTING", 10**6)
+    monkeypatch.setattr(shared_model, "CROWDED", 10**6)
+    monkeypatch.setattr(shared_model, "PATIENCE", 10**6)
+    _, first, second = clients
+    shared = session._learner.shared
+    first.say(True)
+    assert len(shared.recent(session._job).training.said) == 1
+    for guest in (second, first) * 3:
+        guest.say(False)
+    assert len(shared.recent(session._job).training.said) < 7
+    session.configure(questions=["price", "weight"], continues={})
+    assert shared.recent(session._job).questions.columns == session._job.questions.columns

@@ -3,20 +3,24 @@
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from .job import Job
 from .threads import ONE_BLAS_THREAD
 
 PATIENCE = 0.3  # seconds to wait for one's own answer to be learned, when nobody else is at work
-RESTING = 3  # times as long as a fit took: with many at work, their answers need the interpreter more than it does
+RESTING = 9  # times as long as a fit took: with many at work, their answers need the interpreter more than it does
+CROWDED = 1.0  # seconds between two people's steps, within which many are taken to be at work
 
 
 class SharedModel:
     def __init__(self, fit: Callable[[], tuple[Job, Any]]) -> None:
         self._fit, self._latest = fit, fit()
         self._changed = threading.Condition()
-        self._is_running = self._is_due = False
+        self._is_running = self._is_due = self._is_awaited = False
+        self._waited_at = -1
+        """The count of steps at which someone last waited for their own. The rest of their screen need not."""
         self._error: Exception | None = None
 
     def recent(self, job: Job) -> Any:
@@ -24,10 +28,12 @@ class SharedModel:
         with self._changed:
             missing = self._missing(job)
             if missing or not self._suits(job):
-                is_alone = missing == 1 and not self._is_running
-                self._start()
+                steps = len(job.saved.active)
+                is_alone = missing == 1 and steps != self._waited_at and not _is_crowded(job)
+                self._start(is_awaited=is_alone or not self._suits(job))
                 self._changed.wait_for(lambda: self._suits(job) or not self._is_running)
                 if is_alone:
+                    self._waited_at = steps
                     self._changed.wait_for(lambda: not self._missing(job), PATIENCE)
             if self._error is not None:
                 error, self._error = self._error, None
@@ -46,8 +52,9 @@ class SharedModel:
             job.table,
         )
 
-    def _start(self) -> None:
-        self._is_due = True
+    def _start(self, is_awaited: bool) -> None:
+        self._is_due, self._is_awaited = True, self._is_awaited or is_awaited
+        self._changed.notify_all()
         if not self._is_running:
             self._is_running = True
             threading.Thread(target=self._run, name="vswidget fit", daemon=True).start()
@@ -61,12 +68,21 @@ class SharedModel:
             except Exception as failure:  # for whoever asks next
                 error = failure
             with self._changed:
-                self._latest, self._error, is_busy = latest, error, self._is_due
+                self._latest, self._error = latest, error
                 self._changed.notify_all()
-            time.sleep(is_busy * RESTING * (time.thread_time() - start))
+                rest = _is_crowded(latest[0]) * RESTING * (time.thread_time() - start)
+                self._changed.wait_for(lambda: self._is_awaited, rest)
 
     def _take_turn(self) -> bool:
         with self._changed:
-            self._is_running, self._is_due = self._is_due, False
+            self._is_running, self._is_due, self._is_awaited = self._is_due, False, False
             self._changed.notify_all()
             return self._is_running
+
+
+def _is_crowded(job: Job) -> bool:
+    steps = [taken.step for taken in job.saved.active[-2:]]
+    if len({step.by for step in steps}) < 2:
+        return False
+    earlier, later = (datetime.fromisoformat(step.at) for step in steps)
+    return (later - earlier).total_seconds() <= CROWDED
