@@ -2,7 +2,10 @@
 
 import json
 import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -179,3 +182,16 @@ def test_in_a_crowd_nobody_waits_for_the_model_until_the_set_up_changes(clients,
     assert len(shared.recent(session._job).training.said) < 7
     session.configure(questions=["price", "weight"], continues={})
     assert shared.recent(session._job).questions.columns == session._job.questions.columns
+
+
+def test_a_slow_message_does_not_hold_up_the_others(clients, monkeypatch):
+    _, first, second = clients
+    started, released = threading.Event(), threading.Event()
+    slow = replace(ROUTES["columns"], handler=lambda page: started.set() or released.wait(30))
+    monkeypatch.setitem(ROUTES, "columns", slow)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(first.send, "columns")
+        started.wait(30)
+        second.say(True)
+        released.set()
+        assert waiting.result()["result"] is True

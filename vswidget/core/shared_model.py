@@ -44,13 +44,7 @@ class SharedModel:
         return abs(len(job.saved.active) - len(self._latest[0].saved.active))
 
     def _suits(self, job: Job) -> bool:
-        fitted = self._latest[0]
-        return (fitted.id, fitted.asked.ids, fitted.labels.classes.keys(), fitted.table) == (
-            job.id,
-            job.asked.ids,
-            job.labels.classes.keys(),
-            job.table,
-        )
+        return _set_up(self._latest[0]) == _set_up(job)
 
     def _start(self, is_awaited: bool) -> None:
         self._is_due, self._is_awaited = True, self._is_awaited or is_awaited
@@ -78,6 +72,12 @@ class SharedModel:
             self._is_running, self._is_due, self._is_awaited = self._is_due, False, False
             self._changed.notify_all()
             return self._is_running
+
+
+def _set_up(job: Job) -> tuple[Any, ...]:
+    """Without the wording, which may be one person's own."""
+    questions = [(question.id, question.columns) for question in job.asked.questions]
+    return job.id, questions, job.labels.classes.keys(), job.table, job.settings.of_the_model
 
 
 def _is_crowded(job: Job) -> bool:

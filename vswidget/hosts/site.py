@@ -27,6 +27,7 @@ MAX_MESSAGE, MAX_GUEST_MESSAGE = 2**26, 2**18
 RATE, BURST = 60, 240  # messages a second from one link, and at once; a page sends a few for each answer
 MAX_SOCKETS = 16  # for one link
 NEWS = 0.25  # seconds for each open page, between telling one of its colleagues' answers: four screens a second in all
+TURN = 0.25  # seconds after which a slow message no longer holds up the others
 POLICY_VIOLATION, TOO_LARGE = 1008, 1009
 STATIC = Path(__file__).parent / "static"
 HEADERS = {
@@ -71,6 +72,7 @@ class Seat:
 
 def site(seats: dict[str | None, Seat], links: Links, hosts: Sequence[str], public: str | None) -> Starlette:
     """`hosts` are the names that it may be reached by, and `public` is the address of a proxy before it."""
+    turns = asyncio.Lock()
 
     def guarded(content: Callable[[str], str | bytes], media_type: str) -> Callable[[Request], Response]:
         def endpoint(request: Request) -> Response:
@@ -87,7 +89,7 @@ def site(seats: dict[str | None, Seat], links: Links, hosts: Sequence[str], publ
         if not holders or not is_ours or len(seats[holders[0]].sockets) >= MAX_SOCKETS:
             await connection.close(POLICY_VIOLATION)
         else:
-            await _converse(seats[holders[0]], connection, seats.values())
+            await _converse(seats[holders[0]], connection, seats.values(), turns)
 
     routes = [
         Route("/", guarded(lambda token: INDEX.format(token=token), "text/html")),
@@ -99,7 +101,7 @@ def site(seats: dict[str | None, Seat], links: Links, hosts: Sequence[str], publ
     return Starlette(routes=routes, middleware=[Middleware(TrustedHostMiddleware, hosts, www_redirect=False)])
 
 
-async def _converse(seat: Seat, socket: WebSocket, everyone: Collection[Seat]) -> None:
+async def _converse(seat: Seat, socket: WebSocket, everyone: Collection[Seat], turns: asyncio.Lock) -> None:
     await socket.accept()
     seat.sockets.add(socket)
     news = asyncio.create_task(_tell_news(seat, everyone))
@@ -109,11 +111,19 @@ async def _converse(seat: Seat, socket: WebSocket, everyone: Collection[Seat]) -
             if not seat.page.is_owner and len(text) > MAX_GUEST_MESSAGE:
                 return await socket.close(TOO_LARGE)
             await seat.pace()
-            stamp, reply = seat.page.stamp, await run_in_threadpool(respond, seat.page, _parsed(text))
+            stamp, reply = seat.page.stamp, await _in_turn(turns, seat.page, _parsed(text))
             await seat.send(reply, [socket] if seat.page.stamp == stamp else list(seat.sockets))
     finally:
         seat.sockets.discard(socket)
         news.cancel()
+
+
+async def _in_turn(turns: asyncio.Lock, page: Page, message: object) -> object:
+    """Threads that share the interpreter all finish late, so messages are answered one at a time."""
+    async with turns:
+        reply = asyncio.ensure_future(run_in_threadpool(respond, page, message))
+        await asyncio.wait([reply], timeout=TURN)
+    return await reply
 
 
 async def _tell_news(seat: Seat, everyone: Collection[Seat]) -> None:
