@@ -1,4 +1,4 @@
-"""Time and memory on many abstracts, and late in a long review."""
+"""Time and memory on many abstracts and short texts, and late in a long review."""
 
 import resource
 import time
@@ -13,12 +13,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import vswidget as vs
 from vswidget.engine.arrays import Bools
 
-from .contents import review_tasks
+from .contents import review_tasks, text_tasks
 from .page import table
 from .plan import Plan, gather
 from .tasks import Task
 
-ROWS = 100_000
+ROWS, SHORT_ROWS = 100_000, 500_000
 TIMED = 16  # answers: two of them are the dearer ones that come once in eight
 TEXT = {"text": "text"}
 
@@ -35,9 +35,16 @@ def many_abstracts(task: Task, seed: int, rows: int = ROWS) -> dict[str, Any]:
     opening += _timed(session.ask)[0]
     numbers = pd.DataFrame(rng.normal(size=(rows, 8)) + 0.7 * labels[:, None])
     on_text, on_numbers = _answer_times([(session, 30), (vs.Session(numbers), 30)], labels)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    fitting = _timed(lambda: TfidfVectorizer(sublinear_tf=True).fit(abstracts["text"]))[0]
-    return {"open": [opening, fitting], "answer": [on_text, on_numbers], "peak": peak}
+    return {"peak": _peak(), "open": [opening, _fitting(abstracts)], "answer": [on_text, on_numbers]}
+
+
+def many_short_texts(task: Task, seed: int) -> dict[str, Any]:
+    """Each joins two real ones, so that nearly all differ."""
+    texts = task.table["text"].tolist()
+    pairs = np.random.default_rng(seed).integers(len(texts), size=(2, SHORT_ROWS))
+    short = pd.DataFrame({"text": [f"{texts[a]} {texts[b]}" for a, b in zip(*pairs, strict=True)]})
+    opening = _timed(lambda: vs.Session(short, kinds=TEXT).ask())[0]
+    return {"peak": _peak(), "open": [opening, _fitting(short)]}
 
 
 def long_review(task: Task, seed: int) -> dict[str, Any]:
@@ -50,14 +57,24 @@ def report(plan: Plan) -> str:
         return "This needs the public tables: run `make data`."
     largest = max(tasks, key=lambda task: len(task.table))
     many, long = (gather(trial, [largest], 1).iloc[0] for trial in (many_abstracts, long_review))
+    short = gather(many_short_texts, text_tasks(plan)[-1:], 1).iloc[0]
     rows = [
-        (f"Open {ROWS:,} abstracts, to the first row", many.open, "Fitting `TfidfVectorizer` on single words"),
+        (f"Open {SHORT_ROWS:,} short texts, to the first row", short.open, "Fitting `TfidfVectorizer` on single words"),
+        (f"Open {ROWS:,} abstracts, to the first row", many.open, "The same"),
         ("An answer on them", many.answer, f"An answer on {ROWS:,} rows of 8 numbers"),
         ("The 2,000th answer of a review", long.answer, "The 100th"),
     ]
     lines = [[what, f"{own:.3g} s", peer, f"{other:.3g} s", f"{own / other:.2f}"] for what, (own, other), peer in rows]
-    memory = f"The process's peak memory, with the table, is {many.peak:.2f} GB."
+    memory = f"Peak memory is {short.peak:.2f} GB on the short texts and {many.peak:.2f} GB on the abstracts."
     return f"{table(['', 'CPU time', 'Beside', 'CPU time', 'Ratio'], lines)}\n\n{memory}"
+
+
+def _peak() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def _fitting(texts: pd.DataFrame) -> float:
+    return _timed(lambda: TfidfVectorizer(sublinear_tf=True).fit(texts["text"]))[0]
 
 
 def _answer_times(starts: list[tuple[vs.Session, int]], labels: Bools) -> list[float]:
