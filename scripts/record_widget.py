@@ -125,11 +125,10 @@ def picture(widget: Widget) -> Image.Image:
     return Image.open(io.BytesIO(widget.root.screenshot())).convert("RGB")
 
 
-def save(image: Image.Image, name: str) -> Image.Image:
+def save(image: Image.Image, name: str) -> None:
     """With a palette, at a third of the size."""
     small = image.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
     small.save(IMAGES / f"{name}.png", optimize=True)
-    return small
 
 
 def record_scene(browser: Browser, name: str) -> None:
@@ -140,7 +139,9 @@ def record_scene(browser: Browser, name: str) -> None:
         browser.new_page(viewport={"width": 390 if is_phone else 940, "height": height}, has_touch=is_phone) as page,
     ):
         page.goto(server.links["guest"] if is_phone else server.url)
-        prepare(widget := Widget(page))
+        while (widget := Widget(page)).button("Dismiss").count():
+            widget.click("Dismiss")
+        prepare(widget)
         save(picture(widget), name)
 
 
@@ -160,7 +161,8 @@ def record_notebook(browser: Browser, address: str, folder: Path) -> None:
         if not row.all() and "teach the most" in widget.part("why").inner_text():
             still = frames[-1]
         widget.press("y" if row.all() else "n")
-    palette = save(still, "widget")
+    save(still, "widget")
+    palette = still.quantize(255, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(IMAGES / "widget.gif", save_all=True, append_images=rest, duration=[900] * len(rest) + [3000], loop=0)
 

@@ -36,7 +36,8 @@ def notices(page: Page) -> list[Notice]:
         found.append({"text": "Your earlier answers are set aside.", "offers": [_BRING_BACK]})
     elif page.is_new and job.answered and page.session.path:
         offers = [_START_OVER] * (page.is_owner and job.who in job.tally.people)
-        found.append({"text": f"Resumed with {plural(len(job.answered), 'saved answer')}.", "offers": offers})
+        text = f"Resumed with {plural(len(job.answered), 'saved answer')}."
+        found.append({"text": text, "offers": offers, "dismissible": True})
     return [notice for notice in found if (job.who, notice["text"]) not in job.saved.dismissed]
 
 

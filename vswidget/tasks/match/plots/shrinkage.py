@@ -55,7 +55,7 @@ def shrinkage(snapshot: Snapshot) -> Plot:
     spec = figure(
         [*traces, doubt],
         xaxis=count_axis("answers", len(snapshot.answered)),
-        yaxis=axis(range=[1.15 * lowest, -0.08 * lowest], tickvals=[0, lowest], ticktext=["much", "little"]),
+        yaxis=axis(range=[1.15 * lowest, -0.08 * lowest], tickvals=[0, lowest], ticktext=["more", "less"]),
         yaxis2=axis(type="log", range=[0, 1.05 * log10(most_doubt)], overlaying="y", visible=False),
         hovermode="x",
     )
