@@ -103,7 +103,7 @@ def _headline(case: Case, training: Origins) -> str:
 
 
 def _weight_line(case: Case, column: Encoder, weight: float) -> str:
-    return f"{case.cell(column)}: {100 * abs(weight):.0f} points {case.judge.side(case.verdict, weight > 0)}"
+    return f"{case.cell(column)}: {100 * abs(weight):.0f} percentage points {case.judge.side(case.verdict, weight > 0)}"
 
 
 def _word_lines(case: Case, column: Encoder) -> list[str]:

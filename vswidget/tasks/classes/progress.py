@@ -91,7 +91,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
         unmet = np.flatnonzero(counts == 0)
         wanted = names[unmet[0]] + f" and {len(unmet) - 1} more" * (len(unmet) > 1)
         return "learning", f"Still looking for {wanted}. If you know such a row, open it under Find."
-    if answers < 2 * _last_discovery(snapshot):
+    if snapshot.training.grows and answers < 2 * _last_discovery(snapshot):
         return "learning", "Keep going: new classes have turned up lately, so there may be more."
     pair = " and ".join(names[number] for first, second, _ in outlook.confused(1) for number in (first, second))
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
