@@ -46,7 +46,9 @@ class WordyDesign(Design):
 
     def _weighed(self, blocks: list[Vectors]) -> list[Vectors]:
         return [
-            Vectors.of(ON_TOPICS * block.dense, ON_WORDS * block.sparse) if is_text else block
+            Vectors.of(ON_TOPICS * block.dense, ON_WORDS * block.sparse)
+            if is_text and block.sparse is not None
+            else block
             for block, is_text in zip_longest(blocks, self.texts)
         ]
 
