@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -30,6 +31,19 @@ class Taken(Sequence[Any]):
 
     def __getitem__(self, number: Any) -> Any:
         return self.columns[number][self.rows]
+
+
+class Numbers(Sequence[Any]):
+    """The axes and values of a wide table's numeric columns. A rule reads few, so each is copied only when it is read."""
+
+    def __init__(self, axes: Sequence[Axis], columns: Taken, places: list[int]) -> None:
+        self._size, self._read = len(places), cache(lambda number: (axes[places[number]], columns[places[number]]))
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._read(number)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +99,12 @@ class Points:
         return Points(self.axes, self.columns, positions=np.arange(len(self)))
 
     @cached_property
-    def numbers(self) -> list[tuple[NumberAxis, Floats]]:
-        return [(axis, self.columns[n]) for n, axis in enumerate(self.axes) if isinstance(axis, NumberAxis)]
+    def numbers(self) -> Sequence[tuple[NumberAxis, Floats]]:
+        axes: Any = self.axes
+        places = [n for n, axis in enumerate(axes) if isinstance(axis, NumberAxis)]
+        if isinstance(self.columns, Taken):
+            return Numbers(axes, self.columns, places)
+        return [(axes[n], self.columns[n]) for n in places]
 
     @cached_property
     def codes(self) -> list[Floats]:
