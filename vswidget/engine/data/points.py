@@ -34,7 +34,7 @@ class Taken(Sequence[Any]):
 
 
 class Numbers(Sequence[Any]):
-    """The axes and values of a wide table's numeric columns. A rule reads few, so each is copied only when it is read."""
+    """The axes and values of a wide table's numeric columns. A rule reads few, so each is copied when first read."""
 
     def __init__(self, axes: Sequence[Axis], columns: Taken, places: list[int]) -> None:
         self._size, self._read = len(places), cache(lambda number: (axes[places[number]], columns[places[number]]))
