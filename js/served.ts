@@ -2,7 +2,7 @@
 
 import { loadPlotlyWith, type Plotly } from "./plots/plotly";
 import type { Model } from "./transport/kernel";
-import { render } from "./widget";
+import { mount } from "./widget";
 
 const SILENCE =
   "The server cannot be reached. Every answer in the count above is saved, and the page goes on when it is back.";
@@ -50,6 +50,6 @@ loadPlotlyWith(plotly);
 let started = false;
 connect(() => {
   started = true;
-  render({ model, el: document.querySelector("main") as HTMLElement, silence: SILENCE });
+  mount({ model, el: document.querySelector("main") as HTMLElement, silence: SILENCE });
   document.querySelector<HTMLElement>(".vsw-root")?.focus();
 });

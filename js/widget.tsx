@@ -42,7 +42,7 @@ function keepFocus(root: HTMLElement, signal: AbortSignal): void {
   });
 }
 
-export function render({ model, el, silence = SILENCE }: { model: Model; el: HTMLElement; silence?: string }) {
+export function mount({ model, el, silence = SILENCE }: { model: Model; el: HTMLElement; silence?: string }) {
   const life = new AbortController();
   const root = document.createElement("div");
   Object.assign(root, { className: "vsw-root", tabIndex: 0, role: "group", ariaLabel: "Table labeler" });
@@ -70,4 +70,4 @@ export function render({ model, el, silence = SILENCE }: { model: Model; el: HTM
   };
 }
 
-export default { render };
+export default { render: mount };

@@ -426,8 +426,9 @@ class Session:
 
     @foreground
     def import_labels(self, labels: Any, who: str | None = None, *, job: str | None = None) -> ImportReport:
-        """Add a Series of labels, a DataFrame of answers or a journal's answers, as one step.
+        """Add a Series of labels, a table of answers or a journal's answers, as one step.
 
+        A table is a DataFrame, or the path of a CSV, Excel or Parquet file.
         Cells are True/False, 1/0, yes/no or classes, and a blank changes nothing. A column "note" gives notes. Of a
         journal, `job` chooses the job, which may be another of this session's own.
         """

@@ -23,7 +23,7 @@ labeler"""
 CELLS = [FIRST, "labeler", "vs.label(vs.datasets.cars(), ['gears'], name='second')"]
 HOSTS = ["lab", "notebook", "voila", "marimo"]
 MOUNT = """async (script) => {
-    const { render } = await import(`data:text/javascript,${encodeURIComponent(script)}`), listeners = {};
+    const { render } = (await import(`data:text/javascript,${encodeURIComponent(script)}`)).default, listeners = {};
     const send = async (request) => listeners["msg:custom"](await respond(JSON.parse(JSON.stringify(request))), []);
     render({ el: document.body, model: { send, on: (name, listener) => (listeners[name] = listener), off() {} } });
 }"""

@@ -191,11 +191,11 @@ def test_an_unrelated_table_neither_takes_nor_changes_the_aim_of_a_job(shop):
     assert vs.Session(shop[600:], path="auto", goal="find")._job.settings.recall == 0.95
 
 
-def test_an_export_or_the_path_of_a_table_is_not_taken_for_labels(trained):
+def test_an_export_is_not_taken_for_labels(trained):
     path = trained.export("out.csv")
     with pytest.raises(ValueError, match="This is an export"):
         trained.import_labels(pd.read_csv(path))
-    with pytest.raises(vs.JournalError, match="read it with pandas"):
+    with pytest.raises(ValueError, match="This is an export"):
         trained.import_labels(path)
 
 
@@ -264,3 +264,15 @@ def test_a_change_of_several_classes_is_one_step(shop):
     assert (labels(session), session.classes) == ({0: "b", 1: "a", 2: "rest", 3: "rest"}, ["a", "b", "rest", "new"])
     session.undo()
     assert (labels(session), session.classes) == (dict(enumerate("abcd")), list("abcd"))
+
+
+@pytest.mark.parametrize("name", ["filled.csv", "filled.xlsx"])
+def test_a_batch_comes_back_as_a_file(shop, name):
+    session = vs.Session(shop)
+    batch = session.batch(6)
+    filled = batch.assign(label=["yes", "No", None, "yes", "no", "no"])
+    filled.to_csv(name, sep=";") if name.endswith("csv") else filled.to_excel(name)
+    assert session.import_labels(name).added == 5
+    assert session.labels.label.to_dict() == dict(
+        zip(batch.index.delete(2), [True, False, True, False, False], strict=True)
+    )

@@ -1,8 +1,10 @@
 """Taking in labels from a table or another journal."""
 
+import sys
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +13,15 @@ from msgspec.structs import replace
 
 from ..journal.ids import person_id
 from ..journal.journal import Journal
-from ..journal.lines import Answer, Entry, JournalError
+from ..journal.lines import Answer, Entry
 from ..journal.state import JobState, State
 from ..table.display import plural
 from ..table.frames import as_frame, fields
 from ..table.names import unknown
+from ..table.sources import File, open_source
 from ..table.sources.derived import Derived
+from ..table.sources.excel import WORKBOOKS
+from ..table.sources.file import ending
 from ..table.table import INDEX_LEFTOVERS
 from . import steps
 from .job import Job
@@ -25,6 +30,8 @@ from .placing import ROW_COLUMN, located, placed, with_index
 from .saved_labels import answered_rows, labels_of, title
 from .which_job import Request, jobs_for
 
+TABLES = (".csv", ".tsv", *WORKBOOKS, ".parquet")
+"""The endings of the files that are read as tables of labels. Any other is taken for a journal."""
 NAMED = 3  # rows named in a message
 PREFIX = "vswidget_"
 """Before the name of an added column that the table already has."""
@@ -66,11 +73,10 @@ class _Found:
 
 def import_labels(opened: OpenJob, labels: Any, who: str | None, job_id: str | None) -> ImportReport:
     """One step. What is already known is left out, so that importing twice confirms nothing."""
+    if isinstance(labels, File) or (isinstance(labels, str | PathLike) and ending(Path(labels)) in TABLES):
+        labels = _read(labels)
     if isinstance(labels, str | PathLike):
-        try:
-            state = Journal.existing(labels).state
-        except JournalError as error:
-            raise JournalError(f"{error} If it is a table of labels, read it with pandas and import that.") from None
+        state = Journal.existing(labels).state
         found = _from_journal(opened, opened.now(), state, who, job_id)
     elif job_id is not None:
         raise ValueError("job= chooses among the jobs of a journal, but these labels are a table.")
@@ -127,6 +133,11 @@ def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
     names = {name: PREFIX + name if name in rows.columns else name for name in added.columns}
     parts = [rows.reset_index(drop=True), added.rename(columns=names).reset_index(drop=True)]
     return pd.concat(parts, axis=1).set_axis(rows.index)
+
+
+def _read(file: Any) -> pd.DataFrame:
+    source = open_source(file)
+    return source.whole_rows(np.arange(len(source.table(None, [], sys.maxsize))))
 
 
 def _earlier(job: Job, position: int, entry: Entry) -> Answer | None:

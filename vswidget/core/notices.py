@@ -182,8 +182,11 @@ def _changed_rows(opened: OpenJob, job: Job) -> Iterator[str]:
     names, rows = [column.name for column in job.questions.columns], [row for row in answered if row in job.positions]
     if job.prepared.key and (changed := sum(finder.differs(marks[row], job.positions[row], names) for row in rows)):
         yield f"{plural(changed, 'answered row')} now hold other values. The answers follow their key."
-    if recomputed := [name for name in names if name in finder.recomputed]:
-        yield f"{_listed(recomputed)} now holds other values. The answers stay on their rows."
+    if not finder.recomputed.isdisjoint(names):
+        yield (
+            f"{_listed(sorted(finder.recomputed))} now holds other values. The answers stay on the rows whose other "
+            "cells are the same. If this is another table with the same columns, give it a name of its own."
+        )
 
 
 def _changed_questions(opened: OpenJob, job: Job) -> Iterator[str]:

@@ -11,7 +11,7 @@ from .data.axes import NumberAxis
 from .data.kernels import squared_columns
 from .data.points import Points
 
-SIGMA = 1.8  # this and the next two are the paper's settings
+SIGMA = 1.8  # the paper's setting
 PENALTY = 0.001
 GROWTH = 1.1
 EXACT_ROWS = 2_500  # halving holds a square kernel matrix: 50 MB at this size

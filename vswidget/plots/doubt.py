@@ -33,7 +33,7 @@ def doubt_lines(curve: Sequence[Any], answers: int, lines: Mapping[int, tuple[st
     spec = figure(traces, xaxis=count_axis("answers", answers), yaxis=upright)
     doubt = {number: bits for number in lines if (bits := curve[-1].bits[number])}
     caption = f"A line falls as the model grows sure of its {noun}."
-    if len(doubt) > 1:
+    if len(doubt) > 1 and curve[-1].answers:
         least, *_, most = (lines[number][0] for number in sorted(doubt, key=doubt.__getitem__))
         caption = "Surest of “{}”, and least sure of “{}”.".format(*shorten_apart([least, most], 20))
     help = f"A line is what is still unknown about a {noun}, in bits for each row that it has. Lower is surer."

@@ -84,7 +84,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     if snapshot.has_budget:
         return "learning", budget_advice(snapshot.training, len(snapshot.table.inside))
     if not counts.any():
-        return "learning", "Say which class each row is. Add a class whenever none fits."
+        return "learning", "Say which class each row is." + " Add a class whenever none fits." * snapshot.training.grows
     if np.count_nonzero(counts) < 2:
         return "learning", f"Every row so far is {names[counts.argmax()]}: still looking for a second class."
     if not counts.all() and answers < PATIENCE:

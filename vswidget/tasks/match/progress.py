@@ -101,6 +101,8 @@ def _advise(snapshot: Snapshot, question: str | None) -> tuple[State, str]:
     if not outlook.is_settled:
         if _has_stalled(snapshot):
             return "limited", _limited(snapshot, question)
+        if not outlook.in_doubt:
+            return "learning", "Keep going: one boundary fits so far, and a few more answers will test it."
         if question:
             return "learning", f'Keep going: "{shorten(question, 60)}" accounts for most of the doubt.'
         return "learning", "Keep going: your answers are still improving the predictions."
