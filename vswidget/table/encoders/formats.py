@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "?", ".", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>"})
+BLANKS |= {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}  # a spreadsheet's other errors
 MOSTLY = 0.6
 PROBE = 500
 FEW = 12
