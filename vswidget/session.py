@@ -608,7 +608,7 @@ class Session:
         if isinstance(path, str | PathLike) and Path(path).expanduser().resolve() == self.path:
             raise ValueError(f"{path} is this session's journal. Export to another place.")
         with ONE_BLAS_THREAD:
-            return self._outcome(threshold).export(path, self.path, only_matches, table, replace, layout)
+            return self._outcome(threshold).export(path, only_matches, table, replace, layout)
 
     @foreground
     def prisma(self) -> pd.Series:
@@ -667,12 +667,10 @@ class Session:
         threshold, source = _checked(job, threshold), self._opened.loaded.source
         predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
         scored, provenance = job.task.scored(snapshot, threshold), colleagues.provenance(job, snapshot.labeled)
-        if job.settings.rule:
-            return job.task.outcome(
-                snapshot, threshold, source, predictor, scored, snapshot.labeled, provenance, "rule"
-            )
-        provenance = colleagues.with_hinted(job, provenance, scored.iloc[:, 0])
-        return job.task.outcome(snapshot, threshold, source, predictor, scored, snapshot.labeled, provenance)
+        if not job.settings.rule:
+            provenance = colleagues.with_hinted(job, provenance, scored.iloc[:, 0])
+        parts = source, predictor, scored, snapshot.labeled, provenance, "rule" if job.settings.rule else "model"
+        return job.task.outcome(snapshot, threshold, *parts)
 
 
 def read_labels(

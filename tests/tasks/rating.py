@@ -3,7 +3,6 @@
 docs/architecture.md walks through it. Nothing in the package knows of it but the list `TASKS`.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -15,7 +14,7 @@ from vswidget.core.choosing import Choice
 from vswidget.core.labels import LabelType
 from vswidget.core.method import Method
 from vswidget.core.task import Task
-from vswidget.core.training import TrainingSet
+from vswidget.core.training import Past, TrainingSet
 from vswidget.core.view import TaskView
 from vswidget.engine.data.points import Points
 from vswidget.engine.strata import Estimate, Stratum
@@ -78,8 +77,7 @@ class RatingSnapshot:
     questions: Questions
     training: TrainingSet
     fit: Nearest
-    steps: int
-    curve: Callable
+    past: Past
     bits = (0.0,)
 
     @property
@@ -109,8 +107,8 @@ class Farthest(Method):
         gaps = fit.distances(self.table.points(self.questions).take(rows)).min(axis=1)
         return Choice(int(rows[gaps.argmax()]), "different")
 
-    def snapshot(self, training, fit, steps, curve):
-        return RatingSnapshot(self.table, self.questions, training, fit, steps, curve)
+    def snapshot(self, training, fit, past):
+        return RatingSnapshot(self.table, self.questions, training, fit, past)
 
 
 class RatingAudit(BaseAudit):
@@ -199,5 +197,5 @@ class Rating(Task):
         return Plot(figure([{"type": "bar", "x": list(STARS), "y": counts}]), "Rows by rating.", title="Ratings")
 
     def progress_plot(self, snapshot, position):
-        answers = [point.answers for point in snapshot.curve()]
+        answers = [point.answers for point in snapshot.past.curve()]
         return Plot(figure([{"type": "scatter", "y": answers}]), "The answers so far.", title="Answers")

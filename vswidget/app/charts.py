@@ -72,7 +72,7 @@ def plots(
 ) -> Plots:
     """With `steps`, the model as it was after that many, through the same row and on the same axes."""
     job, now = page.fitted()
-    then = page.fitted(steps)[1] if steps is not None and steps < now.steps else None
+    then = page.fitted(steps)[1] if steps is not None and steps < now.past.steps else None
     wordings, deciding = job.task.view.plotted_questions(now, position)
     question = question if question is not None and question < len(wordings) else deciding
     upper = job.task.model_plot(now, PlotOptions(position, question, x, y, view, whole), then)
@@ -87,7 +87,7 @@ def plots(
         "axes": [column.name for column in upper.columns],
         "views": [name for column in upper.columns[:1] if wordings for name in column.views],
         "ranges": [(scale.low, scale.high) for scale in upper.scales],
-        "steps": now.steps,
+        "steps": now.past.steps,
         "answers": len((then or now).training.said),
     }
 

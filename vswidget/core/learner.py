@@ -19,7 +19,7 @@ from .job import Job
 from .open_job import OpenJob
 from .shared_model import SharedModel
 from .task import Task
-from .training import TrainingSet
+from .training import Past, TrainingSet
 
 AGAIN = ("second look", "overlap")
 """Why a row that has an answer may be asked."""
@@ -119,11 +119,9 @@ class Learner:
         return self._job
 
     def _fit(self, job: Job, training: TrainingSet, steps: int) -> Any:
-        opened = self._opened  # the curve's last point is noted after this, when the next row is shown
-        snapshot = job.method.snapshot(training, self._fits.fit(training), steps, lambda: opened.now().curve(steps))
-        if hasattr(snapshot, "milestones"):
-            return replace(snapshot, milestones=self._fits.milestones(training))
-        return snapshot
+        opened, fit = self._opened, self._fits.fit(training)
+        milestones = self._fits.milestones(training) if job.method.incremental else ()
+        return job.method.snapshot(training, fit, Past(steps, lambda: opened.now().curve(steps), milestones))
 
     def _unlike_rows(self, job: Job, snapshot: Any, count: int) -> list[int]:
         """Each is chosen as if those before it had been skipped, which steers the choice away from their like."""

@@ -12,7 +12,7 @@ from ..table.questions import Questions
 from ..table.table import Table
 from .choosing import Choice, Pick, Purpose
 from .settings import Settings
-from .training import CurvePoint, TrainingSet
+from .training import Past, TrainingSet
 
 SECOND_LOOK = 0.5  # the chance of being wrong from which an answer is worth one more question
 
@@ -46,7 +46,7 @@ class Method(ABC):
     def choose(self, training: TrainingSet, fit: Any, pool: Any, want: Purpose) -> Choice: ...
 
     @abstractmethod
-    def snapshot(self, training: TrainingSet, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any: ...
+    def snapshot(self, training: TrainingSet, fit: Any, past: Past) -> Any: ...
 
     def rng(self, training: TrainingSet) -> Rng:
         """For one choice. The same answers lead to the same row."""

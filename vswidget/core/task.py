@@ -23,7 +23,7 @@ from .hints import Hint
 from .labels import LabelType
 from .method import Method
 from .settings import Settings
-from .training import TrainingSet
+from .training import Past, TrainingSet
 
 if TYPE_CHECKING:
     from .audit import BaseAudit
@@ -47,7 +47,7 @@ class Snapshot(Protocol):
     def fit(self) -> Any: ...
 
     @property
-    def steps(self) -> int: ...
+    def past(self) -> Past: ...
 
     @property
     def labeled(self) -> Ints:

@@ -1,6 +1,6 @@
 """The answers so far as arrays: all that the model and the choice of the next row depend on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Literal, NamedTuple
@@ -21,6 +21,16 @@ class CurvePoint(NamedTuple):
     answers: int
     bits: Sequence[float | None]
     doubt: float
+
+
+class Past(NamedTuple):
+    """How a fit came about."""
+
+    steps: int
+    curve: Callable[[], list[CurvePoint]]
+    """Its last point is noted after the fit, when the next row is shown."""
+    milestones: Sequence[Any]
+    """Fits of round numbers of the first answers, latest first, as far as the method makes them on its way."""
 
 
 @dataclass(frozen=True, eq=False)

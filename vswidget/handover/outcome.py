@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,6 @@ class Outcome:
     def export(
         self,
         target: Any,
-        journal: Path | None,
         only_matches: bool = False,
         table: str | None = None,
         replace: bool = False,
@@ -52,7 +50,7 @@ class Outcome:
         if (path := path_of(target, table, replace)) is None:
             new = new_table(target, table, replace)
             return new.opened() if self._exports_in_place(new, only_matches) else new.write(rows, self.source)
-        if path.resolve() == journal or self.source.holds(path):
+        if self.source.holds(path):
             raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
         return write_table(rows, path, self.source, keep_separator=True)
 

@@ -18,7 +18,7 @@ from ..choosing import Choice, Pick, Purpose, Representatives
 from ..hints import Hint
 from ..method import Method, Round, leftover
 from ..settings import Options, Settings
-from ..training import CurvePoint, TrainingSet
+from ..training import Past, TrainingSet
 from .cues import SAMPLE, NameCues
 
 POOL = 1_500  # fresh rows each round; a label on 1% of the rows has fifteen among them
@@ -38,8 +38,7 @@ class NamedSnapshot(ABC, Generic[Fit]):
     points: Points
     fit: Fit
     training: TrainingSet
-    steps: int
-    recorded_curve: Callable[[], list[CurvePoint]]
+    past: Past
     has_budget: bool
 
     @property
@@ -166,8 +165,8 @@ class NamedMethod(Method):
         usual = (representative,) if self.has_budget else self.default
         return self.round_type(self, training, fit).choose(wanted.get(want, usual))
 
-    def snapshot(self, training: TrainingSet, fit: Any, steps: int, curve: Callable[[], list[CurvePoint]]) -> Any:
-        return self.snapshot_type(self.table, self.questions, self.points, fit, training, steps, curve, self.has_budget)
+    def snapshot(self, training: TrainingSet, fit: Any, past: Past) -> Any:
+        return self.snapshot_type(self.table, self.questions, self.points, fit, training, past, self.has_budget)
 
     @cached_property
     def outskirts(self) -> Ints:

@@ -97,7 +97,7 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
     weakest, is_accurate = int(f_scores.argmin()), share_range(outlook.accuracy)[0] >= EXACT_SCORE
     if not is_accurate or f_scores[weakest] < SETTLED_F:
-        if answers >= PATIENCE and has_stalled(snapshot.recorded_curve(), len(snapshot.answered)):
+        if answers >= PATIENCE and has_stalled(snapshot.past.curve(), len(snapshot.answered)):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."
         if pair and not is_accurate:
             return "learning", f"Keep going: {pair} are confused most."

@@ -1,13 +1,12 @@
 """goal="find": the likeliest unread row while the ranking pays, and then random rows, which show what is left."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 import numpy as np
 
 from ...core.choosing import Choice, Purpose
-from ...core.training import CurvePoint, TrainingSet
+from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
@@ -96,8 +95,8 @@ class Finding(Auto):
         doubt = float(in_doubt(chances).sum())
         return Choice(int(rows[best]), "likely", Pool(kept, np.ones(len(kept))), doubt, float(chances[best]))
 
-    def snapshot(self, training: TrainingSet, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Search:
-        return Search(self.table, self.questions, self.rows, fit, training, steps, curve, self.settings.recall)
+    def snapshot(self, training: TrainingSet, fit: Fit, past: Past) -> Search:
+        return Search(self.table, self.questions, self.rows, fit, training, past, self.settings.recall)
 
     def _candidates(self, training: TrainingSet, pool: Pool | None, rng: np.random.Generator) -> Ints:
         """All the unread rows; of a large table, a fresh slice and the likeliest of the earlier ones."""

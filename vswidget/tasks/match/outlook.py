@@ -245,7 +245,7 @@ class Outlook:
 def pace(snapshot: Snapshot, milestone: Fit) -> float:
     """The expected F that each of the last third of a milestone's answers added, as it seemed then."""
     answers = len(milestone.answers)
-    earlier = next((fit for fit in snapshot.milestones if 3 * len(fit.answers) <= 2 * answers), None)
+    earlier = next((fit for fit in snapshot.past.milestones if 3 * len(fit.answers) <= 2 * answers), None)
     if earlier is None:
         return np.inf
     if milestone not in _PACES:

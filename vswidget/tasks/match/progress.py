@@ -147,7 +147,7 @@ def _has_stalled(snapshot: Snapshot) -> bool:
     slow = (
         (answers >= PATIENCE or (answers >= PATIENCE_IF_NOISY and may_be_noisy and fit.model.is_noisy))
         and pace(snapshot, fit) < LEAST_GAIN
-        for fit in reversed(snapshot.milestones)
+        for fit in reversed(snapshot.past.milestones)
         for answers in [len(fit.answers)]
     )
     return any(first and second for first, second in pairwise(slow))

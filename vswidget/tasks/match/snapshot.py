@@ -1,12 +1,12 @@
 """A fitted model with its table, read-only. Results and plots see this, never the session."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.training import CurvePoint, TrainingSet
+from ...core.training import Past, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.bands import FAINT
 from ...engine.caching import cached_property
@@ -38,10 +38,7 @@ class Snapshot:
     rows: Rows
     fit: Fit
     training: TrainingSet
-    steps: int
-    recorded_curve: Callable[[], list[CurvePoint]]
-    milestones: Sequence[Fit] = field(default=(), kw_only=True)
-    """Fits of round numbers of the first answers, latest first, as far as the method makes them on its way."""
+    past: Past
     has_budget: bool = field(default=False, kw_only=True)
 
     @property

@@ -1,6 +1,6 @@
 """Fit the answers about pairs, and choose the next pair."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from ...core.choosing import Choice, Pick, Purpose
 from ...core.hints import Hint
 from ...core.method import Method, Round, leftover, second_look
 from ...core.settings import Options, Settings
-from ...core.training import CurvePoint, TrainingSet
+from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest
 from ...table.questions import Questions
 from ...table.table import Table
@@ -98,11 +98,9 @@ class PairMethod(Method):
         choice = PairRound(self, training, fit).choose(wanted.get(want, self.default))
         return choice if choice.position is None else replace(choice, chance=float(expit(fit.logits[choice.position])))
 
-    def snapshot(
-        self, training: TrainingSet, fit: PairFit, steps: int, curve: Callable[[], list[CurvePoint]]
-    ) -> PairSnapshot:
+    def snapshot(self, training: TrainingSet, fit: PairFit, past: Past) -> PairSnapshot:
         portable = partial(self._portable, training, fit)
-        return PairSnapshot(self.table, self.questions, self.pairs, self.design, fit, training, steps, curve, portable)
+        return PairSnapshot(self.table, self.questions, self.pairs, self.design, fit, training, past, portable)
 
     def _portable(self, training: TrainingSet, fit: PairFit) -> PairFit:
         rules = [hint for hint in training.hints if hint.rule is not None]

@@ -56,7 +56,7 @@ def likeness_plot(
 
 
 def doubt_plot(snapshot: PairSnapshot) -> Plot:
-    plot = doubt_lines(snapshot.recorded_curve(), len(snapshot.training.said), {0: ("doubt", YES)}, "pair")
+    plot = doubt_lines(snapshot.past.curve(), len(snapshot.training.said), {0: ("doubt", YES)}, "pair")
     help = "The line is what is still unknown about which pairs match, in bits for each match. Lower is surer."
     return replace(plot, caption="It falls as the model grows sure which pairs match.", help=help)
 

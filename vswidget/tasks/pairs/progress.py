@@ -136,7 +136,7 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
     if not is_nearly_exact(draws.f):
         if draws.beyond > np.median(draws.missed) / 2 and snapshot.pairs.beyond.max() > WIDEST:
             return "limited", "Many matches are too unlike each other to be found. Check the columns, under Set-up."
-        if has_stalled(snapshot.recorded_curve(), len(training.said)):
+        if has_stalled(snapshot.past.curve(), len(training.said)):
             return "limited", "More answers help little now: the columns hardly tell the close calls apart."
         doubtful = int(in_doubt(snapshot.probabilities).sum())
         return (

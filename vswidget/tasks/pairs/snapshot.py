@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import entr, expit
 
-from ...core.training import CurvePoint, TrainingSet
+from ...core.training import Past, TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
 from ...handover.rules.conditions import Condition, selected
@@ -28,8 +28,7 @@ class PairSnapshot:
     design: Design
     fit: PairFit
     training: TrainingSet
-    steps: int
-    recorded_curve: Callable[[], list[CurvePoint]]
+    past: Past
     portable_fit: Callable[[], PairFit]
     """Without the hints that cannot speak of other tables."""
     rule: Condition | None = None

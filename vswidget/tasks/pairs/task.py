@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -94,7 +93,6 @@ class PairOutcome(Outcome):
     def export(
         self,
         target: Any,
-        journal: Path | None,
         only_matches: bool = False,
         table: str | None = None,
         replace: bool = False,

@@ -48,7 +48,7 @@ def tag_doubt(snapshot: TagSnapshot, position: int | None) -> Plot:
     shown = _shown(snapshot, position)
     names = [str(snapshot.names[tag]) for tag in shown]
     lines = dict(zip(shown, zip(names, SERIES, strict=False), strict=True))
-    return doubt_lines(snapshot.recorded_curve(), len(snapshot.fit.positions), lines, "tag")
+    return doubt_lines(snapshot.past.curve(), len(snapshot.fit.positions), lines, "tag")
 
 
 def _strip(level: int, chances: Floats, threshold: float) -> list[Spec]:

@@ -132,7 +132,7 @@ def _advise(snapshot: TagSnapshot, outlook: Outlook) -> tuple[State, str]:
     together = outlook.overall.f if training.focus is None else outlook.f[:, wanted]
     if len(weak) or not is_nearly_exact(together):
         weakest = named(weak[np.argsort(scores[weak])] if len(weak) else np.where(yeses > 0, scores, 1).argsort()[:1])
-        if has_stalled(snapshot.recorded_curve(), answers):
+        if has_stalled(snapshot.past.curve(), answers):
             return "limited", f"More answers help little now: the columns say too little about {weakest}."
         return "learning", f"Keep going: the model is least sure of {weakest}."
     is_thin = (yeses > 0) & (yeses < LEAST_EXAMPLES) & (outlook.predicted[wanted] > yeses)

@@ -109,7 +109,7 @@ class ClassScene:
 def class_doubt(snapshot: ClassSnapshot, position: int | None) -> Plot:
     scene = ClassScene(snapshot, position)
     lines = {number: (str(snapshot.names[number]), scene.colour(number)) for number in scene.shown}
-    return doubt_lines(snapshot.recorded_curve(), len(snapshot.answered), lines, "class")
+    return doubt_lines(snapshot.past.curve(), len(snapshot.answered), lines, "class")
 
 
 def tinted(colour: str, opacity: float) -> str:

@@ -1,14 +1,14 @@
 """What every method does: fit the answers, choose the next row, and predict."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from ....core import method
 from ....core.choosing import Choice, Purpose, Representatives
 from ....core.hints import Hint
 from ....core.settings import Settings
-from ....core.training import CurvePoint, TrainingSet
+from ....core.training import Past, TrainingSet
 from ....engine.data.points import Points
 from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
@@ -75,9 +75,9 @@ class Method(method.Method):
             return round.choose([part for part in self.parts() if part not in EVIDENCE])
         return round.choose(WANTED[want] if want else self.parts())
 
-    def snapshot(self, training: TrainingSet, fit: Fit, steps: int, curve: Callable[[], list[CurvePoint]]) -> Snapshot:
+    def snapshot(self, training: TrainingSet, fit: Fit, past: Past) -> Snapshot:
         """What predicts."""
-        return Snapshot(self.table, self.questions, self.rows, fit, training, steps, curve, has_budget=self.has_budget)
+        return Snapshot(self.table, self.questions, self.rows, fit, training, past, has_budget=self.has_budget)
 
     def _start(self, hints: Sequence[Hint]) -> Fit:
         spaces = []

@@ -19,7 +19,7 @@ HELP = (
 def shrinkage(snapshot: Snapshot) -> Plot:
     """Each point carries its number of steps as `customdata`, for going back to it."""
     wordings = snapshot.questions.wordings
-    curve = thinned(snapshot.recorded_curve(), len(wordings))
+    curve = thinned(snapshot.past.curve(), len(wordings))
     common = {
         "type": "scatter",
         "x": [point.answers for point in curve],
