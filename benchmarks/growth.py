@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
-from vswidget.core.learner import MOST_LAG
-from vswidget.table import limits
+from vswidget.core.learning.learner import MOST_LAG
+from vswidget.table import capacity
 
 from .page import table
 from .plan import Plan
@@ -36,7 +36,7 @@ def sizes(task: str) -> Iterator[tuple[str, Size]]:
     for field in ("rows", "answers", "columns", "people", *["names"] * (task in ("classes", "tags"))):
         tenfold = 10 * getattr(usual, field)
         yield f"{tenfold:,} {task if field == 'names' else field}", replace(usual, **{field: tenfold})
-    yield "the limit of answers", replace(usual, answers=limits.MAX_ANSWERS - 2 * MOST_LAG)
+    yield "the limit of answers", replace(usual, answers=capacity.MAX_ANSWERS - 2 * MOST_LAG)
 
 
 def job(task: str, size: Size) -> tuple[pd.DataFrame, dict[str, Any], pd.Series]:

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
 
 from vswidget.engine.arrays import Bools, Floats, Rng
-from vswidget.engine.threshold import Tradeoff
+from vswidget.engine.scores import Tradeoff
 
 from .analyst import f_score, starting_rows
 from .baselines import features

@@ -2,8 +2,8 @@
 
 from . import datasets
 from .core.audit import Audit
-from .core.importing import ImportReport
-from .core.notices import JournalNotice
+from .core.jobs.importing import ImportReport
+from .core.jobs.notices import JournalNotice
 from .core.query import Query
 from .core.settings import Options
 from .handover.classifier import Classifier, load

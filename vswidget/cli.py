@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from threadpoolctl import threadpool_limits
 
-from .core.notices import JournalNotice
+from .core.jobs.notices import JournalNotice
 from .handover.classifier import load
 from .handover.drift import Drift
 from .handover.files import ENDINGS, write_table

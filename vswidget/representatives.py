@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .engine.da2 import represent, spread_out
-from .table import limits
+from .table import capacity
 from .table.names import whole_number
 from .table.sources import DEFAULT_SAMPLE, open_source
 
@@ -18,7 +18,7 @@ def da2(table: Any, k: int, *, columns: Any = None) -> Any:
     those that count, by default all but names, ids and constants. Past 2,500 rows both steps run on a uniform
     sample of that size, and each centre then takes the nearest row of the whole table.
     """
-    limits.check(whole_number("k", k, 0), limits.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
+    capacity.check(whole_number("k", k, 0), capacity.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
     source = open_source(table)
     loaded = source.table(None, [], DEFAULT_SAMPLE, copy=False)
     if k > len(loaded):

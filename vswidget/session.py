@@ -12,24 +12,25 @@ from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from .core import colleagues, knowledge, opening, steps
 from .core.audit import BaseAudit, as_mask
-from .core.choosing import Want
-from .core.figures import Figures
-from .core.hints import check_hint
-from .core.importing import ImportReport, add_examples, beside, import_labels
-from .core.job import Job
-from .core.learner import Learner
-from .core.loading import LoadedTable
-from .core.names import id_of, name_of
-from .core.notices import JournalNotice, Notices, remembered, restored
-from .core.open_job import OpenJob, Workspace
-from .core.placing import ROW_COLUMN, ticket
+from .core.hints import giving
+from .core.hints.hint import check_hint
+from .core.jobs import colleagues, opening, steps
+from .core.jobs.importing import ImportReport, add_examples, beside, import_labels
+from .core.jobs.job import Job
+from .core.jobs.loading import LoadedTable
+from .core.jobs.notices import JournalNotice, Notices, remembered, restored
+from .core.jobs.open_job import OpenJob, Workspace
+from .core.jobs.placing import ROW_COLUMN, ticket
+from .core.jobs.saved_labels import jobs_frame, read_saved
+from .core.learning.figures import Figures
+from .core.learning.learner import Learner
+from .core.learning.shared_model import SharedModel
+from .core.learning.threads import ONE_BLAS_THREAD, Priority
+from .core.method import Want
+from .core.named.names import id_of, name_of
 from .core.query import Query, position_of
-from .core.saved_labels import jobs_frame, read_saved
 from .core.settings import MethodName, Options, Settings
-from .core.shared_model import SharedModel
-from .core.threads import ONE_BLAS_THREAD, Priority
 from .engine.factvs import Loss
 from .handover.classifier import Classifier, classifier_of
 from .handover.explanation import Explanation
@@ -41,7 +42,7 @@ from .handover.rules.rule import Rule, readable
 from .journal.journal import Journal
 from .journal.lines import Dismiss, Entry
 from .journal.location import find_journal
-from .table import limits
+from .table import capacity
 from .table.names import names_misspelt_options, one_of, unknown, whole_number
 from .table.sources import DEFAULT_SAMPLE, open_source
 from .tasks import TASKS
@@ -163,7 +164,7 @@ class Session:
             raise ValueError('recall= says when a search for every match may stop. Add goal="find".')
         steps.check_answers(self._job, len(self._job.answered))
         for hint in hints or ():
-            check_hint(knowledge.hint_named(self._job, hint))
+            check_hint(giving.hint_named(self._job, hint))
         for notice in [*self._notices.current(), *remembered(self._job, where)]:
             warnings.warn(str(notice), notice.category, stacklevel=3)
         if examples is not None:
@@ -299,17 +300,17 @@ class Session:
     @foreground
     def hints(self) -> pd.DataFrame:
         """For each hint: what was "given", its "coverage" of the rows, and its "accuracy" there with a 90% range."""
-        return knowledge.hints_frame(*self._learner.fitted())
+        return giving.hints_frame(*self._learner.fitted())
 
     @foreground
     def add_hint(self, name: str, hint: Any) -> None:
         """Add a hint of any form that `hints=` takes, or replace the one of that name, as one step."""
-        knowledge.add_hint(self._opened, name, hint)
+        giving.add_hint(self._opened, name, hint)
 
     @foreground
     def remove_hint(self, name: str) -> None:
         """Remove a hint, as one step."""
-        knowledge.remove_hint(self._opened, name)
+        giving.remove_hint(self._opened, name)
 
     @foreground
     def use_rule(self, rule: str | Rule | None) -> None:
@@ -319,7 +320,7 @@ class Session:
         """
         if not isinstance(rule, str | Rule | None):
             raise TypeError(f'use_rule takes text such as "price <= 150 and beds >= 2", or None, not {rule!r}.')
-        knowledge.use_rule(self._opened, readable(rule) if isinstance(rule, Rule) else rule)
+        giving.use_rule(self._opened, readable(rule) if isinstance(rule, Rule) else rule)
 
     # Answering
 
@@ -417,8 +418,8 @@ class Session:
 
         Add a column "label", keep the column "vswidget_row", and give the table to `import_labels`.
         """
-        limits.check(
-            whole_number("n", n, 1), limits.MAX_BATCH, "rows in a batch", "Import one batch, then take the next."
+        capacity.check(
+            whole_number("n", n, 1), capacity.MAX_BATCH, "rows in a batch", "Import one batch, then take the next."
         )
         ids = self._learner.batch(n)
         rows = self._opened.loaded.source.whole_rows(np.array(list(ids), int))
@@ -541,7 +542,7 @@ class Session:
         With a hint's name it ranks that hint's unanswered rows instead. The sum of "wrong" estimates its errors there.
         """
         job, snapshot = self._learner.fitted()
-        return job.task.suspects(snapshot) if hint is None else knowledge.hint_suspects(job, snapshot, hint)
+        return job.task.suspects(snapshot) if hint is None else giving.hint_suspects(job, snapshot, hint)
 
     @foreground
     def audit(self, n: int = 40, *, rows: Any = None) -> Any:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .core.job import Job
-from .core.names import name_of
+from .core.jobs.job import Job
+from .core.named.names import name_of
 from .engine.arrays import Bools
 from .engine.scores import precision_recall_f
 from .session import Session

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from cases import categorical, evidence, numeric, one_by_one, side_by_side
 
+from vswidget.engine.scores import Tradeoff
 from vswidget.engine.spaces.additive.space import AdditiveBasis, additive_space
 from vswidget.engine.spaces.families import default_space
 from vswidget.engine.spaces.smooth.space import SmoothSpace
-from vswidget.engine.threshold import Tradeoff
 
 _rng = np.random.default_rng(0)
 VALUES = _rng.standard_normal((5, 1_500))

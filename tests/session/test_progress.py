@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.tasks.match.hypotheses import sampled_rules
 from vswidget.tasks.match.outlook import ranges_at
 from vswidget.tasks.match.record import CHECKS
+from vswidget.tasks.match.rules import sampled_rules
 
 
 def answer_until_done(session, truth, most):

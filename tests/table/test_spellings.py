@@ -78,3 +78,8 @@ def test_ids_are_compared_to_the_letter():
     assert session.ask().position == 0
     session.answer(session.ask(), True)
     assert session.ask() is None
+
+
+def test_a_spreadsheets_errors_are_missing_numbers():
+    table = pd.DataFrame({"ratio": [*map(str, range(40)), "#DIV/0!", "#VALUE!"]})
+    assert vs.Session(table).kinds == {"ratio": "number"}

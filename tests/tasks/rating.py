@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from vswidget.core.audit import BaseAudit
-from vswidget.core.choosing import Choice
 from vswidget.core.labels import LabelType
-from vswidget.core.method import Method
+from vswidget.core.method import Choice, Method
 from vswidget.core.task import Task
 from vswidget.core.training import Past, TrainingSet
 from vswidget.core.view import TaskView

@@ -82,7 +82,7 @@ def test_downloaded_answers_can_be_added_again_and_another_file_is_refused(shop)
 
 
 def test_on_colab_the_page_asks_first_because_answers_would_be_lost(shop, monkeypatch):
-    monkeypatch.setattr("vswidget.core.notices.will_be_deleted", lambda path: True)
+    monkeypatch.setattr("vswidget.core.jobs.notices.will_be_deleted", lambda path: True)
     view = View(vs.label(shop))
     assert (view.row, "Colab deletes" in view.screen["pause"]["title"]) == (None, True)
     view.take(view.screen["pause"]["choices"], "Go on without")

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 import vswidget as vs
 from vswidget.app.routes import ROUTES
-from vswidget.core import shared_model
+from vswidget.core.learning import shared_model
 from vswidget.hosts import site
 
 FILES = ["", "served.js", "served.css", "plotly.js"]

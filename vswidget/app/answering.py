@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from ..core.view import Said
-from ..table import limits
+from ..table import capacity
 from .page import Page
 from .routes import action, read
 
@@ -25,7 +25,7 @@ def answer(page: Page, position: int, said: Said) -> None:
 
 @action("answer many", guests=True)
 def answer_many(page: Page, rows: list[tuple[int, Said]]) -> None:
-    limits.check(len(rows), limits.MAX_BATCH, "rows in one step", "Narrow the search.")
+    capacity.check(len(rows), capacity.MAX_BATCH, "rows in one step", "Narrow the search.")
     job = page.job
     page.session.answer_many([(page.row(at), job.task.view.given(job, said)) for at, said in rows])
     _answered(page, [position for position, _ in rows])

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from ..core.job import Job
+from ..core.jobs.job import Job
 from ..core.query import BLIND, Query
 from ..core.view import Choices, Toggles
 from ..table.encoders.encoder import Encoder

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..core.job import Job
+from ..core.jobs.job import Job
 from ..core.view import RANGE, Measure, percent, share
 from ..handover.rules.conditions import selected
 from ..handover.rules.parsing import parse_rule

@@ -7,8 +7,8 @@ from typing import TypedDict
 
 import numpy as np
 
-from ..core.colleagues import notes_on
-from ..core.job import Job
+from ..core.jobs.colleagues import notes_on
+from ..core.jobs.job import Job
 from ..core.view import Group, group, percent
 from ..journal.lines import Answers
 from ..table.display import plural, shorten

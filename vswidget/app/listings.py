@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import TypedDict
 
-from ..core.job import Job
-from ..core.people import Consensus
+from ..core.jobs.job import Job
+from ..core.jobs.people import Consensus
 from ..engine.arrays import Ints
-from ..table import limits
+from ..table import capacity
 from ..table.frames import Field
 from .cells import field_named, row_name, text_of
 from .page import Page
@@ -118,7 +118,7 @@ def values(page: Page, column: str, text: str, chosen: list[int]) -> Values:
 def find(page: Page, text: str, filters: list[Filter], first: int, every: bool) -> Listing:
     """With `every`, as many rows as can be labeled at once."""
     found, fields = found_rows(page.job, text, filters)
-    return listing(page, found, first, {}, fields, limits.MAX_BATCH if every else PAGE)
+    return listing(page, found, first, {}, fields, capacity.MAX_BATCH if every else PAGE)
 
 
 @background("sure rows", rank=0, guests=True)

@@ -4,9 +4,9 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..core import notices as core
-from ..core.new_rows import new_rows
-from ..core.steps import started_over
+from ..core.jobs import notices as core
+from ..core.jobs.new_rows import new_rows
+from ..core.jobs.steps import started_over
 from ..journal.lines import JournalError
 from ..journal.location import DRIVE, automatic_folder
 from ..table.display import plural, shorten

@@ -13,10 +13,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..core import steps
 from ..core.audit import BaseAudit
-from ..core.job import Job
-from ..core.notices import Notice
+from ..core.jobs import steps
+from ..core.jobs.job import Job
+from ..core.jobs.notices import Notice
 from ..core.query import Query
 from ..core.view import Said, TaskView
 from ..engine.strata import Estimate

@@ -2,8 +2,8 @@
 
 from typing import TypedDict
 
-from ..core.job import Job
-from ..core.steps import describe, redoable
+from ..core.jobs.job import Job
+from ..core.jobs.steps import describe, redoable
 from ..core.view import Measure, Option
 from ..table.display import plural
 from . import card

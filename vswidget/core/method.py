@@ -1,20 +1,77 @@
 """A model with its strategy. A strategy is a list of parts, and the first that offers a row has its way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 
 from ..engine.arrays import Floats, Ints, Rng
-from ..table import limits
+from ..engine.da2 import represent, spread_out
+from ..engine.data.points import Points
+from ..engine.selection.pool import Pool
+from ..table import capacity
 from ..table.questions import Questions
 from ..table.table import Table
-from .choosing import Choice, Pick, Purpose
 from .settings import Settings
 from .training import Past, TrainingSet
 
+Why = Literal[
+    "opening",
+    "hunt",
+    "informative",
+    "check",
+    "sample",
+    "different",
+    "likely",
+    "second look",
+    "chosen",
+    "audit",
+    "review",
+    "overlap",
+]
+Want = Literal["different", "likely"]
+Purpose: TypeAlias = Want | Literal["batch", "afresh"] | None
+Pick: TypeAlias = tuple[Any, Why]
+"""A position, or None when no row is left."""
+
+OPENING_SAMPLE = 400  # halving is cubic, and the first row must come at once
 SECOND_LOOK = 0.5  # the chance of being wrong from which an answer is worth one more question
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    position: int | None
+    why: Why
+    pool: Pool | None = None
+    doubt: float = 0.0
+    """The rows in doubt, as far as this round's sample tells."""
+    chance: float | None = None
+    """The model's probability that the row is a match."""
+    notes: Mapping[str, float] = field(default_factory=dict)
+    """What the method will want to know of this choice once the row is answered. The journal keeps it."""
+
+
+class Representatives:
+    """DA²'s rows, in order."""
+
+    def __init__(self, points: Points, among: Ints) -> None:
+        self._points, self._among = points, among
+        self._plans: dict[int, Ints] = {}
+
+    def next(self, seen: Ints, budget: int, exact: bool) -> int | None:
+        """A row seen outside the plan, as under a smaller budget, stands in for its nearest."""
+        points, budget = self._points, min(budget, len(self._among))
+        if budget not in self._plans:
+            inside = points if len(self._among) == len(points) else points.take(self._among)
+            chosen = spread_out(represent(inside, budget, quick_rows=None if exact else OPENING_SAMPLE))
+            self._plans[budget] = self._among[chosen]
+        plan = self._plans[budget]
+        left = plan[~np.isin(plan, seen)]
+        for position in seen[~np.isin(seen, plan)][: len(left), None]:
+            left = np.delete(left, points.take(position).squared_distances(points.take(left), "even").argmin())
+        return int(left[0]) if len(left) else None
 
 
 class Method(ABC):
@@ -30,7 +87,7 @@ class Method(ABC):
     """Whether `fit` gains from the fit of earlier answers."""
     may_lag: ClassVar[bool] = True
     """In a long job it can choose rows without the last few answers."""
-    max_answers: ClassVar[int] = limits.MAX_ANSWERS
+    max_answers: ClassVar[int] = capacity.MAX_ANSWERS
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
         self.table, self.settings, self.questions = table, settings, self.modelled(questions)

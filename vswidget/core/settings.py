@@ -6,13 +6,13 @@ from numbers import Real
 from typing import Any, Literal, get_args
 
 from ..engine.factvs import Loss
-from ..table import limits
+from ..table import capacity
 from ..table.frames import Field
 from ..table.names import names_misspelt_options, one_of, whole_number
 from ..table.reading import Reading
 from ..table.sources import DEFAULT_SAMPLE
-from .limits import limits_as_json, limits_from_json, plain_limits
-from .saved_hints import SavedHint
+from ..table.where import limits_as_json, limits_from_json, plain_limits
+from .hints.saved import SavedHint
 
 MethodName = Literal["auto", "factvs", "optvs", "da2"]
 OF_THE_LABELS = ("goal", "recall", "about", "hints", "rule", "descriptions")
@@ -96,8 +96,8 @@ class Settings:
         one_of("loss", self.loss, get_args(Loss))
         whole_number("seed", self.seed, 0)
         whole_number("sample", self.sample, 1)
-        limits.check(
-            whole_number("budget", self.budget, 1), limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer."
+        capacity.check(
+            whole_number("budget", self.budget, 1), capacity.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer."
         )
         if not _is_number(self.recall) or not 0 < self.recall <= 1:
             raise ValueError(f"recall is the share of the matches to find, above 0 and at most 1, not {self.recall!r}.")
@@ -111,11 +111,13 @@ class Settings:
             raise ValueError(f"who= takes the name of the person who labels, not {self.who!r}.")
         if not isinstance(self.guidelines, str):
             raise TypeError(f"guidelines= takes text, not {self.guidelines!r}.")
-        limits.check(len(self.guidelines), limits.MAX_NOTE, "letters of guidelines", "Link to a longer document.")
+        capacity.check(len(self.guidelines), capacity.MAX_NOTE, "letters of guidelines", "Link to a longer document.")
         for name, text in self.descriptions.items():
             if not isinstance(text, str):
                 raise TypeError(f"The description of {name!r} must be text, not {text!r}.")
-            limits.check(len(text), limits.MAX_DESCRIPTION, "letters in a description", "Put the rest in guidelines=.")
+            capacity.check(
+                len(text), capacity.MAX_DESCRIPTION, "letters in a description", "Put the rest in guidelines=."
+            )
         plain = {"where": plain_limits(self.where), "highlights": _highlights(self.highlights), "who": self.who.strip()}
         plain["compare"] = compared_columns(self.compare)
         for name, value in (plain | {"kinds": self.reading.kinds, "embed": self.reading.embed}).items():

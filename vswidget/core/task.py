@@ -19,7 +19,7 @@ from ..plots.plot import Plot
 from ..table.names import unknown
 from ..table.questions import Questions
 from ..table.table import Table
-from .hints import Hint
+from .hints.hint import Hint
 from .labels import LabelType
 from .method import Method
 from .settings import Settings

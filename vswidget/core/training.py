@@ -11,7 +11,7 @@ from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
 from ..journal.lines import Answer
-from .hints import Hint
+from .hints.hint import Hint
 
 Origin = Literal["colleague", "settled", "disputed"]
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.arrays import Ints
 from ..journal.lines import Answer
 from ..table.frames import Field
-from .job import Job
+from .jobs.job import Job
 from .query import Query
 from .task import Fitted
 

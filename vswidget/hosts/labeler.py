@@ -16,7 +16,7 @@ import traitlets
 from ..app.call import Call
 from ..app.page import Page
 from ..app.routes import respond
-from ..core.notices import JournalNotice
+from ..core.jobs.notices import JournalNotice
 from ..core.query import Query
 from ..session import Session
 from ..table.notices import ColumnNotice

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..table import limits
+from ..table import capacity
 from ..table.combine import Combine
 from ..table.questions import DEFAULT_WORDING, REST_WORDING
 from .ids import content_id, unused
@@ -82,7 +82,7 @@ class QuestionSet(Struct, frozen=True):
         mine, theirs = ([(question.id, question.columns) for question in side.questions] for side in (self, other))
         return mine == theirs and self.combine == other.combine
 
-    def grown(self, reasons: Iterable[Reason], most: int = limits.MAX_QUESTIONS) -> "QuestionSet":
+    def grown(self, reasons: Iterable[Reason], most: int = capacity.MAX_QUESTIONS) -> "QuestionSet":
         """With a question for each reason that none holds, where a match must pass them all."""
         if self.combine != "all" and not (isinstance(self.combine, list) and self.combine[0] == "all"):
             return self

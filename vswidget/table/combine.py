@@ -12,7 +12,7 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.caching import cached_property
 from ..engine.factvs import given
-from . import limits
+from . import capacity
 from .names import one_of, unknown
 
 Tree: TypeAlias = int | tuple[str, tuple["Tree", ...]]
@@ -31,8 +31,8 @@ class Combine:
         combine = cls(_parse(spec, wordings), len(wordings))
         if unused := [wording for number, wording in enumerate(wordings) if number not in combine._uses]:
             raise ValueError(f"combine= leaves out the question {unused[0]!r}. Add it there, or remove the question.")
-        limits.check(
-            len(combine._repeated), limits.MAX_REPEATED_QUESTIONS, "questions named twice", "Simplify combine=."
+        capacity.check(
+            len(combine._repeated), capacity.MAX_REPEATED_QUESTIONS, "questions named twice", "Simplify combine=."
         )
         return combine
 
@@ -81,7 +81,7 @@ class Combine:
 
 
 def _parse(spec: Any, wordings: Sequence[str], depth: int = 0) -> Tree:
-    limits.check(depth, limits.MAX_NESTING, "levels in combine=", "Simplify it.")
+    capacity.check(depth, capacity.MAX_NESTING, "levels in combine=", "Simplify it.")
     if isinstance(spec, str):
         if spec not in wordings:
             raise ValueError(unknown("question", spec, wordings))

@@ -11,7 +11,7 @@ import pandas as pd
 from ..engine.arrays import Bools, Ints, sample_of
 from ..engine.caching import cached_property
 from ..engine.data.points import Points
-from . import limits, notices
+from . import capacity, notices
 from .combine import Combine
 from .contents import as_chat, as_list
 from .duplicates import Duplicates
@@ -241,14 +241,14 @@ class Table:
         named = by_wording(spec)
         if not named:
             raise ValueError("There must be at least one question.")
-        limits.check(len(named), limits.MAX_QUESTIONS, "questions", "Join the ones about related columns.")
+        capacity.check(len(named), capacity.MAX_QUESTIONS, "questions", "Join the ones about related columns.")
         check_wordings(list(named))
         logic = Combine.parse(combine, list(named))
         chosen = {
             wording: rest if names is None else find_fields(self.frame, names) for wording, names in named.items()
         }
         count = len({field for group in chosen.values() for field in group})
-        limits.check(count, limits.MAX_COLUMNS, "columns in questions", "Reduce them first, for example by PCA.")
+        capacity.check(count, capacity.MAX_COLUMNS, "columns in questions", "Reduce them first, for example by PCA.")
         items, unused = [], dict[Field, str]()
         if any(names is None for names in named.values()):
             spoken_for = {*self.content, *unmodelled}

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, TypedDict
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...core.view import LinedUp
 from ...tasks import TASKS
 from .. import meaning

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any, TypedDict
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...core.task import Task
 from ...tasks import TASKS
 from ..cells import field_named

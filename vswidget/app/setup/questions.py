@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...journal.lines import Answer
 from ...journal.questions import identified, wording_for
 from ...table.questions import DEFAULT_WORDING, REST_WORDING

@@ -9,7 +9,7 @@ from ...journal.lines import Name
 from ...journal.questions import QuestionSet
 from ...journal.state import JobState
 from ..labels import LabelType
-from ..names import id_of, name_of, new_name
+from .names import id_of, name_of, new_name
 
 
 class NewName(str):

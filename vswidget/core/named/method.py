@@ -14,9 +14,8 @@ from ...engine.process.choosing import most_remote, most_telling, most_typical, 
 from ...engine.scores import bits_per_member
 from ...table.questions import Questions
 from ...table.table import Table
-from ..choosing import Choice, Pick, Purpose, Representatives
-from ..hints import Hint
-from ..method import Method, Round, leftover
+from ..hints.hint import Hint
+from ..method import Choice, Method, Pick, Purpose, Representatives, Round, leftover
 from ..settings import Options, Settings
 from ..training import Past, TrainingSet
 from .cues import SAMPLE, NameCues

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Rng, largest
 from ..factvs import Rows
+from ..scores import Tradeoff
 from ..spaces.additive.space import AdditiveSpace
 from ..spaces.families import FEW_COLUMNS
-from ..threshold import Tradeoff
 from .exploring import most_different
 from .noisy import Rivals, expected_gain, noisy_leader, unlike_last, variance_explained
 from .pool import MATURE, Survey

@@ -7,7 +7,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from ...table import limits
+from ...table import capacity
 from .cells import Scored, as_text, joined, listed
 
 MAX_ROWS = 1_048_575  # below the header
@@ -24,8 +24,8 @@ def write_excel(batches: Iterable[Scored], path: Path) -> None:
         sheet, row = _Sheet(workbook), 0
         for whole, added in batches:
             columns = joined(whole, added)
-            limits.check(len(columns), MAX_COLUMNS, "columns in a sheet", _OTHER_FORMAT)
-            limits.check(row + len(added), MAX_ROWS, "rows in a sheet", _OTHER_FORMAT)
+            capacity.check(len(columns), MAX_COLUMNS, "columns in a sheet", _OTHER_FORMAT)
+            capacity.check(row + len(added), MAX_ROWS, "rows in a sheet", _OTHER_FORMAT)
             if not row:
                 sheet.write(0, list(columns))
             for cells in zip(*map(listed, columns.values()), strict=True):
@@ -49,7 +49,9 @@ class _Sheet:
                 self._sheet.write_datetime(row, column, cell, self._format(pattern))
                 self._sheet.set_column(column, column, len(pattern) + 1)  # or it shows as ####
             elif cell is not None:
-                limits.check(len(text := as_text(cell)), MAX_CHARACTERS, "characters in a sheet's cell", _OTHER_FORMAT)
+                capacity.check(
+                    len(text := as_text(cell)), MAX_CHARACTERS, "characters in a sheet's cell", _OTHER_FORMAT
+                )
                 self._sheet.write_string(row, column, text.encode(errors="replace").decode())
 
     def _format(self, pattern: str) -> Any:

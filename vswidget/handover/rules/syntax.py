@@ -5,7 +5,7 @@ import re
 import warnings
 from typing import Any
 
-from ...table import limits
+from ...table import capacity
 from ...table.display import shorten
 
 _PIECES = re.compile(
@@ -29,7 +29,7 @@ _IN_PYTHON = {
 
 class Syntax:
     def __init__(self, text: str) -> None:
-        limits.check(len(text), limits.MAX_NOTE, "letters in a rule", "Shorten it.")
+        capacity.check(len(text), capacity.MAX_NOTE, "letters in a rule", "Shorten it.")
         self._text = text
         self._names: dict[str, str] = {}
         self._origins: list[int] = []

@@ -11,7 +11,7 @@ from scipy import sparse
 from ...engine.arrays import Floats
 from ...engine.data.axes import VectorAxis
 from ...engine.data.vectors import Vectors
-from .. import limits
+from .. import capacity
 from ..contents import as_chat, as_list, is_words
 from ..display import shorten
 from ..embedding.embedder import Embedder, text_digest
@@ -181,7 +181,7 @@ class WordEncoder(Encoder[Floats]):
 def check_length(field: Field, cells: Iterable[Any]) -> None:
     longest = max((len(cell) for cell in cells if isinstance(cell, str)), default=0)
     remedy = f"Cut the texts of {field.name!r} short, with .str[:{MAX_CHARACTERS:_}]."
-    limits.check(longest, MAX_CHARACTERS, "characters in one text", remedy)
+    capacity.check(longest, MAX_CHARACTERS, "characters in one text", remedy)
 
 
 def as_prose(cell: Any) -> str:

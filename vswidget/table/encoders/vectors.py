@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ...engine.arrays import Floats, Ints, sample_rows
 from ...engine.data.vectors import Vectors
-from .. import limits
+from .. import capacity
 from ..contents import as_vector, is_sparse, is_vector, sparse_entries
 from ..display import format_value, shorten
 from ..embedding.scaling import Scaling, unit_rows
@@ -56,7 +56,9 @@ class VectorEncoder(RichEncoder):
     def _read(self, contents: Contents, fit: bool) -> tuple[Self, Vectors]:
         cells = self._cells(contents)
         width = self._width(cells, fit)
-        limits.check(width, MAX_WIDTH, f"numbers in a cell of {self.name!r}", "Reduce them first, for example by PCA.")
+        capacity.check(
+            width, MAX_WIDTH, f"numbers in a cell of {self.name!r}", "Reduce them first, for example by PCA."
+        )
         arrays = [None if cell is None else _flat(cell) for cell in cells]
         lines, _, rows = in_order([None if array is None else _digest([array]) for array in arrays])
         matrix = np.array([arrays[row] for row in rows]).reshape(len(rows), width)

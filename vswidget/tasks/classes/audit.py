@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.audit import BaseAudit
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.arrays import Bools, Ints, Rng
 from ...engine.strata import TAIL, Estimate, Stratum, share_found
 from .model.model import UNKNOWN

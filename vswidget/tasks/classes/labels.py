@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from ...core.labels import LabelType
 from ...core.named.labels import NamedLabels, is_blank
-from ...core.names import name_index, name_of
+from ...core.named.names import name_index, name_of
 from ...engine.arrays import Bools, Floats
 from ...engine.reliability import weigh_classes
 from ...journal.lines import Answer, Name

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...core.advice import LEAST_EXAMPLES
-from ...core.choosing import Pick
-from ...core.hints import Hint
-from ...core.method import leftover, second_look
+from ...core.hints.hint import Hint
+from ...core.method import Pick, leftover, second_look
 from ...core.named.cues import NameCues
 from ...core.named.method import NamedMethod, NamedRound, different, informative, typical
 from ...core.training import TrainingSet

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.arrays import Floats, Ints
 from ...handover.predictor import LearnedColumns
 from ...handover.stored.columns import storable_names

@@ -17,7 +17,7 @@ from ...core.advice import (
     final_advice,
     has_stalled,
 )
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.calibration import Range, share_range
 from ...table.display import shorten
 from .model.model import UNKNOWN

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...core.settings import Settings
 from ...core.task import Task
 from ...core.view import PlotOptions

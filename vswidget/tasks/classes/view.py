@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...core.named.labels import NewName
 from ...core.query import Query
 from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share

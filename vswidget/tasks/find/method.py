@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ...core.choosing import Choice, Purpose
+from ...core.method import Choice, Purpose
 from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest, sample_of
 from ...engine.caching import cached_property

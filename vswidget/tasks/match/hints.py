@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.hints import Hint
+from ...core.hints.hint import Hint
 from ...engine.arrays import Floats, sample_rows
 from ...engine.data.points import Points
 from ...engine.factvs import Factored

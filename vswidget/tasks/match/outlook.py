@@ -13,9 +13,9 @@ from ...engine.caching import cached_property
 from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_corrections, levels_of, share_range, with_odds
 from ...engine.factvs import Rows, hinges, take
 from ...engine.learning import Fit
+from ...engine.scores import Tradeoff
 from ...engine.selection.pool import Pool, in_doubt, rarer_side
 from ...engine.spaces.families import FEW_COLUMNS
-from ...engine.threshold import Tradeoff
 from .snapshot import Snapshot
 
 DRAWN_ROWS = 800  # joint draws grow faster than the rows

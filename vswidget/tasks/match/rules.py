@@ -1,12 +1,16 @@
-"""From a fitted model to one condition, question by question."""
+"""From a fitted model to one condition, question by question, and its sampled hypotheses as rules."""
 
 import numpy as np
 
 from ...engine.arrays import Bools, Floats
 from ...engine.factvs import hinges
-from ...handover.rules.conditions import NEVER, Condition, join
+from ...engine.scores import precision_recall_f
+from ...engine.spaces.union import noisy_share
+from ...handover.rules.conditions import NEVER, Condition, join, selected
 from ...handover.rules.fitting import PRICE, best_condition
 from ...handover.rules.rule import Rule
+from ...handover.rules.simplifying import simplified
+from ...handover.rules.writing import in_words
 from ...table.combine import Tree
 from .snapshot import Snapshot
 
@@ -14,6 +18,11 @@ BYSTANDERS = 4.0
 """The weight, in comparisons, of the rows that other questions decide. It keeps a question from being dropped."""
 ANSWERED = 0.3
 """The least weight of an answered row: enough that rounding does not carry a bound past it."""
+ROWS = 1_000  # on which a hypothesis is put into words
+TRIED = 8  # hypotheses, among which the shortest are shown
+LIKENESS = 0.95  # the F-score against a hypothesis from which a rule stands for it
+MOSTLY_NOISE = 0.8  # the weight of the noisy families past which no rule is shown
+ANSWER_GAIN = 2.0  # the gain of an answered row: more than a comparison costs
 
 
 def match_rule(snapshot: Snapshot) -> Rule:
@@ -46,3 +55,19 @@ def _gains(snapshot: Snapshot, margins: Floats, decisive: Bools, price: float) -
     sure = snapshot.answered[np.abs(margins[snapshot.answered]) == 1]
     gains[sure] = np.sign(gains[sure]) * np.maximum(np.abs(gains[sure]), min(ANSWERED, 30 / max(len(sure), 1)))
     return gains
+
+
+def sampled_rules(snapshot: Snapshot, question: int, count: int = 3) -> list[str]:
+    """Different rules that each fit the answers, shortest first. None while the best fit is a curve or a noisy sum."""
+    table, space, answered = snapshot.table, snapshot.model.spaces[question], snapshot.answered
+    if not len(answered) or noisy_share(space) > MOSTLY_NOISE:
+        return []
+    columns, rows = snapshot.questions.items[question].columns, np.union1d(answered, table.sample(ROWS))
+    is_answered, frame, texts = np.isin(rows, answered), table.frame.take(rows), []
+    for says_yes in space.draw(snapshot.rows[question].take(rows), TRIED, np.random.default_rng(0)) > 0:
+        weights = np.where(is_answered, ANSWER_GAIN, 1 / (PRICE * max(says_yes.sum(), 1)))
+        rule = best_condition(table, columns, rows, np.where(says_yes, weights, -weights), plain=True)
+        held = selected(rule, frame)
+        if (held == says_yes)[is_answered].all() and precision_recall_f(held, says_yes)[2] >= LIKENESS:
+            texts.append(in_words(simplified(rule)))
+    return sorted(dict.fromkeys(texts), key=len)[:count]

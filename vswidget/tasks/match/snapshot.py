@@ -12,7 +12,7 @@ from ...engine.bands import FAINT
 from ...engine.caching import cached_property
 from ...engine.factvs import Factored, Rows, take
 from ...engine.learning import Fit
-from ...engine.threshold import Tradeoff
+from ...engine.scores import Tradeoff
 from ...table.questions import Questions
 from ...table.table import Table
 from .record import Record

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...core.choosing import Choice, Pick, Representatives
+from ...core.method import Choice, Pick, Representatives
 from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Ints, Rng, sample_of
 from ...engine.caching import cached_property

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...core.query import Query
 from ...core.view import LIKELIEST, Overview, Said, Toggle, Toggles, YesOrNoView, group, precision_and_recall
 from ...engine.arrays import Ints
@@ -17,10 +17,10 @@ from ...journal.lines import Answer
 from ...table.display import plural, shorten
 from ...table.frames import Field
 from .conflicts import conflicts, contradiction
-from .hypotheses import sampled_rules
 from .labels import MatchLabels
 from .outlook import ranges_at
 from .plots.importance import deciding_question
+from .rules import sampled_rules
 from .snapshot import Snapshot
 from .suggestions import suggested
 

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from ...core.choosing import Choice, Pick, Purpose
-from ...core.hints import Hint
-from ...core.method import Method, Round, leftover, second_look
+from ...core.hints.hint import Hint
+from ...core.method import Choice, Method, Pick, Purpose, Round, leftover, second_look
 from ...core.settings import Options, Settings
 from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest

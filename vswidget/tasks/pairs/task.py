@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.audit import Audit
-from ...core.hints import Hint
+from ...core.hints.hint import Hint
 from ...core.labels import YesOrNo, yes_or_no
 from ...core.settings import Settings
 from ...core.task import Task

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...core.job import Job
+from ...core.jobs.job import Job
 from ...core.query import Query
 from ...core.view import LinedUp, Overview, Said, SideBySide, Toggles, YesOrNoView, group, precision_and_recall
 from ...engine.arrays import Ints

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.audit import BaseAudit
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.arrays import Bools, Floats, Ints, Rng
 from ...engine.strata import TAIL, Estimate, Stratum, share_found
 from .snapshot import TagSnapshot

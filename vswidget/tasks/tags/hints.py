@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from ...core.hints import Hint
+from ...core.hints.hint import Hint
 from ...engine.arrays import Floats, Ints, sample_of
 from ...engine.data.points import Points
 from ...engine.process.kernel import RowKernel, noisy_inverse

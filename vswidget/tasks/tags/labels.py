@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from ...core.labels import LabelType, yes_or_no
 from ...core.named.labels import NamedLabels, is_blank
-from ...core.names import name_index, name_of
+from ...core.named.names import name_index, name_of
 from ...engine.arrays import Floats
 from ...journal.ids import folded
 from ...journal.lines import Answer, Name

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.arrays import Bools, Floats
 from ...handover.predictor import LearnedColumns
 from ...handover.stored.columns import storable_names

@@ -18,7 +18,7 @@ from ...core.advice import (
     has_stalled,
     is_nearly_exact,
 )
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.arrays import Floats
 from ...engine.calibration import DRAWS, Range, share_range
 from ...engine.outlook import Outlook

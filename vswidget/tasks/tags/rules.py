@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...engine.scores import precision_recall_f
 from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import NamedRules, Rule, readable

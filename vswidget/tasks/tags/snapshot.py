@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ...core.named.method import NamedSnapshot
-from ...core.names import id_of
+from ...core.named.names import id_of
 from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
-from ...engine.threshold import Tradeoff
+from ...engine.scores import Tradeoff
 from .model import TagFit
 
 OWN_CUT = 0.25  # how far a threshold goes from the best for all tags to the best for its own, which floods a weak tag

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ...core.names import name_index
+from ...core.named.names import name_index
 from ...core.training import TrainingSet
 from ...engine.arrays import Floats
 from .model import TagFit

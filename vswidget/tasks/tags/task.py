@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.hints import Hint
-from ...core.names import name_index
+from ...core.hints.hint import Hint
+from ...core.named.names import name_index
 from ...core.settings import Settings
 from ...core.task import Task
 from ...core.view import PlotOptions

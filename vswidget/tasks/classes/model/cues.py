@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 from scipy.special import log_softmax
 
-from ....core.hints import Hint
+from ....core.hints.hint import Hint
 from ....core.named.cues import NameCues
 from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points

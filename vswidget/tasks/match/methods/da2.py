@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....core.choosing import Pick
+from ....core.method import Pick
 from ..strategy import Part, Round
 from .auto import Auto
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....core.choosing import Pick
+from ....core.method import Pick
 from ....core.training import TrainingSet
 from ....engine.data.axes import CategoryAxis
 from ....engine.data.kernels import Kernel, Polynomial, Radial
@@ -13,7 +13,7 @@ from ....engine.factvs import split_scores, take
 from ....engine.optvs.cone import KernelSpace, Sampler
 from ....engine.spaces.categories import CategorySpace
 from ....engine.spaces.protocol import VersionSpace
-from ....table import limits
+from ....table import capacity
 from ..strategy import Part, Round, check, hunt, leftover, opening
 from .method import Method
 
@@ -21,7 +21,7 @@ from .method import Method
 class FactVS(Method):
     slip_rate = 0.0
     by_vote = has_options = True
-    max_answers = limits.MAX_PUBLISHED_ANSWERS
+    max_answers = capacity.MAX_PUBLISHED_ANSWERS
 
     def space(self, points: Points, seed: int) -> VersionSpace:
         return self.kernel_space(points, seed) if points.numbers or points.vectors else CategorySpace()

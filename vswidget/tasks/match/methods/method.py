@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ....core import method
-from ....core.choosing import Choice, Purpose, Representatives
-from ....core.hints import Hint
+from ....core.hints.hint import Hint
+from ....core.method import Choice, Purpose, Representatives
 from ....core.settings import Settings
 from ....core.training import Past, TrainingSet
 from ....engine.data.points import Points

@@ -9,28 +9,28 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from ..engine.caching import cached_property
-from ..journal.journal import Journal
-from ..journal.places import Places
-from ..journal.questions import NO_SET_UP, QuestionSet, Wanted
-from ..journal.state import State
-from ..table import consent
-from ..table.duplicates import Duplicates
-from ..table.frames import Field, find_fields
-from ..table.identity import Finder
-from ..table.known_ids import ids_of, keep_ids, recall_ids
-from ..table.questions import Questions, by_wording, check_wordings
-from ..table.sources.derived import Demand, Derived
-from ..table.sources.source import Source
-from ..table.table import Table
-from ..table.where import parse_limits
-from .hints import HintReader, about_hint, columns_named
-from .saved_hints import SavedHint, check_names, saved_hint
-from .settings import Settings
+from ...engine.caching import cached_property
+from ...journal.journal import Journal
+from ...journal.places import Places
+from ...journal.questions import NO_SET_UP, QuestionSet, Wanted
+from ...journal.state import State
+from ...table import consent
+from ...table.duplicates import Duplicates
+from ...table.frames import Field, find_fields
+from ...table.identity import Finder
+from ...table.known_ids import ids_of, keep_ids, recall_ids
+from ...table.questions import Questions, by_wording, check_wordings
+from ...table.sources.derived import Demand, Derived
+from ...table.sources.source import Source
+from ...table.table import Table
+from ...table.where import parse_limits
+from ..hints.hint import HintReader, about_hint, columns_named
+from ..hints.saved import SavedHint, check_names, saved_hint
+from ..settings import Settings
 
 if TYPE_CHECKING:
-    from .method import Method
-    from .task import Task
+    from ..method import Method
+    from ..task import Task
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,22 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..engine.caching import cached_property
-from ..journal.ids import person_id, random_id
-from ..journal.lines import Answer, Answers, Edit, Entry, now
-from ..journal.questions import QuestionSet
-from ..journal.state import JobState, State
-from ..table.questions import Questions
-from ..table.table import Table
-from .hints import Hint
-from .labels import LabelType
+from ...engine.caching import cached_property
+from ...journal.ids import person_id, random_id
+from ...journal.lines import Answer, Answers, Edit, Entry, now
+from ...journal.questions import QuestionSet
+from ...journal.state import JobState, State
+from ...table.questions import Questions
+from ...table.table import Table
+from ..hints.hint import Hint
+from ..labels import LabelType
+from ..method import Method
+from ..settings import Settings
+from ..task import Task
+from ..training import CurvePoint, TrainingSet
 from .loading import Prepared
-from .method import Method
 from .people import Consensus
-from .settings import Settings
 from .tally import Tally
-from .task import Task
-from .training import CurvePoint, TrainingSet
 
 UNNAMED = "(unnamed)"
 

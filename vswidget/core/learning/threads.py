@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from ..engine.interruption import Interrupted, should_stop
+from ...engine.interruption import Interrupted, should_stop
 
 POLL_SECONDS = 0.005  # far below what anyone notices
 

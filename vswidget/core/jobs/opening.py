@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..journal.ids import random_id
-from ..journal.lines import Edit
-from ..journal.questions import identified
-from ..journal.state import JobState
-from ..table.identity import Finder
-from ..table.names import unknown
-from ..table.questions import DEFAULT_WORDING
-from ..table.sources.source import Source
-from .hints import check_hint
-from .names import listed_names
+from ...journal.ids import random_id
+from ...journal.lines import Edit
+from ...journal.questions import identified
+from ...journal.state import JobState
+from ...table.identity import Finder
+from ...table.names import unknown
+from ...table.questions import DEFAULT_WORDING
+from ...table.sources.source import Source
+from ..hints.hint import check_hint
+from ..named.names import listed_names
+from ..settings import KEPT, OF_THE_LABELS, Settings
 from .open_job import Call, OpenJob, Workspace, option_changes
-from .settings import KEPT, OF_THE_LABELS, Settings
 from .which_job import Request, jobs_for
 
 AIMS = ("goal", "recall", "about")

@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..handover.limited import limits_in_words
-from ..journal.journal import Journal
-from ..journal.lines import JournalError
-from ..journal.location import namesakes, will_be_deleted
-from ..table.display import plural, shorten
-from ..table.identity import MOSTLY, Finder
-from ..table.notices import ColumnNotice
-from ..table.questions import DEFAULT_WORDING
-from ..table.where import absent_values
+from ...handover.limited import limits_in_words
+from ...journal.journal import Journal
+from ...journal.lines import JournalError
+from ...journal.location import namesakes, will_be_deleted
+from ...table.display import plural, shorten
+from ...table.identity import MOSTLY, Finder
+from ...table.notices import ColumnNotice
+from ...table.questions import DEFAULT_WORDING
+from ...table.where import absent_values
 from .job import Job
 from .new_rows import different_columns, new_rows
 from .open_job import OpenJob

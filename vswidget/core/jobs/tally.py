@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..engine.answers import BLOCK, FEW, LONG, MANY, Answers
-from ..engine.arrays import Floats, Ints
-from ..engine.caching import cached_property
-from ..journal.histories import Histories, RowHistory, Who
-from ..journal.lines import Answer
-from .hints import Hint
-from .labels import LabelType, Revisits
+from ...engine.answers import BLOCK, FEW, LONG, MANY, Answers
+from ...engine.arrays import Floats, Ints
+from ...engine.caching import cached_property
+from ...journal.histories import Histories, RowHistory, Who
+from ...journal.lines import Answer
+from ..hints.hint import Hint
+from ..labels import LabelType, Revisits
+from ..training import Origin, TrainingSet
 from .loading import Prepared
 from .people import Consensus
-from .training import Origin, TrainingSet
 
 MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped by another look
 

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 from msgspec.structs import replace
 
-from ..journal.ids import person_id
-from ..journal.lines import Answer, Answers, Edit, Entry, Redo, Revisit, StartOver, Step, Undo
-from ..journal.questions import Reason
-from ..journal.state import is_undoable
-from ..table import limits
-from ..table.display import plural
+from ...journal.ids import person_id
+from ...journal.lines import Answer, Answers, Edit, Entry, Redo, Revisit, StartOver, Step, Undo
+from ...journal.questions import Reason
+from ...journal.state import is_undoable
+from ...table import capacity
+from ...table.display import plural
+from ..named.names import check_count, id_of, name_changes
 from .job import Job
-from .names import check_count, id_of, name_changes
 from .open_job import OpenJob, Writer
 
 
@@ -25,7 +25,7 @@ def parse(opened: OpenJob, job: Job, given: Any, because: Any = None, note: Any 
         return answer
     if not isinstance(note, str):
         raise TypeError(f"note= takes text, not {note!r}.")
-    limits.check(len(note), limits.MAX_NOTE, "letters in a note", "Shorten it.")
+    capacity.check(len(note), capacity.MAX_NOTE, "letters in a note", "Shorten it.")
     return replace(answer, note=note.strip())
 
 
@@ -41,9 +41,9 @@ def record(opened: OpenJob, entries: Callable[[Job], Sequence[tuple[int, Entry]]
 
 
 def check_answers(job: Job, count: int) -> None:
-    most = job.method.max_answers == limits.MAX_ANSWERS
+    most = job.method.max_answers == capacity.MAX_ANSWERS
     remedy = "With that many labels, train an ordinary classifier." if most else 'method="auto" takes more.'
-    limits.check(count, job.method.max_answers, "answered rows", remedy)
+    capacity.check(count, job.method.max_answers, "answered rows", remedy)
 
 
 def undoable(opened: OpenJob, job: Job) -> Step | None:
@@ -109,7 +109,7 @@ def start_over(opened: OpenJob) -> Path | None:
 def extend_budget(opened: OpenJob, rows: int) -> None:
     with opened.writing() as writer:
         budget = max(writer.job.settings.budget, len(writer.job.training.seen)) + rows
-        limits.check(budget, limits.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
+        capacity.check(budget, capacity.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
         writer.add(Edit, options={"extended": budget})
 
 
@@ -158,9 +158,9 @@ def _check_limits(writer: Writer, said: Sequence[tuple[int, Entry]]) -> None:
         len({*job.labels.classes, *(id for answer in answers.values() for id in answer.names)}), job.labels.noun
     )
     reasons = [reason for answer in answers.values() for reason in answer.because]
-    needed = len(job.asked.grown(reasons, most=limits.MAX_QUESTIONS + len(reasons)).questions)
+    needed = len(job.asked.grown(reasons, most=capacity.MAX_QUESTIONS + len(reasons)).questions)
     remedy = "Each new reason is a question. Merge or remove some under Set-up, or answer without this reason."
-    limits.check(needed, limits.MAX_QUESTIONS, "questions", remedy)
+    capacity.check(needed, capacity.MAX_QUESTIONS, "questions", remedy)
 
 
 def _reasons(opened: OpenJob, job: Job, because: Any) -> tuple[Reason, ...]:

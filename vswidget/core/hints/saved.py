@@ -7,12 +7,12 @@ from typing import Any, TypedDict
 import numpy as np
 import pandas as pd
 
-from ..handover.rules.rule import Rule, readable
-from ..journal.lines import Name
-from ..table import limits
-from ..table.frames import Field
-from ..table.table import Table
-from .names import name_of
+from ...handover.rules.rule import Rule, readable
+from ...journal.lines import Name
+from ...table import capacity
+from ...table.frames import Field
+from ...table.table import Table
+from ..named.names import name_of
 
 EXAMPLE = '{"my guess": "price <= 150", "last year": old_labels}'
 OCCURRENCE = np.uint64(0x9E3779B97F4A7C15)  # spreads identical rows apart; any odd number with mixed bits would do
@@ -37,7 +37,7 @@ def check_names(given: Any) -> None:
     if not isinstance(given, Mapping) or not all(isinstance(name, str) and name.strip() for name in given):
         raise TypeError(f"hints= takes a dict that gives each hint a name, such as {EXAMPLE}.")
     for name in given:
-        limits.check(len(name), limits.MAX_CLASS_NAME, "letters in a hint's name", "Shorten it.")
+        capacity.check(len(name), capacity.MAX_CLASS_NAME, "letters in a hint's name", "Shorten it.")
 
 
 def saved_hint(given: Any, table: Table, key: Sequence[Field], columns: Sequence[str]) -> SavedHint:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..journal.ids import folded, unused
-from ..journal.lines import Name, NameChange
-from ..journal.vocabulary import Vocabulary
-from ..table import limits
-from ..table.names import unknown
+from ...journal.ids import folded, unused
+from ...journal.lines import Name, NameChange
+from ...journal.vocabulary import Vocabulary
+from ...table import capacity
+from ...table.names import unknown
 
 NOUNS = {"class": "classes", "tag": "tags"}
 
@@ -52,7 +52,7 @@ def name_of(value: Any) -> Name:
     value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
     if pd.api.types.is_list_like(value) or pd.isna(value) or not str(value).strip():
         raise ValueError(f"A class or tag needs a name, such as some text or a whole number, not {value!r}.")
-    limits.check(len(str(value)), limits.MAX_CLASS_NAME, "letters in a name", "Shorten it.")
+    capacity.check(len(str(value)), capacity.MAX_CLASS_NAME, "letters in a name", "Shorten it.")
     return value if isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)) else str(value)
 
 
@@ -97,7 +97,9 @@ def name_changes(
 
 
 def check_count(count: int, noun: str) -> None:
-    limits.check(count, limits.MAX_CLASSES, NOUNS[noun], f"Begin with broad {NOUNS[noun]}, then refine each of those.")
+    capacity.check(
+        count, capacity.MAX_CLASSES, NOUNS[noun], f"Begin with broad {NOUNS[noun]}, then refine each of those."
+    )
 
 
 def name_index(names: Sequence[Any]) -> pd.Index:

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..engine.da2 import represent
-from ..plots.splitting import splitting
-from ..plots.style import as_figure
-from ..table import limits
-from ..table.frames import find_fields
-from ..table.names import unknown, whole_number
+from ...engine.da2 import represent
+from ...plots.splitting import splitting
+from ...plots.style import as_figure
+from ...table import capacity
+from ...table.frames import find_fields
+from ...table.names import unknown, whole_number
+from ..view import PlotOptions
 from .learner import Learner
 from .threads import ONE_BLAS_THREAD
-from .view import PlotOptions
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -58,7 +58,7 @@ class Figures:
         """DA² on the session's columns: the kept half, `k` balls (by default the budget) and their centres."""
         job = self._learner.fitted()[0]
         count = min(whole_number("k", job.settings.budget if k is None else k, 1), len(job.table))
-        limits.check(count, limits.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
+        capacity.check(count, capacity.MAX_REPRESENTATIVES, "representative rows", "Ask for fewer.")
         if not count:
             raise ValueError("The table has no rows to split.")
         with ONE_BLAS_THREAD:

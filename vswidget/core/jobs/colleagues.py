@@ -8,9 +8,9 @@ from math import floor
 import numpy as np
 import pandas as pd
 
-from ..engine.answers import BLOCK
-from ..journal.ids import person_id
-from ..journal.lines import Answers
+from ...engine.answers import BLOCK
+from ...journal.ids import person_id
+from ...journal.lines import Answers
 from .job import Job
 from .people import Consensus, krippendorff_alpha
 

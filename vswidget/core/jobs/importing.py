@@ -11,18 +11,18 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from ..journal.ids import person_id
-from ..journal.journal import Journal
-from ..journal.lines import Answer, Entry
-from ..journal.state import JobState, State
-from ..table.display import plural
-from ..table.frames import as_frame, fields
-from ..table.names import unknown
-from ..table.sources import File, open_source
-from ..table.sources.derived import Derived
-from ..table.sources.excel import WORKBOOKS
-from ..table.sources.file import ending
-from ..table.table import INDEX_LEFTOVERS
+from ...journal.ids import person_id
+from ...journal.journal import Journal
+from ...journal.lines import Answer, Entry
+from ...journal.state import JobState, State
+from ...table.display import plural
+from ...table.frames import as_frame, fields
+from ...table.names import unknown
+from ...table.sources import File, open_source
+from ...table.sources.derived import Derived
+from ...table.sources.excel import WORKBOOKS
+from ...table.sources.file import ending
+from ...table.table import INDEX_LEFTOVERS
 from . import steps
 from .job import Job
 from .open_job import OpenJob

@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from ..journal.journal import Journal
-from ..journal.lines import JournalError
-from ..journal.state import JobState, State
-from ..table.names import unknown
-from ..table.questions import DEFAULT_WORDING
-from ..table.table import PAIR_IDS
-from .labels import LabelType
+from ...journal.journal import Journal
+from ...journal.lines import JournalError
+from ...journal.state import JobState, State
+from ...table.names import unknown
+from ...table.questions import DEFAULT_WORDING
+from ...table.table import PAIR_IDS
+from ..labels import LabelType
+from ..task import Task
 from .people import Consensus
-from .task import Task
 
 
 def labels_of(tasks: Sequence[Task[Any]], job: JobState) -> LabelType:

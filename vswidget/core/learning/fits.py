@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..engine.answers import BLOCK, LONG, Answers
-from ..engine.learning import Fit
-from ..table.display import progress_bar
-from .method import Method
-from .training import TrainingSet
+from ...engine.answers import BLOCK, LONG, Answers
+from ...engine.learning import Fit
+from ...table.display import progress_bar
+from ..method import Method
+from ..training import TrainingSet
 
 REMEMBERED = 16  # the answers that are tried ahead for one row, and a few steps to undo
 STRIDE = 8  # one answer in eight costs eight, and reopening replays at most seven fits for each power of eight

@@ -7,19 +7,19 @@ from typing import Any, cast
 
 import numpy as np
 
-from ..engine.answers import LONG
-from ..handover.rules.conditions import Condition
-from ..handover.rules.parsing import parse_rule
-from ..journal.lines import Answer, Batch, Shown
-from ..table.display import progress_bar
-from .choosing import Choice, Purpose, Why
-from .colleagues import held_by_others, overlap
+from ...engine.answers import LONG
+from ...handover.rules.conditions import Condition
+from ...handover.rules.parsing import parse_rule
+from ...journal.lines import Answer, Batch, Shown
+from ...table.display import progress_bar
+from ..jobs.colleagues import held_by_others, overlap
+from ..jobs.job import Job
+from ..jobs.open_job import OpenJob
+from ..method import Choice, Purpose, Why
+from ..task import Task
+from ..training import Past, TrainingSet
 from .fits import Fits
-from .job import Job
-from .open_job import OpenJob
 from .shared_model import SharedModel
-from .task import Task
-from .training import Past, TrainingSet
 
 AGAIN = ("second look", "overlap")
 """Why a row that has an answer may be asked."""

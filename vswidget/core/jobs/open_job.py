@@ -9,19 +9,19 @@ from weakref import WeakSet
 
 from msgspec import structs
 
-from ..journal.ids import person_id, random_id
-from ..journal.journal import Journal
-from ..journal.lines import Edit, JobLine, Line, NewJob, Step, now
-from ..journal.places import Places
-from ..journal.questions import NO_SET_UP, QuestionSet, identified
-from ..journal.state import JobState, State
+from ...journal.ids import person_id, random_id
+from ...journal.journal import Journal
+from ...journal.lines import Edit, JobLine, Line, NewJob, Step, now
+from ...journal.places import Places
+from ...journal.questions import NO_SET_UP, QuestionSet, identified
+from ...journal.state import JobState, State
+from ..labels import LabelType
+from ..named.names import check_count, described, with_ids
+from ..settings import BY_ENTRY, KEPT, Settings
+from ..task import Task, task_for
 from .job import Job
-from .labels import LabelType
 from .loading import LoadedTable
-from .names import check_count, described, with_ids
-from .settings import BY_ENTRY, KEPT, Settings
 from .tally import RowReader, Tally
-from .task import Task, task_for
 from .which_job import Request
 
 Kind = TypeVar("Kind", bound=JobLine)

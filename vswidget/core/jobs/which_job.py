@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..journal.ids import content_id, folded, unused
-from ..journal.lines import Name
-from ..journal.questions import Wanted
-from ..journal.state import JobState, State
-from ..table.questions import DEFAULT_WORDING, REST_WORDING
+from ...journal.ids import content_id, folded, unused
+from ...journal.lines import Name
+from ...journal.questions import Wanted
+from ...journal.state import JobState, State
+from ...table.questions import DEFAULT_WORDING, REST_WORDING
 
 
 @dataclass(frozen=True)

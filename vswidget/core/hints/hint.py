@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Bools, Floats
-from ..engine.caching import cached_property
-from ..handover.rules.conditions import Condition, selected
-from ..handover.rules.parsing import parse_rule
-from ..handover.rules.syntax import Syntax
-from ..table import limits
-from ..table.frames import find_fields
-from ..table.table import Table
-from .labels import LabelType
-from .saved_hints import SavedHint, aligned, cells_of, distinct
+from ...engine.arrays import Bools, Floats
+from ...engine.caching import cached_property
+from ...handover.rules.conditions import Condition, selected
+from ...handover.rules.parsing import parse_rule
+from ...handover.rules.syntax import Syntax
+from ...table import capacity
+from ...table.frames import find_fields
+from ...table.table import Table
+from ..labels import LabelType
+from .saved import SavedHint, aligned, cells_of, distinct
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +52,7 @@ class HintReader:
         self._known: dict[str, tuple[Any, tuple[pd.Series, Condition | None]]] = {}
 
     def read_all(self, saved: Mapping[str, SavedHint], table: Table, labels: LabelType) -> tuple[Hint, ...]:
-        limits.check(len(saved), limits.MAX_HINTS, "hints", "Join related rules with or.")
+        capacity.check(len(saved), capacity.MAX_HINTS, "hints", "Join related rules with or.")
         self._known = {name: known for name, known in self._known.items() if name in saved}
         return tuple(self.read(name, hint, table, labels) for name, hint in saved.items())
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ..engine.arrays import Bools, Ints, sample_of
-from ..table.encoders.encoder import Encoder
-from ..table.known_ids import ids_of
-from ..table.table import Table
+from ...engine.arrays import Bools, Ints, sample_of
+from ...table.encoders.encoder import Encoder
+from ...table.known_ids import ids_of
+from ...table.table import Table
 from .job import Job
 
 COMPARED = 5_000  # rows on each side

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..journal.places import Places
-from ..table.cells import storage_of
-from ..table.frames import Field, fields
-from ..table.identity import SOURCE_INDEX, Finder, Fingerprint, fingerprints
-from ..table.table import INDEX_LEFTOVERS, Table
+from ...journal.places import Places
+from ...table.cells import storage_of
+from ...table.frames import Field, fields
+from ...table.identity import SOURCE_INDEX, Finder, Fingerprint, fingerprints
+from ...table.table import INDEX_LEFTOVERS, Table
 from .job import Job
 
 ROW_COLUMN = "vswidget_row"

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..journal.histories import RowHistory, Who
-from ..journal.lines import Answer
-from .labels import LabelType
+from ...journal.histories import RowHistory, Who
+from ...journal.lines import Answer
+from ..labels import LabelType
 
 
 class Consensus(NamedTuple):

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..handover.rules.parsing import parse_rule
-from ..journal.lines import Edit
-from ..table.names import unknown
-from .hints import Hint, check_hint, columns_named
-from .job import Job
-from .open_job import OpenJob
+from ...handover.rules.parsing import parse_rule
+from ...journal.lines import Edit
+from ...table.names import unknown
+from ..jobs.job import Job
+from ..jobs.open_job import OpenJob
+from .hint import Hint, check_hint, columns_named
 
 
 def add_hint(opened: OpenJob, name: str, given: Any) -> None:

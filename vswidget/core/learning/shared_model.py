@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from .job import Job
+from ..jobs.job import Job
 from .threads import ONE_BLAS_THREAD
 
 PATIENCE = 0.3  # seconds to wait for one's own answer to be learned, when nobody else is at work
