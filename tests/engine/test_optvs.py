@@ -87,17 +87,15 @@ def test_hit_and_run_is_uniform_on_an_octant():
 
 
 @pytest.mark.parametrize("answers", [0, 1, 7])
-def test_the_chain_takes_the_steps_of_plain_hit_and_run_along_the_axes(answers):
+def test_the_chain_takes_the_steps_that_the_paper_describes(answers):
     rng = np.random.default_rng(answers)
     inside, walls = 0.5 * on_sphere(1, 6, rng)[0], rng.standard_normal((answers, 6))
     walls *= np.sign(walls @ inside)[:, None]
     rounding = round_by_barrier(walls, inside)
 
     point, expected, rng = rounding.centre, [], np.random.default_rng(0)
-    turns = iter(rng.permuted(np.tile(np.arange(6), (9, 1)), axis=1).ravel())
     for steps in (30, 10, 10):
-        for share in rng.random(steps):
-            direction = rounding.axes[next(turns)]
+        for direction, share in zip(rng.standard_normal((steps, 6)) @ rounding.axes, rng.random(steps), strict=True):
             low, high = np.sort(np.roots([direction @ direction, 2 * point @ direction, point @ point - 1]))
             crossings = -(walls @ point) / (walls @ direction)
             low, high = crossings[crossings < 0].max(initial=low), crossings[crossings > 0].min(initial=high)

@@ -10,40 +10,37 @@ from ..data.kernels import squared_columns
 from ..interruption import checkpoint
 from .ellipsoid import Ellipsoid
 
+BLOCK = 100  # steps prepared at once, at a cost that is quadratic in their number
+
 
 def hit_and_run(walls: Floats, rounding: Ellipsoid, count: int, burn_in: int, thinning: int, rng: Rng) -> Floats:
-    """Start at the ellipsoid's centre and step along its axes, so that a thin W mixes like a round one.
-
-    The paper draws a new direction for each step. Taking the axes in shuffled turns leaves the same distribution in
-    place, and their products with the walls are worked out once.
-    """
-    point, directions = rounding.centre, rounding.axes
-    directions = directions / np.sqrt(squared_columns(directions.T))[:, None]
-    watched = np.vstack([walls, directions])
-    lines = [(change, change[: len(walls)]) for change in directions @ watched.T]
-    ends = burn_in + thinning * np.arange(count)
-    sweeps = np.tile(np.arange(len(point)), (ends.max(initial=0) // len(point) + 1, 1))
+    """Start at the ellipsoid's centre and stretch directions by its axes, so that a thin W mixes like a round one."""
+    point, axes = rounding.centre, rounding.axes
     samples = np.empty((count, len(point)))
-    for number, turns in enumerate(np.split(rng.permuted(sweeps, axis=1).ravel(), ends)[:-1]):
-        checkpoint()
-        steps = _walk(lines, watched @ point, 1 - float(point @ point), turns.tolist(), rng.random(len(turns)).tolist())
-        samples[number] = point = point + steps @ directions
+    for number in range(count):
+        steps = thinning if number else burn_in
+        for done in range(0, steps, BLOCK):
+            checkpoint()
+            directions = rng.standard_normal((min(BLOCK, steps - done), len(point))) @ axes
+            directions /= np.sqrt(squared_columns(directions.T))[:, None]
+            point = _walk(walls, point, directions, rng.random(len(directions)))
+        samples[number] = point
     return samples
 
 
-def _walk(
-    lines: list[tuple[Floats, Floats]], products: Floats, room: float, turns: list[int], shares: list[float]
-) -> Floats:
-    """Along each turn's direction, move to that share of the chord through W. Gives the whole move along each.
+def _walk(walls: Floats, start: Floats, directions: Floats, shares: Floats) -> Floats:
+    """Along each unit direction in turn, move to that share of the chord through W.
 
     On vectors this short a call to numpy costs more than its arithmetic, so a step makes only four. It needs the
-    point only through its `products` with the walls and the directions, and the `room` that its square leaves below 1.
+    point only through its products with the walls and the directions, and one update keeps all of those.
     """
-    size, walled, steps = len(products), len(products) - len(lines), [0.0] * len(lines)
-    slack, alongs, speeds = products[:walled], products[walled:].data, np.zeros(walled)
+    watched = np.vstack([walls, directions])
+    products, changes = watched @ start, directions @ watched.T
+    slack, alongs, speeds = products[: len(walls)], products[len(walls) :].data, np.zeros(len(walls))
     speed, argmax, argmin, divide = speeds.data, speeds.argmax, speeds.argmin, np.divide
-    for turn, share in zip(turns, shares, strict=True):
-        (change, rates), along = lines[turn], alongs[turn]
+    room, size, walled, steps = 1 - float(start @ start), len(watched), len(walls) > 0, []
+    # `alongs` is a live view, so each value is read after the steps before it.
+    for change, rates, along, share in zip(changes, changes[:, : len(walls)], alongs, shares.tolist(), strict=True):
         square = along * along + room
         half_chord = sqrt(square) if square > 0 else 0.0
         low, high = -along - half_chord, half_chord - along
@@ -56,5 +53,6 @@ def _walk(
         step = low + share * (high - low)
         room -= step * (2 * along + step)
         daxpy(change, products, size, step)
-        steps[turn] += step
-    return np.array(steps)
+        steps.append(step)
+    end: Floats = start + np.array(steps) @ directions
+    return end
