@@ -100,7 +100,7 @@ def _predict(options: argparse.Namespace) -> None:
             raise _Drifted("The input is not like what the model learned from. Nothing was written.")
 
     # One BLAS thread, because the batches already share the cores.
-    with threadpool_limits(1, "blas"), warnings.catch_warnings(record=True) as caught:
+    with threadpool_limits(1, "blas"), warnings.catch_warnings(record=True, action="default") as caught:
         write_table(rows(), target, source)
     if model.limits:
         _say(f"The model keeps to {model.limits}, which rules out {plural(drift.outside, 'row')}.")

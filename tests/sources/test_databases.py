@@ -166,10 +166,10 @@ def test_a_rule_goes_by_batches_where_the_database_would_say_otherwise():
     connection = duckdb.connect()
     connection.execute("""
         CREATE TABLE t (id INT, shop VARCHAR COLLATE NOCASE);
-        INSERT INTO t SELECT range, ['west', 'West'][1 + range % 2] FROM range(40)
+        INSERT INTO t SELECT range, ['w', 'W'][1 + range % 2] FROM range(40)
     """)
     session = vs.Session(connection.table("t"), key="id")
-    session.use_rule("shop == 'west'")
+    session.use_rule("shop == 'w'")
     session.answer(1, True)
     for target in (connection, duckdb.connect()):
         assert sorted(session.export(target, table="out", only_matches=True).df().id) == [0, 1, *range(2, 40, 2)]

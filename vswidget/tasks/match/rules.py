@@ -64,10 +64,12 @@ def sampled_rules(snapshot: Snapshot, question: int, count: int = 3) -> list[str
         return []
     columns, rows = snapshot.questions.items[question].columns, np.union1d(answered, table.sample(ROWS))
     is_answered, frame, texts = np.isin(rows, answered), table.frame.take(rows), []
+    told = snapshot.fit.answers.informative[question]  # a noisy family's draw may go against these
+    places, believed = np.searchsorted(rows, answered[told]), snapshot.fit.beliefs[question, told] > 0.5
     for says_yes in space.draw(snapshot.rows[question].take(rows), TRIED, np.random.default_rng(0)) > 0:
         weights = np.where(is_answered, ANSWER_GAIN, 1 / (PRICE * max(says_yes.sum(), 1)))
         rule = best_condition(table, columns, rows, np.where(says_yes, weights, -weights), plain=True)
         held = selected(rule, frame)
-        if (held == says_yes)[is_answered].all() and precision_recall_f(held, says_yes)[2] >= LIKENESS:
+        if (held[places] == believed).all() and precision_recall_f(held, says_yes)[2] >= LIKENESS:
             texts.append(in_words(simplified(rule)))
     return sorted(dict.fromkeys(texts), key=len)[:count]
