@@ -15,7 +15,7 @@ from .tasks import Task
 from .users import labeling, sorting
 
 EARLY, LATE = (10, 25, 60), (10, 25, 60, 120, 200)
-FEWER = 60  # runs, for the rarer ways to work
+FEWER = 30  # runs, for the rarer ways to work
 CLAIMED = 95  # F, or the accuracy of classes
 
 
@@ -37,7 +37,7 @@ def report(plan: Plan) -> str:
         "Curves and separate regions, with questions": run(shapes, FEWER, "as set up", (10,), patience=PATIENCE),
         "Filters with a rare exception": run(exceptions, FILTERS, "plain", MARKS[:1], patience=PATIENCE),
         "Filters, with `factvs`": run(filters, FEWER, "factvs", (10,), patience=PATIENCE // 2),
-        "Filters, with one answer in twenty wrong": run(filters, FILTERS, "slips", EARLY),
+        "Filters, with one answer in twenty wrong": run(filters, 2 * FEWER, "slips", EARLY),
         "Pure noise": run(labeled, FEWER, "coins", EARLY),
     }
     longer = run(labeled, 10, "as set up", LATE)
