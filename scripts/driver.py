@@ -66,8 +66,8 @@ class Widget:
         expect(self.root).not_to_have_attribute("data-stamp", stamp)
 
     def press(self, *keys: str) -> None:
+        self.root.focus()  # which scrolls it into view
         with self.acting():
-            self.root.focus()
             for key in keys:
                 self.page.keyboard.press(key)
 

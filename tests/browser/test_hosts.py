@@ -193,7 +193,8 @@ def test_jupyterlab_survives_a_reload_and_a_restart(page, run):
 
 @pytest.mark.slow
 def test_jupyterlab_frees_the_table_of_a_cell_that_is_run_again(page, run):
-    count = "import gc\nprint('Tables:', sum(type(thing) is vs.table.table.Table for thing in gc.get_objects()))"
+    frames = "{id(thing.frame) for thing in gc.get_objects() if type(thing) is vs.table.table.Table}"
+    count = f"import gc\nprint('Tables:', len({frames}))"
     _, notebook = run(page, "lab", ["import vswidget as vs\nvs.label(vs.datasets.cars(), ['gears'])", count])
     for _ in range(3):
         widget = Widget(page)

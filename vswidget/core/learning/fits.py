@@ -28,7 +28,9 @@ class Fits:
         while base is not None and base.answers_key not in self._fits:
             missing.append(base)
             base = _narrowed_from(base) if self.method.incremental else None
-        for link in progress_bar(len(missing), "Learning", reversed(missing), "fit") if missing[1:] else missing:
+        missing.reverse()
+        is_slow = len(missing) > 2 and len(training.said) > LONG
+        for link in progress_bar(len(missing), "Learning", missing, "fit") if is_slow else missing:
             earlier = self._fits[base.answers_key][0] if base else self.method.start
             self._fits[link.answers_key] = self.method.fit(link, earlier), base.answers_key if base else None
             base = link
