@@ -175,7 +175,7 @@ class Tally:
     @cached_property
     def doubted(self) -> list[int]:
         """This person's rows whose label the present questions do not explain."""
-        return list(self._positions[self._records(self._rows.values())["doubted"]].tolist())
+        return list(self._positions[self._records["doubted"]].tolist())
 
     @cached_property
     def people(self) -> list[str]:
@@ -185,14 +185,14 @@ class Tally:
     @cached_property
     def training(self) -> TrainingSet:
         rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
-        records, skipped = self._records(rows), self._skipped()
-        answers, unrevised = self._answers(rows), self._unrevised(rows, records["latest"])
+        records, skipped = self._records, self._skipped()
+        answers, unrevised = self._answers(rows, records), self._unrevised(rows, records["latest"])
         numbers, trust = self._weighed(rows, records)
         revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
         return TrainingSet(
             said=dict(zip(self._rows, map(attrgetter("consensus.answer"), rows), strict=True)),
             answers=answers,
-            unrevised=self._answers(unrevised) if unrevised else None,
+            unrevised=self._answers(unrevised, self._unpacked(unrevised)) if unrevised else None,
             labels=numbers,
             skipped=skipped,
             revisits=int(records["looks"].sum()),
@@ -241,7 +241,11 @@ class Tally:
     def _positions(self) -> Ints:
         return np.fromiter(self._rows, int)
 
-    def _records(self, rows: Iterable[Row]) -> np.ndarray:
+    @cached_property
+    def _records(self) -> np.ndarray:
+        return self._unpacked(self._rows.values())
+
+    def _unpacked(self, rows: Iterable[Row]) -> np.ndarray:
         return np.frombuffer(b"".join(map(attrgetter("record"), rows)), self.reader.record_type)
 
     def _turn(self, position: int) -> tuple[Any, ...]:
@@ -255,8 +259,7 @@ class Tally:
             if history.answer
         )
 
-    def _answers(self, rows: list[Row]) -> Answers:
-        records = self._records(rows)
+    def _answers(self, rows: list[Row], records: np.ndarray) -> Answers:
         said = records["line"].T.astype(float)
         return Answers(
             self._positions,

@@ -54,9 +54,11 @@ def check(round: ClassRound) -> Pick | None:
     """Once most rows are sorted: one of a class that has had too few answers, or at times a remote one."""
     if round.doubtful() >= NEARLY_SORTED:
         return None
-    counts, rows = round.fit.answers.counts, np.append(round.pool, round.training.unbarred(round.method.outskirts))
+    counts = round.fit.answers.counts
     if (is_thin := (counts > 0) & (counts < LEAST_EXAMPLES)).any():
-        for row in rows[is_thin[round.fit.model.likeliest(round.points.take(rows))[0]]]:
+        outskirts = round.training.unbarred(round.method.outskirts)
+        scores = np.vstack([round.scores, round.fit.model.scores(round.points.take(outskirts))])
+        for row in np.append(round.pool, outskirts)[is_thin[scores.argmax(axis=1)]]:
             return row, "check"
     return different(round) if round.rng.random() < REMOTE else None
 

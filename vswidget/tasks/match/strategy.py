@@ -74,7 +74,7 @@ class Round:
 
     def unseen(self, count: int) -> Ints:
         rows = sample_of(self.inside, count + len(self.training.barred), self.rng)
-        return sample_of(rows[~np.isin(rows, self.training.barred)], count, self.rng)
+        return sample_of(self.training.unbarred(rows), count, self.rng)
 
     def choose(self, parts: "Sequence[Part]") -> Choice:
         position, why = next(pick for part in parts if (pick := part(self)) is not None)

@@ -21,7 +21,7 @@ HELP = "Grey is the table, and the bar is the tag's threshold. Each answer is pl
 def tag_strips(snapshot: TagSnapshot, position: int | None, axes_of: TagSnapshot) -> Plot:
     """A strip for each of a few tags. Answers stand where the other answers would put them."""
     fit, shown, thresholds = snapshot.fit, _shown(axes_of, position), snapshot.thresholds()
-    chances = fit.model.probabilities(fit.table.take(snapshot.table.sample(PROBED_ROWS)))
+    chances = fit.probabilities(snapshot.table.sample(PROBED_ROWS))
     traces = [part for level, tag in enumerate(shown) for part in _strip(level, chances[:, tag], thresholds[tag])]
     for name, value, offset in (("no", 0, 0.15), ("yes", 1, -0.15)):
         said = fit.values[:, shown] == value

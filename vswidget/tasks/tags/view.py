@@ -49,7 +49,7 @@ class TagView(TaskView[TagSnapshot]):
         return form | {"many": True, "can_add": True, "conflict": conflict, "focus": focused}
 
     def chances(self, snapshot: TagSnapshot, query: Query) -> list[float]:
-        has_lead = snapshot.fit.yeses.any() or snapshot.fit.model.cues.knows(np.arange(len(snapshot.names)))
+        has_lead = snapshot.fit.has_lead(np.arange(len(snapshot.names)))
         return super().chances(snapshot, query) if has_lead else []
 
     def given(self, job: Job, said: Said) -> Any:
