@@ -119,6 +119,7 @@ def test_every_form_is_in_some_sample():
     """A new form needs a new sample. A zip file is found also inside a pickle."""
     files = [ZipFile(BytesIO(data)) for data in [*MODELS.values(), *PICKLES["format-1"].values()]]
     files += map(ZipFile, SAMPLES.glob("*.vsw"))
-    files += [ZipFile(BytesIO(data)) for name, data in samples("jobs-0.2.0").items() if name.endswith(".vsw")]
+    for jobs in ("jobs-0.2.0", "jobs-0.3.0"):
+        files += [ZipFile(BytesIO(data)) for name, data in samples(jobs).items() if name.endswith(".vsw")]
     ours = {form.name for cls, form in BY_CLASS.items() if cls.__module__ != "rating"}  # the example task has one too
     assert {entry["form"] for file in files for entry in json.loads(file.read("model.json"))["objects"]} == ours
