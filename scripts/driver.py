@@ -15,6 +15,11 @@ IN_SIGHT = """toggles => toggles.filter((toggle) => {
     const { x, y, width, height } = toggle.getBoundingClientRect();
     return toggle.contains(document.elementFromPoint(x + width / 4, y + height / 2));
 }).map((toggle) => toggle.ariaLabel)"""
+# An effect runs after one frame, its observer looks in the next, and what that scrolls is seen in the third.
+LOOK = """async () => {
+    for (const _ of Array(3)) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    await new Promise((read) => setTimeout(read, 190));
+}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -57,11 +62,15 @@ class Widget:
     def position(self) -> int:
         return int(self.part("card").get_attribute("data-position") or -1)
 
+    def look(self) -> None:
+        """Waits as a reader does: until the page is painted, however busy the machine is, and then for a glance."""
+        self.root.evaluate(LOOK)
+
     @contextmanager
     def acting(self) -> Iterator[None]:
         """Leaves time to have read the row before, and waits for the next screen after."""
         stamp = self.root.get_attribute("data-stamp") or ""
-        self.page.wait_for_timeout(200)
+        self.look()
         yield
         expect(self.root).not_to_have_attribute("data-stamp", stamp)
 

@@ -42,10 +42,14 @@ def test_labeling_by_mouse_and_keyboard(page, show):
     }
 
     seen = widget.position
-    widget.press("y", "y")
+    widget.look()
+    page.evaluate("{ const now = performance.now(); performance.now = () => now }")  # however busy the machine is
+    widget.press("y")
+    page.keyboard.press("y")  # too soon to have been meant for the new row
+    page.evaluate("delete performance.now")
     with widget.acting():
         widget.button("Skip").dblclick(delay=120)
-    page.wait_for_timeout(300)
+    widget.look()
     assert (session.labels.index[3:].tolist(), len(session._job.training.skipped)) == ([seen], 1)
 
 
@@ -93,8 +97,10 @@ def test_starting_over_asks_first_and_is_taken_back(page, show, shop):
 
 def test_keys_do_nothing_unseen_unread_or_held(page, show, shop):
     widget = show(session := vs.Session(shop, ["price"]))
+    widget.look()
     page.evaluate("document.querySelector('main').style.marginBottom = '3000px'; scrollTo(0, 2000)")
-    page.wait_for_timeout(200)
+    expect(widget.part("card")).not_to_be_in_viewport()
+    widget.look()
     page.keyboard.press("y")
     expect(widget.part("card")).to_be_in_viewport()
     assert session.labels.empty
@@ -122,11 +128,11 @@ def test_a_guess_is_shown_before_it_is_saved(page, show, count, width, key):
     session.answer(0, True)
     widget, seen, presses = show(session), set(), 0
     while len(session.labels) == 1 and presses < count:
-        page.wait_for_timeout(200)
+        widget.look()
         seen |= widget.questions_in_sight()
         widget.root.press(key)
         presses += 1
-        page.wait_for_timeout(100)
+        widget.look()
         expect(widget.root).not_to_have_attribute("aria-busy", "true")
     assert (len(session.labels), len(seen), presses > 1) == (2, count, True)
 

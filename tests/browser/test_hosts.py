@@ -97,6 +97,7 @@ def saved(folder):
 
 
 def refuses_answers(widget, count):
+    widget.look()
     widget.root.press("y")
     expect(widget.root.get_by_role("alert")).to_contain_text("kernel is not responding")
     widget.expect_answers(count)
