@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
-from vswidget.simulation import accuracy_and_macro_f
 from vswidget.tasks.classes.model.model import SURE
+from vswidget.tasks.classes.oracle import accuracy_and_macro_f
 
 from .class_peers import PEERS, class_peer_curve
 from .class_tasks import answers_to_meet, class_tasks, classes_of, random_answers_to_meet

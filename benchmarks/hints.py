@@ -11,7 +11,7 @@ import pandas as pd
 
 import vswidget as vs
 from vswidget.engine.arrays import Bools, Rng
-from vswidget.simulation import accuracy_and_macro_f
+from vswidget.tasks.classes.oracle import accuracy_and_macro_f
 from vswidget.tasks.match.progress import is_exact
 
 from .analyst import Analyst, f_score

@@ -14,7 +14,7 @@ from sklearn.metrics.pairwise import linear_kernel, rbf_kernel
 from sklearn.preprocessing import scale
 
 import vswidget as vs
-from vswidget.simulation import micro_and_macro_f
+from vswidget.tasks.tags.oracle import micro_and_macro_f
 
 from .page import means, table
 from .plan import Plan, gather

@@ -4,7 +4,6 @@ import dataclasses
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import wraps
-from numbers import Real
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
@@ -12,7 +11,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from .core.audit import BaseAudit, as_mask
+from .core.audit import Audits, BaseAudit
 from .core.hints import giving
 from .core.hints.hint import check_hint
 from .core.jobs import colleagues, opening, steps
@@ -22,6 +21,7 @@ from .core.jobs.loading import LoadedTable
 from .core.jobs.notices import JournalNotice, Notices, remembered, restored
 from .core.jobs.open_job import OpenJob, Workspace
 from .core.jobs.placing import ROW_COLUMN, ticket
+from .core.jobs.prisma import prisma_counts
 from .core.jobs.saved_labels import jobs_frame, read_saved
 from .core.learning.figures import Figures
 from .core.learning.learner import Learner
@@ -30,14 +30,13 @@ from .core.learning.threads import ONE_BLAS_THREAD, Priority
 from .core.method import Want
 from .core.named.names import id_of, name_of
 from .core.query import Query, position_of
+from .core.results import Results
 from .core.settings import MethodName, Options, Settings
 from .engine.factvs import Loss
-from .handover.classifier import Classifier, classifier_of
+from .handover.classifier import Classifier
 from .handover.explanation import Explanation
 from .handover.layouts import Layout
-from .handover.limited import limited, limits_in_words
-from .handover.outcome import Outcome
-from .handover.prisma import prisma_counts
+from .handover.limited import limits_in_words
 from .handover.rules.rule import Rule, readable
 from .journal.journal import Journal
 from .journal.lines import Dismiss, Entry
@@ -45,6 +44,7 @@ from .journal.location import find_journal
 from .table import capacity
 from .table.names import names_misspelt_options, one_of, unknown, whole_number
 from .table.sources import DEFAULT_SAMPLE, open_source
+from .table.sources.source import Source
 from .tasks import TASKS
 
 Arguments = ParamSpec("Arguments")
@@ -422,7 +422,7 @@ class Session:
             whole_number("n", n, 1), capacity.MAX_BATCH, "rows in a batch", "Import one batch, then take the next."
         )
         ids = self._learner.batch(n)
-        rows = self._opened.loaded.source.whole_rows(np.array(list(ids), int))
+        rows = self._source.whole_rows(np.array(list(ids), int))
         return beside(rows, pd.DataFrame({ROW_COLUMN: [ticket(id, position) for position, id in ids.items()]}))
 
     @foreground
@@ -491,7 +491,7 @@ class Session:
     def labeled(self) -> pd.DataFrame:
         """`labels` beside the rows' own columns. A name that the table already has gains "vswidget_"."""
         job = self._job
-        rows = self._opened.loaded.source.whole_rows(np.array(list(job.answered), int))
+        rows = self._source.whole_rows(np.array(list(job.answered), int))
         labels = job.labels.frame((consensus.answer for consensus in job.answered.values()), pd.RangeIndex(len(rows)))
         return beside(rows, labels).set_axis(job.table.frame.index[list(job.answered)])
 
@@ -503,15 +503,14 @@ class Session:
         are noisy, the one with the best expected F.
         """
         if table is not None:
-            return self.classifier(threshold).predict(table)
-        job, snapshot = self._learner.result()
-        return job.task.predict(snapshot, _checked(job, threshold))
+            return self._results(threshold).classifier().predict(table)
+        return self._results(threshold).predict()
 
     @foreground
     def predict_proba(self, table: Any = None, *, by_question: bool = False) -> pd.Series | pd.DataFrame:
         """The probability of a match, with `by_question` of a yes to each question, or of each class or tag."""
         if table is not None:
-            return self.classifier().predict_proba(table, by_question=by_question)
+            return self._results(None).classifier().predict_proba(table, by_question=by_question)
         job, snapshot = self._learner.result()
         return job.task.probabilities(snapshot, by_question)
 
@@ -521,12 +520,12 @@ class Session:
 
         For pairs it has the index labels "left" and "right", and the "probability".
         """
-        return self._outcome(threshold).matches(all_rows)
+        return self._results(threshold).outcome(self._source).matches(all_rows)
 
     @foreground
     def clusters(self, threshold: float | None = None) -> pd.Series:
         """For pairs: a number for each row, shared by those that are one thing. Two tables go by side and label."""
-        return self._outcome(threshold).clusters()
+        return self._results(threshold).outcome(self._source).clusters()
 
     @foreground
     def progress(self) -> Any:
@@ -552,22 +551,13 @@ class Session:
         else since it began, and after a restart that holds for a finished one too.
         """
         job, snapshot = self._learner.result()
-        count, among = whole_number("n", n, 4), as_mask(rows, job.table)
-        current = (audit for audit in reversed(self.audits) if audit._is_current(job, among))
-        audit = next(current, None)
-        if audit is None or (not audit.remaining and audit._id in self._audited):
-            audit = job.task.audit_type._begin(self._opened, job, snapshot, count, among)
-        elif count > len(audit):
-            audit.extend(count - len(audit))
-        self._audited.add(audit._id)
-        return audit
+        return self._audits.resumed_or_begun(job, snapshot, whole_number("n", n, 4), rows)
 
     @property
     @foreground
     def audits(self) -> list[BaseAudit]:
         """Everyone's audits of this job, finished or not, the latest last."""
-        job = self._job
-        return [job.task.audit_type(self._opened, id) for id in job.saved.audits]
+        return self._audits.of(self._job)
 
     @foreground
     def rule(self) -> Any:
@@ -579,14 +569,14 @@ class Session:
     def explain(self, index: Query | Hashable, *, threshold: Threshold = None) -> Explanation:
         """Why this row has its label."""
         self._include(index)
-        job, snapshot = self._learner.result()
-        return job.task.explain(snapshot, position_of(index, job.table), _checked(job, threshold))
+        return self._results(threshold).explain(index)
 
     @foreground
     def classifier(self, threshold: Threshold = None) -> Classifier:
         """The model alone with the job's limits, frozen, to be saved or pickled."""
-        job, snapshot = self._learner.result()
-        return classifier_of(limited(job.task.predictor(snapshot, _checked(job, threshold)), job.table.limits))
+        results = self._results(threshold)
+        results.check_learned("model to take away")
+        return results.classifier()
 
     def export(
         self,
@@ -605,20 +595,19 @@ class Session:
         take the place of another. Tags get a boolean column each; with the `layout` "list" or "text" they share one
         column "tags", as a list or between semicolons.
         For pairs it writes the two tables joined, or the one with its groups.
+        It raises ValueError while the predictions rest on nothing: no answer, hint or rule, and no telling name.
         """
         if isinstance(path, str | PathLike) and Path(path).expanduser().resolve() == self.path:
             raise ValueError(f"{path} is this session's journal. Export to another place.")
         with ONE_BLAS_THREAD:
-            return self._outcome(threshold).export(path, only_matches, table, replace, layout)
+            results = self._results(threshold)
+            results.check_learned("result to export")
+            return results.outcome(self._source).export(path, only_matches, table, replace, layout)
 
     @foreground
     def prisma(self) -> pd.Series:
         """The counts for a PRISMA diagram, from "identified" and "duplicates removed" to "included"."""
-        job = self._job
-        if not job.labels.is_yes_or_no or job.table.origin or self._opened.loaded.source.is_sampled:
-            raise ValueError("PRISMA counts are for a review that says yes or no, and holds all its records.")
-        labels = {position: None if row.disputed else row.answer.label for position, row in job.answered.items()}
-        return prisma_counts(job.prepared.duplicates.groups, job.table.admits, labels)
+        return prisma_counts(self._job, self._source)
 
     @property
     def plot(self) -> Figures:
@@ -627,7 +616,7 @@ class Session:
 
     def _begin(self, opened: OpenJob) -> None:
         self._opened, self._learner, self._notices = opened, Learner(opened), Notices(opened)
-        self._priority, self._audited = Priority(), set[str]()
+        self._priority, self._audits = Priority(), Audits(opened)
 
     def _for(self, who: str) -> Self:
         """Another person's session on the same job, which shares this one's table, journal and model."""
@@ -645,9 +634,15 @@ class Session:
     def _job(self) -> Job:
         return self._opened.now()
 
+    @property
+    def _source(self) -> Source:
+        return self._opened.loaded.source
+
+    def _results(self, threshold: Threshold) -> Results:
+        return Results(*self._learner.result(), threshold)
+
     def _include(self, *rows: Query | Hashable) -> None:
-        with self._opened.workspace.lock:
-            self._opened.loaded.include(row for row in rows if row is not None and not isinstance(row, Query))
+        self._opened.include(row for row in rows if row is not None and not isinstance(row, Query))
 
     def _with_tags(self) -> Self:
         if self._job.task.option != "tags":
@@ -663,16 +658,6 @@ class Session:
 
         steps.record(self._opened, entries)
 
-    def _outcome(self, threshold: Threshold) -> Outcome:
-        job, snapshot = self._learner.result()
-        threshold, source = _checked(job, threshold), self._opened.loaded.source
-        predictor = limited(job.task.predictor(snapshot, threshold), job.table.limits)
-        scored, provenance = job.task.scored(snapshot, threshold), colleagues.provenance(job, snapshot.labeled)
-        if not job.settings.rule:
-            provenance = colleagues.with_hinted(job, provenance, scored.iloc[:, 0])
-        parts = source, predictor, scored, snapshot.labeled, provenance, "rule" if job.settings.rule else "model"
-        return job.task.outcome(snapshot, threshold, *parts)
-
 
 def read_labels(
     path: str | PathLike[str], *, values: bool = False, question: str | None = None, job: str | None = None
@@ -684,23 +669,3 @@ def read_labels(
     first shown. `values=True` adds the cells that the journal keeps to recognise each row.
     """
     return read_saved(TASKS, path, values, question, job)
-
-
-def _checked(job: Job, threshold: Any) -> Any:
-    if threshold is None:
-        return None
-    if job.settings.rule:
-        raise ValueError("threshold= is for the model, and the result is your own rule. See use_rule(None).")
-    if not job.task.has_threshold:
-        raise ValueError(
-            "threshold= is for yes or no. Each row gets its likeliest label; predict_proba() has the rest."
-        )
-    if isinstance(threshold, Mapping | pd.Series) and job.task.option:
-        return {tag: _probability(own) for tag, own in threshold.items()}
-    return _probability(threshold)
-
-
-def _probability(threshold: Any) -> float:
-    if not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
-        raise ValueError(f"threshold is a probability between 0 and 1, not {threshold!r}.")
-    return float(threshold)

@@ -2,6 +2,7 @@ import warnings
 
 import pandas as pd
 import pytest
+from awkward import answered
 
 import vswidget as vs
 
@@ -56,4 +57,5 @@ def test_the_users_word_ends_the_doubt():
 def test_a_column_that_is_given_as_an_id_is_left_out_without_a_notice():
     table = pd.DataFrame({"module": ["core", "ui"] * 10, "y": range(20)})
     assert notices(table, kinds={"module": "id"}) == []
-    assert list(vs.Session(table, kinds={"module": "id"}).classifier().to_sklearn().feature_names_in_) == ["y"]
+    model = answered(vs.Session(table, kinds={"module": "id"})).classifier()
+    assert list(model.to_sklearn().feature_names_in_) == ["y"]

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from awkward import answered
 from prose import drawings, png, reviews
 
 import vswidget as vs
@@ -109,7 +110,7 @@ def loads(monkeypatch):
 
 def test_a_saved_model_asks_the_hub_for_the_revision_that_it_learned_with(loads, monkeypatch):
     monkeypatch.setattr(models, "_commit", lambda *_: "first")
-    vs.Session(TABLE, embed="maker/model").classifier().save("model.vsw")
+    answered(vs.Session(TABLE, embed="maker/model")).classifier().save("model.vsw")
     monkeypatch.setattr(models, "_commit", lambda *_: "second")
     loads.clear()
     vs.load("model.vsw").predict(TABLE.assign(text=TABLE.text + " again"))
@@ -120,7 +121,7 @@ def test_a_folder_that_has_changed_or_gone_is_refused_and_never_asked_of_the_hub
     monkeypatch.setattr(models, "_commit", lambda *_: pytest.fail("The hub was asked."))
     Path("models/mine").mkdir(parents=True)
     Path("models/mine/weights").write_text("first")
-    vs.Session(TABLE, embed="models/mine").classifier().save("model.vsw")
+    answered(vs.Session(TABLE, embed="models/mine")).classifier().save("model.vsw")
     Path("models/mine/weights").write_text("second")
     with pytest.raises(ValueError, match="is not the one"):
         vs.load("model.vsw").predict(TABLE)
@@ -133,7 +134,7 @@ def test_a_folder_that_has_changed_or_gone_is_refused_and_never_asked_of_the_hub
 
 def test_a_saved_model_from_elsewhere_loads_nothing_until_it_is_trusted(loads, monkeypatch):
     monkeypatch.setattr(models, "_commit", lambda *_: "first")
-    vs.Session(TABLE, embed="maker/model").classifier().save("model.vsw")
+    answered(vs.Session(TABLE, embed="maker/model")).classifier().save("model.vsw")
     monkeypatch.setenv("VSWIDGET_CACHE", "another machine")
     loads.clear()
     with pytest.raises(ValueError, match="download and load the model 'maker/model'"):

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from awkward import answered
 from PIL import Image, ImageDraw, ImageOps
 from prose import drawings, png
 
@@ -118,7 +119,7 @@ def test_urls_are_fetched_together_and_once_even_with_spaces_and_accents(server)
 
 def test_a_saved_model_from_elsewhere_fetches_only_once_it_is_trusted(server, monkeypatch):
     table = pd.DataFrame({"photo": server.urls[:6]})
-    vs.Session(table, kinds={"photo": "picture url"}).classifier().save("model.vsw")
+    answered(vs.Session(table, kinds={"photo": "picture url"})).classifier().save("model.vsw")
     table.to_csv("in.csv")
     vs.load("model.vsw").predict(table)
     monkeypatch.setenv("VSWIDGET_CACHE", "another machine")

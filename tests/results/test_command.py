@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from awkward import answered
 from frozen import frozen_table
 
 import vswidget as vs
@@ -56,7 +57,7 @@ def test_a_saved_model_keeps_its_limits_and_threshold(frozen, model):
 
 @pytest.mark.parametrize(("source", "target"), [("in.csv", "out.parquet"), ("in.parquet", "out.csv")])
 def test_the_command_scores_as_the_session_does(frozen, model, source, target, capsys):
-    vs.Session(frozen[0], ["a"]).export(source)
+    answered(vs.Session(frozen[0], ["a"])).export(source)
     assert main(["predict", str(model), source, target]) == 0
     assert (said := capsys.readouterr().err).endswith(f"Scored 400 rows and wrote {target}.\n")
     assert "warning" not in said

@@ -4,6 +4,7 @@ from pathlib import Path
 import dask.dataframe as dd
 import pandas as pd
 import pytest
+from awkward import answered
 
 import vswidget as vs
 from vswidget.engine.factvs import Factored
@@ -20,13 +21,13 @@ def test_the_table_comes_back_with_its_predictions(finished, shop, name, read):
 
 def test_bins_are_exported_as_text(shop):
     table = shop.assign(band=pd.cut(shop.price, [20, 50, 80]))
-    exported = pd.read_parquet(vs.Session(table, ["band"]).export("out.parquet"))
+    exported = pd.read_parquet(answered(vs.Session(table, ["band"])).export("out.parquet"))
     assert exported.band.value_counts().to_dict() == table.band.value_counts().rename(str).to_dict()
 
 
 def test_formulas_stay_text_in_csv():
     table = pd.DataFrame({"=name": ["=1+1", "+x", "@y", "-z", "safe"], "match": [-1, -2, 3, 4, 5]}, index=list("=bcde"))
-    exported = pd.read_csv(vs.Session(table, ["match"]).export("out.csv"))
+    exported = pd.read_csv(answered(vs.Session(table, ["match"])).export("out.csv"))
     assert exported["'=name"].tolist() == ["'=1+1", "'+x", "'@y", "'-z", "safe"]
     assert (exported["index"][0], exported["match"][0]) == ("'=", -1)
     assert "vswidget_match" in exported
@@ -58,7 +59,7 @@ def test_resuming_with_a_larger_sample_keeps_the_answers(folder, questions):
 
 
 def test_an_interrupted_export_leaves_the_old_file_and_nothing_else(folder, questions, monkeypatch):
-    session, calls, score = vs.Session(folder, questions, sample=100), [], Factored.probability
+    session, calls, score = answered(vs.Session(folder, questions, sample=100)), [], Factored.probability
 
     def interrupted(*arguments):
         if len(calls) == 4:

@@ -8,6 +8,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
+from awkward import answered
 from kinds import LIMITS, SESSIONS, goods
 from PIL import Image
 from scipy import sparse
@@ -168,14 +169,14 @@ def test_a_pretrained_model_is_saved_by_name_and_a_function_is_refused(monkeypat
     assert vs.load("model.vsw").predict_proba(new).equals(session.predict_proba(new))
     assert set(asked) == {"some/model"}
     with pytest.raises(ValueError, match="a saved model holds no code"):
-        vs.Session(TABLE, ["review"], embed=embed).classifier().save("other.vsw")
+        answered(vs.Session(TABLE, ["review"], embed=embed)).classifier().save("other.vsw")
 
 
 def test_images_and_sparse_rows_are_exported_whole():
     images = [Image.open(io.BytesIO(photo)) for photo in TABLE.photo[:2]]
     rows = [sparse.csr_array([[0, n + 0.5, 0]]) for n in range(2)]
     table = pd.DataFrame({"x": [1, 2], "image": images, "row": rows, "grid": [np.eye(2)] * 2})
-    session = vs.Session(table, ["x"])
+    session = answered(vs.Session(table, ["x"]))
     parquet, csv = pd.read_parquet(session.export("out.parquet")), pd.read_csv(session.export("out.csv"))
     for stored in (parquet.image[1], bytes.fromhex(csv.image[1])):
         assert Image.open(io.BytesIO(stored)).tobytes() == images[1].tobytes()

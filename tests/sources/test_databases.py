@@ -8,6 +8,7 @@ import ibis
 import numpy as np
 import pandas as pd
 import pytest
+from awkward import answered
 
 import vswidget as vs
 from vswidget.handover import in_database
@@ -114,7 +115,7 @@ def test_a_failure_leaves_the_database_as_it_was(base, monkeypatch):
 
 def load(base, name, table):
     """Ibis cannot insert a missing time into SQLite."""
-    vs.Session(table, ["price"]).export(base.connection, table=name)
+    answered(vs.Session(table, ["price"])).export(base.connection, table=name)
     return base.connection.table(name).select(*table)
 
 
@@ -188,7 +189,7 @@ def test_cells_beside_gaps_arrive_whole(base):
         "wait": pd.to_timedelta(["1.5s", None]),
         "record": [{"a": 1}, None],
     }
-    vs.Session(pd.DataFrame({"n": [1, 2], **cells}), ["n"]).export(base.connection, table="t")
+    answered(vs.Session(pd.DataFrame({"n": [1, 2], **cells}), ["n"])).export(base.connection, table="t")
     run = getattr(base.connection, "con", base.connection).execute
     full, empty = run(f"SELECT {', '.join(cells)} FROM t ORDER BY n").fetchall()
     texts = [str(2**62 + 1), "2024-01-01 10:00:00.500000", "1.25", "09:30:00", "0:00:01.500000", '{"a": 1}']
@@ -197,7 +198,7 @@ def test_cells_beside_gaps_arrive_whole(base):
 
 def test_a_connection_needs_a_name_for_the_table():
     with pytest.raises(ValueError, match="table="):
-        vs.Session(ORDERS).export(duckdb.connect())
+        answered(vs.Session(ORDERS)).export(duckdb.connect())
 
 
 def test_duckdbs_own_types_come_back_in_another_schema():

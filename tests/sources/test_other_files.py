@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import rispy
+from awkward import answered
 from prose import drawings, reviews
 
 import vswidget as vs
@@ -55,7 +56,7 @@ def test_a_sheet_with_a_title_a_margin_and_gaps_comes_back_cell_for_cell():
         ["1.10", dt.datetime(2024, 5, 2, 9, 30), None, 2.5, False],
     ]
     laid_out = [[None, "Orders in May"], [], [None, *rows[0]], [None, *rows[1]], [], [None, *rows[2]]]
-    session = vs.Session(workbook(Orders=laid_out), ["day", "count"])
+    session = answered(vs.Session(workbook(Orders=laid_out), ["day", "count"]))
     assert (session.kinds["day"], session.kinds["count"]) == ("date", "number")
     written = openpyxl.load_workbook(session.export("out.xlsx")).active
     assert [list(row[:5]) for row in written.values] == rows
@@ -80,11 +81,11 @@ def test_several_sheets_are_named_and_one_is_chosen():
 
 def test_a_workbook_gets_no_formula_and_rounds_nothing():
     table = pd.DataFrame({"x": [1, 2], "=a": ["=1+1", "https://example.org"], "id": [2**62 + 1, 5]})
-    cells = list(openpyxl.load_workbook(vs.Session(table, ["x"]).export("out.xlsx")).active.rows)
+    cells = list(openpyxl.load_workbook(answered(vs.Session(table, ["x"])).export("out.xlsx")).active.rows)
     assert [(cell.value, cell.data_type) for cell in cells[1][1:3]] == [("=1+1", "s"), (str(2**62 + 1), "s")]
     assert cells[0][1].data_type == "s"
     with pytest.raises(ValueError, match="limit of 32,767"):
-        vs.Session(table.assign(long="a" * 40_000), ["x"]).export("long.xlsx")
+        answered(vs.Session(table.assign(long="a" * 40_000), ["x"])).export("long.xlsx")
     assert not Path("long.xlsx").exists()
 
 
@@ -112,10 +113,10 @@ def test_references_go_back_as_they_came_with_their_decisions():
 
 def test_any_table_of_papers_can_be_written_as_references():
     table = pd.DataFrame({"Title": ["One\nER  - ", "Two"], "authors": ["A; B", None], "year": [2020, None]})
-    first, second = rispy.load(vs.Session(table, ["year"]).export("out.ris"), encoding="utf-8")
+    first, second = rispy.load(answered(vs.Session(table, ["year"])).export("out.ris"), encoding="utf-8")
     assert (first["title"], first["authors"], first["year"], second["title"]) == ("One ER -", ["A", "B"], "2020", "Two")
     with pytest.raises(ValueError, match="no column called title"):
-        vs.Session(table[["year"]]).export("out.ris")
+        answered(vs.Session(table[["year"]])).export("out.ris")
 
 
 @pytest.mark.parametrize(("text", "message"), [("PMID- 1", "no references"), (RIS[:-30], "cut short")])
@@ -155,7 +156,7 @@ def test_a_class_cannot_name_a_folder_elsewhere():
 @pytest.mark.parametrize("convert", [list, tuple, np.array, pd.Series, pl.Series])
 def test_a_list_or_a_series_is_one_column(convert):
     texts = reviews(30)[0].text.tolist()
-    session = vs.Session(convert(texts))
+    session = answered(vs.Session(convert(texts)))
     assert session.kinds == {"value": "text"}
     assert pd.read_csv(session.export("out.csv")).value.tolist() == texts
 
@@ -171,7 +172,11 @@ def test_a_folder_as_polars_partitions_it(by):
         {"x": range(6), "year": [2023, 2024, None] * 2, "shop": ["a b", "007"] * 3, "day": [dt.date(2024, 1, 1)] * 6}
     )
     table.write_parquet("parts", partition_by=by)
-    assert pl.read_parquet(vs.Session("parts", ["x"]).export("out.parquet")).sort("x")[table.columns].equals(table)
+    assert (
+        pl.read_parquet(answered(vs.Session("parts", ["x"])).export("out.parquet"))
+        .sort("x")[table.columns]
+        .equals(table)
+    )
 
 
 def test_a_delta_table_is_refused_with_the_cause():

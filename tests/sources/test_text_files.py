@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from awkward import answered
 from prose import drawings
 
 import vswidget as vs
@@ -109,7 +110,7 @@ def test_cells_are_only_carried_into_a_format_with_types(model, monkeypatch):
 
 def test_a_session_gives_a_semicolon_file_back_as_it_was_written():
     Path("in.csv").write_text("price;note\n1,50;Größe\n-2,5;b\n", encoding="utf-8")
-    lines = vs.Session("in.csv").export("out.csv").read_bytes().decode().splitlines()
+    lines = answered(vs.Session("in.csv")).export("out.csv").read_bytes().decode().splitlines()
     assert lines[0].startswith("\ufeffprice;note;match;probability")
     assert lines[1].startswith("1,50;Größe;False;0,")
     assert lines[2].startswith("-2,5;b;")
@@ -120,7 +121,7 @@ def test_exporting_again_keeps_the_permissions_and_the_link():
     Path("real.csv").touch()
     Path("real.csv").chmod(0o640)
     Path("link.csv").symlink_to("real.csv")
-    vs.Session(CLEAN).export("link.csv")
+    answered(vs.Session(CLEAN)).export("link.csv")
     assert Path("link.csv").is_symlink()
     assert (len(pd.read_csv("real.csv")), Path("real.csv").stat().st_mode & 0o777) == (2, 0o640)
 
@@ -128,7 +129,7 @@ def test_exporting_again_keeps_the_permissions_and_the_link():
 def test_a_journal_is_neither_a_table_nor_a_place_to_export_to():
     vs.Session(CLEAN, path="labels.jsonl").answer(0, True)
     with pytest.raises(ValueError, match="is a journal"):
-        vs.Session(CLEAN).export("labels.jsonl")
+        answered(vs.Session(CLEAN)).export("labels.jsonl")
     with pytest.raises(ValueError, match="is a journal"):
         vs.Session("labels.jsonl")
 
@@ -142,7 +143,7 @@ def test_a_bad_line_of_json_is_named(contents, message):
 def test_json_lines_keep_their_cells():
     lines = '{"n": 9007199254740993, "chat": [{"role": "user", "content": "é\\ud83d"}]}\n\n{"late": true, "x": 1.0}\n'
     Path("in.jsonl").write_text(lines, encoding="utf-8")
-    first, second = vs.Session("in.jsonl", ["n"]).export("out.jsonl").read_text(encoding="utf-8").splitlines()
+    first, second = answered(vs.Session("in.jsonl", ["n"])).export("out.jsonl").read_text(encoding="utf-8").splitlines()
     assert first.startswith(lines.partition("}\n")[0] + ', "late": null')
     assert second.startswith('{"n": null, "chat": null, "late": true, "x": 1.0, "match"')
 

@@ -51,3 +51,9 @@ WANTED = LEVEL >= 60
 def some_quick(cases, every):
     """Parameters of which one in `every` runs on each change, and the rest in `make test-slow`."""
     return [pytest.param(case, marks=[pytest.mark.slow] * bool(n % every)) for n, case in enumerate(cases)]
+
+
+def answered(session):
+    """With one label, without which nothing can be exported or saved."""
+    session.answer(session.row(position=0), False)
+    return session

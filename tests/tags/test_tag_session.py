@@ -6,7 +6,7 @@ import pytest
 
 import vswidget as vs
 from vswidget.cli import main
-from vswidget.simulation import micro_and_macro_f
+from vswidget.tasks.tags.oracle import micro_and_macro_f
 
 TAGS = ["big", "red", "left"]
 

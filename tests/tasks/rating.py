@@ -12,11 +12,13 @@ import pandas as pd
 from vswidget.core.audit import BaseAudit
 from vswidget.core.labels import LabelType
 from vswidget.core.method import Choice, Method
+from vswidget.core.oracle import Oracle, aligned_truth
 from vswidget.core.task import Task
 from vswidget.core.training import Past, TrainingSet
 from vswidget.core.view import TaskView
 from vswidget.engine.data.points import Points
 from vswidget.engine.strata import Estimate, Stratum
+from vswidget.handover.explanation import explain
 from vswidget.handover.predictor import LearnedColumns
 from vswidget.handover.stored.forms import form
 from vswidget.journal.lines import Answer
@@ -122,6 +124,19 @@ class RatingAudit(BaseAudit):
         return {"Right": Estimate(*(np.array(Stratum(size, np.arange(len(predicted))).matches(right, 0.05)) / size))}
 
 
+class RatingOracle(Oracle):
+    measures = ("mean_error",)
+
+    def __init__(self, job, truth):
+        self.ratings = aligned_truth(truth, job.table.frame).to_numpy()
+
+    def label(self, query):
+        return self.ratings[query.position]
+
+    def score(self, session):
+        return [np.abs(session.predict() - self.ratings).mean()]
+
+
 class RatingJudge:
     outside = 0
 
@@ -160,7 +175,7 @@ class RatingView(TaskView):
 
 class Rating(Task):
     kind, goal = "rating", "rate"
-    label_type, audit_type, view = RatingLabels, RatingAudit, RatingView()
+    label_type, audit_type, oracle_type, view = RatingLabels, RatingAudit, RatingOracle, RatingView()
 
     def method(self, table, questions, settings):
         return Farthest(table, questions, settings)
@@ -188,8 +203,8 @@ class Rating(Task):
     def rule(self, snapshot):
         raise ValueError("The nearest answered row makes no rule.")
 
-    def judge(self, snapshot, threshold):
-        return RatingJudge(snapshot)
+    def explain(self, snapshot, position, threshold):
+        return explain(RatingJudge(snapshot), snapshot.table, snapshot.training, position)
 
     def model_plot(self, snapshot, options, then=None):
         counts = np.bincount((then or snapshot).ratings, minlength=4)[1:].tolist()

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +96,29 @@ def test_answers_are_steps_and_the_job_reopens_as_it_was(session, table, case):
     assert cells(vs.read_labels("labels.jsonl")) == cells(session.labels)
     shuffled = vs.Session(case.opened(table.sample(frac=1, random_state=0)), path="labels.jsonl", who="first")
     assert cells(shuffled.labels) == cells(session.labels)
+
+
+def test_labels_that_rest_on_nothing_are_not_handed_over(table, case, truth):
+    session = vs.Session(case.opened(table), **case.options)
+    if session._job.task.kind == "pairs":  # likeness tells without any answer
+        assert len(pd.read_csv(session.export("labeled.csv", only_matches=True))) > 30
+        return
+    session.skip(truth.index[0])
+    session.answer(truth.index[1], None)
+    for hand_over in (lambda: session.export("labeled.csv"), session.classifier):
+        with pytest.raises(ValueError, match="No row has a label yet"):
+            hand_over()
+    assert not Path("labeled.csv").exists()
+    session.add_hint("last year", truth)
+    assert len(pd.read_csv(session.export("labeled.csv"))) == len(table)
+
+
+def test_a_simulation_answers_from_the_truth(table, case, truth):
+    session = vs.Session(case.opened(table), **case.options)
+    is_pairs = isinstance(truth.index, pd.MultiIndex)
+    curve = vs.simulate(session, truth.index[truth].to_frame(name=["left", "right"]) if is_pairs else truth, 3)
+    assert curve.label.tolist() == truth.loc[session.labels.index].tolist()
+    assert curve.notna().all(axis=None)
 
 
 def test_it_learns_and_the_model_that_is_taken_away_agrees(session, table, case, truth):

@@ -84,7 +84,7 @@ class BaseAudit(ABC):
         rows, design = cls._plan(snapshot, admitted, max(count, PLANNED), rng)
         with opened.writing() as writer:
             ids = [writer.places.id_at(row) or writer.places.content_id(row) for row in rows.tolist()]
-            sample = {"rows": ids, "positions": rows.tolist(), "design": design, "among": slice_id(among)}
+            sample = {"rows": ids, "positions": rows.tolist(), "design": design, "among": _slice_id(among)}
             plan = writer.add(AuditPlan, at=now(), answers=len(job.answered), count=count, **sample)
         return cls(opened, plan.id)
 
@@ -137,7 +137,7 @@ class BaseAudit(ABC):
     def _is_current(self, job: Job, among: Bools | None) -> bool:
         """It is this person's, of these rows, and nothing but its own rows has been answered since it began."""
         saved = self._saved(job)
-        if person_id(saved.plan.by) != job.who or saved.plan.among != slice_id(among):
+        if person_id(saved.plan.by) != job.who or saved.plan.among != _slice_id(among):
             return False
         ids = list(job.saved.steps)
         if len(job.answered) < saved.plan.answers or not all(
@@ -150,11 +150,33 @@ class BaseAudit(ABC):
         return all(isinstance(s, Answers) and all(job.positions.get(e.row) in own for e in s.entries) for s in mine)
 
 
-def slice_id(among: Bools | None) -> str:
+class Audits:
+    """One session's way to the audits of its job."""
+
+    def __init__(self, opened: OpenJob) -> None:
+        self._opened = opened
+        self._returned: set[str] = set()
+        """The ids of those that it has given out. To ask again after finishing one is to ask for another."""
+
+    def of(self, job: Job) -> list[BaseAudit]:
+        return [job.task.audit_type(self._opened, id) for id in job.saved.audits]
+
+    def resumed_or_begun(self, job: Job, snapshot: Any, count: int, rows: Any) -> BaseAudit:
+        among = _as_mask(rows, job.table)
+        audit = next((audit for audit in reversed(self.of(job)) if audit._is_current(job, among)), None)
+        if audit is None or (not audit.remaining and audit._id in self._returned):
+            audit = job.task.audit_type._begin(self._opened, job, snapshot, count, among)
+        elif count > len(audit):
+            audit.extend(count - len(audit))
+        self._returned.add(audit._id)
+        return audit
+
+
+def _slice_id(among: Bools | None) -> str:
     return "" if among is None else content_id("s", np.packbits(among).tobytes().hex())
 
 
-def as_mask(rows: Any, table: Table) -> Bools | None:
+def _as_mask(rows: Any, table: Table) -> Bools | None:
     """The `rows=` of an audit."""
     if rows is None:
         return None

@@ -10,8 +10,7 @@ import scipy
 
 from ..engine.arrays import Floats, Ints
 from ..engine.strata import TAIL, Estimate
-from ..handover.explanation import Explanation, explain
-from ..handover.explanation.case import Judge
+from ..handover.explanation import Explanation
 from ..handover.outcome import Outcome
 from ..handover.predictor import Predictor
 from ..handover.rules.conditions import Condition
@@ -27,6 +26,7 @@ from .training import Past, TrainingSet
 
 if TYPE_CHECKING:
     from .audit import BaseAudit
+    from .oracle import Oracle
     from .view import PlotOptions, TaskView
 
 
@@ -75,6 +75,7 @@ class Task(ABC, Generic[Fitted]):
     has_threshold: ClassVar[bool] = False
     label_type: ClassVar[type[LabelType]]
     audit_type: ClassVar[type["BaseAudit"]]
+    oracle_type: ClassVar[type["Oracle"]]
     view: ClassVar["TaskView[Any]"]
 
     @abstractmethod
@@ -95,9 +96,13 @@ class Task(ABC, Generic[Fitted]):
     def predictor(self, snapshot: Fitted, threshold: float | None) -> Predictor:
         """The model alone, for rows that the session has never seen."""
 
-    def outcome(self, snapshot: Fitted, threshold: float | None, *parts: Any) -> Outcome:
-        """`parts` are the fields of an `Outcome`."""
-        return Outcome(*parts)
+    def knows_something(self, snapshot: Fitted) -> bool:
+        """Whether its predictions rest on anything. If not, there is nothing to export or to save."""
+        return bool(snapshot.training.answers.informative.any() or snapshot.training.hints)
+
+    def outcome(self, snapshot: Fitted, threshold: float | None, usual: Outcome) -> Outcome:
+        """For a task that lists its matches, or exports them, in a way of its own."""
+        return usual
 
     @abstractmethod
     def progress(self, snapshot: Fitted) -> Any:
@@ -110,23 +115,18 @@ class Task(ABC, Generic[Fitted]):
     @abstractmethod
     def rule(self, snapshot: Fitted) -> Any: ...
 
-    def judge(self, snapshot: Fitted, threshold: float | None) -> Judge:
-        """For `explain`, where a row has one label."""
-        raise NotImplementedError
-
+    @abstractmethod
     def explain(self, snapshot: Fitted, position: int, threshold: float | None) -> Explanation:
-        return explain(self.judge(snapshot, threshold), snapshot.table, snapshot.training, position)
+        """Where a row has one label, `handover.explanation.explain` does it for any model, given a `Judge`."""
 
     def ruled(self, snapshot: Fitted, condition: Condition) -> tuple["Task[Any]", Any]:
         """The task and the snapshot that give results when the user's own rule stands in for the model."""
         raise NotImplementedError
 
     def hint_errors(self, snapshot: Fitted, hint: Hint) -> Floats:
-        """For each row on which the hint speaks, the chance that it is wrong."""
-        chances, says = self.probabilities(snapshot, False).to_numpy(), np.nan_to_num(hint.says)
-        if chances.shape == says.shape:
-            return np.asarray(np.where(says > 0.5, 1 - chances, chances).reshape(len(says), -1).max(axis=1))
-        return np.asarray(1 - chances[np.arange(len(says)), says.astype(int)])
+        """For each row on which the hint speaks, the chance that it is wrong. By default labels are yes or no."""
+        chances = self.probabilities(snapshot, False).to_numpy()
+        return np.where(hint.says > 0.5, 1 - chances, chances)
 
     def hint_accuracy(self, snapshot: Fitted, hint: Hint) -> Estimate:
         """The share of the rows on which it speaks where it is right.

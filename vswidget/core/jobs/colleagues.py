@@ -1,4 +1,4 @@
-"""Several people on one job: who is shown what, how well they agree, and whose label each row has."""
+"""Several people on one job: who is shown what, and how well they agree."""
 
 from collections.abc import Hashable
 from datetime import datetime
@@ -82,39 +82,6 @@ def notes_on(job: Job, consensus: Consensus) -> str:
     notes = {who: history.answer.note for who, history in consensus.histories.items() if history.answer}
     named = len(consensus.histories) > 1
     return "\n".join(f"{job.name_of(who)}: {note}" if named and who else note for who, note in notes.items() if note)
-
-
-def provenance(job: Job, labeled: np.ndarray) -> pd.DataFrame:
-    """By position, for the rows that people have answered or that equal one: whose label an export gives them."""
-    duplicates = {
-        duplicate: row
-        for row, rows in job.training.duplicates.items()
-        if row in job.answered
-        for duplicate in rows.tolist()
-    }
-    sources = duplicates | {position: position for position in job.answered}
-    rows, has_label = [job.answered[source] for source in sources.values()], set(labeled.tolist())
-    by = [
-        "disputed" if row.disputed else "user" if at in has_label else "unsure" if job.table.admits[at] else "model"
-        for at, row in zip(sources, rows, strict=True)
-    ]
-    columns = {"labeled_by": by}
-    if any(job.tally.people):
-        columns["answered_by"] = [", ".join(map(job.name_of, row.opinions)) for row in rows]
-    if any(notes := [notes_on(job, row) for row in rows]):
-        columns["note"] = notes
-    return pd.DataFrame(columns, list(sources), dtype=object)
-
-
-def with_hinted(job: Job, provenance: pd.DataFrame, labels: pd.Series) -> pd.DataFrame:
-    """Adds the other rows whose label is the one that they were given in a hint, such as last year's."""
-    kept = np.zeros(len(labels), bool)
-    for hint in (hint for hint in job.hints if hint.rule is None and hint.says.ndim == 1):
-        rows = np.flatnonzero(hint.speaks & job.table.admits)
-        kept[rows] |= np.asarray(job.labels.unhinted(hint.says[rows]) == labels.array[rows], bool)
-    kept[provenance.index.to_numpy(int)] = False
-    hinted = pd.DataFrame("", np.flatnonzero(kept), provenance.columns, object).assign(labeled_by="hint")
-    return pd.concat([provenance, hinted]) if len(hinted) else provenance
 
 
 def _statements(job: Job) -> list[dict[str, Hashable]]:

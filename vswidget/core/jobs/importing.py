@@ -83,8 +83,7 @@ def import_labels(opened: OpenJob, labels: Any, who: str | None, job_id: str | N
     else:
         if isinstance(source := opened.loaded.source, Derived):
             labels = source.indexed(labels)
-            with opened.workspace.lock:
-                opened.loaded.include(labels.index if isinstance(labels, pd.Series | pd.DataFrame) else ())
+            opened.include(labels.index if isinstance(labels, pd.Series | pd.DataFrame) else ())
         found = _from_table(opened, opened.now(), labels, who)
     counts = {"added": 0, "changed": 0, "unchanged": 0}
 
@@ -120,8 +119,7 @@ def add_examples(opened: OpenJob, examples: Any) -> None:
             labels = labels.index[labels]
     single = not pd.api.types.is_list_like(labels) or isinstance(labels, tuple)
     labels = [labels] if single else list(labels)
-    with opened.workspace.lock:
-        opened.loaded.include(labels)
+    opened.include(labels)
     job = opened.now()
     positions = [job.table.position(label) for label in labels]
     if new := [position for position in positions if position not in job.answered]:

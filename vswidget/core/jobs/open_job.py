@@ -117,6 +117,11 @@ class OpenJob:
             self._take_up(call)
             self._find_again = None
 
+    def include(self, labels: Iterable[Any]) -> None:
+        """Load the rows that have these index labels, if the source has more rows than are loaded."""
+        with self.workspace.lock:
+            self.loaded.include(labels)
+
     @property
     def places(self) -> Places:
         assert self._job is not None

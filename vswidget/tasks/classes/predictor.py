@@ -28,7 +28,7 @@ class ClassPredictor(LearnedColumns):
         return f"classes={self.classes}"
 
     def score(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return scored(self.classes, *self.model.likeliest(self.questions.encode(frame)[0]), frame.index)
+        return scored(self.classes, *self.model.likeliest(self.questions.encode(frame)[0])).set_axis(frame.index)
 
     def probabilities(self, frame: pd.DataFrame, by_question: bool) -> pd.DataFrame:
         if by_question:
@@ -42,8 +42,8 @@ def named(classes: Sequence[Any], numbers: Ints) -> pd.Categorical:
     return pd.Categorical.from_codes(numbers, name_index(classes))
 
 
-def scored(classes: Sequence[Any], labels: Ints, confidences: Floats, index: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame({"class": named(classes, labels), "probability": confidences}, index)
+def scored(classes: Sequence[Any], labels: Ints, confidences: Floats) -> pd.DataFrame:
+    return pd.DataFrame({"class": named(classes, labels), "probability": confidences})
 
 
 form(

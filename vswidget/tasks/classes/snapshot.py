@@ -1,14 +1,12 @@
 """A fitted model of several classes with its table, read-only."""
 
 import numpy as np
-import pandas as pd
 
 from ...core.named.method import NamedSnapshot
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from .model.fitting import ClassFit
 from .model.model import UNKNOWN
-from .predictor import ClassPredictor, scored
 
 
 class ClassSnapshot(NamedSnapshot[ClassFit]):
@@ -43,12 +41,6 @@ class ClassSnapshot(NamedSnapshot[ClassFit]):
         _, here, said = np.intersect1d(positions, self.labeled, return_indices=True)
         chances[here] = self._labels[1][said, None] == np.arange(len(self.names))
         return chances
-
-    def predictor(self) -> ClassPredictor:
-        return ClassPredictor(self.questions, list(self.names), self.fit.model)
-
-    def scored(self) -> pd.DataFrame:
-        return scored(self.names, *self._likeliest, self.table.frame.index)
 
     @cached_property
     def _labels(self) -> tuple[Ints, Floats]:

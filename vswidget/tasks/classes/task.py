@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from ...core.hints.hint import Hint
 from ...core.named.names import name_index
 from ...core.settings import Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
+from ...engine.arrays import Floats
+from ...handover.explanation import Explanation, explain
 from ...plots.plot import Plot
 from ...table.questions import Questions
 from ...table.table import Table
@@ -14,9 +17,10 @@ from .audit import ClassAudit
 from .judge import ClassJudge
 from .labels import ClassLabels
 from .method import ClassMethod
+from .oracle import ClassOracle
 from .plots.regions import class_regions
 from .plots.scene import class_doubt
-from .predictor import NO_QUESTIONS, ClassPredictor
+from .predictor import NO_QUESTIONS, ClassPredictor, scored
 from .progress import ClassProgress, assess_classes
 from .rules import ClassRules
 from .snapshot import ClassSnapshot
@@ -29,13 +33,14 @@ class Classes(Task[ClassSnapshot]):
     option = "classes"
     label_type = ClassLabels
     audit_type = ClassAudit
+    oracle_type = ClassOracle
     view = ClassView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> ClassMethod:
         return ClassMethod(table, questions, settings)
 
     def scored(self, snapshot: ClassSnapshot, threshold: float | None) -> pd.DataFrame:
-        return snapshot.scored().reset_index(drop=True)
+        return scored(snapshot.names, snapshot.predictions, snapshot.confidences)
 
     def probabilities(self, snapshot: ClassSnapshot, by_question: bool) -> pd.DataFrame:
         if by_question:
@@ -44,10 +49,11 @@ class Classes(Task[ClassSnapshot]):
         chances = table.masked(snapshot.chances(np.arange(len(table))))
         return pd.DataFrame(chances, table.frame.index, name_index(snapshot.names))
 
+    def knows_something(self, snapshot: ClassSnapshot) -> bool:
+        return bool(snapshot.fit.answers.counts.any() or snapshot.fit.is_informed)
+
     def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
-        if not (snapshot.fit.answers.counts.any() or snapshot.fit.is_informed):
-            raise ValueError("No row has a class yet, so there is no model to take away.")
-        return snapshot.predictor()
+        return ClassPredictor(snapshot.questions, list(snapshot.names), snapshot.fit.model)
 
     def progress(self, snapshot: ClassSnapshot) -> ClassProgress:
         return assess_classes(snapshot)
@@ -58,8 +64,12 @@ class Classes(Task[ClassSnapshot]):
     def rule(self, snapshot: ClassSnapshot) -> ClassRules:
         return ClassRules(snapshot)
 
-    def judge(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassJudge:
-        return ClassJudge(snapshot)
+    def explain(self, snapshot: ClassSnapshot, position: int, threshold: float | None) -> Explanation:
+        return explain(ClassJudge(snapshot), snapshot.table, snapshot.training, position)
+
+    def hint_errors(self, snapshot: ClassSnapshot, hint: Hint) -> Floats:
+        chances = self.probabilities(snapshot, False).to_numpy()
+        return np.asarray(1 - chances[np.arange(len(chances)), np.nan_to_num(hint.says).astype(int)])
 
     def model_plot(self, snapshot: ClassSnapshot, options: PlotOptions, then: ClassSnapshot | None = None) -> Plot:
         return class_regions(then or snapshot, options.position, options.x, options.y, options.whole, axes_of=snapshot)

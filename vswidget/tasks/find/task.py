@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from ...core.settings import Settings
 from ...core.view import Measure, Overview, count, share
+from ...handover.outcome import Outcome
 from ...plots.plot import Plot
 from ..match.methods.method import Method
 from ..match.task import Match
@@ -41,8 +42,8 @@ class Find(Match):
             raise ValueError(f'method="{settings.method}" chooses rows in its own way. With goal="find", use "auto".')
         return Finding
 
-    def outcome(self, snapshot: Any, threshold: float | None, *parts: Any) -> SearchOutcome:
-        return SearchOutcome(*parts)
+    def outcome(self, snapshot: Any, threshold: float | None, usual: Outcome) -> SearchOutcome:
+        return SearchOutcome(**vars(usual))
 
     def progress(self, snapshot: Any) -> FindProgress:
         return assess_search(snapshot)

@@ -7,7 +7,7 @@ import pandas as pd
 from ...core.settings import Options, Settings
 from ...core.task import Task
 from ...core.view import PlotOptions
-from ...handover.explanation import Explanation
+from ...handover.explanation import Explanation, explain
 from ...handover.predictor import Predictor
 from ...handover.rules.conditions import Condition
 from ...handover.rules.rule import Rule
@@ -23,6 +23,7 @@ from .methods.da2 import DA2
 from .methods.factvs import FactVS
 from .methods.method import Method
 from .methods.optvs import OptVS
+from .oracle import MatchOracle
 from .plots.hypotheses import hypotheses
 from .plots.shrinkage import shrinkage
 from .predictor import MatchPredictor
@@ -40,6 +41,7 @@ class Match(Task[Snapshot]):
     has_threshold = True
     label_type = MatchLabels
     audit_type = MatchAudit
+    oracle_type = MatchOracle
     view = MatchView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> Method:
@@ -80,8 +82,8 @@ class Match(Task[Snapshot]):
     def rule(self, snapshot: Snapshot) -> Rule:
         return match_rule(snapshot)
 
-    def judge(self, snapshot: Snapshot, threshold: float | None) -> MatchJudge:
-        return MatchJudge(snapshot, threshold)
+    def explain(self, snapshot: Snapshot, position: int, threshold: float | None) -> Explanation:
+        return explain(MatchJudge(snapshot, threshold), snapshot.table, snapshot.training, position)
 
     def ruled(self, snapshot: Snapshot, condition: Condition) -> tuple["Ruled", RuledSnapshot]:
         return Ruled(), RuledSnapshot.of(snapshot, condition)

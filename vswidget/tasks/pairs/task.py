@@ -30,6 +30,7 @@ from ...table.table import Table
 from .explaining import explain_pair
 from .linked import Linked
 from .method import PairMethod
+from .oracle import PairOracle
 from .plots import doubt_plot, likeness_plot
 from .predictor import PairPredictor
 from .progress import PairProgress, assess_pairs
@@ -109,6 +110,7 @@ class PairsTask(Task[PairSnapshot]):
     has_threshold = True
     label_type = PairLabels
     audit_type = PairAudit
+    oracle_type = PairOracle
     view = PairView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> PairMethod:
@@ -117,8 +119,12 @@ class PairsTask(Task[PairSnapshot]):
     def scored(self, snapshot: PairSnapshot, threshold: float | None) -> pd.DataFrame:
         return pd.DataFrame({"match": snapshot.linked(threshold).predictions, "probability": snapshot.probabilities})
 
-    def outcome(self, snapshot: PairSnapshot, threshold: float | None, *parts: Any) -> Outcome:
-        return PairOutcome(*parts, linked=snapshot.linked(threshold))
+    def knows_something(self, snapshot: PairSnapshot) -> bool:
+        """Alike records are likely to match, which takes no answer to know."""
+        return True
+
+    def outcome(self, snapshot: PairSnapshot, threshold: float | None, usual: Outcome) -> Outcome:
+        return PairOutcome(**vars(usual), linked=snapshot.linked(threshold))
 
     def probabilities(self, snapshot: PairSnapshot, by_question: bool) -> pd.Series | pd.DataFrame:
         chances = pd.Series(snapshot.probabilities.astype(float), snapshot.table.frame.index, name="probability")

@@ -20,6 +20,7 @@ from .explaining import explain_tags
 from .hints import said_by
 from .labels import TagLabels
 from .method import TagMethod
+from .oracle import TagOracle
 from .plots import tag_doubt, tag_strips
 from .predictor import TagPredictor, scored
 from .progress import TagProgress, assess_tags
@@ -35,6 +36,7 @@ class Tags(Task[TagSnapshot]):
     has_threshold = True
     label_type = TagLabels
     audit_type = TagAudit
+    oracle_type = TagOracle
     view = TagView()
 
     def method(self, table: Table, questions: Questions, settings: Settings) -> TagMethod:
@@ -51,12 +53,13 @@ class Tags(Task[TagSnapshot]):
             snapshot.probabilities.astype(float), snapshot.table.frame.index, name_index(snapshot.names)
         )
 
+    def knows_something(self, snapshot: TagSnapshot) -> bool:
+        has_lead = snapshot.fit.has_lead(np.arange(len(snapshot.names)))
+        return bool(snapshot.names) and (has_lead or super().knows_something(snapshot))
+
     def predictor(self, snapshot: TagSnapshot, threshold: Any) -> TagPredictor:
-        if not snapshot.names:
-            raise ValueError("There is no tag yet, so there is no model to take away.")
-        return TagPredictor(
-            snapshot.questions, list(snapshot.names), snapshot.fit.model, snapshot.thresholds(threshold)
-        )
+        thresholds = snapshot.thresholds(threshold)
+        return TagPredictor(snapshot.questions, list(snapshot.names), snapshot.fit.model, thresholds)
 
     def progress(self, snapshot: TagSnapshot) -> TagProgress:
         return assess_tags(snapshot)

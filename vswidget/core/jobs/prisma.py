@@ -1,24 +1,25 @@
 """The counts for the identification and screening boxes of a PRISMA flow diagram."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Bools, Ints
+from ...table.sources.source import Source
+from .job import Job
 
 
-def prisma_counts(groups: Ints, admits: Bools, labels: Mapping[int, Hashable]) -> pd.Series:
-    """`groups` are those of duplicates, and `labels` are people's own, by position. None is unsure.
-
-    A record counts once, as included if any of its copies was.
-    """
+def prisma_counts(job: Job, source: Source) -> pd.Series:
+    """A record counts once, as included if any of its copies was. A disputed one is unsure."""
+    if not job.labels.is_yes_or_no or job.table.origin or source.is_sampled:
+        raise ValueError("PRISMA counts are for a review that says yes or no, and holds all its records.")
+    groups = job.prepared.duplicates.groups
     records = np.where(groups < 0, len(groups) + np.arange(len(groups)), groups)
-    inside = set(records[admits].tolist())
+    inside = set(records[job.table.admits].tolist())
     said: dict[int, set[Hashable]] = {}
-    for position, label in labels.items():
+    for position, row in job.answered.items():
         if (record := int(records[position])) in inside:
-            said.setdefault(record, set()).add(label)
+            said.setdefault(record, set()).add(None if row.disputed else row.answer.label)
     included = sum(True in own for own in said.values())
     unsure = sum(own == {None} for own in said.values())
     distinct = len(np.unique(records))
