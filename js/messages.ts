@@ -9,6 +9,7 @@ export interface Actions {
   "audit found rows": { text: string; filters: Array<Filter> };
   "bring back": Record<string, never>;
   "check hint": { name: string | null };
+  "claim unnamed": Record<string, never>;
   "copy job": { id: string };
   "dismiss": { text: string };
   "embed again": Record<string, never>;

@@ -229,10 +229,14 @@ class Session:
 
         New `questions` lead to the job that a call with them would. To keep this job, give `continues`, which may be
         empty: it maps each new wording to the present questions whose answers it takes.
+        A first name in `who` also goes on the answers that this session has given without one.
         """
         for option in options.keys() - (set(SETTINGS) - {"sample"}):
             raise TypeError(unknown("option to change called", option, SETTINGS))
+        was_unnamed = not self._job.who
         opening.configure(self._opened, options, continues)
+        if was_unnamed and self._job.who:
+            steps.claim(self._opened, self._opened.own_lines)
 
     @foreground
     def open_job(self, job: str | None) -> None:
@@ -455,6 +459,11 @@ class Session:
             self._opened.journal.move_to(Path(path))
         if not was_begun:
             opening.find_afresh(self._opened)
+
+    @foreground
+    def claim_unnamed(self) -> None:
+        """Make your own, for good, all the answers to this job that were given without a name."""
+        steps.claim_unnamed(self._opened)
 
     @foreground
     def disagreements(self) -> pd.DataFrame:

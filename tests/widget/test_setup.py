@@ -225,8 +225,27 @@ def test_ask_again_opens_an_old_answer(view):
     assert ("in doubt" in view.row["why"], view.row["position"] < 4) == (True, True)
 
 
-def test_a_new_name_says_what_becomes_of_the_answers_so_far(view):
-    assert "stay under “(unnamed)”" in outlook(view, who="first")["note"]
+def test_a_first_name_goes_on_the_answers_so_far_and_a_second_does_not(view):
+    assert "get your name" in outlook(view, who="first")["note"]
+    position = view.row["position"]
+    apply(view, who="first")
+    assert view.session.team().answers.to_dict() == {"first": 4}
+    assert (view.row["position"], view.screen["undo"]) == (position, "the labels of 4 rows")
+    assert "stay under “first”" in outlook(view, who="second")["note"]
+    apply(view, who="second")
+    assert view.session.team().answers.to_dict() == {"first": 4}
+
+
+def test_unnamed_answers_from_before_are_claimed_only_on_request(shop):
+    vs.Session(shop, path="labels.jsonl").answer_many({0: True, 1: False})
+    view = View(vs.label(shop, path="labels.jsonl"))
+    view.say(True)
+    apply(view, who="first")
+    assert view.session.team().answers.to_dict() == {"(unnamed)": 2, "first": 1}
+    view.take(view.screen["notices"], "They are mine")
+    colleague = vs.Session(shop, path="labels.jsonl", who="second")
+    colleague.claim_unnamed()
+    assert colleague.team().answers.to_dict() == {"first": 3}
 
 
 def test_the_python_for_pairs_has_nothing_that_the_user_did_not_give():

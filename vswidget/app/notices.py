@@ -19,6 +19,7 @@ from .routes import action, background, read
 
 _BRING_BACK = offer("Bring the answers back", "bring back")
 _START_OVER: Offer = offer("Start over", "start over") | {"confirm": "Set your answers aside?"}
+_CLAIM: Offer = offer("They are mine", "claim unnamed") | {"confirm": "Put your name to them, for good?"}
 _BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": "Allow", "audit": "Audit them"}
 
 
@@ -32,6 +33,8 @@ def notices(page: Page) -> list[Notice]:
         if what in _BUTTONS or (notice.category is not ColumnNotice and what is None):
             offers = [offer(_BUTTONS[what], "follow", notice=notice.text)] if what else []
             found.append({"text": notice.text, "offers": offers, "dismissible": True})
+    if page.is_owner and job.who and "" in job.tally.people:
+        found.append({"text": "Some answers were given without a name.", "offers": [_CLAIM], "dismissible": True})
     if page.is_new and page.is_owner and started_over(job) and job.who not in job.tally.people:
         found.append({"text": "Your earlier answers are set aside.", "offers": [_BRING_BACK]})
     elif page.is_new and job.answered and page.session.path:
@@ -137,6 +140,11 @@ def start_over(page: Page) -> None:
 def bring_back(page: Page) -> None:
     page.session.bring_back()
     page.arrive()
+
+
+@action("claim unnamed")
+def claim_unnamed(page: Page) -> None:
+    page.session.claim_unnamed()
 
 
 @action("open job")

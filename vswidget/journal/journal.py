@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from .file import JournalFile
-from .lines import VERSION, Columns, JobLine, Line, NewJob, Row, Step, as_line, encode
+from .lines import VERSION, Columns, Edit, JobLine, Line, NewJob, Row, Step, as_line, encode
 from .state import State
 
 
@@ -102,7 +102,10 @@ class Journal:
             anew |= is_another_file
         known, state = ({}, State()) if anew else (self.lines, self.state)
         fresh = self._checked(numbered, known)
-        state = state.after(list(fresh.values()))
+        if any(isinstance(line, Edit) and line.claims for line in fresh.values()):
+            state = State().after(_signed([*known.values(), *fresh.values()]))
+        else:
+            state = state.after(list(fresh.values()))
         known.update(fresh)
         self.lines, self.state, self._interrupted = known, state, False
 
@@ -132,6 +135,16 @@ class Journal:
 
     def _damaged(self, number: int, fault: str) -> ValueError:
         return self.file.damaged(number, fault) if self.file else ValueError(fault)
+
+
+def _signed(lines: list[Line]) -> list[Line]:
+    """As if those that have been claimed had had their author's name from the start."""
+    authors = {id: line.by for line in lines if isinstance(line, Edit) for id in line.claims}
+    return [replace(line, by=authors.get(line.id, "")) if is_unnamed(line) else line for line in lines]
+
+
+def is_unnamed(line: Line) -> bool:
+    return isinstance(line, JobLine) and not line.by
 
 
 def _fits(row: Row, columns: Line | None) -> bool:

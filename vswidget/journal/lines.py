@@ -139,6 +139,8 @@ class Edit(Step, tag="edit", frozen=True, kw_only=True):
     """The classes or tags that a call listed, by id."""
     names: tuple[NameChange, ...] = ()
     undoable: bool = False
+    claims: tuple[str, ...] = ()
+    """The ids of lines that were written without a name, and count as its author's."""
 
 
 class StartOver(JobLine, tag="clear", frozen=True, kw_only=True):

@@ -171,5 +171,6 @@ def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any
             else "No label is put in doubt."
         )
     if "who" in changed and job.who in job.tally.people:
-        notes.append(f"Your answers so far stay under “{job.name_of(job.who)}”, and will count as a colleague's.")
+        stay = f"Your answers so far stay under “{job.name_of(job.who)}”, and will count as a colleague's."
+        notes.append(stay if job.who else "The answers that you have given since opening this page get your name.")
     return " ".join([*notes, *[EMBEDDING] * bool(changed.get("embed"))])

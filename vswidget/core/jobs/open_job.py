@@ -83,7 +83,8 @@ class OpenJob:
     def __init__(self, workspace: Workspace, call: Call, find_again: Callable[[Call], Call] | None = None) -> None:
         """Until a new job is saved, `find_again` may lead to one that a colleague has just begun."""
         self.workspace, self.journal, self.loaded = workspace, workspace.journal, workspace.loaded
-        self.own_steps: list[str] = []
+        self.own_lines: list[str] = []
+        """The ids of those that this session has written."""
         self._find_again = find_again
         self._job: Job | None = None
         self._pending: list[Line] = []
@@ -108,7 +109,7 @@ class OpenJob:
                 lines.extend([writer.places.layout, *self._pending, *writer.lines])
                 if any(isinstance(line, Edit) for line in writer.lines):  # one that does not fit is not saved
                     self._built(writer.job.state.after([writer.places.layout, *writer.lines]), call)
-            self.own_steps += [line.id for line in writer.lines if isinstance(line, Step)]
+            self.own_lines += [line.id for line in [*self._pending, *writer.lines]]
             self._take_up(call)
 
     def take_up(self, call: Call) -> None:
