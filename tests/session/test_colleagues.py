@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
-from vswidget.core.jobs.people import krippendorff_alpha
+from vswidget.core.jobs.colleagues import krippendorff_alpha
 from vswidget.engine.reliability import likeliest_rates, starting_rates
 
 CHEAP = {"Cheap?": ["price"]}

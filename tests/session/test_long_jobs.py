@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import vswidget as vs
+from vswidget.core.jobs.row_reader import RowReader
 
 TABLE = pd.DataFrame(np.random.default_rng(0).random((2_000, 2)), columns=["x", "y"])
 
@@ -30,3 +31,14 @@ def test_in_a_long_job_a_colleagues_answers_leave_the_order_of_the_rows_alone():
     before = first.labels.index.tolist()
     first.import_labels((TABLE.x > 0.5)[600:603])
     assert first.labels.index.tolist() == [*before, 600, 601, 602]
+
+
+def test_an_answer_in_a_long_job_reads_only_its_own_row_again(monkeypatch):
+    session = vs.Session(TABLE, tags=["high"])
+    session.import_labels((TABLE.x > 0.5).rename("high")[:600])
+    session.answer(session.ask(), ["high"])
+    query, read, calls = session.ask(), RowReader.read, []
+    monkeypatch.setattr(RowReader, "read", lambda *arguments: calls.append(None) or read(*arguments))
+    session.answer(query, ["high"])
+    session.answer(0, [])
+    assert (len(session.labels), len(calls)) == (602, 2)

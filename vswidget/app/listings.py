@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import TypedDict
 
+from ..core.jobs.consensus import Consensus
 from ..core.jobs.job import Job
-from ..core.jobs.people import Consensus
 from ..engine.arrays import Ints
 from ..table import capacity
 from ..table.frames import Field

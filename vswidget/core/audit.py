@@ -19,9 +19,9 @@ from ..table.display import plural
 from ..table.names import whole_number
 from ..table.table import Table
 from .jobs import steps
+from .jobs.consensus import Consensus
 from .jobs.job import Job
 from .jobs.open_job import OpenJob
-from .jobs.people import Consensus
 from .query import Query, position_of
 
 PLANNED = 1_000  # rows drawn at the start, so that the audit can grow after the model has moved on

@@ -47,6 +47,8 @@ class LabelType(ABC):
     """An answer may bring a new name."""
     since: Mapping[str, int] = {}
     """By id, the step that brought each tag. An answer from before then could not speak of it."""
+    weighs_votes = False
+    """Among colleagues, the more reliable count for more. Otherwise that is left to the model."""
     is_yes_or_no: ClassVar[bool] = False
     dtype: Any = object
     """Of the column "label"."""
@@ -138,9 +140,9 @@ class LabelType(ABC):
         """The parts whose no comes from pointing at cells."""
         return set()
 
-    def weighed(self, labels: Floats, votes: Floats, settled: Bools) -> tuple[Floats, Floats] | None:
-        """From people by rows, the labels to learn from and how far to trust each. None leaves that to the model."""
-        return None
+    def weighed(self, labels: Floats, votes: Floats, settled: Bools) -> tuple[Floats, Floats]:
+        """If it `weighs_votes`: from people by rows, the labels to learn from and how far to trust each."""
+        raise NotImplementedError
 
     def in_doubt(self, answer: Answer) -> bool:
         """An edit of the questions may have overturned this label."""

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 
 from ..engine.caching import cached_property
 from ..table.identity import Finder, Fingerprint
@@ -34,7 +35,7 @@ class Places:
         """Find the rows that are new in the journal. No column in `used` may have changed."""
         if len(self._sought) >= len(state.rows):
             return
-        new = {row: mark for row, mark in state.rows.items() if row not in self._sought}
+        new = {row: state.rows[row] for row in filterfalse(self._sought.__contains__, state.rows)}
         self._place({row: self._recorded[row] for row in new if row in self._recorded})
         if left := {row: mark for row, mark in new.items() if row not in self.positions}:
             answered = {row: mark for row, mark in left.items() if row in state.answered}

@@ -1,6 +1,7 @@
 """Several people on one job: who is shown what, and how well they agree."""
 
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import datetime
 from itertools import islice, pairwise
 from math import floor
@@ -11,8 +12,8 @@ import pandas as pd
 from ...engine.answers import BLOCK
 from ...journal.ids import person_id
 from ...journal.lines import Answers
+from .consensus import Consensus
 from .job import Job
-from .people import Consensus, krippendorff_alpha
 
 BREAK = 300  # seconds; a longer gap between two answers is no time spent on the second
 
@@ -58,6 +59,18 @@ def disagreements(job: Job) -> pd.DataFrame:
 
 def agreement(job: Job) -> float:
     return krippendorff_alpha(list(said.values()) for said in _statements(job))
+
+
+def krippendorff_alpha(rows: Iterable[Sequence[Hashable]]) -> float:
+    """1 − observed / expected disagreement, over the pairs of labels given to one row. NaN if there are none."""
+    counts = [Counter(labels) for labels in rows if len(labels) > 1]
+    if not counts:
+        return float("nan")
+    totals = sum(counts, Counter[Hashable]())
+    n = totals.total()
+    observed = sum((row.total() ** 2 - sum(k * k for k in row.values())) / (row.total() - 1) for row in counts)
+    expected = (n * n - sum(k * k for k in totals.values())) / (n - 1)
+    return 1 - observed / expected if expected else 1.0
 
 
 def team(job: Job) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """One job at one moment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ...engine.caching import cached_property
@@ -17,8 +17,8 @@ from ..method import Method
 from ..settings import Settings
 from ..task import Task
 from ..training import CurvePoint, TrainingSet
+from .consensus import Consensus
 from .loading import Prepared
-from .people import Consensus
 from .tally import Tally
 
 UNNAMED = "(unnamed)"
@@ -95,7 +95,7 @@ class Job:
         return consensus.opinions.get(self.who) if consensus else None
 
     def training_after(self, steps: int) -> TrainingSet:
-        return replace(self.tally, histories=self.saved.until(steps).histories).training
+        return self.tally.after(self.saved.until(steps).histories, self.positions).training
 
     def training_if(self, position: int, row: str, answer: Answer) -> TrainingSet | None:
         """None if the answer would change the questions or the classes."""
@@ -103,8 +103,7 @@ class Job:
             return None
         own: dict[str, Any] = {"job": self.id, "by": self.settings.who, "at": now(), "after": self.state.last_step}
         state = self.state.after([Answers(id=random_id(), entries=(Entry(row, answer),), **own)])
-        histories, positions = state.jobs[self.id].histories, {**self.positions, row: position}
-        return replace(self.tally, histories=histories, positions=positions).training
+        return self.tally.after(state.jobs[self.id].histories, {**self.positions, row: position}).training
 
     @cached_property
     def curve_ids(self) -> list[str]:

@@ -20,8 +20,9 @@ from ..named.names import check_count, described, with_ids
 from ..settings import BY_ENTRY, KEPT, Settings
 from ..task import Task, task_for
 from .job import Job
-from .loading import LoadedTable
-from .tally import RowReader, Tally
+from .loading import LoadedTable, Prepared
+from .row_reader import RowReader
+from .tally import Tally
 from .which_job import Request
 
 Kind = TypeVar("Kind", bound=JobLine)
@@ -159,35 +160,41 @@ class OpenJob:
 
     def _built(self, state: State, call: Call) -> Job:
         """It takes over from the job before it whatever has not changed."""
-        before, saved, loaded = self._job, state.jobs[call.job], self.loaded
-        given = {name: value for name, value in call.given.items() if name not in BY_ENTRY}
-        same_setup = before and before.saved.setup == saved.setup and self.call.given is call.given
-        settings = before.settings if before and same_setup else Settings.of(saved.setup.options, given)
+        before, saved = self._job, state.jobs[call.job]
+        if before and before.saved.setup == saved.setup and self.call.given is call.given:
+            settings = before.settings
+        else:
+            given = {name: value for name, value in call.given.items() if name not in BY_ENTRY}
+            settings = Settings.of(saved.setup.options, given)
         task = task_for(self.workspace.tasks, saved.kind, settings.goal)
-        base = call.questions or saved.questions
-        loaded.follow(settings)
-        loaded.places(self.journal.state, settings.key, base.columns)  # that may show a column to have a new name
-        reasons = [reason for reason in saved.histories.reasons if all(map(loaded.has, reason))]
-        asked = loaded.usable(base).grown(reasons)
-        prepared = loaded.prepared(task, settings, asked)
-        positions = loaded.places(self.journal.state, settings.key, base.columns).positions
-        if before and same_setup and before.prepared is prepared and before.saved.vocabulary == saved.vocabulary:
-            labels, reader, edition = before.labels, before.tally.reader, before.edition
-        else:
-            labels, edition = _labels(task, saved, asked, call), before.edition + 1 if before else 0
-            hints = loaded.hints.read_all(settings.hints, prepared.table, labels)
-            descriptions = described(settings.descriptions, saved.vocabulary)
-            reader = RowReader(
-                labels, prepared, person_id(settings.who), hints, descriptions, labels.find(settings.focus)
-            )
-        if before and reader is before.tally.reader and before.saved.histories is saved.histories:
-            tally, revision = before.tally, before.revision
-        else:
-            tally, revision = (
-                Tally(saved.histories, positions, reader, settings.budget),
-                before.revision + 1 if before else 0,
-            )
+        asked, prepared, positions = self._prepared(task, settings, saved, call.questions or saved.questions)
+
+        is_set_up_alike = before and before.settings is settings and before.prepared is prepared
+        if before and is_set_up_alike and before.saved.vocabulary == saved.vocabulary:
+            job = replace(before, state=state, saved=saved, positions=positions)
+            if before.saved.histories is saved.histories:
+                return job
+            return replace(job, tally=job.tally.after(saved.histories, positions), revision=job.revision + 1)
+
+        labels = _labels(task, saved, asked, call)
+        hints = self.loaded.hints.read_all(settings.hints, prepared.table, labels)
+        descriptions = described(settings.descriptions, saved.vocabulary)
+        reader = RowReader(labels, prepared, person_id(settings.who), hints, descriptions, labels.find(settings.focus))
+        tally = Tally(saved.histories, positions, reader, settings.budget)
+        revision, edition = (before.revision + 1, before.edition + 1) if before else (0, 0)
         return Job(state, saved, settings, task, prepared, labels, positions, tally, revision, edition)
+
+    def _prepared(
+        self, task: Task[Any], settings: Settings, saved: JobState, questions: QuestionSet
+    ) -> tuple[QuestionSet, Prepared, Mapping[str, int]]:
+        """The questions with those that reasons have grown, the table for them, and where the journal's rows are."""
+        loaded = self.loaded
+        loaded.follow(settings)
+        loaded.places(self.journal.state, settings.key, questions.columns)  # that may show a column to have a new name
+        reasons = [reason for reason in saved.histories.reasons if all(map(loaded.has, reason))]
+        asked = loaded.usable(questions).grown(reasons)
+        prepared = loaded.prepared(task, settings, asked)
+        return asked, prepared, loaded.places(self.journal.state, settings.key, questions.columns).positions
 
 
 def _labels(task: Task[Any], saved: JobState, asked: QuestionSet, call: Call) -> LabelType:

@@ -14,7 +14,7 @@ from ...table.questions import DEFAULT_WORDING
 from ...table.table import PAIR_IDS
 from ..labels import LabelType
 from ..task import Task
-from .people import Consensus
+from .consensus import Consensus
 
 
 def labels_of(tasks: Sequence[Task[Any]], job: JobState) -> LabelType:

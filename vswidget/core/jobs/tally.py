@@ -1,11 +1,11 @@
 """From a job's histories to what holds for each row, and to the arrays that a method reads."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import chain, compress, filterfalse
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, compress, islice, repeat
 from math import ceil
 from operator import attrgetter, is_not
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,137 +15,20 @@ from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...journal.histories import Histories, RowHistory, Who
 from ...journal.lines import Answer
-from ..hints.hint import Hint
-from ..labels import LabelType, Revisits
-from ..training import Origin, TrainingSet
-from .loading import Prepared
-from .people import Consensus
+from ..labels import Revisits
+from ..training import TrainingSet
+from .consensus import Consensus
+from .row_reader import AnsweredRow, RowReader
 
-MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped by another look
-
-
-class Row(NamedTuple):
-    """One answered row. Its numbers are packed once, so that the arrays of 20,000 rows take one join to make."""
-
-    consensus: Consensus
-    record: bytes
-    """Of the type `RowReader.record_type`."""
-    votes: bytes
-    """Of the type `RowReader.vote_type`, one for each person whose vote counts."""
-    reason: str
-    """Why it was first shown, as the next is what the method noted then."""
-    notes: Mapping[str, float]
-    origin: Origin | None
-    opening: "Row | None" = None
-    """What it came to after its first answer, once there is a second."""
+People: TypeAlias = Mapping[Who, RowHistory]
+"""One row's histories. They are another object whenever they change."""
 
 
-@dataclass(frozen=True, eq=False)
-class RowReader:
-    """For one person, label type and method. An answer changes one row, so the others are remembered."""
-
-    labels: LabelType
-    prepared: Prepared
-    who: str
-    hints: tuple[Hint, ...] = ()
-    descriptions: Mapping[str, str] = field(default_factory=dict)
-    """By the id of a class or a tag."""
-    focus: str | None = None
-    _known: dict[int, Row] = field(default_factory=dict)
-    _read_from: dict[int, Mapping[Who, RowHistory]] = field(default_factory=dict)
-    _voters: dict[str, int] = field(default_factory=dict)
-
-    @cached_property
-    def width(self) -> int:
-        """The questions that the method models."""
-        return 1 if self.prepared.method.joined else len(self.labels.parts)
-
-    @cached_property
-    def record_type(self) -> np.dtype[np.void]:
-        return np.dtype([
-            ("label", float),
-            ("line", np.float32, (self.width + 1,)),  # the answers, and then the label if it tells the model more
-            ("confirmed", bool, (self.width,)),
-            ("pointed", bool, (self.width,)),
-            ("excluded", bool, (len(self.labels.classes),)),
-            ("corrections", int),
-            ("looks", int),  # beyond each person's first
-            ("foreseen", float),
-            ("latest", int),  # the last step that answered it
-            ("votes", int),
-            ("decided", bool),  # for everyone
-            ("settled", bool),  # a second look by this person would be wasted
-            ("doubted", bool),  # the present questions do not explain this person's label
-        ])  # fmt: skip
-
-    @cached_property
-    def vote_type(self) -> np.dtype[np.void]:
-        return np.dtype([("voter", int), ("label", np.float32), ("line", np.float32, (self.width + 1,))])
-
-    def voter(self, who: str) -> int:
-        return self._voters.setdefault(who, len(self._voters))
-
-    def read(self, positions: list[int], histories: list[Mapping[Who, RowHistory]]) -> Iterator[Row]:
-        """A row's histories are another object whenever they change."""
-        is_new = map(is_not, histories, map(self._read_from.get, positions))
-        for position, own in compress(zip(positions, histories, strict=True), is_new):
-            self._known[position], self._read_from[position] = self._with_opening(own), own
-        return map(self._known.__getitem__, positions)
-
-    def amended(self, histories: Mapping[Who, RowHistory], answers: Mapping[Who, Answer]) -> Row:
-        return self._row(Consensus.of(histories, self.labels, answers))
-
-    def _with_opening(self, histories: Mapping[Who, RowHistory]) -> Row:
-        row = self.amended(histories, {})
-        if not self.prepared.method.incremental or sum(history.visits for history in histories.values()) < 2:
-            return row
-        openings = {who: history.opening or history for who, history in histories.items() if history.answer}
-        first = min(openings, key=lambda who: openings[who].latest)
-        return row._replace(opening=self.amended({first: openings[first]}, {}))
-
-    def _number(self, answer: Answer) -> float:
-        return np.nan if answer.label is None else self.labels.number(answer.label)
-
-    def _line(self, answer: Answer) -> list[float]:
-        line = [self._number(answer), None] if self.prepared.method.joined else self.labels.line(answer)
-        return [np.nan if said is None else said for said in line]
-
-    def _row(self, consensus: Consensus) -> Row:
-        answer, votes, joined = consensus.answer, consensus.votes, self.prepared.method.joined
-        histories = {who: history for who, history in consensus.histories.items() if history.answer}
-        names = {"label"} if consensus.settled else {name for who in votes for name in histories[who].confirmed}
-        confirmed = [part in names or "label" in names for part in self.labels.parts]
-        blamed = self.labels.blamed(answer) if getattr(self.prepared.method, "slip_rate", 0) else set()
-        own, own_vote = histories.get(self.who), votes.get(self.who)
-        shown = [history.shown for history in histories.values() if history.shown]
-        looks = sum(history.visits - 1 + history.skipped for history in histories.values())
-        cast = [(self.voter(who), self._number(it), self._line(it)) for who, it in votes.items() if who is not None]
-        record = {
-            "label": self._number(answer),
-            "line": self._line(answer),
-            "confirmed": [all(confirmed) and ("label" in names or bool(confirmed))] if joined else confirmed,
-            "pointed": [False] if joined else [part in blamed for part in self.labels.parts],
-            "excluded": [answer.answers.get(id) is False for id in self.labels.classes],
-            "corrections": sum(history.corrections for history in histories.values()) + consensus.disputed,
-            "looks": looks + sum(later.why == "second look" for later in shown[1:]),
-            "foreseen": shown[0].chance if shown else None,
-            "latest": max(history.latest for history in consensus.histories.values()),
-            "votes": len(cast),
-            "decided": consensus.settled,
-            # A dispute is for someone who is not part of it.
-            "settled": consensus.settled or bool(own and (own.skipped or own.visits > MOST_VISITS or len(votes) > 1)),
-            "doubted": bool(own and own_vote and not own.skipped and self.labels.in_doubt(own_vote)),
-        }
-        packed = np.array(tuple(record.values()), self.record_type).tobytes(), np.array(cast, self.vote_type).tobytes()
-        reason, notes = (shown[0].why, shown[0].notes) if shown else ("", {})
-        return Row(consensus, *packed, reason, notes, self._origin(consensus))
-
-    def _origin(self, consensus: Consensus) -> Origin | None:
-        if consensus.disputed:
-            return "disputed"
-        if (own := consensus.votes.get(self.who)) is not None and own.label == consensus.answer.label:
-            return None
-        return "settled" if consensus.settled else "colleague"
+class ReadRows(NamedTuple):
+    histories: Mapping[str, People]
+    """What they were read from, by the journal's id."""
+    rows: dict[int, AnsweredRow | None]
+    """By position, in the order first seen. None was only skipped."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,6 +40,12 @@ class Tally:
     """By the journal's id."""
     reader: RowReader
     budget: int
+    earlier: ReadRows = field(default_factory=lambda: ReadRows({}, {}))
+    """An answer changes one row, so the others are taken over from the tally before."""
+
+    def after(self, histories: Histories, positions: Mapping[str, int]) -> "Tally":
+        """It reads nothing until it is asked."""
+        return replace(self, histories=histories, positions=positions, earlier=vars(self).get("_read", self.earlier))
 
     @cached_property
     def answered(self) -> dict[int, Consensus]:
@@ -180,7 +69,8 @@ class Tally:
     @cached_property
     def people(self) -> list[str]:
         """Those who have answered."""
-        return sorted(set(chain.from_iterable(map(attrgetter("opinions"), self.answered.values()))))
+        everyone = sorted(who for who in self.histories.seen if who is not None)
+        return [who for who in everyone if any(who in row.opinions for row in reversed(self.answered.values()))]
 
     @cached_property
     def training(self) -> TrainingSet:
@@ -218,24 +108,26 @@ class Tally:
         )
 
     @cached_property
-    def _seen(self) -> dict[int, Mapping[Who, RowHistory]]:
-        seen: dict[int, Mapping[Who, RowHistory]] = {}
-        for row, people in self.histories.rows.items():
-            if (position := self.positions.get(row)) is not None:
-                seen[position] = _latest(seen[position], people) if position in seen else people
-        return seen
+    def _read(self) -> ReadRows:
+        histories = _each_row_once(self.histories.rows, self.positions)
+        before, rows = self.earlier
+        if list(before) != list(islice(histories, len(before))):  # some step was taken back
+            before, rows = {}, {}
+        is_changed = map(is_not, histories.values(), chain(before.values(), repeat(None)))
+        changed = (id for id in compress(histories, is_changed) if id in self.positions)
+        return ReadRows(histories, rows | {self.positions[id]: self.reader.read(histories[id]) for id in changed})
 
     @cached_property
-    def _rows(self) -> dict[int, Row]:
-        answered = set(map(self.positions.get, self.histories.answered))
-        order = list(filter(answered.__contains__, self._seen))
-        if len(self.histories.seen) > 1 and len(order) <= LONG:
-            order.sort(key=self._turn)
+    def _rows(self) -> dict[int, AnsweredRow]:
+        rows = {position: row for position, row in self._read.rows.items() if row is not None}
+        if len(self.histories.seen) > 1 and len(rows) <= LONG:
+            rows = dict(sorted(rows.items(), key=lambda item: self._turn(item[1])))
         amended: dict[int, dict[Who, Answer]] = {}
-        for (who, row), answer in self.revisits.amended.items():
-            amended.setdefault(self.positions[row], {})[who] = answer
-        rows = dict(zip(order, self.reader.read(order, list(map(self._seen.__getitem__, order))), strict=True))
-        return rows | {at: self.reader.amended(self._seen[at], own) for at, own in amended.items() if at in rows}
+        for (who, id), answer in self.revisits.amended.items():
+            amended.setdefault(self.positions[id], {})[who] = answer
+        for position in amended.keys() & rows.keys():
+            rows[position] = self.reader.amended(rows[position].consensus.histories, amended[position])
+        return rows
 
     @cached_property
     def _positions(self) -> Ints:
@@ -245,21 +137,21 @@ class Tally:
     def _records(self) -> np.ndarray:
         return self._unpacked(self._rows.values())
 
-    def _unpacked(self, rows: Iterable[Row]) -> np.ndarray:
+    def _unpacked(self, rows: Iterable[AnsweredRow]) -> np.ndarray:
         return np.frombuffer(b"".join(map(attrgetter("record"), rows)), self.reader.record_type)
 
-    def _turn(self, position: int) -> tuple[Any, ...]:
+    def _turn(self, row: AnsweredRow) -> tuple[Any, ...]:
         """People's rows are dealt in turn, so that the order does not depend on who came first.
 
         That moves rows now and then, which a long job could not afford.
         """
         return min(
             (who is None, history.first - BLOCK * ceil(self.histories.seen[who] / BLOCK), who or "")
-            for who, history in self._seen[position].items()
+            for who, history in row.consensus.histories.items()
             if history.answer
         )
 
-    def _answers(self, rows: list[Row], records: np.ndarray) -> Answers:
+    def _answers(self, rows: list[AnsweredRow], records: np.ndarray) -> Answers:
         said = records["line"].T.astype(float)
         return Answers(
             self._positions,
@@ -271,13 +163,14 @@ class Tally:
             ballots=self._by_person(rows, records, "line").transpose(0, 2, 1) if self.people[1:] else None,
         )
 
-    def _weighed(self, rows: list[Row], records: np.ndarray) -> tuple[Floats, Floats]:
-        numbers, labels = records["label"].copy(), self.reader.labels
-        is_voted = len(self.people) > 1 and labels.classes
-        weighed = is_voted and labels.weighed(numbers, self._by_person(rows, records, "label"), records["decided"])
-        return weighed or (numbers, np.ones(len(rows)))
+    def _weighed(self, rows: list[AnsweredRow], records: np.ndarray) -> tuple[Floats, Floats]:
+        """The labels to learn from, and how far to trust each."""
+        numbers = records["label"].copy()
+        if len(self.people) < 2 or not self.reader.labels.weighs_votes:
+            return numbers, np.ones(len(rows))
+        return self.reader.labels.weighed(numbers, self._by_person(rows, records, "label"), records["decided"])
 
-    def _by_person(self, rows: list[Row], records: np.ndarray, part: str) -> Floats:
+    def _by_person(self, rows: list[AnsweredRow], records: np.ndarray, part: str) -> Floats:
         """People by rows: this part of each vote, or NaN."""
         votes = np.frombuffer(b"".join(map(attrgetter("votes"), rows)), self.reader.vote_type)
         people = pd.Index(map(self.reader.voter, self.people)).get_indexer(pd.Index(votes["voter"]))
@@ -285,7 +178,7 @@ class Tally:
         cast[people, np.repeat(np.arange(len(rows)), records["votes"])] = votes[part]
         return cast
 
-    def _unrevised(self, rows: list[Row], steps: Ints) -> list[Row] | None:
+    def _unrevised(self, rows: list[AnsweredRow], steps: Ints) -> list[AnsweredRow] | None:
         """The rows without their latest second looks, which reach the earlier fits only in batches."""
         if len(rows) <= (LONG if self.people[1:] else MANY - 1):
             return None
@@ -294,7 +187,7 @@ class Tally:
         return [latest.get(place, row) for place, row in enumerate(rows)] if latest else None
 
     def _skipped(self) -> Ints:
-        return np.fromiter(filterfalse(self._rows.__contains__, self._seen), int)
+        return np.array([position for position, row in self._read.rows.items() if row is None], int)
 
     def _duplicates(self, seen: Ints) -> dict[int, Ints]:
         """Each group goes to the first of its rows."""
@@ -306,7 +199,16 @@ class Tally:
         return duplicates
 
 
-def _latest(first: Mapping[Who, RowHistory], second: Mapping[Who, RowHistory]) -> Mapping[Who, RowHistory]:
-    """For a row that merged journals have recorded twice."""
-    both = sorted([*first.items(), *second.items()], key=lambda pair: pair[1].latest)
-    return dict(both)
+def _each_row_once(histories: Mapping[str, People], positions: Mapping[str, int]) -> Mapping[str, People]:
+    """Merged journals may have recorded one row under two ids. Each person's latest history then counts."""
+    if len(set(positions.values())) == len(positions):
+        return histories
+    joined: dict[str, People] = {}
+    first_ids: dict[int, str] = {}
+    for id, people in histories.items():
+        first = first_ids.setdefault(positions[id], id) if id in positions else id
+        if first == id:
+            joined[id] = people
+        else:
+            joined[first] = dict(sorted([*joined[first].items(), *people.items()], key=lambda pair: pair[1].latest))
+    return joined

@@ -117,6 +117,10 @@ def _distances(left: Floats, right: Floats) -> Floats:
 
 
 def _matern(distances: Floats) -> Floats:
-    scaled = np.minimum(3**0.5 * distances, 60)  # farther would give subnormal numbers, which are slow
-    values: Floats = (1 + scaled) * np.exp(-scaled)
+    """(1 + s)·exp(-s), where s = √3·distance."""
+    scaled = 3**0.5 * distances
+    np.minimum(scaled, 60, out=scaled)  # farther would give subnormal numbers, which are slow
+    values: Floats = np.negative(scaled)
+    np.exp(values, out=values)
+    values *= np.add(scaled, 1, out=scaled)
     return values

@@ -26,6 +26,7 @@ class ClassLabels(NamedLabels):
     def __init__(self, saved: JobState, questions: QuestionSet, listed: Mapping[str, Any]) -> None:
         super().__init__(saved, questions, listed)
         self.dtype = pd.CategoricalDtype(name_index(list(self.classes.values())))
+        self.weighs_votes = bool(self.classes)
 
     def parse(self, given: Any, because: tuple[Reason, ...] = ()) -> Answer:
         """A class, None for unsure, or a mapping in which False marks a class that the row is not."""
@@ -70,8 +71,6 @@ class ClassLabels(NamedLabels):
     def number(self, label: Name) -> float:
         return self._numbers[str(label)]
 
-    def weighed(self, labels: Floats, votes: Floats, settled: Bools) -> tuple[Floats, Floats] | None:
-        if not self.classes:
-            return None
+    def weighed(self, labels: Floats, votes: Floats, settled: Bools) -> tuple[Floats, Floats]:
         weighed, trust = weigh_classes(votes, len(self.classes))
         return np.where(settled, labels, weighed), np.where(settled, 1, trust)

@@ -1,7 +1,7 @@
-"""Several people on one job: what their answers come to, without regard to who came first."""
+"""What several people's answers to one row come to, without regard to who came first."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...journal.histories import RowHistory, Who
@@ -57,15 +57,3 @@ def _combined(answers: Sequence[Answer]) -> Answer:
 def _majority(votes: Iterable[Any]) -> Any:
     leading = Counter(vote for vote in votes if vote is not None).most_common(2)
     return leading[0][0] if leading and (len(leading) == 1 or leading[0][1] > leading[1][1]) else None
-
-
-def krippendorff_alpha(rows: Iterable[Sequence[Hashable]]) -> float:
-    """1 − observed / expected disagreement, over the pairs of labels given to one row. NaN if there are none."""
-    counts = [Counter(labels) for labels in rows if len(labels) > 1]
-    if not counts:
-        return float("nan")
-    totals = sum(counts, Counter[Hashable]())
-    n = totals.total()
-    observed = sum((row.total() ** 2 - sum(k * k for k in row.values())) / (row.total() - 1) for row in counts)
-    expected = (n * n - sum(k * k for k in totals.values())) / (n - 1)
-    return 1 - observed / expected if expected else 1.0
