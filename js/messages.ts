@@ -12,7 +12,6 @@ export interface Actions {
   "claim unnamed": Record<string, never>;
   "copy job": { id: string };
   "dismiss": { text: string };
-  "embed again": Record<string, never>;
   "extend": Record<string, never>;
   "extend audit": { rows: number };
   "focus": { option: string | null };
@@ -28,11 +27,12 @@ export interface Actions {
   "settle": { position: number; person: string };
   "skip": { position: number };
   "start over": Record<string, never>;
-  "stop embedding": Record<string, never>;
+  "stop work": { name: string };
   "undo": Record<string, never>;
   "upload journal": { text: string };
   "use rule": { text: string | null };
   "want": { kind: "different" | "likely" };
+  "work again": { name: string };
 }
 
 export interface Reads {

@@ -23,9 +23,9 @@ from .tasks.classes.progress import ClassProgress
 from .tasks.classes.rules import ClassRules
 from .tasks.find.progress import FindProgress
 from .tasks.match.progress import Progress
+from .tasks.pairs.candidates.source import pairs
 from .tasks.pairs.predictor import Linker
 from .tasks.pairs.progress import PairProgress
-from .tasks.pairs.source import pairs
 from .tasks.tags.audit import TagAudit
 from .tasks.tags.progress import TagProgress
 from .tasks.tags.rules import TagRules

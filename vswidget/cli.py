@@ -24,8 +24,8 @@ from .session import Session
 from .table.display import plural
 from .table.notices import ColumnNotice
 from .table.sources import File, open_source
+from .tasks.pairs.candidates.source import pairs
 from .tasks.pairs.predictor import Linker
-from .tasks.pairs.source import pairs
 
 FAILED, DRIFTED, INTERRUPTED = 1, 3, 128 + signal.SIGINT
 SESSION_OPTIONS = [

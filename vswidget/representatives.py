@@ -8,6 +8,7 @@ import pandas as pd
 from .engine.da2 import represent, spread_out
 from .table import capacity
 from .table.names import whole_number
+from .table.progress import progress
 from .table.sources import DEFAULT_SAMPLE, open_source
 
 
@@ -25,9 +26,7 @@ def da2(table: Any, k: int, *, columns: Any = None) -> Any:
         raise ValueError(f"k is {k:,}, but the table has only {len(loaded):,} rows.")
     points, chosen = loaded.points(loaded.questions(columns, "all")), np.zeros(0, int)
     if k:
-        from tqdm.auto import tqdm  # slow to import
-
-        with tqdm(total=100, desc="DA²", delay=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+        with progress("DA²", total=100, unit="%") as bar:
             chosen = spread_out(represent(points, k, tick=lambda done: bar.update(round(100 * done) - bar.n)))
     if source.streamed or isinstance(table, pd.DataFrame):
         return loaded.frame.iloc[chosen].copy()

@@ -35,6 +35,7 @@ from .core.settings import MethodName, Options, Settings
 from .engine.factvs import Loss
 from .handover.classifier import Classifier
 from .handover.explanation import Explanation
+from .handover.files import target_of
 from .handover.layouts import Layout
 from .handover.limited import limits_in_words
 from .handover.rules.rule import Rule, readable
@@ -606,12 +607,13 @@ class Session:
         For pairs it writes the two tables joined, or the one with its groups.
         It raises ValueError while the predictions rest on nothing: no answer, hint or rule, and no telling name.
         """
-        if isinstance(path, str | PathLike) and Path(path).expanduser().resolve() == self.path:
+        target = target_of(path, table, replace)
+        if isinstance(target, Path) and target.resolve() == self.path:
             raise ValueError(f"{path} is this session's journal. Export to another place.")
         with ONE_BLAS_THREAD:
             results = self._results(threshold)
             results.check_learned("result to export")
-            return results.outcome(self._source).export(path, only_matches, table, replace, layout)
+            return results.outcome(self._source).export(target, only_matches, layout)
 
     @foreground
     def prisma(self) -> pd.Series:

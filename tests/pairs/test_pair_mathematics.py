@@ -5,19 +5,23 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from vswidget.tasks.pairs.clustering import clusters_of, pairs_within
-from vswidget.tasks.pairs.compared import Found
-from vswidget.tasks.pairs.design import best_other
-from vswidget.tasks.pairs.model import Evidence, claims_on, implied_by, logits_of
-from vswidget.tasks.pairs.records import plain
-from vswidget.tasks.pairs.search import Reach, by_rarity, partners, pieces_of, split_lengths
+from vswidget.tasks.pairs.candidates.compared import RecordPairs
+from vswidget.tasks.pairs.candidates.partners import Reach, partners
+from vswidget.tasks.pairs.candidates.records import plain
+from vswidget.tasks.pairs.candidates.vectors import by_rarity, pieces_of, split_lengths
+from vswidget.tasks.pairs.model.clustering import clusters_of, pairs_within
+from vswidget.tasks.pairs.model.design import best_other
+from vswidget.tasks.pairs.model.fitting import Evidence, claims_on, implied_by, logits_of
 from vswidget.tasks.pairs.view import differences
 
 NONE = np.zeros(0, int)
 
 
 def test_the_claims_give_the_marginals_of_a_matching_on_a_tree():
-    found, logits = Found(np.array([0, 0, 1, 1, 2]), np.array([3, 4, 4, 5, 5])), np.array([1.0, 2.0, 0.5, -1.0, 1.5])
+    found, logits = (
+        RecordPairs(np.array([0, 0, 1, 1, 2]), np.array([3, 4, 4, 5, 5])),
+        np.array([1.0, 2.0, 0.5, -1.0, 1.5]),
+    )
     evidence, weights = Evidence(logits[:, None].astype("f4"), NONE, NONE, NONE, found, 6, True), np.ones(3)
     chosen = [np.array(it) for it in product([False, True], repeat=5)]
     matchings = [it for it in chosen if all(len(set(ends[it])) == it.sum() for ends in found)]
@@ -44,7 +48,9 @@ def test_an_unlimited_search_finds_the_nearest_rows():
 def grouped(chances, same=(), different=()):
     count = max(map(max, chances)) + 1
     compared = SimpleNamespace(count=count, left=range(count), is_one_table=True)
-    pairs = SimpleNamespace(compared=compared, found=Found(*np.transpose(list(chances))), beyond=np.zeros(len(chances)))
+    pairs = SimpleNamespace(
+        compared=compared, records=RecordPairs(*np.transpose(list(chances))), beyond=np.zeros(len(chances))
+    )
     places = [np.array([list(chances).index(pair) for pair in said], int) for said in (same, different)]
     groups = clusters_of(pairs, np.array(list(chances.values())), 0.5, *places)
     return sorted(np.flatnonzero(groups == group).tolist() for group in set(groups))
@@ -71,7 +77,7 @@ def test_the_pairs_within_groups():
 
 
 def test_answers_imply_others():
-    found = Found(*np.transpose([(0, 1), (1, 2), (2, 3), (0, 2), (0, 3), (3, 4)]))
+    found = RecordPairs(*np.transpose([(0, 1), (1, 2), (2, 3), (0, 2), (0, 3), (3, 4)]))
     same, different = implied_by(found, 5, np.arange(3), np.array([True, True, False]))
     assert (np.flatnonzero(same).tolist(), np.flatnonzero(different).tolist()) == ([0, 1, 3], [2, 4])
 

@@ -1,4 +1,6 @@
 import pickle
+import re
+import threading
 
 import numpy as np
 import pandas as pd
@@ -7,7 +9,7 @@ from view import PLOTS, View
 
 import vswidget as vs
 from vswidget.cli import main
-from vswidget.tasks.pairs import compared
+from vswidget.tasks.pairs.candidates import search
 
 
 def lists(rows, seed=0):
@@ -86,6 +88,13 @@ def test_duplicates_come_as_groups_that_respect_every_answer(customers):
     assert as_set(session.matches()) == as_set(within)
 
 
+def test_a_rule_for_pairs_does_no_arithmetic(customers):
+    session = vs.Session(vs.pairs(customers.drop(columns="person")))
+    vs.simulate(session, customers.person, 25, marks=[])
+    assert session.rule().faithful
+    assert not re.search(r"[-+*/]", str(session.rule()))
+
+
 def test_answers_that_contradict_each_other_are_raised(customers):
     session = vs.Session(vs.pairs(customers.drop(columns="person")))
     session.answer_many({(0, 1): True, (1, 2): True, (0, 2): False})
@@ -129,8 +138,8 @@ def test_a_key_keeps_the_answers_of_an_edited_row(people):
 
 
 def test_a_match_beyond_the_candidates_widens_the_search(people, monkeypatch):
-    monkeypatch.setattr(compared, "PAIRS", {False: (1, 1, 1)})
-    monkeypatch.setattr(compared, "SCOUTS", 40)
+    monkeypatch.setattr(search, "LINKING", search.Allowance(1, 1, 1))
+    monkeypatch.setattr(search, "SCOUTS", 40)
     left, right, truth = people
     left, right = (pd.concat([it.set_axis(it.index.astype(str) + f"-{n}") for n in range(3)]) for it in (left, right))
     truth = pd.concat([truth.astype(str) + np.array([f"-{a}", f"-{b}"], object) for a in range(3) for b in range(3)])
@@ -310,3 +319,60 @@ def test_examples_and_labels_of_several_levels(people):
     left = people[0][:40].set_axis(pd.MultiIndex.from_product([range(4), range(10)]))
     clusters = vs.Session(vs.pairs(left, people[1]), examples=[((1, 2), 5000)]).clusters().to_dict()
     assert clusters["left", (1, 2)] == clusters["right", 5000]
+
+
+@pytest.fixture
+def held_search(monkeypatch):
+    """A wider search waits, after its first records, until the test lets it go on."""
+    begun, allowed, partners = threading.Event(), threading.Event(), search.partners
+
+    def held(directions, seekers, others, reach, advance):
+        found = partners(directions, seekers, others, reach, advance)
+        if threading.current_thread() is not threading.main_thread():
+            begun.set()
+            assert allowed.wait(30)
+        return found
+
+    monkeypatch.setattr(search, "partners", held)
+    yield begun, allowed
+    allowed.set()
+
+
+def beyond(session):
+    """A pair that the first search passed over."""
+    return session._job.table.frame.query("vswidget_search == 1").index[0]
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_the_page_goes_on_while_the_search_widens(people, held_search, is_stopped):
+    begun, allowed = held_search
+    view = View(vs.label(vs.pairs(*people[:2]), path=None))
+    session, size = view.session, len(view.session.predict())
+    view.say(True, position=session.row(beyond(session)).position)
+    assert begun.wait(30)
+    view.say(False)
+    (notice,) = view.screen["notices"]
+    assert notice["text"].startswith("Finding pairs: 200 of")
+    if is_stopped:
+        view.take([notice], "Stop")
+    allowed.set()
+    view.labeler._page.long_work["search"].thread.join()
+    assert (len(session.predict()) == size) == is_stopped
+    # Once the pairs have moved, the position on screen is another pair's.
+    assert ("error" in view.send("answer", position=view.row["position"], said={"label": False})) != is_stopped
+    view.say(False)
+    assert (view.screen["notices"], len(session.labels)) == ([], 4 if is_stopped else 3)
+
+
+def test_an_interrupted_widening_keeps_the_answer_and_is_not_begun_again(people, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    session = vs.Session(vs.pairs(*people[:2]), path="labels.jsonl")
+    with monkeypatch.context() as patch:
+        patch.setattr(search, "partners", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            session.answer(beyond(session), True)
+        session.answer(session.ask(), False)
+    assert session.labels.label.tolist() == [True, False]
+    assert len(vs.Session(vs.pairs(*people[:2]), path="labels.jsonl").predict()) > len(session.predict())

@@ -9,7 +9,6 @@ from prose import drawings, png, reviews
 from view import View
 
 import vswidget as vs
-from vswidget.app import meaning
 from vswidget.table.embedding import models
 
 TABLE, BROKE = reviews()
@@ -73,14 +72,14 @@ def test_meaning_is_offered_shows_its_progress_and_can_be_stopped_and_resumed(mo
     assert "128 of" in offers(view)["Stop"]
     assert "error" not in view.answer(True)
 
-    view.send("stop embedding")
+    view.take(view.screen["notices"], "Stop")
     allowed.release()
-    meaning.RUNS[page].thread.join()
+    page.long_work["embedding"].thread.join()
     assert not page.job.settings.embed
 
     view.take(view.screen["notices"], "Use meaning")
     allowed.release()
-    meaning.RUNS[page].thread.join()
+    page.long_work["embedding"].thread.join()
     assert page.job.settings.embed is True
     assert offers(view).keys().isdisjoint({"Use meaning too", "Stop"})
     assert len(view.session.labels) == 1
@@ -94,7 +93,7 @@ def test_a_model_that_cannot_be_loaded_leaves_the_session_as_it_was(monkeypatch,
     monkeypatch.setattr(models, "load", missing)
     view = View(vs.label(TABLE, ["text"]))
     view.take(view.screen["notices"], "Use meaning")
-    meaning.RUNS[view.labeler._page].thread.join()
+    view.labeler._page.long_work["embedding"].thread.join()
     view.refresh()
     assert "pip install" in view.screen["notices"][0]["text"]
     assert "error" not in view.answer(True)

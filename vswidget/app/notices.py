@@ -11,7 +11,6 @@ from ..journal.lines import JournalError
 from ..journal.location import DRIVE, automatic_folder
 from ..table.display import plural, shorten
 from ..table.notices import ColumnNotice
-from . import meaning
 from .cells import field_named
 from .offers import Notice, Offer, Pause, offer
 from .page import Page
@@ -25,7 +24,7 @@ _BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": 
 
 def notices(page: Page) -> list[Notice]:
     """Those that ask for attention, the most pressing first. How the columns were read is in the menu."""
-    job, found = page.job, [*meaning.progress(page)]
+    job, found = page.job, _about_long_work(page)
     if page.last_answered is not None and (text := job.task.view.warning(*page.recent(), page.last_answered)):
         found.append({"text": text, "offers": [], "dismissible": True})
     for notice in page.notices() if page.is_owner else ():
@@ -123,11 +122,22 @@ def follow(page: Page, notice: str) -> None:
         case "audit", _ if new := new_rows(page.job):
             page.turn_to(page.session.audit(rows=new.mask))
         case "embed", _:
-            meaning.start(page, True)
+            page.start_embedding(True)
         case "allow", "kinds":
             page.session.configure(kinds=settings.kinds)
         case "allow", _:
-            meaning.start(page, settings.embed)
+            page.start_embedding(settings.embed)
+
+
+@action("stop work")
+def stop_work(page: Page, name: str) -> None:
+    page.long_work[name].stop()
+
+
+@action("work again")
+def work_again(page: Page, name: str) -> None:
+    if page.long_work[name].has_failed:
+        page.long_work[name].start()
 
 
 @action("start over")
@@ -179,6 +189,17 @@ def mount_drive(page: Page) -> None:
     assert page.session.path is not None
     page.session.save_as(automatic_folder() / page.session.path.name)
     page.arrive()
+
+
+def _about_long_work(page: Page) -> list[Notice]:
+    found: list[Notice] = []
+    for name, work in list(page.long_work.items()):
+        if work.is_shown and work.has_failed:
+            offers = [offer("Try again", "work again", name=name), offer("Do without", "stop work", name=name)]
+            found.append({"text": work.text, "offers": offers})
+        elif work.is_shown:
+            found.append({"text": work.text, "offers": [offer("Stop", "stop work", name=name)]})
+    return found
 
 
 def _other_jobs(page: Page) -> list[Notice]:

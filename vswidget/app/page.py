@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from functools import partial
 from secrets import randbelow
 from typing import Any
 
@@ -22,8 +24,10 @@ from ..core.view import Said, TaskView
 from ..engine.strata import Estimate
 from ..journal.lines import encode_all
 from ..session import Session
+from ..table.sources.derived import Derived
 from .background import Background
 from .call import Call
+from .long_work import LongWork
 from .remembered import recall
 
 
@@ -52,6 +56,12 @@ class Page:
         self.last_answered: int | None = None
         self.is_new = True
         """Nothing has been answered since the job was opened."""
+        self.long_work: dict[str, LongWork] = {}
+        """The latest of each kind."""
+        self._index = self.job.table.frame.index
+        """Of the table that the positions on screen count in."""
+        if isinstance(source := session._source, Derived):
+            source.postpones = True
         self._changed, self._lock, self._actor = changed, threading.RLock(), list[int]()
         self._owner: Page | None = None
         if is_owner and not self.job.who and (name := recall("name", session.path)):
@@ -128,6 +138,41 @@ class Page:
             self.session.open_job(id)
             self.arrive()
 
+    def follow_table(self) -> None:
+        """Once rows have moved, as after a wider search for pairs, a position that was on screen is another row's."""
+        before, self._index = self._index, self.job.table.frame.index
+        if self._index is not before and not self._index[: len(before)].equals(before):
+            self.stamp += 1
+            self.opened = self.last_answered = None
+
+    def start_embedding(self, embed: Any) -> None:
+        """Vectors are kept on disk, so after a stop it carries on from where it was."""
+
+        def fill_the_cache() -> None:
+            job = self.job
+            table = job.table.reread(replace(job.table.reading, embed=embed))
+            for column in job.questions.columns:
+                table.column(column.field)
+            if table.origin:
+                table.origin.embed(embed)
+
+        text = "Loading the model. The first use downloads it."
+        self._start("embedding", text, fill_the_cache, partial(self.session.configure, embed=embed))
+
+    def start_postponed(self) -> None:
+        """What the source has left to be done. It shows on the owner's page."""
+        with self.session._opened.workspace.lock:
+            source = self.session._source
+            if isinstance(source, Derived) and (work := source.postponed):
+                source.postponed = None
+                owner = self._owner or self
+                owner._start("search", "Searching for pairs again.", work, owner.session._opened.derive_again)
+
+    def _start(self, kind: str, text: str, prepare: Callable[[], None], finish: Callable[[], None]) -> None:
+        if kind in self.long_work:
+            self.long_work[kind].stop()
+        self.long_work[kind] = LongWork(text, prepare, finish, self.session_changed)
+
     def query(self) -> Query | None:
         """A row that the user opened, else the audit's or a hint's likeliest error, else the model's."""
         if self.opened is not None:
@@ -165,6 +210,7 @@ class Page:
                 self._actor.pop()
 
     def begin(self, stamp: int | None) -> None:
+        self.follow_table()
         if stamp != self.stamp:
             raise ValueError("The screen had already moved on, so that press was ignored.")
         self.stamp += 1

@@ -55,6 +55,8 @@ class Summary(TypedDict):
 def screen(page: Page) -> Screen:
     with page.acting():
         page.follow_owner()
+        page.follow_table()
+        page.start_postponed()
         first = question_first(page)
         query = None if first else page.query()
         job = page.job

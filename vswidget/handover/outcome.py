@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..engine.arrays import Ints
-from ..table.display import progress_bar
+from ..table.progress import progress
 from ..table.sources.database import DatabaseSource
 from ..table.sources.source import CHANGED, Batch, Source
-from .files import path_of, write_table
+from .files import Target, write_table
 from .files.cells import Scored
-from .files.to_database import NewTable, new_table
+from .files.to_database import NewTable
 from .in_database import export_by_rule
 from .layouts import Layout, checked_layout, laid_out
 from .predictor import Predictor
@@ -36,25 +36,17 @@ class Outcome:
     otherwise: str = "model"
     """What labeled all the other rows."""
 
-    def export(
-        self,
-        target: Any,
-        only_matches: bool = False,
-        table: str | None = None,
-        replace: bool = False,
-        layout: Layout | None = None,
-    ) -> Any:
-        """To a path, which is returned, or to a table of a database's connection."""
+    def export(self, target: Target, only_matches: bool, layout: Layout | None) -> Any:
+        """Returns the path, or the database's new table."""
         layout = checked_layout(layout, self.predictor)
         rows = self._exported(for_matches(self.predictor) if only_matches else self.predictor, only_matches, layout)
-        if (path := path_of(target, table, replace)) is None:
-            new = new_table(target, table, replace)
-            return new.opened() if self._exports_in_place(new, only_matches) else new.write(rows, self.source)
-        if self.source.holds(path):
-            raise ValueError(f"{path} is, or is inside, what this session reads. Export to another place.")
-        return write_table(rows, path, self.source, keep_separator=True)
+        if isinstance(target, NewTable):
+            return target.opened() if self._exports_in_place(target, only_matches) else target.write(rows, self.source)
+        if self.source.holds(target):
+            raise ValueError(f"{target} is, or is inside, what this session reads. Export to another place.")
+        return write_table(rows, target, self.source, keep_separator=True)
 
-    def matches(self, all_rows: bool = True) -> pd.DataFrame:
+    def matches(self, all_rows: bool) -> pd.DataFrame:
         """With every column, surest first: among all rows, or among the loaded ones."""
         predictor = for_matches(self.predictor)
         if not (all_rows and self.source.is_sampled):
@@ -99,7 +91,7 @@ class Outcome:
 
     def _batches(self, predictor: Predictor, doing: str) -> Iterator[tuple[Batch, pd.DataFrame]]:
         found = np.zeros(len(self.scored) + 1, bool)  # the last is for the rows that were not loaded
-        with progress_bar(self.source.known_rows, doing) as bar:
+        with progress(doing, total=self.source.known_rows) as bar:
             for batch, scores in self.source.scored(readers_of(predictor), predictor.score, workers_for(predictor)):
                 yield batch, self._added(batch, scores)
                 found[batch.loaded] = True

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..table.display import progress_bar
 from ..table.encoders.encoder import Encoder
+from ..table.progress import progress
 from ..table.sources.source import WORKERS, Batch, Score, Source, in_order
 from .drift import Drift
 from .limited import parts_of
@@ -38,7 +38,7 @@ def scored(
         drift.watch(batch.frame)
         yield batch, scores
         return
-    with progress_bar(source.known_rows, "Scoring") as bar:
+    with progress("Scoring", total=source.known_rows) as bar:
         for batch, scores in in_order(lambda batch: score(batch.frame), batches, workers_for(predictor)):
             drift.watch(batch.frame)
             yield batch, scores

@@ -1,6 +1,6 @@
 """Values as people read them. Everything returned is plain text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
@@ -78,10 +78,3 @@ def plural(count: float, noun: str) -> str:
 def percent(chance: float) -> str:
     """Rounding never makes it certain."""
     return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
-
-
-def progress_bar(total: int | None, doing: str, items: Iterable[Any] | None = None, unit: str = "row") -> Any:
-    """It shows only once the work has taken a second."""
-    from tqdm.auto import tqdm  # slow to import
-
-    return tqdm(items, doing, total, unit=unit, unit_scale=unit == "row", delay=1, leave=items is None)

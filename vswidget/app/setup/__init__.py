@@ -6,7 +6,6 @@ from typing import Any, TypedDict
 from ...core.jobs.job import Job
 from ...core.view import LinedUp
 from ...tasks import TASKS
-from .. import meaning
 from ..page import Page
 from ..remembered import remember
 from ..routes import action, read
@@ -124,7 +123,7 @@ def apply(page: Page, base: Draft, draft: Draft) -> None:
         page.arrive()
         page.is_new = False  # Set-up has said that this is another job
     if embed:
-        meaning.start(page, embed)
+        page.start_embedding(embed)
 
 
 @action("revisit")

@@ -119,6 +119,11 @@ class OpenJob:
             self._take_up(call)
             self._find_again = None
 
+    def derive_again(self) -> None:
+        """Take up the table that a derived source has worked out meanwhile."""
+        with self._locked():
+            self._take_up(self.call)
+
     def include(self, labels: Iterable[Any]) -> None:
         """Load the rows that have these index labels, if the source has more rows than are loaded."""
         with self.workspace.lock:

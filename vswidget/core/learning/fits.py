@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...engine.answers import BLOCK, LONG, Answers
 from ...engine.learning import Fit
-from ...table.display import progress_bar
+from ...table.progress import progress
 from ..method import Method
 from ..training import TrainingSet
 
@@ -30,7 +30,7 @@ class Fits:
             base = _narrowed_from(base) if self.method.incremental else None
         missing.reverse()
         is_slow = len(missing) > 2 and len(training.said) > LONG
-        for link in progress_bar(len(missing), "Learning", missing, "fit") if is_slow else missing:
+        for link in progress("Learning", missing, unit="fit") if is_slow else missing:
             earlier = self._fits[base.answers_key][0] if base else self.method.start
             self._fits[link.answers_key] = self.method.fit(link, earlier), base.answers_key if base else None
             base = link

@@ -11,7 +11,7 @@ from ...engine.answers import LONG
 from ...handover.rules.conditions import Condition
 from ...handover.rules.parsing import parse_rule
 from ...journal.lines import Answer, Batch, Shown
-from ...table.display import progress_bar
+from ...table.progress import progress
 from ..jobs.colleagues import held_by_others, overlap
 from ..jobs.job import Job
 from ..jobs.open_job import OpenJob
@@ -128,7 +128,7 @@ class Learner:
         training, pool, rows = job.training.avoiding(held_by_others(job)), self._last.pool, list[int]()
         budget = max(training.budget, len(training.seen) + count)
         training = replace(training, settled=np.ones_like(training.settled), budget=budget)
-        for _ in progress_bar(count, "Choosing rows", range(count)):
+        for _ in progress("Choosing rows", range(count)):
             choice = job.method.choose(training, snapshot.fit, pool, "batch")
             if choice.position is None:
                 break

@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from uuid import uuid4
 
 from ...table.sources.folder import FolderSource
 from ...table.sources.json_lines import is_journal
 from ...table.sources.source import Source
 from .cells import Scored, typed
+from .to_database import NewTable, new_table
 from .to_excel import write_excel
 from .to_folder import write_folder
 from .to_parquet import write_parquet
@@ -21,6 +22,8 @@ from .to_text import write_csv, write_json_lines
 _WRITERS = {".parquet": write_parquet, ".xlsx": write_excel, ".jsonl": write_json_lines}
 """Of the formats that have types."""
 ENDINGS = (".csv", ".tsv", *_WRITERS, ".ris")
+Target: TypeAlias = Path | NewTable
+"""Where an export goes."""
 
 
 @contextmanager
@@ -48,13 +51,13 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def path_of(target: Any, table: str | None, replace: bool) -> Path | None:
-    """The file that an export is to go to, or None for a database's connection."""
-    if not isinstance(target, str | os.PathLike):
-        return None
+def target_of(place: Any, table: str | None = None, replace: bool = False) -> Target:
+    """From a path, or from a database's connection with the name of a new `table`."""
+    if not isinstance(place, str | os.PathLike):
+        return new_table(place, table, replace)
     if table is not None or replace:
         raise TypeError("table= and replace= go with a database's connection, not with a path.")
-    return Path(target).expanduser()
+    return Path(place).expanduser()
 
 
 def write_table(batches: Iterable[Scored], path: Path, source: Source, *, keep_separator: bool = False) -> Path:

@@ -4,7 +4,6 @@ import hashlib
 import marshal
 import time
 from collections.abc import Callable, Sequence
-from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,14 +12,12 @@ import numpy as np
 from ...engine.arrays import Floats
 from ...engine.interruption import checkpoint
 from ..contents import is_sparse
+from ..progress import progress
 from . import cache, models
 
 BATCH = {"text": 128, "picture": 16}  # each takes a CPU a few seconds at most
 PROBES = 8  # a function has no version, so it is known by its code and by what it makes of this many cells
 WORTH_KEEPING = 1e-3  # seconds for a cell: a quicker function is simply run again
-
-on_progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("on_progress", default=None)
-"""Takes the column, the cells that are done and their total, in place of the progress bar."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +56,6 @@ class Embedder:
                     cache.remember(version, vectors)
                 found |= vectors
                 bar.update(len(places))
-                if report := on_progress.get():
-                    report(column, len(digests) - len(wanted) + start + len(places), len(digests))
         if len(widths := {len(vector) for vector in found.values()}) > 1:
             raise ValueError(
                 f"embed= gave {min(widths)} numbers for some rows of {column!r} and {max(widths)} for others. "
@@ -113,10 +108,3 @@ class Embedder:
 
 def text_digest(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
-
-
-def progress(what: str, items: Any = None, total: int | None = None) -> Any:
-    """A bar that appears only once the work has taken a second."""
-    from tqdm.auto import tqdm
-
-    return tqdm(items, desc=what, total=total, unit=" rows", delay=1, leave=False, disable=bool(on_progress.get()))

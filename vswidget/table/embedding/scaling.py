@@ -12,7 +12,7 @@ from scipy import sparse
 from ...engine.arrays import Floats, Ints, sample_of, sample_rows
 from ...engine.caching import cached_property
 from ...engine.interruption import checkpoint
-from .embedder import progress
+from ..progress import progress
 
 PULL = 0.7  # of the neighbours, against the row itself; accuracy is level from 0.4 to 1
 ANCHORS = 2_000  # rows; each is kept in a saved model, and compared with every row

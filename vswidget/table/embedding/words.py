@@ -14,7 +14,7 @@ from scipy import sparse
 from ...engine.arrays import Floats, sample_rows
 from ...engine.caching import cached_property
 from ...engine.interruption import checkpoint
-from .embedder import progress
+from ..progress import progress
 from .scaling import unit_rows
 from .topics import SAMPLE, common_features, find_topics
 

@@ -12,7 +12,8 @@ from ...engine.interruption import checkpoint
 from .. import downloads, pictures
 from ..display import plural, shorten
 from ..embedding import pixels
-from ..embedding.embedder import Embedder, progress
+from ..embedding.embedder import Embedder
+from ..progress import progress
 from .contents import Contents
 from .formats import BLANKS, unguarded
 from .rich import Meaning, RichEncoder, as_vectors, in_order

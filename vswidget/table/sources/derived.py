@@ -1,7 +1,7 @@
 """A source whose rows are worked out from other tables, by a job's options and its answers."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,7 +33,17 @@ class Derived(Source):
     """One session's, since it remembers its latest table."""
 
     withheld: list[Wish]
+    postpones = False
+    """Whoever sets it will run `postponed` on another thread, and call `derive` again afterwards."""
+    postponed: Callable[[], None] | None = None
     _complete: pd.DataFrame
+
+    def do_or_postpone(self, work: Callable[[], None]) -> None:
+        """For work that gives a better table, and may take minutes."""
+        if self.postpones:
+            self.postponed = work
+        else:
+            work()
 
     @abstractmethod
     def derive(self, demand: Demand) -> Table:

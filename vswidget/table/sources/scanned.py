@@ -15,10 +15,10 @@ import pandas as pd
 
 from ...engine.arrays import Bools, Ints
 from ..cells import literal
-from ..display import progress_bar
 from ..encoders.encoder import Encoder
 from ..frames import arrow_frame, extra
 from ..identity import SOURCE_INDEX, Finder, Fingerprint
+from ..progress import progress
 from ..table import Table
 from .source import BATCH, Batch, Needs, Source, labels_of, named_labels, needed_labels
 
@@ -91,7 +91,7 @@ class Scanned(Source):
         """A uniform sample in parts, and its rows' numbers."""
         wanted, parts, numbers = nested_sample(self.rows, needs.size), [], []
         self.is_sampled = len(wanted) < self.rows
-        with progress_bar(self.rows, "Sampling") as bar:
+        with progress("Sampling", total=self.rows) as bar:
             for part, own in numbered(self._parts(labels)):
                 kept = np.flatnonzero(positions_in(wanted, own) >= 0)
                 parts.append(part if len(kept) == len(part) else part.take(kept))

@@ -11,8 +11,8 @@ from ...handover.rules.conditions import ALWAYS, Condition
 from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import NamedRules, Rule, readable
 from ...handover.rules.sql_dialect import Dialect
-from ...table.display import progress_bar
 from ...table.frames import as_frame
+from ...table.progress import progress
 from .predictor import named
 from .snapshot import ClassSnapshot
 
@@ -96,7 +96,7 @@ def _fitted(snapshot: ClassSnapshot) -> Iterator[Condition]:
     chances = snapshot.chances(rows)
     second, first = np.sort(np.pad(chances, ((0, 0), (1, 0))), axis=1)[:, -2:].T
     plain = len(snapshot.names) > SHAPED_CLASSES
-    for own in progress_bar(len(snapshot.names), "Writing rules", chances.T, "class"):
+    for own in progress("Writing rules", chances.T, unit="class"):
         rivals = np.where(own == first, second, first)
         yield condition_for(table, snapshot.questions.columns, rows, own, rivals, plain)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -15,11 +16,10 @@ from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest
 from ...table.questions import Questions
 from ...table.table import Table
-from .candidates import candidates_of
-from .compared import WIDEST
-from .design import Design
-from .model import Evidence, PairFit, fit_pairs
-from .predictor import evidence_of
+from .candidates.search import WIDEST
+from .candidates.table import candidates_of
+from .model.design import Design
+from .model.fitting import Evidence, PairFit, fit_pairs
 from .snapshot import PairSnapshot
 from .suspects import slips_by_row
 
@@ -34,7 +34,7 @@ VARIED = 2_000  # pairs among which a different one is sought
 class PairRound(Round):
     def __init__(self, method: "PairMethod", training: TrainingSet, fit: PairFit) -> None:
         self.pairs, self.training, self.fit, self.rng = method.pairs, training, fit, method.rng(training)
-        is_open = method.table.admits & ~fit.implied[0] & ~fit.implied[1]
+        is_open = method.table.admits & ~fit.implied.same & ~fit.implied.different
         is_open[training.barred] = False
         self.pool = np.flatnonzero(is_open)
         self.logits = fit.logits[self.pool]
@@ -106,13 +106,14 @@ class PairMethod(Method):
         return fit if len(rules) == len(training.hints) else self._fitted(training, self._evidence(rules))
 
     def _evidence(self, hints: Sequence[Hint]) -> Evidence:
-        return evidence_of(self.pairs, self.design, self._matrix, [hint.says for hint in hints])
+        return self.design.evidence(self.pairs, self._matrix, [hint.says for hint in hints])
 
     def _fitted(self, training: TrainingSet, evidence: Evidence) -> PairFit:
-        known, hints = ~np.isnan(training.labels), evidence.matrix.shape[1] - len(self.design.terms)
-        answers = [answer for answer, has_label in zip(training.said.values(), known, strict=True) if has_label]
-        reasons = [
-            (n, np.pad(self.design.about(reason), (0, hints))) for n, it in enumerate(answers) for reason in it.because
-        ]
-        reasons = [(number, terms) for number, terms in reasons if terms.any()]
+        known = ~np.isnan(training.labels)
+        hints = evidence.matrix.shape[1] - len(self.design.terms)
+        reasons = []
+        for number, answer in enumerate(compress(training.said.values(), known)):
+            for reason in answer.because:
+                if (terms := self.design.about(reason)).any():
+                    reasons.append((number, np.pad(terms, (0, hints))))
         return fit_pairs(evidence, training.answers.positions[known], training.labels[known] == 1, reasons)

@@ -8,7 +8,7 @@ import pandas as pd
 from ...core.jobs.job import Job
 from ...core.oracle import Oracle, aligned_truth
 from ...core.query import Query
-from .candidates import candidates_of
+from .candidates.table import candidates_of
 
 
 class PairOracle(Oracle):

@@ -8,7 +8,7 @@ from ...plots.doubt import doubt_lines
 from ...plots.plot import Plot, in_words
 from ...plots.scale import check_axes
 from ...plots.style import MARKS, NO, YES, ZONES, Spec, axis, figure, plain, row_marks, zones
-from .lining_up import OVERALL
+from .candidates.lining_up import OVERALL
 from .snapshot import PairSnapshot
 
 DOTS = 350  # of each zone, so that the few matches show among the many others

@@ -10,21 +10,23 @@ from scipy.special import expit
 
 from ...engine.arrays import Floats
 from ...handover.classifier import Classifier
+from ...handover.files import target_of
 from ...handover.limited import parts_of
 from ...handover.rules.conditions import Condition, selected
 from ...handover.stored.forms import form
 from ...table.encoders.encoder import Encoder
 from ...table.frames import Field
 from ...table.where import inside
-from .candidates import Candidates
-from .compared import Compared
-from .design import Design, Term
-from .lining_up import Comparison
-from .linked import Linked
-from .model import Evidence, claims_on, logits_of
-from .source import Pairs, search
+from .candidates.compared import ComparedTables
+from .candidates.lining_up import Comparison
+from .candidates.search import search
+from .candidates.source import Pairs
+from .candidates.table import Candidates
+from .exporting import export_links
+from .model.design import Design, Term
+from .model.fitting import claims_on, logits_of
+from .model.links import Links
 
-HINT = (2.5, 1.5)  # the prior mean and deviation of the log odds between a hint's yes and its no
 NO_TABLE = "This model links rows. Give it vs.pairs({}), or in the shell --pairs{}."
 
 
@@ -39,39 +41,39 @@ class Linker(Classifier):
 
     def predict(self, table: Any) -> pd.Series:
         """True for each candidate pair that matches."""
-        linked = self._linked(table)
-        return pd.Series(linked.predictions, linked.pairs.table.frame.index, name="match")
+        links = self._links(table)
+        return pd.Series(links.predictions, links.pairs.table.frame.index, name="match")
 
     def predict_proba(self, table: Any, *, by_question: bool = False) -> pd.Series:
         """The probability of a match for each candidate pair."""
-        linked = self._linked(table)
-        return pd.Series(linked.chances.astype(float), linked.pairs.table.frame.index, name="probability")
+        links = self._links(table)
+        return pd.Series(links.chances.astype(float), links.pairs.table.frame.index, name="probability")
 
     def matches(self, table: Any) -> pd.DataFrame:
         """As `Session.matches`."""
-        return self._linked(table).matches()
+        return self._links(table).matches()
 
     def clusters(self, table: Any) -> pd.Series:
         """As `Session.clusters`."""
-        return self._linked(table).clusters()
+        return self._links(table).clusters()
 
     def export(self, table: Any, path: Any, *, only_matches: bool = False) -> Any:
         """As `Session.export`."""
-        linked = self._linked(table)
-        return linked.export(path, pd.DataFrame(index=range(len(linked.pairs))), only_matches, None, False)
+        links = self._links(table)
+        return export_links(links, target_of(path), pd.DataFrame(index=range(len(links.pairs))), only_matches)
 
     def to_sklearn(self) -> Any:
         raise ValueError(
             "A pair is judged beside its records' other pairs, so this model cannot score rows one by one."
         )
 
-    def _linked(self, table: Any) -> Linked:
+    def _links(self, table: Any) -> Links:
         predictor, limits = parts_of(self._predictor)
         assert isinstance(predictor, PairPredictor)
         self._with_consent(len)(pd.DataFrame())
         pairs = predictor.candidates(table)
         admits, none = inside(limits, pairs.table.frame), np.zeros(0, int)
-        return Linked(pairs, predictor.chances(pairs) * admits, predictor.threshold, none, none, admits)
+        return Links(pairs, predictor.chances(pairs) * admits, predictor.threshold, none, none, admits)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,29 +125,21 @@ class PairPredictor:
             for records, side, names in ((given.left, "left", it.left), (given.right, "right", it.right)):
                 for name in set(names) - records.fields.keys():
                     raise ValueError(f"The model reads the column {name!r}, which the {side} table lacks.")
-        return search(Compared(given.left, given.right, self.comparisons, self.readers), self.level, scouting=False)
+        compared = ComparedTables(given.left, given.right, self.comparisons, self.readers)
+        return search(compared, self.level, scouting=False)
 
     def chances(self, pairs: Candidates) -> Floats:
         frame, none = pairs.table.frame, np.zeros(0, int)
         if self.rule is not None:
             return selected(self.rule, frame).astype(float)
         says = [np.where(selected(rule, frame), yes, no) for rule, yes, no in self.hints]
-        evidence = evidence_of(pairs, self.design, self.design.matrix(pairs), says)
+        evidence = self.design.evidence(pairs, self.design.matrix(pairs), says)
         claims = claims_on(evidence, self.weights, none, none > 0)
         return np.asarray(expit(self.steepness * logits_of(evidence.matrix, claims, self.weights)))
 
     @property
     def _wanted(self) -> str:
         return NO_TABLE.format("table", "") if self.is_one_table else NO_TABLE.format("left, right", " RIGHT")
-
-
-def evidence_of(pairs: Candidates, design: Design, matrix: Floats, says: Sequence[Floats]) -> Evidence:
-    """`says` has each hint's chance of a match for each pair, or NaN."""
-    hinted = [np.nan_to_num(chances - 0.5).astype(np.float32) for chances in says]
-    rows = [(term.mean, term.deviation, term.typical - term.centre) for term in design.terms] + [(*HINT, 0)] * len(says)
-    means, deviations, typical = np.transpose(rows)
-    matrix, compared = np.column_stack([matrix, *hinted]) if hinted else matrix, pairs.compared
-    return Evidence(matrix, means, deviations, typical, pairs.found, compared.count, not compared.is_one_table)
 
 
 form("pairs", PairPredictor, "comparisons readers is_one_table level design hints weights steepness threshold rule")

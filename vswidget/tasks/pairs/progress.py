@@ -1,29 +1,18 @@
-"""How good the links probably are, counting the matches that the search has missed."""
+"""How good the links probably are, and whether the labeling can stop."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from ...core.advice import LEAST_ANSWERS, State, final_advice, has_stalled, is_nearly_exact
 from ...engine.calibration import Range, count_range, share_range
-from ...engine.outlook import Outlook
 from ...engine.selection.pool import in_doubt
 from ...table.display import plural
-from .compared import WIDEST
+from .candidates.search import WIDEST
+from .outlook import PairOutlook
 from .snapshot import PairSnapshot
 from .suspects import slips_by_row
 
-DRAWS = 300
-DRAWN_PAIRS = 3_000  # that stand for all, the doubtful ones most
-TEMPER = 0.15  # of the weights' deviations: those of a wide prior would put clear pairs in doubt
-SHIFT = 0.5  # the deviation of an error that all log odds share
-STEEPER, SLOPE = 0.15, 0.25  # the mean and deviation of the log of a factor on them
-GROUPED = 0.4  # log odds that a pair gains from being in one group, or loses from not
-UNSEEN = (
-    0.001,
-    1.2,
-)  # the matches that no search finds, for each that one does: the median, and the deviation of its log
 LEAST_RANGED = 5  # answers, before which the ranges would be the prior's alone
 REPEATED = 0.02  # of the matches; with fewer that share a record, the link is one-to-one
 
@@ -60,55 +49,10 @@ class PairProgress:
     """What to do next, in a sentence."""
 
 
-@dataclass(frozen=True, eq=False)
-class Draws(Outlook):
-    beyond: float
-
-    @classmethod
-    def of(cls, snapshot: PairSnapshot, threshold: float | None) -> "Draws":
-        """From the posterior of the weights, on a sample in which a pair's chance grows with the doubt about it."""
-        fit, pairs, linked, rng = snapshot.fit, snapshot.pairs, snapshot.linked(threshold), np.random.default_rng(0)
-        predicted, (same, different) = linked.predictions, fit.implied
-        rows = np.flatnonzero(snapshot.table.admits & ~same & ~different)
-        doubt = expit(-np.abs(fit.logits[rows]) / 2) * pairs.stands_for[rows] + 1e-9
-        chosen = (
-            np.minimum(DRAWN_PAIRS * doubt / max(doubt.sum(), 1e-9), 1)
-            if len(rows) > DRAWN_PAIRS
-            else np.ones(len(rows))
-        )
-        taken = rng.random(len(rows)) < chosen
-        rows, counts = rows[taken], 1 / chosen[taken]
-
-        weights = rng.multivariate_normal(
-            fit.weights, TEMPER**2 * np.linalg.inv(fit.precision), DRAWS, method="cholesky"
-        )
-        scales, shifts = (
-            np.exp(STEEPER + SLOPE * rng.standard_normal((DRAWS, 1))),
-            SHIFT * rng.standard_normal((DRAWS, 1)),
-        )
-        logits = fit.steepness * weights @ fit.rows(rows).T
-        if pairs.compared.is_one_table:  # the other pairs of a group speak too
-            logits = logits + GROUPED * np.where(predicted[rows], 1, -1)
-        chances = expit(scales * logits + shifts)
-        listed = int(predicted.sum())
-        wrong = np.minimum((1 - chances) @ (counts * predicted[rows]), listed) + np.sum(predicted & different)
-        stand_ins = counts * np.where(predicted[rows], 0, pairs.stands_for[rows])
-        if not pairs.compared.is_one_table:  # there a group takes in what the search has missed
-            stand_ins += counts * predicted[rows] * (pairs.stands_for[rows] - 1)
-        total = listed + linked.unlisted
-        found, missed = (
-            total * (1 - wrong / max(listed, 1)),
-            chances @ stand_ins + np.sum(same & ~predicted & snapshot.table.admits),
-        )
-        unseen = found * UNSEEN[0] * np.exp(UNSEEN[1] * rng.standard_normal(DRAWS))
-        beyond = np.median(chances @ (stand_ins * (pairs.beyond[rows] > 0)) + unseen)
-        return cls(np.array(total), found, missed + unseen, float(beyond))
-
-
 def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> PairProgress:
-    draws, is_ranged = Draws.of(snapshot, threshold), len(snapshot.labeled) >= LEAST_RANGED
+    draws, is_ranged = PairOutlook.of(snapshot, threshold), len(snapshot.labeled) >= LEAST_RANGED
     state, advice = _advise(snapshot, draws)
-    matched = [ends[snapshot.linked(threshold).predictions] for ends in snapshot.pairs.found]
+    matched = [ends[snapshot.links(threshold).predictions] for ends in snapshot.pairs.records]
     repeated = max(len(ends) - len(np.unique(ends)) for ends in matched)
     return PairProgress(
         answers=len(snapshot.training.said),
@@ -127,7 +71,7 @@ def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> Pair
     )
 
 
-def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
+def _advise(snapshot: PairSnapshot, draws: PairOutlook) -> tuple[State, str]:
     fit, training, (same, different) = snapshot.fit, snapshot.training, snapshot.fit.implied
     if (same | different)[snapshot.table.admits].all():
         return "exact", "Every pair is labeled." if len(snapshot.table) else "No two rows have anything in common."
@@ -138,12 +82,8 @@ def _advise(snapshot: PairSnapshot, draws: Draws) -> tuple[State, str]:
             return "limited", "Many matches are too unlike each other to be found. Check the columns, under Set-up."
         if has_stalled(snapshot.past.curve(), len(training.said)):
             return "limited", "More answers help little now: the columns hardly tell the close calls apart."
-        doubtful = int(in_doubt(snapshot.probabilities).sum())
-        return (
-            "learning",
-            f"Keep going: {plural(doubtful, 'pair')} in doubt."
-            if doubtful
-            else "Keep going: a few more will check the close calls.",
-        )
+        if doubtful := int(in_doubt(snapshot.probabilities).sum()):
+            return "learning", f"Keep going: {plural(doubtful, 'pair')} in doubt."
+        return "learning", "Keep going: a few more will check the close calls."
     unchecked = "the close calls, and what the search left out" if len(fit.positions) < LEAST_ANSWERS else ""
     return final_advice(training, slips_by_row(fit, training), unchecked)

@@ -12,10 +12,10 @@ from ...engine.caching import cached_property
 from ...handover.rules.conditions import Condition, selected
 from ...table.questions import DEFAULT_WORDING, Questions
 from ...table.table import Table
-from .candidates import Candidates
-from .design import Design
-from .linked import Linked
-from .model import PairFit
+from .candidates.table import Candidates
+from .model.design import Design
+from .model.fitting import PairFit
+from .model.links import Links
 
 THRESHOLD = 0.5
 
@@ -33,7 +33,7 @@ class PairSnapshot:
     """Without the hints that cannot speak of other tables."""
     rule: Condition | None = None
     """The user's own, in the model's place."""
-    _linked: dict[float, Linked] = field(default_factory=dict, init=False)
+    _links: dict[float, Links] = field(default_factory=dict, init=False)
 
     @property
     def labeled(self) -> Ints:
@@ -56,22 +56,16 @@ class PairSnapshot:
     def guesses(self, position: int) -> dict[Hashable, float]:
         return {DEFAULT_WORDING: float(expit(self.fit.logits[position]))}
 
-    def linked(self, threshold: float | None = None) -> Linked:
+    def links(self, threshold: float | None = None) -> Links:
         threshold = THRESHOLD if threshold is None else threshold
-        if (linked := self._linked.get(threshold)) is None:
+        if (links := self._links.get(threshold)) is None:
             labels = self.fit.labels[self.table.admits[self.fit.positions]]
-            linked = Linked(
-                self.pairs,
-                self.probabilities,
-                threshold,
-                self.labeled[labels],
-                self.labeled[~labels],
-                self.table.admits,
-            )
-            self._linked.clear()
-            self._linked[threshold] = linked
-        return linked
+            same, different = self.labeled[labels], self.labeled[~labels]
+            links = Links(self.pairs, self.probabilities, threshold, same, different, self.table.admits)
+            self._links.clear()
+            self._links[threshold] = links
+        return links
 
     @property
     def predictions(self) -> Bools:
-        return self.linked().predictions
+        return self.links().predictions

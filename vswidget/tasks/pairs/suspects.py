@@ -5,7 +5,7 @@ import pandas as pd
 
 from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats
-from .model import PairFit, groups_of
+from .model.fitting import PairFit, groups_of
 
 SLIP_RATE = 0.03
 LISTED = 0.1  # the chance of being wrong from which an answer is listed
@@ -28,8 +28,8 @@ def slips_by_row(fit: PairFit, training: TrainingSet) -> Floats:
 
 
 def contradicted(fit: PairFit) -> Bools:
-    found = fit.evidence.found
-    groups = groups_of(found, fit.evidence.records, fit.positions[fit.labels])
+    found = fit.evidence.records
+    groups = groups_of(found, fit.evidence.record_count, fit.positions[fit.labels])
     return np.asarray(~fit.labels & (groups[found.left[fit.positions]] == groups[found.right[fit.positions]]))
 
 

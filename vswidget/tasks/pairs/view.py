@@ -14,10 +14,10 @@ from ...engine.arrays import Ints
 from ...engine.selection.pool import in_doubt
 from ...journal.lines import Answer
 from ...table.display import plural, shorten
-from .candidates import candidates_of
-from .lining_up import KINDS
+from .candidates.lining_up import KINDS
+from .candidates.records import plain
+from .candidates.table import candidates_of
 from .progress import assess_pairs
-from .records import plain
 from .snapshot import PairSnapshot
 from .suspects import contradicted
 
@@ -36,15 +36,11 @@ class PairView(YesOrNoView[PairSnapshot]):
     }
 
     def side_by_side(self, job: Job, position: int) -> list[SideBySide]:
-        pairs, read = (
-            candidates_of(job.table),
-            {column.name for column in job.questions.columns} | set(job.table.left_out),
-        )
-        compared, lines = pairs.compared, list[SideBySide]()
-        for it in compared.comparisons:
-            left, right = (
-                shorten(compared.shown(it, pairs.ends[side][position], not side), MAX_TEXT) for side in (0, 1)
-            )
+        pairs = candidates_of(job.table)
+        read = {column.name for column in job.questions.columns} | set(job.table.left_out)
+        lines: list[SideBySide] = []
+        for it in pairs.compared.comparisons:
+            left, right = (shorten(text, MAX_TEXT) for text in pairs.values(it, position))
             if left or right:
                 sides = [differences(left, right), differences(right, left)]
                 heading = " / ".join(dict.fromkeys(" + ".join(names) for names in (it.left, it.right) if names))
@@ -103,13 +99,13 @@ class PairView(YesOrNoView[PairSnapshot]):
         return {
             "measures": precision_and_recall("matches", progress.precision_range, progress.recall_range),
             "groups": groups,
-            "threshold": None if snapshot.rule else snapshot.linked(threshold).threshold,
+            "threshold": None if snapshot.rule else snapshot.links(threshold).threshold,
         }
 
     def rows(self, snapshot: PairSnapshot, group: str, threshold: float | None) -> Ints:
         chances = snapshot.probabilities
         wanted = {"doubt": in_doubt(chances), "beyond": (snapshot.pairs.beyond > 0) & snapshot.table.admits}
-        rows = np.flatnonzero(wanted[group] if group in wanted else snapshot.linked(threshold).predictions)
+        rows = np.flatnonzero(wanted[group] if group in wanted else snapshot.links(threshold).predictions)
         rows = np.setdiff1d(rows, snapshot.labeled) if group == "borderline" else rows
         ranks = {"doubt": np.abs(chances[rows] - 0.5), "borderline": chances[rows]}.get(group, -chances[rows])
         return rows[np.argsort(ranks, kind="stable")]

@@ -16,9 +16,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ...engine.arrays import Bools, Floats, Ints
-from ...engine.caching import cached_property
-from .search import by_rarity, counted, pieces_of, products, scaled, split_lengths
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.caching import cached_property
+from .vectors import by_rarity, counted, pieces_of, products, scaled, split_lengths
 
 SHORT = 120  # letters that are lined up one by one; that takes the square of their number
 CHUNK = 20_000  # pairs whose vectors are gathered at a time
@@ -86,7 +86,7 @@ class Words(Comparer):
 
 
 class Quantities(Comparer):
-    """Numbers and dates. Whole ones may be mistyped, so their digits are compared too."""
+    """Numbers and dates. WholeRecord ones may be mistyped, so their digits are compared too."""
 
     def __init__(self, values: Floats, kind: str) -> None:
         self.values, self.kind, self.present = values, kind, ~np.isnan(values)
@@ -113,7 +113,7 @@ class Quantities(Comparer):
         return measures
 
 
-class Whole(Comparer):
+class WholeRecord(Comparer):
     """All of a record's words, in whichever column they stand. A field counts by the root of its length."""
 
     def __init__(self, fields: list[Words]) -> None:

@@ -1,24 +1,27 @@
 """`vs.pairs`, and the source that it becomes in a session."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.settings import compared_columns
-from ...engine.arrays import Ints
-from ...table.embedding.embedder import progress
-from ...table.encoders.encoder import Encoder
-from ...table.identity import Fingerprint
-from ...table.names import unknown
-from ...table.sources.derived import Demand, Derived
-from ...table.table import PAIR_IDS, Table
-from .candidates import SEARCH, Candidates, code_of
-from .compared import WIDEST, Compared, Found, readers_for
+from ....core.jobs.placing import ROW_COLUMN
+from ....core.settings import compared_columns
+from ....engine.arrays import Ints
+from ....table.encoders.encoder import Encoder
+from ....table.identity import Fingerprint
+from ....table.names import unknown
+from ....table.sources.derived import Demand, Derived
+from ....table.table import PAIR_IDS, Table
+from .compared import ComparedTables, RecordPairs
 from .lining_up import line_up
+from .meaning import readers_for
 from .records import Records
+from .search import WIDEST, search
+from .table import SEARCH, Candidates
 
 
 def pairs(left: Any, right: Any = None, *, columns: Mapping[Any, Any] | None = None, key: Any = None) -> "Pairs":
@@ -52,6 +55,10 @@ class Pairs(Derived):
         self.columns = [f"{side}.{name}" for side, records in sides.items() for name in records.fields]
         self._inputs: Any = None
         self._held: Candidates | None = None
+        self._level = 0
+        """Of the latest search that was begun. One that was interrupted is not begun again."""
+        self._searched: Candidates | None = None
+        """What that search has found, until `derive` takes it up."""
         line_up(left, right, compare or {}, {})  # so that a mistake is named at once
 
     def __repr__(self) -> str:
@@ -66,22 +73,17 @@ class Pairs(Derived):
         if (inputs := (demand.reading, set(demand.granted), demand.compare)) != self._inputs:
             self._compare(demand)
             self._inputs = inputs
-        held, level = self._held, max((int(str(mark.cells.get(SEARCH, 0))) for mark in demand.matched), default=0)
-        if held is None or min(level, WIDEST) != held.level:
-            held = search(self._compared, min(level, WIDEST))
-        named = [code for label in demand.named if (code := code_of(self._compared, label)) is not None]
-        wanted = np.unique(np.append(self._codes_of(demand.answered), np.array(named, np.int64)))
-        self._held = _with(held, wanted[held.positions(wanted) < 0])
+        level = max((int(str(mark.cells.get(SEARCH, 0))) for mark in demand.matched), default=0)
+        named = [code for label in demand.named if (code := self._compared.code_of(label)) is not None]
+        wanted = np.append(self._codes_of(demand.answered), np.array(named, np.int64))
+        self._held = self._candidates(min(level, WIDEST)).including(wanted)
         self._complete = self._held.table.frame
         return self._held.table
 
     def indexed(self, labels: Any) -> Any:
         """Columns "left" and "right" become the index, unless the rows have their ids, which outlast a shuffle."""
-        if (
-            not isinstance(labels, pd.DataFrame)
-            or not {"left", "right"} <= set(labels)
-            or {*PAIR_IDS, "vswidget_row"} & set(labels)
-        ):
+        columns = set(labels) if isinstance(labels, pd.DataFrame) else set()
+        if not {"left", "right"} <= columns or {*PAIR_IDS, ROW_COLUMN} & columns:
             return labels
         own = [name for name in self._complete if name in labels]
         return labels.set_index(["left", "right"]).rename_axis([None, None]).drop(columns=own, errors="ignore")
@@ -89,14 +91,30 @@ class Pairs(Derived):
     def holds(self, path: Path) -> bool:
         return self.left.source.holds(path) or self.right.source.holds(path)
 
+    def _candidates(self, level: int) -> Candidates:
+        """Those of this level or, until its search has ended, those that it had before."""
+        if self._held is None:
+            self._level = level
+            return search(self._compared, level)
+        if level != self._level:
+            self._level = level
+            if level != self._held.level:
+                self.do_or_postpone(partial(self._search_again, level))
+        if (searched := self._searched) is not None:
+            self._searched = None
+            if searched.level == level and searched.compared is self._compared:
+                return searched
+        return self._held
+
+    def _search_again(self, level: int) -> None:
+        self._searched = search(self._compared, level)
+
     def _compare(self, demand: Demand) -> None:
         comparisons = line_up(self.left, self.right, demand.compare, demand.reading.kinds or {})
         readers, self.withheld = readers_for(self.left, comparisons, demand.reading.embed, demand.granted)
-        if self._held is None or (comparisons, _models(readers)) != (
-            self._compared.comparisons,
-            _models(self._compared.readers),
-        ):
-            self._compared: Compared = Compared(self.left, self.right, comparisons, readers)
+        before = self._held.compared if self._held is not None else None
+        if before is None or before.comparisons != comparisons or _models(before.readers) != _models(readers):
+            self._compared: ComparedTables = ComparedTables(self.left, self.right, comparisons, readers)
             self._held = None
 
     def _codes_of(self, marks: Collection[Fingerprint]) -> Ints:
@@ -106,34 +124,7 @@ class Pairs(Derived):
             places = np.searchsorted(records.ids, own).clip(max=len(records) - 1)
             ends.append(np.where(records.ids[places] == own, places, -1))
         present = (ends[0] >= 0) & (ends[1] >= 0)
-        return Found(ends[0][present], ends[1][present] + self._compared.first_right).codes
-
-
-def search(compared: Compared, level: int, scouting: bool = True) -> Candidates:
-    with progress("Finding pairs", total=2 * compared.count) as bar:
-        codes = compared.candidates(level, bar.update)
-        scouted, weight = compared.scouted(level) if scouting else (codes[:0], 1.0)
-        scouted = np.setdiff1d(scouted, codes)
-        found, is_beyond = Found.of(np.append(codes, scouted)), np.arange(len(codes) + len(scouted)) >= len(codes)
-        measures = compared.measures(found, lambda records: bar.update(int(records)))
-    return Candidates(compared, found, measures, is_beyond * np.int8(level + 1), np.where(is_beyond, weight, 1), level)
-
-
-def _with(held: Candidates, codes: Ints) -> Candidates:
-    if not len(codes):
-        return held
-    added = held.compared.measures(Found.of(codes), lambda records: None)
-    measures = {
-        name: {measure: np.append(values, added[name][measure]) for measure, values in own.items()}
-        for name, own in held.measures.items()
-    }
-    found, beyond = (
-        Found.of(np.append(held.found.codes, codes)),
-        np.append(held.beyond, np.full(len(codes), held.level + 1, np.int8)),
-    )
-    return Candidates(
-        held.compared, found, measures, beyond, np.append(held.stands_for, np.ones(len(codes))), held.level
-    )
+        return RecordPairs(ends[0][present], ends[1][present] + self._compared.first_right).codes
 
 
 def _models(readers: Mapping[str, Encoder]) -> dict[str, Any]:

@@ -8,19 +8,20 @@ With λ = 1 those are the messages of belief propagation on a matching, in which
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import expit
 
-from ...engine.arrays import Bools, Floats, Ints
-from ...engine.caching import cached_property
-from ...engine.interruption import checkpoint
-from ...engine.logistic import fit_logistic
-from .compared import Found
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.caching import cached_property
+from ....engine.interruption import checkpoint
+from ....engine.logistic import fit_logistic
+from ..candidates.compared import RecordPairs
 
-RIVALRY = (0.6, 0.4)  # the prior mean and deviation of each λ
+RIVALRY, RIVALRY_DEVIATION = 0.6, 0.4  # the prior of each λ
 ROUNDS, SWEEPS = 2, 3  # of fitting the weights, and of passing the messages before each fit
 TOLD = 6.0  # the log odds that a yes adds to a pair's claim on its records
 SUREST = 25.0
@@ -37,9 +38,16 @@ class Evidence:
     deviations: Floats
     typical: Floats
     """The row of a clear match."""
-    found: Found
-    records: int
+    records: RecordPairs
+    record_count: int
     has_rivals: bool
+
+
+class Implied(NamedTuple):
+    """For every pair, whether the answers make it a match, and whether they make it none."""
+
+    same: Bools
+    different: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,9 +92,8 @@ class PairFit:
         return np.asarray(expit(logits - (self.labels - chances) * variances / (1 - leverage)))
 
     @cached_property
-    def implied(self) -> tuple[Bools, Bools]:
-        """For every pair, whether the answers make it a match, and whether they make it none."""
-        return implied_by(self.evidence.found, self.evidence.records, self.positions, self.labels)
+    def implied(self) -> Implied:
+        return implied_by(self.evidence.records, self.evidence.record_count, self.positions, self.labels)
 
 
 def fit_pairs(evidence: Evidence, positions: Ints, labels: Bools, reasons: Sequence[tuple[int, Bools]]) -> PairFit:
@@ -94,11 +101,9 @@ def fit_pairs(evidence: Evidence, positions: Ints, labels: Bools, reasons: Seque
 
     A no for some fields says that a clear match with those fields would be none. A yes says that they alone suffice.
     """
-    rivals, matrix = 2 * evidence.has_rivals, evidence.matrix
-    means, deviations = (
-        np.append(own, [prior] * rivals)
-        for own, prior in zip((evidence.means, evidence.deviations), RIVALRY, strict=True)
-    )
+    rivals, matrix = 2 if evidence.has_rivals else 0, evidence.matrix
+    means = np.append(evidence.means, [RIVALRY] * rivals)
+    deviations = np.append(evidence.deviations, [RIVALRY_DEVIATION] * rivals)
     neutral = np.eye(matrix.shape[1])[0]
     made_up = [
         np.where(terms, matrix[positions[n]], neutral if labels[n] else evidence.typical) for n, terms in reasons
@@ -127,27 +132,27 @@ def claims_on(evidence: Evidence, weights: Floats, positions: Ints, labels: Bool
     logits[positions] = np.where(labels, np.maximum(logits[positions], 0) + TOLD, -SUREST)
     logits, claims = logits.clip(-SUREST, SUREST), np.zeros((2, len(logits)))
     for side in [0, 1] * SWEEPS:
-        odds, records = np.exp(logits - rivalry[1 - side] * claims[1 - side]), evidence.found[side]
+        odds, records = np.exp(logits - rivalry[1 - side] * claims[1 - side]), evidence.records[side]
         claims[side] = np.log1p(np.maximum(np.bincount(records, odds)[records] - odds, 0))
     return claims.T.astype(np.float32)
 
 
-def groups_of(found: Found, records: int, yeses: Ints) -> Ints:
+def groups_of(found: RecordPairs, records: int, yeses: Ints) -> Ints:
     """For each record, a number that it shares with those to which a chain of these pairs leads."""
     links = coo_array((np.ones(len(yeses)), (found.left[yeses], found.right[yeses])), (records, records))
     return np.asarray(connected_components(links, directed=False)[1])
 
 
-def implied_by(found: Found, records: int, positions: Ints, labels: Bools) -> tuple[Bools, Bools]:
+def implied_by(found: RecordPairs, records: int, positions: Ints, labels: Bools) -> Implied:
     """What is the same as the same is the same. Where the answers contradict that, only they themselves hold."""
     groups, no = groups_of(found, records, positions[labels]), positions[~labels]
     touched = np.zeros(records, bool)
     touched[found.left[positions]] = touched[found.right[positions]] = True
     near = np.flatnonzero(touched[found.left] & touched[found.right])
-    apart = Found(groups[found.left[no]], groups[found.right[no]])
-    ends = Found(groups[found.left[near]], groups[found.right[near]])
+    apart = RecordPairs(groups[found.left[no]], groups[found.right[no]])
+    ends = RecordPairs(groups[found.left[near]], groups[found.right[near]])
     is_within, is_parted = ends.left == ends.right, np.isin(ends.codes, apart.codes)
     same, different = np.zeros((2, len(found.left)), bool)
     same[near], different[near] = is_within & ~is_parted, ~is_within & is_parted
     same[positions], different[positions] = labels, ~labels
-    return same, different
+    return Implied(same, different)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ...table.names import unknown
+from ....table.names import unknown
 from .records import Records, plain
 
 PROBED = 5_000  # records, from which a column's contents are told

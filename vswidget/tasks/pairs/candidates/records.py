@@ -1,19 +1,19 @@
 """One table of records, in an order that does not depend on how it was sorted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 from unicodedata import combining, normalize
 
 import numpy as np
 import pandas as pd
 
-from ...engine.arrays import Floats
-from ...engine.caching import cached_property
-from ...table.display import format_value, shorten
-from ...table.encoders.text import as_prose
-from ...table.frames import Field, find_fields
-from ...table.sources import open_source
+from ....engine.arrays import Floats
+from ....engine.caching import cached_property
+from ....table.display import format_value, shorten
+from ....table.encoders.text import as_prose
+from ....table.frames import Field, find_fields
+from ....table.sources import open_source
 
 MAX_RECORDS = 1_000_000  # each has several candidates, and all of those are held in memory
 READ = 2_000  # characters of a cell that are compared
@@ -52,6 +52,11 @@ class Records:
         """By name, those that hold words, numbers or dates."""
         readable = (field for field in self.table.content if self.table.kind(field) not in ("vector", "picture"))
         return {field.name: field for field in readable}
+
+    def number_of(self, label: Hashable) -> int | None:
+        """The record that has this index label."""
+        found = self.labels.get_loc(label) if label in self.labels else None
+        return int(found) if isinstance(found, int | np.integer) else None
 
     def shown(self, names: Sequence[str], record: int) -> str:
         """As it was written."""
@@ -99,12 +104,10 @@ class Records:
         return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object))
 
     def _joined(self, fields: Sequence[Field], between: str) -> pd.Series:
+        if len(fields) == 1:
+            return self._text(fields[0])
         rows = zip(*(self._text(field).tolist() for field in fields), strict=True)
-        return (
-            self._text(fields[0])
-            if len(fields) == 1
-            else pd.Series([between.join(filter(None, row)) for row in rows], dtype=object)
-        )
+        return pd.Series([between.join(filter(None, row)) for row in rows], dtype=object)
 
     def _text(self, field: Field) -> pd.Series:
         """In the table's order, and empty where a cell is missing."""
@@ -130,10 +133,8 @@ class Records:
 
 def plain(text: str) -> str:
     if not text.isascii():
-        text = normalize(
-            "NFC",
-            "".join(letter for letter in normalize("NFKD", text) if not (combining(letter) and letter < "\u0370")),
-        )
+        letters = (letter for letter in normalize("NFKD", text) if not (combining(letter) and letter < "\u0370"))
+        text = normalize("NFC", "".join(letters))
     return _OTHER.sub(" ", _JOINING.sub("", text.casefold())).strip()
 
 

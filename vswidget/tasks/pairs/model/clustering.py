@@ -8,9 +8,9 @@ import heapq
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints
-from .candidates import Candidates
-from .compared import Found
+from ....engine.arrays import Floats, Ints
+from ..candidates.compared import RecordPairs
+from ..candidates.table import Candidates
 
 FAINT = 0.02  # a pair with less counts as one that is no candidate
 LEAST_CROWD = 6  # a record that has this many likely partners may have had more than the search keeps
@@ -22,10 +22,10 @@ def clusters_of(pairs: Candidates, chances: Floats, threshold: float, same: Ints
     A yes that would join two records which a no keeps apart is passed over.
     """
     groups = _Groups(pairs, chances, np.flatnonzero(chances > min(FAINT, threshold)))
-    for left, right in zip(*(ends[different].tolist() for ends in pairs.found), strict=True):
+    for left, right in zip(*(ends[different].tolist() for ends in pairs.records), strict=True):
         groups.apart.setdefault(left, set()).add(right)
         groups.apart.setdefault(right, set()).add(left)
-    for left, right in zip(*(ends[same].tolist() for ends in pairs.found), strict=True):
+    for left, right in zip(*(ends[same].tolist() for ends in pairs.records), strict=True):
         groups.join(groups.root(left), groups.root(right))
     queue = [
         (-mean, a, b)
@@ -43,12 +43,12 @@ def clusters_of(pairs: Candidates, chances: Floats, threshold: float, same: Ints
     return np.array([groups.root(record) for record in range(pairs.compared.count)])
 
 
-def pairs_within(groups: Ints) -> Found:
+def pairs_within(groups: Ints) -> RecordPairs:
     order = np.argsort(groups, kind="stable")
     later = np.searchsorted(groups[order], groups[order], "right") - np.arange(len(groups)) - 1
     firsts = np.repeat(np.arange(len(groups)), later)
     seconds = firsts + 1 + np.arange(len(firsts)) - np.repeat(np.cumsum(later) - later, later)
-    return Found(order[firsts], order[seconds])
+    return RecordPairs(order[firsts], order[seconds])
 
 
 class _Groups:
@@ -59,9 +59,9 @@ class _Groups:
         self.apart: dict[int, set[int]] = {}
         self.links: dict[int, dict[int, tuple[float, int]]] = {}
         """Between two groups, the sum of the likely pairs' chances and their number."""
-        for left, right, chance in zip(*(part[likely].tolist() for part in (*pairs.found, chances)), strict=True):
+        for left, right, chance in zip(*(part[likely].tolist() for part in (*pairs.records, chances)), strict=True):
             self.links.setdefault(left, {})[right] = self.links.setdefault(right, {})[left] = chance, 1
-        ends, own = np.concatenate(pairs.found), np.tile(pairs.beyond == 0, 2)
+        ends, own = np.concatenate(pairs.records), np.tile(pairs.beyond == 0, 2)
         held, strong = (np.bincount(ends, part, compared.count) for part in (own, np.tile(chances > 0.5, 2)))
         self.views = np.where((strong >= LEAST_CROWD) & (strong > 0.9 * held), 1, compared.count).tolist()
         """Of the pairs that a group has with another, how many the search was sure to keep.
