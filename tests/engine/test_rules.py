@@ -58,10 +58,19 @@ def test_probabilities_and_volume_agree_with_importance_sampling(monkeypatch, he
         Conditions(prior, points, 0, np.arange(2), []), 150_000, np.random.default_rng(0)
     )
     likelihoods = np.where(truths[:, :6], given.if_yes, given.if_no)
+    weights *= np.where(truths[:, 0], 1, np.exp(space.LOG_HELD))
     posterior = weights * likelihoods.prod(axis=1)
     fitted = one_by_one(RuleSpace(prior, 0), given)
     assert np.abs(fitted.probability(points) - posterior @ truths / posterior.sum()).max() < 0.07
     assert fitted.log_gain == pytest.approx(np.log(posterior.sum() / (weights @ likelihoods[:, 0])), abs=0.25)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_noes_cast_no_doubt_on_the_first_match(seed):
+    table = mixed_table(1000, columns=20, seed=seed)
+    nearest = np.argsort(table.squared_distances(table.take(slice(1)), "even")[:, 0])
+    given = evidence(table.take(nearest), np.arange(6) == 0, slip=0.002)
+    assert one_by_one(RuleSpace(RulePrior.measure(table), seed), given).beliefs[0] > 0.9
 
 
 def learned(table, truth, answers):

@@ -20,6 +20,11 @@ SURVIVORS = 0.3  # the effective share of the chains that a step of tempering mu
 FIRM = np.log(9)  # the log odds from which an answer is a yes or a no, and not a mere leaning
 HASTY, LOG_HASTE = 0.05, np.log(0.05)
 """The slip rate of a hasty user, and the odds of one. A noisy family would otherwise take the slips for its noise."""
+LOG_HELD = -7.0
+"""Nearly all rules of the prior fail the first yes. Scaled down by this, they stand for a slip at about its own rate.
+
+Otherwise a few noes would make "no row matches" the likeliest rule.
+"""
 HEARD = 128  # answers that propose conditions; any others only accept or reject them
 SCREENED = 64  # numeric columns that are weighed at once
 BLOCK = 4_096  # rows scored at once, which then stay in the processor's cache
@@ -63,6 +68,7 @@ class RuleSpace:
         if anchor == len(odds):
             return RuleSpace(self.prior, self.seed, log_volume=log_start, beliefs=np.zeros(len(odds)), noes=noes)
         logs, sample, log_gain = _likelihoods(evidence), self.sample, self.log_gain
+        logs[:, 0, anchor] += LOG_HELD
         if sample is None or sample.conditions.anchor != anchor:
             sample, log_gain = self._started(evidence.points, anchor, logs, rng), 0.0
         else:
