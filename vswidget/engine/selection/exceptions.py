@@ -10,7 +10,7 @@ from ..data.points import Points
 from ..spaces.protocol import VersionSpace
 from ..spaces.rules.rules import NONE, SEVERAL
 from ..spaces.rules.space import RuleSpace
-from ..spaces.union import UnionSpace
+from ..spaces.union import shares_of
 from .pool import Survey
 
 HARMFUL = 0.08  # for each match, the rows that must be wrong to spoil F
@@ -65,7 +65,7 @@ def _conditions(points: Points, rng: Rng) -> Floats:
 
 def _groups(space: VersionSpace, points: list[Points], rng: Rng) -> list[Ints]:
     """For each point, the one condition of a sampled rule that it fails. Of any other shape, just whether it fails."""
-    family = space.shares[0][1] if isinstance(space, UnionSpace) else space
+    family = shares_of(space)[0][1]
     if isinstance(family, RuleSpace) and family.rules is not None:
         rule = int(rng.integers(len(family.rules)))
         return [family.rules.failed(rule, part) for part in points]

@@ -11,14 +11,14 @@ from scipy.special import ndtr, ndtri
 from ..arrays import Floats
 from ..spaces.additive.space import AdditiveSpace
 from ..spaces.protocol import JointScores, VersionSpace
-from ..spaces.union import MIN_SCORED, UnionSpace
+from ..spaces.union import MIN_SCORED, shares_of
 
 Rivals = dict[int, tuple[float, AdditiveSpace]]
 """By question, the additive family and its share, where it trails."""
 
 
 def noisy_leader(space: VersionSpace) -> AdditiveSpace | None:
-    family = space.shares[0][1] if isinstance(space, UnionSpace) else space
+    family = shares_of(space)[0][1]
     return family if isinstance(family, AdditiveSpace) and family.posterior is not None else None
 
 
@@ -26,7 +26,8 @@ def noisy_rivals(spaces: Sequence[VersionSpace]) -> Rivals:
     return {
         question: (share, family)
         for question, space in enumerate(spaces)
-        for share, family in (space.shares if isinstance(space, UnionSpace) and not space.fuzzy else ())
+        if not space.fuzzy
+        for share, family in shares_of(space)
         if share >= MIN_SCORED and isinstance(family, AdditiveSpace) and family.posterior is not None
     }
 

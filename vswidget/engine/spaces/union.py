@@ -114,10 +114,14 @@ class UnionSpace:
         return draws
 
 
+def shares_of(space: VersionSpace) -> list[tuple[float, VersionSpace]]:
+    """Its families with their weights, heaviest first. A space that is no union is its own one family."""
+    return space.shares if isinstance(space, UnionSpace) else [(1.0, space)]
+
+
 def noisy_share(space: VersionSpace) -> float:
     """The weight of the families that leave part of each answer to chance."""
-    shares = space.shares if isinstance(space, UnionSpace) else [(1.0, space)]
-    return sum(weight for weight, family in shares if family.fuzzy)
+    return sum(weight for weight, family in shares_of(space) if family.fuzzy)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from ...engine.bands import FAINT
 from ...engine.caching import cached_property
 from ...engine.factvs import Factored, Rows, take
 from ...engine.learning import Fit
-from ...engine.scores import Tradeoff
+from ...engine.threshold import best_threshold
 from ...table.questions import Questions
 from ...table.table import Table
 from .record import Record
@@ -20,7 +20,6 @@ from .record import Record
 EXACT_ROWS = 120_000  # past this, scoring every row would delay the header
 SAMPLES = (20_000, 300_000)  # the larger only if the smaller holds too few matches
 ENOUGH_MATCHES = 100  # counts them to about a tenth
-UNSKILLED = -1.0  # the log of the odds against a coin, below which a sharp boundary is not taken at its word
 
 
 class Prospects(NamedTuple):
@@ -104,14 +103,10 @@ class Snapshot:
 
     @cached_property
     def threshold(self) -> float:
-        """Under noise, or while the model foresees labels worse than a coin, the one with the best expected F.
-
-        That takes rows to be independent. Those in doubt about a sharp boundary stand or fall together, and do better
-        cut at a half. So do all until there is a match, when the probabilities are mostly the prior's.
-        """
+        """The one with the best expected F. Until there is a match, the probabilities are mostly the prior's."""
         if self.model.by_vote or not self.has_match:
             return 0.5
-        return self._tradeoff.best if self.model.is_noisy or self.record.skill < UNSKILLED else 0.5
+        return best_threshold(self.model, self.rows, *self.prospects, int(np.sum(self.labeled_as == 1)))
 
     @cached_property
     def record(self) -> Record:
@@ -160,7 +155,3 @@ class Snapshot:
         scores = np.zeros(len(self.table), inside.dtype)
         scores[self.table.inside] = inside
         return scores
-
-    @cached_property
-    def _tradeoff(self) -> Tradeoff:
-        return Tradeoff.of(self.prospects.probabilities, self.prospects.weight, int(np.sum(self.labeled_as == 1)))
