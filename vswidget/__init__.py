@@ -2,8 +2,7 @@
 
 from . import datasets
 from .core.audit import Audit
-from .core.jobs.importing import ImportReport
-from .core.jobs.notices import JournalNotice
+from .core.importing import ImportReport
 from .core.query import Query
 from .core.settings import Options
 from .handover.classifier import Classifier, load
@@ -16,7 +15,7 @@ from .journal.lines import JournalError
 from .representatives import da2
 from .session import Session, read_labels
 from .simulation import simulate
-from .table.notices import ColumnNotice
+from .table.notices import ColumnNotice, JournalNotice
 from .table.sources import File
 from .tasks.classes.audit import ClassAudit
 from .tasks.classes.progress import ClassProgress

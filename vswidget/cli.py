@@ -11,7 +11,6 @@ from typing import Any, get_args
 
 from threadpoolctl import threadpool_limits
 
-from .core.jobs.notices import JournalNotice
 from .handover.classifier import load
 from .handover.drift import Drift
 from .handover.files import ENDINGS, write_table
@@ -22,7 +21,7 @@ from .handover.scoring import for_matches, scored
 from .hosts.server import LOOPBACK, serve
 from .session import Session
 from .table.display import plural
-from .table.notices import ColumnNotice
+from .table.notices import ColumnNotice, JournalNotice
 from .table.sources import File, open_source
 from .tasks.pairs.candidates.source import pairs
 from .tasks.pairs.predictor import Linker

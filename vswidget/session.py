@@ -14,13 +14,13 @@ import pandas as pd
 from .core.audit import Audits, BaseAudit
 from .core.hints import giving
 from .core.hints.hint import check_hint
+from .core.importing import ImportReport, add_examples, import_labels
+from .core.importing.placing import ROW_COLUMN, beside, ticket
 from .core.jobs import colleagues, opening, steps
-from .core.jobs.importing import ImportReport, add_examples, beside, import_labels
 from .core.jobs.job import Job
 from .core.jobs.loading import LoadedTable
-from .core.jobs.notices import JournalNotice, Notices, remembered, restored
+from .core.jobs.notices import Notices, about_saved_options, restored
 from .core.jobs.open_job import OpenJob, Workspace
-from .core.jobs.placing import ROW_COLUMN, ticket
 from .core.jobs.prisma import prisma_counts
 from .core.jobs.saved_labels import jobs_frame, read_saved
 from .core.learning.figures import Figures
@@ -44,6 +44,7 @@ from .journal.lines import Dismiss, Entry
 from .journal.location import find_journal
 from .table import capacity
 from .table.names import names_misspelt_options, one_of, unknown, whole_number
+from .table.notices import JournalNotice
 from .table.sources import DEFAULT_SAMPLE, open_source
 from .table.sources.source import Source
 from .tasks import TASKS
@@ -166,7 +167,7 @@ class Session:
         steps.check_answers(self._job, len(self._job.answered))
         for hint in hints or ():
             check_hint(giving.hint_named(self._job, hint))
-        for notice in [*self._notices.current(), *remembered(self._job, where)]:
+        for notice in [*self._notices.current(), *about_saved_options(self._job, where)]:
             warnings.warn(str(notice), notice.category, stacklevel=3)
         if examples is not None:
             add_examples(self._opened, examples)
@@ -341,16 +342,16 @@ class Session:
     @foreground
     def row(self, index: Hashable = None, *, position: int | None = None) -> Query:
         """Any row, by index label or by position."""
-        self._include(index)
-        job, snapshot = self._learner.recent()
         if (index is None) == (position is None):
             raise TypeError("Give either an index label or position=.")
-        if position is not None and not -len(job.table) <= whole_number("position", position, -(2**63)) < len(
-            job.table
-        ):
-            raise IndexError(f"Position {position} is outside the table's {len(job.table):,} rows.")
-        found = job.table.position(index) if position is None else int(position) % len(job.table)
-        return Query(found, "chosen", job.table, snapshot)
+        self._include(index)
+        job, snapshot = self._learner.recent()
+        if position is None:
+            return Query(job.table.position(index), "chosen", job.table, snapshot)
+        rows = len(job.table)
+        if not -rows <= whole_number("position", position, -(2**63)) < rows:
+            raise IndexError(f"Position {position} is outside the table's {rows:,} rows.")
+        return Query(int(position) % rows, "chosen", job.table, snapshot)
 
     @foreground
     def answer(self, row: Query | Hashable, answers: Any, *, because: Any = None, note: str | None = None) -> None:
@@ -412,8 +413,8 @@ class Session:
     @foreground
     def dismiss(self, notice: str) -> None:
         """Do not show you this notice again."""
-        with self._opened.writing() as writer:
-            writer.add(Dismiss, notices=[notice])
+        with self._opened.writing() as transaction:
+            transaction.add(Dismiss, notices=[notice])
 
     # Colleagues, and labels from elsewhere
 
@@ -631,8 +632,8 @@ class Session:
 
     def _for(self, who: str) -> Self:
         """Another person's session on the same job, which shares this one's table, journal and model."""
-        with self._opened.writing(durable=False) as writer:  # so that the others need no set-up of their own
-            writer.add(Dismiss, notices=[])
+        with self._opened.writing(durable=False) as transaction:  # so that the others need no set-up of their own
+            transaction.add(Dismiss, notices=[])
         call, workspace = self._opened.call, self._opened.workspace
         follower = dataclasses.replace(call, questions=None)
         self._learner.shared = self._learner.shared or SharedModel(Learner(OpenJob(workspace, follower)).fitted)

@@ -58,7 +58,7 @@ def _writer(page: Page, order: Order) -> Callable[[Path], object]:
         if order["to"] != "browser":
             raise ValueError("The journal can only be downloaded.")
         return lambda path: path.write_bytes(page.journal_text())
-    session, threshold = page.session, order["threshold"] if page.result()[0].task.has_threshold else None
+    session, threshold = page.session, page.threshold(order["threshold"])
     if order["what"] == "model":
         return lambda path: session.classifier(threshold=threshold).save(path)
     return lambda path: session.export(path, threshold=threshold, layout=order.get("layout"))

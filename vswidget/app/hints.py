@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ..core.jobs.job import Job
-from ..core.view import RANGE, Measure, percent, share
+from ..core.view import RANGE, Measure, brief_percent, share
 from ..handover.rules.conditions import selected
 from ..handover.rules.parsing import parse_rule
 from ..table.display import plural
@@ -94,7 +94,7 @@ def errors(page: Page, name: str, first: int) -> Errors:
     columns: Extra = {
         "The hint says": lambda position: _words(job, by_position["hint"][position]),
         "The model says": partial(_guess, job, snapshot),
-        "Likely wrong": lambda position: percent(by_position["wrong"][position]),
+        "Likely wrong": lambda position: brief_percent(by_position["wrong"][position]),
     }
     rows = listing(page, suspects["position"].to_numpy(), first, columns)
     return {"text": _left(suspects["wrong"].to_numpy()), "listing": rows}
@@ -110,7 +110,7 @@ def about_the_check(page: Page, job: Job, position: int) -> list[str]:
     suspects = page.session.suspects(hint=page.checking).set_index("position")
     if position not in suspects.index:
         return []
-    said, wrong = _words(job, suspects["hint"][position]), percent(suspects["wrong"][position])
+    said, wrong = _words(job, suspects["hint"][position]), brief_percent(suspects["wrong"][position])
     guess = _guess(*page.fitted(), position)
     return [f"“{page.checking}” says: {said}. The model says: {guess}. The chance that the hint is wrong is {wrong}."]
 

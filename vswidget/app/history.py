@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.jobs.colleagues import notes_on
 from ..core.jobs.job import Job
-from ..core.view import Group, group, percent
+from ..core.view import Group, brief_percent, group
 from ..journal.lines import Answers
 from ..table.display import plural, shorten
 from .listings import Extra, Listing, listing, may_see
@@ -116,7 +116,7 @@ def _extra(job: Job, show: str, suspects: dict[int, float], is_team: bool) -> Ex
         extra = {"By": authors}
     likely = {row: wrong for row, wrong in suspects.items() if wrong >= FLAGGED or show == "Possible slips"}
     if likely and show != "Disagreements":
-        extra["A slip?"] = lambda position: percent(likely[position]) if position in likely else ""
+        extra["A slip?"] = lambda position: brief_percent(likely[position]) if position in likely else ""
     if any(notes_on(job, consensus) for consensus in job.answered.values()):
         extra["Note"] = note
     return extra

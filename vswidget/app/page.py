@@ -18,17 +18,17 @@ import pandas as pd
 from ..core.audit import BaseAudit
 from ..core.jobs import steps
 from ..core.jobs.job import Job
-from ..core.jobs.notices import Notice
 from ..core.query import Query
 from ..core.view import Said, TaskView
 from ..engine.strata import Estimate
 from ..journal.lines import encode_all
 from ..session import Session
+from ..table.notices import Notice
 from ..table.sources.derived import Derived
+from ..table.this_machine import recall
 from .background import Background
-from .call import Call
+from .call_source import CallSource
 from .long_work import LongWork
-from .remembered import recall
 
 
 class Page:
@@ -45,7 +45,7 @@ class Page:
         self.background = Background(session._priority.background)
         self.writing: dict[str, Future[Any]] = {}
         self.callbacks: list[Callable[[Query, dict[str, Any]], object]] = []
-        self.call = Call()
+        self.call = CallSource()
         self.columns: dict[Any, Any] = {}
         """What the card has worked out about each column."""
         self.opened: int | None = None
@@ -92,6 +92,10 @@ class Page:
     def result(self) -> tuple[Job, Any]:
         """With the user's own rule in the model's place, if they gave one."""
         return self.session._learner.result()
+
+    def threshold(self, chosen: float | None) -> float | None:
+        """The slider may still be set from a result that had one."""
+        return chosen if self.result()[0].task.has_threshold else None
 
     def recent(self) -> tuple[Job, Any]:
         """At a server with guests, the model may lack the last few answers."""

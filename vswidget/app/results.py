@@ -35,7 +35,7 @@ class AuditReport(TypedDict):
 @background("overview")
 def overview(page: Page, threshold: float | None) -> Overview:
     job, snapshot = page.result()
-    return job.task.view.overview(snapshot, threshold if job.task.has_threshold else None)
+    return job.task.view.overview(snapshot, page.threshold(threshold))
 
 
 @read("prisma")
@@ -48,7 +48,7 @@ def prisma(page: Page) -> list[tuple[str, int]]:
 @background("rows")
 def rows(page: Page, group: str, threshold: float | None, first: int) -> Listing:
     job, snapshot = page.result()
-    positions = job.task.view.rows(snapshot, group, threshold if job.task.has_threshold else None)
+    positions = job.task.view.rows(snapshot, group, page.threshold(threshold))
     heading = "Chance" if job.labels.is_yes_or_no else "Guess"
     return listing(page, positions, first, {heading: partial(job.task.view.guess, snapshot)})
 
@@ -56,9 +56,7 @@ def rows(page: Page, group: str, threshold: float | None, first: int) -> Listing
 @background("why", rank=0)
 def why(page: Page, position: int, threshold: float | None) -> Why:
     job, session = page.result()[0], page.session
-    explanation = session.explain(
-        session.row(position=position), threshold=threshold if job.task.has_threshold else None
-    )
+    explanation = session.explain(session.row(position=position), threshold=page.threshold(threshold))
     captions = {position: "This row"}
     for label in explanation.similar:
         with suppress(KeyError, ValueError):  # an index label that repeats

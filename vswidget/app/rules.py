@@ -11,7 +11,7 @@ from ..core.view import Group, group
 from ..handover.rules.conditions import selected
 from ..handover.rules.parsing import parse_rule
 from ..handover.rules.rule import Rule, readable
-from ..handover.rules.to_sql import DIALECTS
+from ..handover.rules.writing.to_sql import DIALECTS
 from ..table.display import plural
 from .listings import Listing, listing
 from .page import Page

@@ -7,7 +7,8 @@ from ..core.jobs.steps import describe, redoable
 from ..core.view import Measure, Option
 from ..table.display import plural
 from . import card
-from .notices import notices, question_first
+from .job_menu import question_first
+from .notices import notices
 from .offers import Notice, Offer, Pause, offer
 from .page import Page
 from .routes import background, read

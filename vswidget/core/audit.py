@@ -59,8 +59,8 @@ class BaseAudit(ABC):
     def extend(self, n: int) -> None:
         """Add `n` more rows, or as many as are left, to narrow the intervals."""
         count = len(self) + whole_number("n", n, 1)
-        with self._opened.writing() as writer:
-            writer.add(AuditSize, audit=self._id, count=count)
+        with self._opened.writing() as transaction:
+            transaction.add(AuditSize, audit=self._id, count=count)
 
     def ask(self) -> Query | None:
         """The next row, without the model's guesses; None at the end."""
@@ -82,10 +82,10 @@ class BaseAudit(ABC):
         rng = np.random.default_rng([job.settings.seed, len(job.training.seen), count, *job.who.encode()])
         admitted = job.table.admits if among is None else job.table.admits & among
         rows, design = cls._plan(snapshot, admitted, max(count, PLANNED), rng)
-        with opened.writing() as writer:
-            ids = [writer.places.id_at(row) or writer.places.content_id(row) for row in rows.tolist()]
+        with opened.writing() as transaction:
+            ids = [transaction.places.id_at(row) or transaction.places.content_id(row) for row in rows.tolist()]
             sample = {"rows": ids, "positions": rows.tolist(), "design": design, "among": _slice_id(among)}
-            plan = writer.add(AuditPlan, at=now(), answers=len(job.answered), count=count, **sample)
+            plan = transaction.add(AuditPlan, at=now(), answers=len(job.answered), count=count, **sample)
         return cls(opened, plan.id)
 
     @staticmethod

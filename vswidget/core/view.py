@@ -214,7 +214,7 @@ class TaskView(ABC, Generic[Fitted]):
         """The model's label for a row of a list."""
         guesses = snapshot.guesses(position)
         best = max(guesses, key=guesses.__getitem__, default=None)
-        return "" if best is None else f"{best} {percent(guesses[best])}"
+        return "" if best is None else f"{best} {brief_percent(guesses[best])}"
 
     def sure_rows(self, job: Job, snapshot: Fitted) -> dict[str, Ints]:
         """By option, random unseen rows that the model is sure of, to be confirmed a page at a time."""
@@ -259,7 +259,7 @@ class YesOrNoView(TaskView[Fitted]):
         return "" if answer.label is None else job.labels.words(answer)
 
     def guess(self, snapshot: Any, position: int) -> str:
-        return "" if position in snapshot.labeled else percent(float(snapshot.probabilities[position]))
+        return "" if position in snapshot.labeled else brief_percent(float(snapshot.probabilities[position]))
 
 
 def group(id: str, name: str, detail: str = "", colour: str | None = None) -> Group:
@@ -288,6 +288,6 @@ def count(name: str, bounds: tuple[float, float], help: str) -> Measure:
     return {"name": name, "text": f"{low:,} to {high:,}" if low < high else f"{low:,}", "help": help, "bar": None}
 
 
-def percent(chance: float) -> str:
+def brief_percent(chance: float) -> str:
     """A prediction never rounds to certainty."""
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"

@@ -1,8 +1,8 @@
-"""`cached_property` without a lock."""
+"""Keeping results, without a lock."""
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING or sys.version_info >= (3, 12):
     from functools import cached_property
@@ -20,4 +20,19 @@ else:
             return vars(instance).setdefault(self._compute.__name__, self._compute(instance))
 
 
-__all__ = ["cached_property"]
+__all__ = ["Latest", "cached_property"]
+
+
+Result = TypeVar("Result")
+
+
+class Latest(Generic[Result]):
+    """One result, kept for as long as the inputs that it follows from stay equal."""
+
+    def __init__(self) -> None:
+        self._known: tuple[Any, Result] | None = None
+
+    def get(self, inputs: Any, compute: Callable[[], Result]) -> Result:
+        if (known := self._known) is None or known[0] != inputs:
+            known = self._known = inputs, compute()
+        return known[1]

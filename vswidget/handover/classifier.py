@@ -89,9 +89,9 @@ class Classifier:
 
     def _with_consent(self, score: Score) -> Score:
         def checked(frame: pd.DataFrame) -> Any:
-            if not self._is_trusted and (wishes := consent.wishes_of(self._predictor.encoders, frame)):
+            if not self._is_trusted and (needed := consent.permissions_for(self._predictor.encoders, frame)):
                 raise ValueError(
-                    f"This model was not saved on this machine, and would {' and '.join(wishes)}. To allow that, open "
+                    f"This model was not saved on this machine, and would {' and '.join(needed)}. To allow that, open "
                     "it once with vs.load(path, trust=True) or the command's --trust."
                 )
             return score(frame)

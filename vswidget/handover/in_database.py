@@ -11,9 +11,9 @@ from .files.to_database import NewTable, free_names
 from .limited import limit_condition, parts_of
 from .predictor import Predictor
 from .rules.conditions import columns_in, join
-from .rules.sql_dialect import Dialect
-from .rules.storage import Storage
-from .rules.to_sql import DIALECTS, SqlWriter
+from .rules.writing.sql_dialect import Dialect
+from .rules.writing.storage import Storage
+from .rules.writing.to_sql import DIALECTS, SqlWriter
 
 
 def export_by_rule(

@@ -13,13 +13,12 @@ import anywidget
 import pandas as pd
 import traitlets
 
-from ..app.call import Call
+from ..app.call_source import CallSource
 from ..app.page import Page
 from ..app.routes import respond
-from ..core.jobs.notices import JournalNotice
 from ..core.query import Query
 from ..session import Session
-from ..table.notices import ColumnNotice
+from ..table.notices import ColumnNotice, JournalNotice
 from .lifetime import outputs, register_weakly, weakly
 
 _STATIC = Path(__file__).parent / "static"
@@ -96,7 +95,7 @@ def label(
         warnings.simplefilter("ignore", ColumnNotice)
         session = Session(table, questions, path=path, **options)
     labeler = Labeler(session, render=render)
-    labeler._page.call = Call.made_in(sys._getframe(1))
+    labeler._page.call = CallSource.made_in(sys._getframe(1))
     return labeler
 
 

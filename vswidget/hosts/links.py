@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
-from ..app.remembered import recall, remember
 from ..journal.ids import person_id
+from ..table.this_machine import recall, remember
 
 MAX_PEOPLE = 200  # each has a page with caches of its own
 

@@ -15,7 +15,7 @@ Who: TypeAlias = str | None
 """A person's id. None is all of them, settling a row."""
 
 
-class Taken(NamedTuple):
+class TakenStep(NamedTuple):
     """A step, with what the journal knows of its circumstances."""
 
     step: Step
@@ -105,7 +105,7 @@ class Histories:
     """Who has changed their mind about which question."""
     steps: int = 0
 
-    def after(self, steps: list[Taken]) -> "Histories":
+    def after(self, steps: list[TakenStep]) -> "Histories":
         reasons = {reason: set(holders) for reason, holders in self.reasons.items()}
         copies = dict(self.rows), self.seen.copy(), set(self.answered), reasons, set(self.revisited)
         histories = Histories(*copies, self.steps + len(steps))

@@ -7,8 +7,8 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from ..engine.caching import cached_property
-from ..table.identity import Fingerprint, Layout
-from .histories import Histories, Taken
+from ..table.identity import Fingerprint, TableLayout
+from .histories import Histories, TakenStep
 from .ids import person_id
 from .lines import (
     Answers,
@@ -67,7 +67,7 @@ class _Totals(NamedTuple):
     vocabulary: Vocabulary
     histories: Histories
 
-    def after(self, steps: list[Taken]) -> "_Totals":
+    def after(self, steps: list[TakenStep]) -> "_Totals":
         lines = [taken.step for taken in steps]
         setup, vocabulary = reduce(Setup.after, lines, self.setup), self.vocabulary
         for number, line in enumerate(lines, self.histories.steps + 1):
@@ -83,8 +83,8 @@ class JobState:
 
     def __init__(self, id: str, kind: str) -> None:
         self.id, self.kind = id, kind
-        self.steps: dict[str, Taken] = {}
-        self.active: list[Taken] = []
+        self.steps: dict[str, TakenStep] = {}
+        self.active: list[TakenStep] = []
         """The steps in force, in the order of time."""
         self.redoable: dict[str, tuple[str, ...]] = {}
         self.started_over: dict[str, StartOver] = {}
@@ -141,7 +141,7 @@ class JobState:
         return next((step for step in steps if person_id(step.by) == who and is_undoable(step)), None)
 
     @property
-    def answering(self) -> list[Taken]:
+    def answering(self) -> list[TakenStep]:
         """The steps in force that are no change to the set-up."""
         return [taken for taken in self.active if not isinstance(taken.step, Edit)]
 
@@ -169,7 +169,7 @@ class JobState:
         self.is_begun |= isinstance(line, Answers)
         match line:
             case Step():
-                self._add(Taken(line, time, self.on_screen.get(who)), who)
+                self._add(TakenStep(line, time, self.on_screen.get(who)), who)
             case Redo():
                 self._undone.discard(line.step)
                 self.redoable[who] = tuple(step for step in self.redoable.get(who, ()) if step != line.step)
@@ -193,7 +193,7 @@ class JobState:
                 self.curve[self.active[-1].step.id if self.active else None] = line
                 self._show(who, line)
 
-    def _add(self, taken: Taken, who: str) -> None:
+    def _add(self, taken: TakenStep, who: str) -> None:
         self.steps[taken.step.id] = taken
         if self.active and taken.time < self.active[-1].time:  # it comes from another copy of the journal
             place = next(n for n, other in enumerate(self.active) if other.time > taken.time)
@@ -276,7 +276,7 @@ class State:
 
 def _fingerprints(rows: list[Row], described: Mapping[str, Columns]) -> dict[str, Fingerprint]:
     used = [described[id] for id in {row.columns for row in rows}]
-    layouts = {line.id: Layout(dict(zip(line.names, line.storage, strict=True)), line.rows) for line in used}
+    layouts = {line.id: TableLayout(dict(zip(line.names, line.storage, strict=True)), line.rows) for line in used}
     marks = {}
     for row in rows:
         layout = layouts[row.columns]

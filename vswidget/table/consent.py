@@ -4,9 +4,7 @@ A journal or a saved model may be someone else's, and a journal may be opened on
 here, with a sketch of the column that it was given for, and never in those files.
 """
 
-import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +14,6 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
-from platformdirs import user_state_path
 
 from . import pictures
 from .cells import distinct
@@ -25,16 +22,14 @@ from .encoders.encoder import Encoder
 from .frames import Field
 from .reading import Reading
 from .table import Table
+from .this_machine import recall, remember
 
 SKETCH = 256  # hashes of a column's cells: a table that is cut to a fiftieth still has several of them
 REMEMBERED = 200  # columns for each model or set of hosts, the latest
 
-_in_this_process: dict[Path, Any] = {}
-"""For a machine on which nothing can be written."""
 
-
-class Wish(NamedTuple):
-    """Something that reading a column would do."""
+class Permission(NamedTuple):
+    """For something that reading a column would do."""
 
     field: Field
     option: str
@@ -47,26 +42,30 @@ class Wish(NamedTuple):
 
 def grant(table: Table, reading: Reading, options: Iterable[str] = ("kinds", "embed")) -> None:
     """The user has asked for these options of this reading, in a call or by a click."""
-    for wish in _wishes(table, reading):
-        if wish.option in options and not _is_granted(table, wish):
-            word = {"subjects": sorted(wish.subjects), "sketch": _sketch(table.series[wish.field])}
-            _write(_place(wish), [*(_read(_place(wish)) or []), word][-REMEMBERED:])
+    for permission in _permissions(table, reading):
+        if permission.option in options and not _is_granted(table, permission):
+            word = {"subjects": sorted(permission.subjects), "sketch": _sketch(table.series[permission.field])}
+            remember("consent", _subject(permission), json.dumps([*_granted(permission), word][-REMEMBERED:]))
 
 
-def allowed(table: Table, reading: Reading) -> tuple[Reading, list[Wish]]:
+def allowed(table: Table, reading: Reading) -> tuple[Reading, list[Permission]]:
     """The reading without what nobody here has agreed to for this table, and what that is."""
-    wishes = list(_wishes(table, reading))
-    withheld = [wish for wish in wishes if not _is_granted(table, wish)]
+    permissions = list(_permissions(table, reading))
+    withheld = [permission for permission in permissions if not _is_granted(table, permission)]
     if not withheld:
         return reading, []
-    unfetched = {wish.field.name for wish in withheld if wish.option == "kinds"}
+    unfetched = {permission.field.name for permission in withheld if permission.option == "kinds"}
     kinds = {name: kind for name, kind in (reading.kinds or {}).items() if name not in unfetched}
-    barred = {wish.field.name for wish in withheld}
+    barred = {permission.field.name for permission in withheld}
     embed: Any = reading.embed
     if isinstance(embed, Mapping):
         embed = {name: model for name, model in embed.items() if name not in barred}
-    elif any(wish.option == "embed" for wish in withheld):
-        embed = {wish.field.name: embed for wish in wishes if wish.option == "embed" and wish.field.name not in barred}
+    elif any(permission.option == "embed" for permission in withheld):
+        embed = {
+            permission.field.name: embed
+            for permission in permissions
+            if permission.option == "embed" and permission.field.name not in barred
+        }
     return replace(reading, kinds=kinds, embed=embed), withheld
 
 
@@ -74,36 +73,36 @@ def is_needed(encoders: Iterable[Encoder]) -> bool:
     return any(column.fetches or _model_of(column) for column in encoders)
 
 
-def wishes_of(encoders: Iterable[Encoder], frame: pd.DataFrame) -> list[str]:
+def permissions_for(encoders: Iterable[Encoder], frame: pd.DataFrame) -> list[str]:
     """What a saved model would do to score these rows, each as what follows "would"."""
-    wishes = []
+    permissions = []
     for column in encoders:
         if column.fetches and (hosts := _hosts(column.field.read(frame))):
-            wishes.append(_fetching(column, hosts))
+            permissions.append(_fetching(column, hosts))
         if model := _model_of(column):
-            wishes.append(_loading(model))
-    return list(dict.fromkeys(wishes))
+            permissions.append(_loading(model))
+    return list(dict.fromkeys(permissions))
 
 
 def trust_model_file(data: bytes) -> None:
-    _write(_file(data), True)
+    remember("consent", data, "true")
 
 
 def is_trusted_model_file(data: bytes) -> bool:
-    return bool(_read(_file(data)))
+    return recall("consent", data) == "true"
 
 
-def _wishes(table: Table, reading: Reading) -> Iterator[Wish]:
+def _permissions(table: Table, reading: Reading) -> Iterator[Permission]:
     if not reading.embed and "picture url" not in (reading.kinds or {}).values():
         return
     unfitted = Table(table.frame, copy=False, reading=reading)
     for field in table.fields:
         column = unfitted.recognised(field)
         if column and column.fetches and (hosts := _hosts(table.series[field])):
-            yield Wish(field, "kinds", _fetching(column, hosts), hosts)
+            yield Permission(field, "kinds", _fetching(column, hosts), hosts)
         if column and (model := _model_of(column)):
             subject = str(Path(model).expanduser().absolute()) if is_folder(model) else model
-            yield Wish(field, "embed", _loading(model), frozenset([subject]))
+            yield Permission(field, "embed", _loading(model), frozenset([subject]))
 
 
 def _model_of(column: Encoder) -> str | None:
@@ -128,9 +127,9 @@ def _hosts(series: pd.Series) -> frozenset[str]:
     return frozenset(hosts)
 
 
-def _is_granted(table: Table, wish: Wish) -> bool:
-    words = [word for word in _read(_place(wish)) or [] if wish.subjects <= set(word["subjects"])]
-    sketch = _sketch(table.series[wish.field]) if words else []
+def _is_granted(table: Table, permission: Permission) -> bool:
+    words = [word for word in _granted(permission) if permission.subjects <= set(word["subjects"])]
+    sketch = _sketch(table.series[permission.field]) if words else []
     return any(_is_same_column(sketch, word["sketch"]) for word in words)
 
 
@@ -147,25 +146,13 @@ def _is_same_column(first: list[int], second: list[int]) -> bool:
     return first == second or 2 * len(mine & theirs) > min(len(mine), len(theirs))
 
 
-def _place(wish: Wish) -> Path:
-    return _file(f"{wish.option} {min(wish.subjects) if wish.option == 'embed' else ''}".encode(errors="replace"))
+def _subject(permission: Permission) -> bytes:
+    """What it is remembered under: its model, or else just its option."""
+    model = min(permission.subjects) if permission.option == "embed" else ""
+    return f"{permission.option} {model}".encode(errors="replace")
 
 
-def _file(subject: bytes) -> Path:
-    folder = Path(os.environ.get("VSWIDGET_CACHE") or user_state_path("vswidget"))
-    return folder / "consent" / f"{hashlib.sha256(subject).hexdigest()[:32]}.json"
-
-
-def _read(path: Path) -> Any:
-    with suppress(OSError, ValueError):
-        return _in_this_process.get(path) or json.loads(path.read_text())
-    return None
-
-
-def _write(path: Path, words: Any) -> None:
-    try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        (partial := path.with_suffix(f".{os.getpid()}")).write_text(json.dumps(words))
-        partial.replace(path)
-    except OSError:
-        _in_this_process[path] = words
+def _granted(permission: Permission) -> list[Any]:
+    with suppress(ValueError):
+        return list(json.loads(recall("consent", _subject(permission))))
+    return []

@@ -1,4 +1,4 @@
-"""What a user should know about how their columns were read."""
+"""What a user should be told, and the notices about how their columns were read."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -20,12 +20,26 @@ class ColumnNotice(UserWarning):
     __module__ = "vswidget"
 
 
-class Told(NamedTuple):
+class JournalNotice(UserWarning):
+    """Says what a session found in its journal. The page shows these itself."""
+
+    __module__ = "vswidget"
+
+
+class Notice(NamedTuple):
     text: str
     remedy: str = ""
-    """What to do in Python."""
-    lacks_meaning: bool = False
-    """embed=True would help."""
+    """What to do in Python. The page has a button for it."""
+    offer: tuple[str, str] | None = None
+    """What that button does, and to what."""
+    category: type[Warning] = JournalNotice
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.remedy}".strip()
+
+
+def _about_a_column(text: str, remedy: str = "", lacks_meaning: bool = False) -> Notice:
+    return Notice(text, remedy, ("embed", "") if lacks_meaning else None, ColumnNotice)
 
 
 def about_columns(
@@ -34,14 +48,14 @@ def about_columns(
     unused: Mapping[Field, str],
     doubts: list[str],
     reading: Reading,
-) -> list[Told]:
+) -> list[Notice]:
     """`guessed` are the columns in use whose kind the user did not give."""
     unread = [column.unread for column in used if column.unread]
     unasked = {field: reason for field, reason in unused.items() if reason != GIVEN_AS_ID}
     return [
-        *map(Told, [*unread, *doubts, *_idle_options(used, reading)]),
+        *map(_about_a_column, [*unread, *doubts, *_idle_options(used, reading)]),
         *_guesses(guessed, used),
-        *map(Told, left_out_notices(unasked)),
+        *map(_about_a_column, left_out_notices(unasked)),
     ]
 
 
@@ -57,18 +71,18 @@ def left_out_notices(left_out: Mapping[Field, str]) -> Iterator[str]:
             yield f"Left out {_listed(fields)}: {reason}.{fix}"
 
 
-def _guesses(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Told]:
+def _guesses(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[Notice]:
     if texts := [column for column in guessed if column.prose]:
         fields = [column.field for column in texts]
         by_words = not all(column.embedder for column in texts)
         fix = f"If that is wrong, pass {_overrule(fields[0], 'category')} or 'id'."
-        yield Told(f"Reading {_listed(fields)} as text{', by its words' * by_words}.", fix, by_words)
+        yield _about_a_column(f"Reading {_listed(fields)} as text{', by its words' * by_words}.", fix, by_words)
     if plain := [column.field for column in used if column.medium == "picture" and not column.embedder]:
         text = f"Reading {_listed(plain)} as pictures, by colours and edges only."
-        yield Told(text, "embed=True learns what they show.", lacks_meaning=True)
+        yield _about_a_column(text, "embed=True learns what they show.", lacks_meaning=True)
     if ids := [column.field for column in guessed if column.why_useless == IDS]:
         fix = f"To learn from the words, pass {_overrule(ids[0], 'text')}."
-        yield Told(f"Little can be learned from {_listed(ids)}: {IDS}.", fix)
+        yield _about_a_column(f"Little can be learned from {_listed(ids)}: {IDS}.", fix)
 
 
 def _idle_options(columns: Sequence[Encoder], reading: Reading) -> Iterator[str]:

@@ -267,7 +267,7 @@ class Table:
         """Why each column is not used, among those that a question about all columns would have had."""
         return {field.name: reason for field, reason in self._unused.items()}
 
-    def notices(self, questions: Questions) -> list[notices.Told]:
+    def notices(self, questions: Questions) -> list[notices.Notice]:
         used = questions.columns
         guessed = [column for column in used if not self._is_given(column.field)]
         passed_over = self._unused.keys() - {column.field for column in used}

@@ -5,9 +5,9 @@ from typing import Any, TypedDict
 
 from ...core.jobs.job import Job
 from ...core.view import LinedUp
+from ...table.this_machine import remember
 from ...tasks import TASKS
 from ..page import Page
-from ..remembered import remember
 from ..routes import action, read
 from .classes import class_sources, new_descriptions, removals
 from .draft import Draft, arguments, changes, drafted, has_questions, task_id, task_of
@@ -111,10 +111,10 @@ def apply(page: Page, base: Draft, draft: Draft) -> None:
         page.session.configure(**changed)
     edited = [item for item in draft["classes"] if item not in base["classes"]]
     removed = removals(job.labels.classes, base["classes"], draft["classes"])
-    if renamed and (sources := class_sources(job.labels.classes, edited) | removed) != {
-        name: [name] for name in sources
-    }:
-        page.session.edit_classes(sources)
+    if renamed:
+        sources = class_sources(job.labels.classes, edited) | removed
+        if any(olds != [name] for name, olds in sources.items()):
+            page.session.edit_classes(sources)
     if described := new_descriptions(page.job.labels.classes, page.job.descriptions, edited):
         page.session.describe_classes(described)
     if "who" in changed:

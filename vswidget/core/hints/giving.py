@@ -16,27 +16,27 @@ from .hint import Hint, check_hint, columns_named
 def add_hint(opened: OpenJob, name: str, given: Any) -> None:
     loaded = opened.loaded
     saved = loaded.saved_hints({name: given}, opened.now().settings.key)
-    with opened.writing() as writer:
-        check_hint(loaded.hints.read(name, saved[name], writer.job.table, writer.job.labels))
-        writer.add(Edit, entries={"hints": saved}, undoable=True)
+    with opened.writing() as transaction:
+        check_hint(loaded.hints.read(name, saved[name], transaction.job.table, transaction.job.labels))
+        transaction.add(Edit, entries={"hints": saved}, undoable=True)
 
 
 def remove_hint(opened: OpenJob, name: str) -> None:
-    with opened.writing() as writer:
-        writer.add(Edit, entries={"hints": {hint_named(writer.job, name).name: None}}, undoable=True)
+    with opened.writing() as transaction:
+        transaction.add(Edit, entries={"hints": {hint_named(transaction.job, name).name: None}}, undoable=True)
 
 
 def use_rule(opened: OpenJob, text: str | None) -> None:
     if text is not None:
         opened.loaded.load(columns_named({}, text))
-    with opened.writing() as writer:
-        job = writer.job
+    with opened.writing() as transaction:
+        job = transaction.job
         if not job.labels.is_yes_or_no:
             raise ValueError(f"A rule says yes or no, so it cannot be the result of a job with {job.task.option}=.")
         if text is not None:
             parse_rule(text, job.table)
         if (text or "") != job.settings.rule:
-            writer.add(Edit, options={"rule": text}, undoable=True)
+            transaction.add(Edit, options={"rule": text}, undoable=True)
 
 
 def hint_named(job: Job, name: str) -> Hint:

@@ -13,7 +13,7 @@ from ...engine.arrays import Bools, Floats
 from ...engine.caching import cached_property
 from ...handover.rules.conditions import Condition, selected
 from ...handover.rules.parsing import parse_rule
-from ...handover.rules.syntax import Syntax
+from ...handover.rules.parsing.syntax import Syntax
 from ...table import capacity
 from ...table.frames import find_fields
 from ...table.table import Table

@@ -18,7 +18,7 @@ from ..settings import Settings
 from ..task import Task
 from ..training import CurvePoint, TrainingSet
 from .consensus import Consensus
-from .loading import Prepared
+from .loading import PreparedTable
 from .tally import Tally
 
 UNNAMED = "(unnamed)"
@@ -32,7 +32,7 @@ class Job:
     saved: JobState
     settings: Settings
     task: Task[Any]
-    prepared: Prepared
+    prepared: PreparedTable
     labels: LabelType
     positions: Mapping[str, int]
     """By the journal's id of each row."""

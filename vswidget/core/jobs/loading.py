@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from ...engine.caching import cached_property
+from ...engine.caching import Latest, cached_property
 from ...journal.journal import Journal
 from ...journal.places import Places
 from ...journal.questions import NO_SET_UP, QuestionSet, Wanted
@@ -18,7 +18,7 @@ from ...table import consent
 from ...table.duplicates import Duplicates
 from ...table.frames import Field, find_fields
 from ...table.identity import Finder
-from ...table.known_ids import ids_of, keep_ids, recall_ids
+from ...table.identity.known_ids import ids_of, keep_ids, recall_ids
 from ...table.questions import Questions, by_wording, check_wordings
 from ...table.sources.derived import Demand, Derived
 from ...table.sources.source import Source
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
+class PreparedTable:
     """All that follows from a job's options and questions, and stays the same from answer to answer."""
 
     table: Table
@@ -44,7 +44,7 @@ class Prepared:
     """The columns that are hints. A saved model must do without them, and a card must not give them away."""
     questions: Questions
     method: "Method"
-    withheld: list[consent.Wish]
+    withheld: list[consent.Permission]
     """What the journal's options would fetch or load, and nobody at this machine has agreed to."""
     known_ids: np.ndarray
     """Those of the table's rows as of the last answer before this session."""
@@ -67,8 +67,8 @@ class LoadedTable:
         self._known_ids, self._answered = recall_ids(journal.path), len(journal.state.answered)
         self._ids_kept_at: Path | None = None
         self._places: Places | None = None
-        self._limited: tuple[Any, Table, list[consent.Wish]] = (None,), self.table, []
-        self._prepared: tuple[Any, Prepared] | None = None
+        self._limited: tuple[Any, Table, list[consent.Permission]] = (None,), self.table, []
+        self._prepared = Latest[PreparedTable]()
 
     def ask_for(self, options: Mapping[str, Any]) -> None:
         """These come from a call or a click, and not from the journal, so they may fetch URLs and load models."""
@@ -135,11 +135,8 @@ class LoadedTable:
             return saved
         trimmed = [replace(q, columns=q.columns and tuple(filter(self.has, q.columns))) for q in saved.questions]
         left = QuestionSet(tuple(question for question in trimmed if question.columns != ()), saved.combine)
-        return (
-            left
-            if left.visible and (len(left.questions) == len(trimmed) or saved.combine in ("all", "any"))
-            else NO_SET_UP
-        )
+        logic_holds = len(left.questions) == len(trimmed) or saved.combine in ("all", "any")
+        return left if left.visible and logic_holds else NO_SET_UP
 
     def places(self, state: State, key: Any, used: Collection[str]) -> Places:
         """Where the journal's rows are. No column in `used` may have changed."""
@@ -149,13 +146,10 @@ class LoadedTable:
             self._places = Places(Finder(self.table, fields))
         assert self._places is not None
         self._places.follow(state, used)
-        if (path := self._journal.path) and path != self._ids_kept_at and len(state.answered) > self._answered:
-            self._ids_kept_at = path
-            if not self.source.is_sampled and not self.table.origin and (ids := ids_of(self.table, fields)) is not None:
-                keep_ids(path, ids)
+        self._keep_ids(state, fields)
         return self._places
 
-    def prepared(self, task: "Task[Any]", settings: Settings, asked: QuestionSet) -> Prepared:
+    def prepared(self, task: "Task[Any]", settings: Settings, asked: QuestionSet) -> PreparedTable:
         """Whatever is wrong with the options or the questions is raised here."""
         about_all = any(question.columns is None for question in asked.questions)
         self.load(None if about_all else [*asked.columns, *settings.where, *settings.reading.columns])
@@ -169,14 +163,15 @@ class LoadedTable:
         key, shown = self.key(settings.key), self.find(settings.show)
         table, withheld = self._within(settings)
         hinting = [field for field in table.fields if {"column": field.name} in settings.hints.values()]
-        inputs = task, table, asked, key, shown, hinting, settings.of_the_model
-        if self._prepared is None or self._prepared[0] != inputs:
+
+        def prepare() -> PreparedTable:
             questions = self._questions(table, asked, [*key, *shown, *hinting])
             method = task.method(table, questions, settings)
-            self._prepared = inputs, Prepared(table, key, shown, hinting, questions, method, withheld, self._known_ids)
-        return self._prepared[1]
+            return PreparedTable(table, key, shown, hinting, questions, method, withheld, self._known_ids)
 
-    def inside(self, where: Mapping[str, Any], table: Table) -> Table:
+        return self._prepared.get((task, table, asked, key, shown, hinting, settings.of_the_model), prepare)
+
+    def _limited_to(self, where: Mapping[str, Any], table: Table) -> Table:
         self.load(where)
         limits = parse_limits({self.field(name): given for name, given in where.items()}, table.column)
         table = table.within(limits)
@@ -185,7 +180,7 @@ class LoadedTable:
             raise ValueError(f"No {rows} is inside the limits {where}. {remedy} them, or lift them with where={{}}.")
         return table
 
-    def _within(self, settings: Settings) -> tuple[Table, list[consent.Wish]]:
+    def _within(self, settings: Settings) -> tuple[Table, list[consent.Permission]]:
         """Columns that are read as before are not encoded again."""
         inputs = self.table, settings.where, settings.reading, self._asked_for
         before, table, withheld = self._limited
@@ -197,8 +192,15 @@ class LoadedTable:
                 consent.grant(table, settings.reading, self._granted(settings))
                 reading, withheld = consent.allowed(table, settings.reading)
                 table = table.reread(reading)
-            self._limited = inputs, self.inside(settings.where, table), withheld
+            self._limited = inputs, self._limited_to(settings.where, table), withheld
         return self._limited[1:]
+
+    def _keep_ids(self, state: State, key: list[Field]) -> None:
+        """Once this session has an answer, its table's rows are no longer new."""
+        if (path := self._journal.path) and path != self._ids_kept_at and len(state.answered) > self._answered:
+            self._ids_kept_at = path
+            if not self.source.is_sampled and not self.table.origin and (ids := ids_of(self.table, key)) is not None:
+                keep_ids(path, ids)
 
     def _holds(self, label: Hashable) -> bool:
         table = self.table

@@ -8,7 +8,7 @@ import scipy
 
 from ...engine.arrays import Bools, Ints, sample_of
 from ...table.encoders.encoder import Encoder
-from ...table.known_ids import ids_of
+from ...table.identity.known_ids import ids_of
 from ...table.table import Table
 from .job import Job
 

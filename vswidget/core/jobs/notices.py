@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sized
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from ...engine.caching import Latest
 from ...handover.limited import limits_in_words
 from ...journal.journal import Journal
 from ...journal.lines import JournalError
 from ...journal.location import namesakes, will_be_deleted
 from ...table.display import plural, shorten
 from ...table.identity import MOSTLY, Finder
-from ...table.notices import ColumnNotice
+from ...table.notices import ColumnNotice, Notice
 from ...table.questions import DEFAULT_WORDING
 from ...table.where import absent_values
 from .job import Job
@@ -22,28 +22,10 @@ from .saved_labels import title
 NAMED = 3  # rows, columns, jobs or journals named in one notice
 
 
-class JournalNotice(UserWarning):
-    """Says what a session found in its journal. The page shows these itself."""
-
-    __module__ = "vswidget"
-
-
-class Notice(NamedTuple):
-    text: str
-    remedy: str = ""
-    """What to do in Python. The page has a button for it."""
-    offer: tuple[str, str] | None = None
-    """What that button does, and to what."""
-    category: type[Warning] = JournalNotice
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.remedy}".strip()
-
-
 class Notices:
     def __init__(self, opened: OpenJob) -> None:
-        self._opened, self._found = opened, list[Notice]()
-        self._about: tuple[str, int] | None = None
+        self._opened = opened
+        self._about_the_set_up = Latest[list[Notice]]()
         path = opened.journal.path
         self._was_empty = bool(path and path.is_file() and not path.stat().st_size)
 
@@ -51,15 +33,8 @@ class Notices:
         """Those that have not been dismissed."""
         opened, job = self._opened, self._opened.now()
         with opened.workspace.lock:
-            if self._about != (job.id, job.edition):
-                found = [
-                    *_about_the_answers(opened, job),
-                    *_about_the_limits(job),
-                    *_about_the_hints(job),
-                    *_about_the_columns(job),
-                ]
-                self._about, self._found = (job.id, job.edition), found
-        notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *self._found]
+            found = self._about_the_set_up.get((job.id, job.edition), lambda: list(_about_the_set_up(opened, job)))
+        notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *found]
         return [notice for notice in notices if (job.who, notice.text) not in job.saved.dismissed]
 
     def _about_the_file(self) -> Iterator[Notice]:
@@ -77,6 +52,13 @@ def restored(journal: Journal) -> list[Notice]:
     again = f" ({journal.restored} times now)" * (journal.restored > 1)
     outcome = "Saving them again failed: keep this kernel running" if journal.unsaved else "They are saved again"
     return [Notice(f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}.")]
+
+
+def _about_the_set_up(opened: OpenJob, job: Job) -> Iterator[Notice]:
+    yield from _about_the_answers(opened, job)
+    yield from _about_the_limits(job)
+    yield from _about_the_hints(job)
+    yield from _about_the_columns(job)
 
 
 def _in_doubt(job: Job) -> Iterator[Notice]:
@@ -100,7 +82,7 @@ def _about_the_hints(job: Job) -> Iterator[Notice]:
             yield Notice(f"The hint {hint.name!r} holds for no row. Check its spelling.")
 
 
-def remembered(job: Job, given: Sized | None) -> Iterator[Notice]:
+def about_saved_options(job: Job, given: Sized | None) -> Iterator[Notice]:
     """What shapes the result though the call does not name it. The page shows these all the time."""
     if job.table.limits and len(given or ()) < len(job.settings.where):
         limits = limits_in_words(job.table.limits)
@@ -111,11 +93,10 @@ def remembered(job: Job, given: Sized | None) -> Iterator[Notice]:
 
 
 def _about_the_columns(job: Job) -> Iterator[Notice]:
-    for option, text in dict.fromkeys((wish.option, wish.text) for wish in job.prepared.withheld):
+    for option, text in dict.fromkeys((permission.option, permission.text) for permission in job.prepared.withheld):
         remedy = f"To allow it, pass {option}={getattr(job.settings, option)!r}."
         yield Notice(f"This job's saved set-up would {text}, which waits for your word.", remedy, ("allow", option))
-    for told in job.table.notices(job.questions):
-        yield Notice(told.text, told.remedy, ("embed", "") if told.lacks_meaning else None, ColumnNotice)
+    yield from job.table.notices(job.questions)
 
 
 def _about_the_answers(opened: OpenJob, job: Job) -> Iterator[Notice]:
@@ -129,16 +110,15 @@ def _about_the_answers(opened: OpenJob, job: Job) -> Iterator[Notice]:
         yield Notice(text, "If it is another table, give it its own journal with name= or path=.")
     elif answered:
         yield from map(Notice, [*_changed_rows(opened, job), *_changed_questions(opened, job)])
-        yield from () if opened.loaded.source.is_sampled or job.task.source_kind != "rows" else _grown(job)
+        if not (opened.loaded.source.is_sampled or job.table.origin):
+            yield from _grown(job)
 
 
 def _grown(job: Job) -> Iterator[Notice]:
     if (new := new_rows(job)) is None:
         return
-    text, remedy = (
-        f"The table has gained {plural(new.rows, 'row')}.",
-        "session.audit(rows=…) measures the labels on them.",
-    )
+    text = f"The table has gained {plural(new.rows, 'row')}."
+    remedy = "session.audit(rows=…) measures the labels on them."
     if new.mask is None:
         yield Notice(f"{text} It is also in another order, so they cannot be compared with the others.", remedy)
     else:

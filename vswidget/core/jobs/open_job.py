@@ -20,10 +20,10 @@ from ..named.names import check_count, described, with_ids
 from ..settings import BY_ENTRY, KEPT, Settings
 from ..task import Task, task_for
 from .job import Job
-from .loading import LoadedTable, Prepared
+from .loading import LoadedTable, PreparedTable
 from .row_reader import RowReader
 from .tally import Tally
-from .which_job import Request
+from .which_job import WantedJob
 
 Kind = TypeVar("Kind", bound=JobLine)
 
@@ -37,7 +37,7 @@ class Call:
     """What one session was told. The journal learns of it with the session's first write, not by being opened."""
 
     job: str
-    request: Request
+    request: WantedJob
     given: Mapping[str, Any]
     """The options. Once the journal has one, it is dropped here, so that everyone's edits apply."""
     questions: QuestionSet | None = None
@@ -46,7 +46,7 @@ class Call:
 
 
 @dataclass
-class Writer:
+class Transaction:
     """Collects lines that are written together, or not at all."""
 
     job: Job
@@ -98,19 +98,19 @@ class OpenJob:
             return self._follow()
 
     @contextmanager
-    def writing(self, durable: bool = True, call: Call | None = None) -> Iterator[Writer]:
+    def writing(self, durable: bool = True, call: Call | None = None) -> Iterator[Transaction]:
         """No other kernel writes meanwhile. With `call`, that is what the session has been told from then on."""
         with self._locked():
             with self.journal.writing(durable) as lines:
-                writer = Writer(self._follow(), self.places)
-                yield writer
-                if not writer.lines:
+                transaction = Transaction(self._follow(), self.places)
+                yield transaction
+                if not transaction.lines:
                     return
                 call = _saved(call or self.call)
-                lines.extend([writer.places.layout, *self._pending, *writer.lines])
-                if any(isinstance(line, Edit) for line in writer.lines):  # one that does not fit is not saved
-                    self._built(writer.job.state.after([writer.places.layout, *writer.lines]), call)
-            self.own_lines += [line.id for line in [*self._pending, *writer.lines]]
+                lines.extend([transaction.places.layout, *self._pending, *transaction.lines])
+                if any(isinstance(line, Edit) for line in transaction.lines):  # one that does not fit is not saved
+                    self._built(transaction.job.state.after([transaction.places.layout, *transaction.lines]), call)
+            self.own_lines += [line.id for line in [*self._pending, *transaction.lines]]
             self._take_up(call)
 
     def take_up(self, call: Call) -> None:
@@ -191,7 +191,7 @@ class OpenJob:
 
     def _prepared(
         self, task: Task[Any], settings: Settings, saved: JobState, questions: QuestionSet
-    ) -> tuple[QuestionSet, Prepared, Mapping[str, int]]:
+    ) -> tuple[QuestionSet, PreparedTable, Mapping[str, int]]:
         """The questions with those that reasons have grown, the table for them, and where the journal's rows are."""
         loaded = self.loaded
         loaded.follow(settings)

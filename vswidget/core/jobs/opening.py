@@ -17,7 +17,7 @@ from ..hints.hint import check_hint
 from ..named.names import listed_names
 from ..settings import KEPT, OF_THE_LABELS, Settings
 from .open_job import Call, OpenJob, Workspace, option_changes
-from .which_job import Request, jobs_for
+from .which_job import WantedJob, jobs_for
 
 AIMS = ("goal", "recall", "about")
 
@@ -34,7 +34,9 @@ def switch(opened: OpenJob, job: str | None) -> None:
     """To a saved job, with its own questions and options; with None, to a new one with no set-up."""
     given = _personal(opened.call.given)
     opened.take_up(
-        Call(f"j{random_id()}", Request(), given) if job is None else _named(opened.workspace, job, Request(), given)
+        Call(f"j{random_id()}", WantedJob(), given)
+        if job is None
+        else _named(opened.workspace, job, WantedJob(), given)
     )
 
 
@@ -73,8 +75,8 @@ def configure(opened: OpenJob, changes: dict[str, Any], continues: Mapping[str, 
     if not edit:
         opened.take_up(replace(call, is_saved=opened.call.is_saved))
         return
-    with opened.writing(call=call) as writer:
-        writer.add(Edit, **edit)
+    with opened.writing(call=call) as transaction:
+        transaction.add(Edit, **edit)
 
 
 def rename(opened: OpenJob, old: str, new: str) -> None:
@@ -87,7 +89,7 @@ def rename(opened: OpenJob, old: str, new: str) -> None:
     configure(opened, {"questions": wanted, "combine": job.asked.logic.spec(list(wanted))}, {new: [old]})
 
 
-def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[Request, dict[str, Any]]:
+def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[WantedJob, dict[str, Any]]:
     """What the options say of the job, and the rest of them."""
     workspace.loaded.ask_for(options)
     rest, naming = dict(options), _naming_options(workspace)
@@ -102,17 +104,17 @@ def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[Request,
             raise ValueError(
                 "Pairs are a match or not, with no classes, tags or questions. A list chooses the columns."
             )
-        return Request(source.kind, None if questions is None else workspace.loaded.wanted(questions)), rest
+        return WantedJob(source.kind, None if questions is None else workspace.loaded.wanted(questions)), rest
     if len(lists) > 1:
         raise ValueError(f"Give one of {' and '.join(f'{option}=' for option in lists)}, not both.")
     wanted = None if questions is None and combine in ("all", "any") else workspace.loaded.wanted(questions)
     for option, names in lists.items():
         if wanted and len(wanted) > 1:
             raise ValueError(f"{option.capitalize()} have no questions. Give the columns to learn from as one list.")
-        return Request(naming[option], wanted, combine, listed_names(option, names)), rest
+        return WantedJob(naming[option], wanted, combine, listed_names(option, names)), rest
     goals = {task.goal: task.kind for task in workspace.tasks if task.goal != Settings.goal}
     is_worded = wanted is not None and list(wanted) != [DEFAULT_WORDING]
-    return Request(
+    return WantedJob(
         goals.get(rest.get("goal", ""), workspace.tasks[0].kind if is_worded else None), wanted, combine
     ), rest
 
@@ -126,7 +128,7 @@ def _personal(given: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if name not in KEPT}
 
 
-def _named(workspace: Workspace, job: str, request: Request, given: Mapping[str, Any]) -> Call:
+def _named(workspace: Workspace, job: str, request: WantedJob, given: Mapping[str, Any]) -> Call:
     jobs = workspace.journal.state.jobs
     if job not in jobs:
         raise ValueError(f"{unknown('job', job, jobs)} session.jobs lists those of a journal.")
@@ -137,7 +139,7 @@ def _named(workspace: Workspace, job: str, request: Request, given: Mapping[str,
     return Call(job, request, given)
 
 
-def _found(workspace: Workspace, request: Request, given: Mapping[str, Any], alone_will_do: bool = True) -> Call:
+def _found(workspace: Workspace, request: WantedJob, given: Mapping[str, Any], alone_will_do: bool = True) -> Call:
     state = workspace.journal.state
     others = [
         job for job in state.jobs.values() if _has_another_aim(job, given) and _is_elsewhere(workspace, job, given)

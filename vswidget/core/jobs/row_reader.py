@@ -13,7 +13,7 @@ from ..hints.hint import Hint
 from ..labels import LabelType
 from ..training import Origin
 from .consensus import Consensus
-from .loading import Prepared
+from .loading import PreparedTable
 
 MOST_VISITS = 3  # whoever has gone back and forth so often will not be helped by another look
 
@@ -39,7 +39,7 @@ class RowReader:
     """For one person, label type and method."""
 
     labels: LabelType
-    prepared: Prepared
+    prepared: PreparedTable
     who: str
     hints: tuple[Hint, ...] = ()
     descriptions: Mapping[str, str] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from ...table import capacity
 from ...table.display import plural
 from ..named.names import check_count, id_of, name_changes
 from .job import Job
-from .open_job import OpenJob, Writer
+from .open_job import OpenJob, Transaction
 
 
 def parse(opened: OpenJob, job: Job, given: Any, because: Any = None, note: Any = None) -> Answer:
@@ -32,13 +32,13 @@ def parse(opened: OpenJob, job: Job, given: Any, because: Any = None, note: Any 
 
 def record(opened: OpenJob, entries: Callable[[Job], Sequence[tuple[int, Entry]]]) -> None:
     """One step. `entries` gives positions with what is said of them, once nobody else can change the job."""
-    with opened.writing() as writer:
-        if said := entries(writer.job):
-            answers = iter(writer.job.labels.together([entry.answer for _, entry in said if entry.answer]))
+    with opened.writing() as transaction:
+        if said := entries(transaction.job):
+            answers = iter(transaction.job.labels.together([entry.answer for _, entry in said if entry.answer]))
             said = [(position, replace(entry, answer=entry.answer and next(answers))) for position, entry in said]
-            _check_limits(writer, said)
-            rows = writer.rows(dict.fromkeys(position for position, _ in said))
-            writer.add(Answers, entries=tuple(replace(entry, row=rows[position]) for position, entry in said))
+            _check_limits(transaction, said)
+            rows = transaction.rows(dict.fromkeys(position for position, _ in said))
+            transaction.add(Answers, entries=tuple(replace(entry, row=rows[position]) for position, entry in said))
 
 
 def check_answers(job: Job, count: int) -> None:
@@ -96,13 +96,15 @@ def describe(step: Step | None, job: Job) -> str | None:
 
 def start_over(opened: OpenJob) -> Path | None:
     """Sets aside one's own answers in this job, and keeps its set-up. A copy of the job as it was is returned."""
-    with opened.writing() as writer:
-        job, journal = writer.job, opened.journal
+    with opened.writing() as transaction:
+        job, journal = transaction.job, opened.journal
         if not (own := [taken.step.id for taken in job.saved.answering if person_id(taken.step.by) == job.who]):
             return None
         grown = {"questions": job.asked, "by_hand": True} if job.saved.histories.reasons else {}
-        writer.add(Edit, options={"extended": None}, **grown)  # questions that grew from reasons would go with them
-        writer.add(StartOver, steps=own)
+        transaction.add(
+            Edit, options={"extended": None}, **grown
+        )  # questions that grew from reasons would go with them
+        transaction.add(StartOver, steps=own)
         mark = f"until-{datetime.now(UTC):%Y%m%d-%H%M%S}"
         return journal.file.copy(mark, journal.lines_of(job.id)) if journal.file else None
 
@@ -113,8 +115,8 @@ def claim(opened: OpenJob, among: Iterable[str]) -> None:
         lines = opened.journal.lines
         taken = {id for line in lines.values() if isinstance(line, Edit) for id in line.claims}
         if claims := tuple(id for id in among if id in lines and id not in taken and is_unnamed(lines[id])):
-            with opened.writing() as writer:
-                writer.add(Edit, claims=claims)
+            with opened.writing() as transaction:
+                transaction.add(Edit, claims=claims)
 
 
 def claim_unnamed(opened: OpenJob) -> None:
@@ -127,53 +129,53 @@ def claim_unnamed(opened: OpenJob) -> None:
 
 
 def extend_budget(opened: OpenJob, rows: int) -> None:
-    with opened.writing() as writer:
-        budget = max(writer.job.settings.budget, len(writer.job.training.seen)) + rows
+    with opened.writing() as transaction:
+        budget = max(transaction.job.settings.budget, len(transaction.job.training.seen)) + rows
         capacity.check(budget, capacity.MAX_REPRESENTATIVES, "rows of budget", "Ask for fewer.")
-        writer.add(Edit, options={"extended": budget})
+        transaction.add(Edit, options={"extended": budget})
 
 
 def revisit(opened: OpenJob, wording: str) -> None:
-    with opened.writing() as writer:
-        job = writer.job
+    with opened.writing() as transaction:
+        job = transaction.job
         outdated = {row: ids for (who, row), ids in job.tally.revisits.outdated.items() if who == job.who}
-        writer.add(Revisit, question=job.labels.question(wording), outdated=outdated)
+        transaction.add(Revisit, question=job.labels.question(wording), outdated=outdated)
 
 
 def edit_names(opened: OpenJob, sources: Mapping[Any, Sequence[Any]]) -> None:
-    with opened.writing() as writer:
-        job = writer.job
+    with opened.writing() as transaction:
+        job = transaction.job
         if job.task.option is None:
             raise ValueError(
                 "This session learns yes or no. For classes or tags, open one with classes=[…] or tags=[…]."
             )
         if changes := name_changes(sources, job.labels.classes, job.saved.vocabulary, job.labels.noun):
-            writer.add(Edit, names=tuple(changes), undoable=True)
+            transaction.add(Edit, names=tuple(changes), undoable=True)
 
 
 def describe_names(opened: OpenJob, descriptions: Mapping[Any, str]) -> None:
-    with opened.writing() as writer:
-        job, entries = writer.job, dict[str, str | None]()
+    with opened.writing() as transaction:
+        job, entries = transaction.job, dict[str, str | None]()
         for name, text in descriptions.items():
             id = id_of(name, job.labels.classes, job.labels.noun)
             entries |= {old: None for old in job.settings.descriptions if job.saved.vocabulary.find(old) == id}
             entries[str(name)] = text or None
-        writer.add(Edit, entries={"descriptions": entries}, undoable=True)
+        transaction.add(Edit, entries={"descriptions": entries}, undoable=True)
 
 
 def _switch(opened: OpenJob, kind: type[Undo], which: Callable[[Job], Step | StartOver | None]) -> bool:
     if which(opened.now()) is None:  # so that a folder that cannot be written is no error
         return False
-    with opened.writing() as writer:
-        if step := which(writer.job):
-            writer.add(kind, step=step.id)
+    with opened.writing() as transaction:
+        if step := which(transaction.job):
+            transaction.add(kind, step=step.id)
     return step is not None
 
 
-def _check_limits(writer: Writer, said: Sequence[tuple[int, Entry]]) -> None:
-    job, answers = writer.job, {position: entry.answer for position, entry in said if entry.answer}
+def _check_limits(transaction: Transaction, said: Sequence[tuple[int, Entry]]) -> None:
+    job, answers = transaction.job, {position: entry.answer for position, entry in said if entry.answer}
     answered = job.saved.histories.answered
-    check_answers(job, len(answered) + sum(writer.places.id_at(position) not in answered for position in answers))
+    check_answers(job, len(answered) + sum(transaction.places.id_at(position) not in answered for position in answers))
     check_count(
         len({*job.labels.classes, *(id for answer in answers.values() for id in answer.names)}), job.labels.noun
     )

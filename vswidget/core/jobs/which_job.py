@@ -12,7 +12,7 @@ from ...table.questions import DEFAULT_WORDING, REST_WORDING
 
 
 @dataclass(frozen=True)
-class Request:
+class WantedJob:
     """What a call says of its job."""
 
     kind: str | None = None
@@ -33,7 +33,7 @@ class Request:
         return unused(content_id("j", [self.kind, sorted(map(folded, self.names))]), state.jobs)
 
 
-def jobs_for(request: Request, jobs: Iterable[JobState], alone_will_do: bool = True) -> list[JobState]:
+def jobs_for(request: WantedJob, jobs: Iterable[JobState], alone_will_do: bool = True) -> list[JobState]:
     """Those that fit equally well. A call continues a job only if there is just one."""
     jobs = [job for job in jobs if request.kind in (None, job.kind)]
     if request.is_empty:
@@ -46,13 +46,13 @@ def jobs_for(request: Request, jobs: Iterable[JobState], alone_will_do: bool = T
     return [job for job in fitting if job.is_begun] or fitting[:1]
 
 
-def _began_empty(job: JobState, request: Request) -> bool:
+def _began_empty(job: JobState, request: WantedJob) -> bool:
     if request.names is not None:
         return not job.vocabulary.declared
     return not job.vocabulary.names and all(first.is_plain for first in job.setup.question_sets[:1])
 
 
-def _relation(request: Request, job: JobState) -> int:
+def _relation(request: WantedJob, job: JobState) -> int:
     """2 if the call's questions or classes are the job's, 1 if a subset or a superset of them, and otherwise 0."""
     if request.names is not None:
         vocabulary = job.vocabulary

@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...engine.answers import LONG
+from ...engine.caching import Latest
 from ...handover.rules.conditions import Condition
 from ...handover.rules.parsing import parse_rule
 from ...journal.lines import Answer, Batch, Shown
@@ -34,8 +35,7 @@ class Learner:
         self.shared: SharedModel | None = None
         """The model that rows are chosen by, if several people work in this process."""
         self._snapshot: Any = None
-        self._ruled: tuple[Any, str, tuple[Task[Any], Any]] | None = None
-        """A snapshot and a rule, with the task and the snapshot that they come to."""
+        self._ruled = Latest[tuple[Task[Any], Any]]()
         self._recent: tuple[Job, Any] | None = None
         self._choice: Choice | None = None
         self._last = Choice(None, "opening")
@@ -57,10 +57,8 @@ class Learner:
         job, snapshot = self.fitted()
         if not job.settings.rule:
             return job, snapshot
-        if (known := self._ruled) is None or known[:2] != (snapshot, job.settings.rule):
-            known = self._ruled = snapshot, job.settings.rule, job.task.ruled(snapshot, _own_rule(job))
-        task, snapshot = known[2]
-        return replace(job, task=task), snapshot
+        task, ruled = self._ruled.get((snapshot, job.settings.rule), lambda: job.task.ruled(snapshot, _own_rule(job)))
+        return replace(job, task=task), ruled
 
     def recent(self) -> tuple[Job, Any]:
         """What rows are chosen by. Where fitting is dear, or the model is shared, it may lack the last few answers."""
@@ -94,10 +92,10 @@ class Learner:
             while True:
                 job, snapshot = self.fitted()
                 rows = self._unlike_rows(job, snapshot, count)
-                with self._opened.writing() as writer:
-                    if set(rows).isdisjoint(held_by_others(writer.job)):
-                        ids = writer.rows(rows)
-                        writer.add(Batch, rows=list(ids.values()))
+                with self._opened.writing() as transaction:
+                    if set(rows).isdisjoint(held_by_others(transaction.job)):
+                        ids = transaction.rows(rows)
+                        transaction.add(Batch, rows=list(ids.values()))
                         return ids
 
     def look_ahead(self, position: int, answer: Answer) -> None:
@@ -133,10 +131,9 @@ class Learner:
             if choice.position is None:
                 break
             rows.append(choice.position)
-            training, pool = training.avoiding(rows[-1:]), choice.pool
-            training = replace(
-                training, duplicates={**training.duplicates, **job.prepared.duplicates.of(np.array(rows[-1:]))}
-            )
+            pool = choice.pool
+            duplicates = {**training.duplicates, **job.prepared.duplicates.of(np.array(rows[-1:]))}
+            training = replace(training.avoiding(rows[-1:]), duplicates=duplicates)
         return rows
 
     def _fresh(self, job: Job, snapshot: Any, want: Purpose) -> Choice:
@@ -161,14 +158,17 @@ class Learner:
         position, shown = cast(int, choice.position), job.saved.on_screen.get(job.who)
         if (shown and job.positions.get(shown.row or "") == position) or self._opened.journal.is_outdated:
             return True
-        with suppress(OSError), self._opened.writing(durable=False) as writer:  # a read-only journal can be looked at
-            if writer.job.id != job.id:
+        with (
+            suppress(OSError),
+            self._opened.writing(durable=False) as transaction,
+        ):  # a read-only journal can be looked at
+            if transaction.job.id != job.id:
                 return True
-            if choice.why not in (*AGAIN, "review", "chosen") and position in held_by_others(writer.job):
+            if choice.why not in (*AGAIN, "review", "chosen") and position in held_by_others(transaction.job):
                 return False
-            writer.add(
+            transaction.add(
                 Shown,
-                row=writer.rows([position])[position],
+                row=transaction.rows([position])[position],
                 why=choice.why,
                 chance=choice.chance and round(choice.chance, 4),
                 notes=dict(choice.notes),

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from ...engine.arrays import Floats, Ints, sample_of
-from ...engine.caching import cached_property
+from ...engine.caching import Latest, cached_property
 from ...engine.data.points import Points
 from ...engine.process.choosing import most_remote, most_telling, most_typical, outskirts
 from ...engine.scores import bits_per_member
@@ -143,7 +143,7 @@ class NamedMethod(Method):
         self.representatives = Representatives(self.points, table.inside)
         self.latest: Any = None
         """The last fit, which may save the next some time."""
-        self._cues: tuple[Any, Any] | None = None
+        self._cues = Latest[Any]()
 
     @abstractmethod
     def cues(self, names: NameCues, hints: Sequence[Hint]) -> Any:
@@ -151,11 +151,12 @@ class NamedMethod(Method):
 
     def cues_in(self, training: TrainingSet) -> Any:
         texts = [f"{name} {text}" for name, text in zip(training.classes, training.descriptions, strict=True)]
-        inputs = texts, [hint.key for hint in training.hints]
-        if self._cues is None or self._cues[0] != inputs:
+
+        def cues() -> Any:
             names = NameCues.of(self.questions.columns, texts, self.points.take(self.table.sample(SAMPLE)))
-            self._cues = inputs, self.cues(names, training.hints)
-        return self._cues[1]
+            return self.cues(names, training.hints)
+
+        return self._cues.get((texts, [hint.key for hint in training.hints]), cues)
 
     def choose(self, training: TrainingSet, fit: Any, pool: Any, want: Purpose) -> Choice:
         if not len(self.table):

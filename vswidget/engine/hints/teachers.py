@@ -59,7 +59,8 @@ def teach(table: Points, rows: Ints, targets: Floats) -> tuple[Teacher, Floats]:
     rows = sample_of(rows, ANCHORS if table.vectors else GROWN_ON, rng)
     points = table.take(rows)
     if table.vectors:
-        teacher, held_out = _smoother(points, targets[rows])
+        teacher: Teacher
+        teacher, held_out = fit_smoother(points, targets[rows])
         scores = [teacher(part) for part in _parts(table)]
     else:
         teacher, held_out, scores = _trees(points, targets[rows], table)
@@ -72,7 +73,8 @@ def _parts(table: Points) -> list[Points]:
     return [table.take(slice(start, start + CHUNK)) for start in range(0, len(table), CHUNK)]
 
 
-def _smoother(anchors: Points, targets: Floats) -> tuple[Teacher, Floats]:
+def fit_smoother(anchors: Points, targets: Floats) -> tuple[Smoother, Floats]:
+    """With each anchor's score as the others give it."""
     kernel, means = RowKernel.untrained(anchors), targets.mean(axis=0)
     inverse = noisy_inverse(kernel(anchors, anchors).astype(float), np.full(len(anchors), NOISE))
     dual = inverse @ (targets - means)

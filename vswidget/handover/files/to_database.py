@@ -15,7 +15,7 @@ from ...table.frames import extra, is_from
 from ...table.sources.database import ROWS, DatabaseSource, DuckDBSource, IbisSource
 from ...table.sources.source import Source
 from ...table.table import ADDED_PREFIX
-from ..rules.sql_dialect import Dialect
+from ..rules.writing.sql_dialect import Dialect
 from .cells import Scored, as_text, typed
 from .to_parquet import write_parquet
 

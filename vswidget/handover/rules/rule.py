@@ -15,10 +15,10 @@ from ..limited import limit_condition
 from ..stored.forms import pack, unpack
 from .conditions import ALWAYS, Condition, columns_in, join, selected, tests_in
 from .simplifying import simplified
-from .storage import Storage
-from .to_pandas import PandasWriter
-from .to_sql import SqlWriter
 from .writing import in_words
+from .writing.storage import Storage
+from .writing.to_pandas import PandasWriter
+from .writing.to_sql import SqlWriter
 
 FAITHFUL = 0.9
 

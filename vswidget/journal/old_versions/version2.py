@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from ...table.identity import Fingerprint, Layout
+from ...table.identity import Fingerprint, TableLayout
 from ..ids import unused
 from ..lines import Edit, Line, Name, Step, as_line
 from ..places import row_id
@@ -95,7 +95,7 @@ class Version2:
 
     def _row(self, old: Fields) -> Fields:
         columns = self._columns[old["columns"]]
-        mark = Fingerprint(dict(zip(columns["names"], old["cells"], strict=True)), Layout({}, None), 0, None)
+        mark = Fingerprint(dict(zip(columns["names"], old["cells"], strict=True)), TableLayout({}, None), 0, None)
         self._rows[old["id"]] = unused(row_id(mark, columns["key"]), self._taken)
         return old | {"id": self._rows[old["id"]]}
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...engine.arrays import Ints
-from ..consent import Wish
+from ..consent import Permission
 from ..encoders.encoder import Encoder
 from ..identity import Fingerprint
 from ..reading import Reading
@@ -32,7 +32,7 @@ class Demand:
 class Derived(Source):
     """One session's, since it remembers its latest table."""
 
-    withheld: list[Wish]
+    withheld: list[Permission]
     postpones = False
     """Whoever sets it will run `postponed` on another thread, and call `derive` again afterwards."""
     postponed: Callable[[], None] | None = None

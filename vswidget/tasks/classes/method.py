@@ -51,7 +51,11 @@ def opening(round: ClassRound) -> Pick | None:
 
 
 def check(round: ClassRound) -> Pick | None:
-    """Once most rows are sorted: one of a class that has had too few answers, or at times a remote one."""
+    """Once most rows are sorted: one of a class that has had too few answers, or at times a remote one.
+
+    It adds nothing to the F of common classes, but "exact" needs it. A tiny class that lies behind a large one is
+    never in doubt, and one with too few answers holds the advice up.
+    """
     if round.doubtful() >= NEARLY_SORTED:
         return None
     counts = round.fit.answers.counts

@@ -10,7 +10,7 @@ from ...engine.arrays import Bools, Ints
 from ...handover.rules.conditions import ALWAYS, Condition
 from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import NamedRules, Rule, readable
-from ...handover.rules.sql_dialect import Dialect
+from ...handover.rules.writing.sql_dialect import Dialect
 from ...table.frames import as_frame
 from ...table.progress import progress
 from .predictor import named

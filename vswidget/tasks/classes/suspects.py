@@ -36,12 +36,6 @@ def slips(fit: ClassFit, training: TrainingSet) -> Floats:
     return wrong
 
 
-def find_class_suspects(snapshot: ClassSnapshot, most: int | None = None) -> list[ClassSuspect]:
-    """Worst first."""
-    rows = np.flatnonzero(snapshot.fit.slips > LISTED)
-    return [describe(snapshot, row) for row in rows[np.lexsort((-rows, -snapshot.fit.slips[rows]))][:most]]
-
-
 def describe(snapshot: ClassSnapshot, row: int) -> ClassSuspect:
     """`row` counts among the fit's answers."""
     fit, positions, labels = snapshot.fit, snapshot.fit.answers.positions, snapshot.fit.answers.labels
@@ -55,7 +49,10 @@ def describe(snapshot: ClassSnapshot, row: int) -> ClassSuspect:
 
 
 def class_suspects_frame(snapshot: ClassSnapshot) -> pd.DataFrame:
-    suspects, index = find_class_suspects(snapshot), snapshot.table.frame.index
+    """Worst first."""
+    rows = np.flatnonzero(snapshot.fit.slips > LISTED)
+    suspects = [describe(snapshot, row) for row in rows[np.lexsort((-rows, -snapshot.fit.slips[rows]))]]
+    index = snapshot.table.frame.index
     positions = np.array([s.position for s in suspects], int)
     columns = {
         "position": positions,

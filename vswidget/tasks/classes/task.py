@@ -50,7 +50,7 @@ class Classes(Task[ClassSnapshot]):
         return pd.DataFrame(chances, table.frame.index, name_index(snapshot.names))
 
     def knows_something(self, snapshot: ClassSnapshot) -> bool:
-        return bool(snapshot.fit.answers.counts.any() or snapshot.fit.is_informed)
+        return snapshot.fit.knows_something
 
     def predictor(self, snapshot: ClassSnapshot, threshold: float | None) -> ClassPredictor:
         return ClassPredictor(snapshot.questions, list(snapshot.names), snapshot.fit.model)

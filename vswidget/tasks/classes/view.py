@@ -7,7 +7,7 @@ import numpy as np
 from ...core.jobs.job import Job
 from ...core.named.labels import NewName
 from ...core.query import Query
-from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, group, percent, share
+from ...core.view import RANGE, Choices, Measure, Option, Overview, Said, TaskView, Toggles, brief_percent, group, share
 from ...engine.arrays import Ints, sample_of
 from ...table.display import plural, shorten
 from .model.model import SURE
@@ -76,9 +76,7 @@ class ClassView(TaskView[ClassSnapshot]):
         """The least certain rows of the table or of one class, or those that are torn between two."""
         ids = snapshot.training.class_ids
         numbers = [ids.index(id) for id in group.split() if id in ids]
-        wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & (
-            snapshot.fit.answers.counts.any() or snapshot.fit.is_informed
-        )
+        wanted = np.isin(snapshot.predictions, numbers or range(len(ids))) & snapshot.fit.knows_something
         wanted[snapshot.labeled] = False
         rows = np.flatnonzero(wanted)
         rows = rows[np.argsort(snapshot.confidences[rows], kind="stable")]
@@ -89,7 +87,7 @@ class ClassView(TaskView[ClassSnapshot]):
 
     def guess(self, snapshot: ClassSnapshot, position: int) -> str:
         name = shorten(str(snapshot.names[snapshot.predictions[position]]), 24)
-        return f"{name} {percent(snapshot.confidences[position])}"
+        return f"{name} {brief_percent(snapshot.confidences[position])}"
 
     def sure_rows(self, job: Job, snapshot: ClassSnapshot) -> dict[str, Ints]:
         if np.count_nonzero(snapshot.fit.answers.counts) < 2:

@@ -14,6 +14,7 @@ from ...core.method import Choice, Method, Pick, Purpose, Round, leftover, secon
 from ...core.settings import Options, Settings
 from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest
+from ...engine.caching import Latest
 from ...table.questions import Questions
 from ...table.table import Table
 from .candidates.search import WIDEST
@@ -84,13 +85,11 @@ class PairMethod(Method):
         self.pairs, read = candidates_of(table), {column.name for column in self.questions.columns}
         self.design = Design.of(self.pairs, read | set(table.left_out))  # a constant one may differ in another measure
         self._matrix = self.design.matrix(self.pairs)
-        self._hinted: tuple[list[bytes], Evidence] | None = None
+        self._hinted = Latest[Evidence]()
 
     def fit(self, training: TrainingSet, earlier: Any) -> PairFit:
         keys = [hint.key for hint in training.hints]
-        if self._hinted is None or self._hinted[0] != keys:
-            self._hinted = keys, self._evidence(training.hints)
-        return self._fitted(training, self._hinted[1])
+        return self._fitted(training, self._hinted.get(keys, lambda: self._evidence(training.hints)))
 
     def choose(self, training: TrainingSet, fit: PairFit, pool: Any, want: Purpose) -> Choice:
         wanted: dict[Purpose, Any] = {"different": (leftover, different), "likely": (leftover, likely)}

@@ -47,26 +47,25 @@ class TagAudit(BaseAudit):
     @property
     def by_tag(self) -> pd.DataFrame:
         """For each tag that it began with and that is unchanged: the rows "checked", "precision" and "recall"."""
-        design, (predicted, said), cells = self._design, self._answered(), []
-        uniform = self._reached(UNIFORM, len(said))
-        for number, tag in enumerate(self._tags()):
-            known, size, own = design["known"][tag], design["sizes"][tag], said[:, number]
-            drawn = np.flatnonzero(predicted[:, number] & (uniform | self._reached(tag, len(said))))
-            counts = Stratum(size, drawn).matches(
-                {row: None if np.isnan(own[row]) else bool(own[row]) for row in drawn.tolist()}, TAIL
-            )
-            precision = (
-                Estimate(*((known + count) / (known + size) for count in counts))
-                if known + size
-                else Estimate(np.nan, 0.0, 1.0)
-            )
-            sides = uniform & predicted[:, number], uniform & ~predicted[:, number]
-            sure, unsure = (
-                (int(np.sum(rows & sides[0])), int(np.sum(rows & sides[1]))) for rows in (own == 1, np.isnan(own))
-            )
-            cells.append((len(drawn), precision, share_found(known, design["rows"], int(uniform.sum()), sure, unsure)))
-        names = [self._opened.now().labels.classes[design["tags"][tag]] for tag in self._tags()]
+        predicted, said = self._answered()
+        cells = [self._of_one_tag(tag, predicted[:, place], said[:, place]) for place, tag in enumerate(self._tags())]
+        names = [self._opened.now().labels.classes[self._design["tags"][tag]] for tag in self._tags()]
         return pd.DataFrame(cells, name_index(names).rename("tag"), ["checked", "precision", "recall"])
+
+    def _of_one_tag(self, tag: int, predicted: Bools, said: Floats) -> tuple[int, Estimate, Estimate]:
+        known, size = self._design["known"][tag], self._design["sizes"][tag]
+        uniform = self._reached(UNIFORM, len(said))
+        drawn = np.flatnonzero(predicted & (uniform | self._reached(tag, len(said))))
+        precision = Estimate(np.nan, 0.0, 1.0)
+        if known + size:
+            right = {row: None if np.isnan(said[row]) else bool(said[row]) for row in drawn.tolist()}
+            precision = Estimate(*((known + n) / (known + size) for n in Stratum(size, drawn).matches(right, TAIL)))
+
+        def found_and_missed(rows: Bools) -> tuple[int, int]:
+            return int(np.sum(rows & uniform & predicted)), int(np.sum(rows & uniform & ~predicted))
+
+        sure, unsure = found_and_missed(said == 1), found_and_missed(np.isnan(said))
+        return len(drawn), precision, share_found(known, self._design["rows"], int(uniform.sum()), sure, unsure)
 
     @staticmethod
     def _plan(snapshot: TagSnapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:

@@ -10,12 +10,11 @@ import pandas as pd
 from ...core.hints.hint import Hint
 from ...engine.arrays import Floats, Ints, sample_of
 from ...engine.data.points import Points
-from ...engine.process.kernel import RowKernel, noisy_inverse
+from ...engine.hints.teachers import Smoother, fit_smoother
 from ...handover.rules.conditions import Condition, columns_in, selected
 from ...table.encoders.encoder import Encoder
 
 ANCHORS = 1_000  # hinted rows that are learned from; the process is cubic in them
-NOISE = 0.5  # of a hint's label, against a prior variance of 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,23 +62,20 @@ class LabelCue:
     """What the hint says of a row, and what it says of rows like it. Where it is silent, the second stands for both."""
 
     priors: ClassVar = ((0.5, 0.5, 0.05), (0.3, 0.5, 0.05))
-    kernel: RowKernel
-    anchors: Points
-    dual: Floats
-    means: Floats
+    smoother: Smoother
 
     @property
     def columns(self) -> list[Encoder]:
         return []
 
     def knows(self, tags: Ints | int) -> bool:
-        return bool((self.means[tags] > 0).any())
+        return bool((self.smoother.means[tags] > 0).any())
 
     def says(self, frame: pd.DataFrame) -> Floats:
-        return np.full((len(frame), len(self.means)), np.nan)
+        return np.full((len(frame), len(self.smoother.means)), np.nan)
 
     def __call__(self, points: Points, says: Floats) -> list[Floats]:
-        learned = self.means + self.kernel(points, self.anchors) @ self.dual
+        learned = self.smoother(points)
         return [np.where(np.isnan(says), learned, says), learned]
 
 
@@ -90,9 +86,5 @@ def said_by(hint: Hint) -> Floats:
 
 def cue_for(hint: Hint, table: Points) -> RuleCue | LabelCue:
     rows = sample_of(np.flatnonzero(hint.speaks), ANCHORS, np.random.default_rng(0))
-    says, anchors = said_by(hint)[rows], table.take(rows)
-    if hint.rule is not None:
-        return RuleCue(hint.rule, says[0])
-    kernel, means = RowKernel.untrained(anchors), says.mean(axis=0)
-    inverse = noisy_inverse(kernel(anchors, anchors).astype(float), np.full(len(rows), NOISE))
-    return LabelCue(kernel, anchors, (inverse @ (says - means)).astype(np.float32), means)
+    says = said_by(hint)[rows]
+    return RuleCue(hint.rule, says[0]) if hint.rule is not None else LabelCue(fit_smoother(table.take(rows), says)[0])

@@ -13,12 +13,12 @@ from ...engine.data.points import Points
 from ...engine.interruption import checkpoint
 from ...engine.logistic import fit_logistic
 from ...engine.process.kernel import RowKernel, noisy_inverse
+from ...engine.process.thinning import MAX_TRAINED, round_number, thinned
 from .hints import LabelCue, RuleCue, TagRows
 from .regression import Prior, regress
 
 CHUNK = 2_048  # rows at a time, so that their kernel stays in the cache
 MAX_ANCHORS = 1_000  # the process is cubic in them
-MAX_TRAINED = 300  # rows for the kernel's weights, which invert a matrix at every step
 NOISES = (0.5, 0.05)  # of an answer, for a kernel of text and for one of numbers
 LEVEL = (0.1, 1.0, 0.3)  # the tags' common level, its variance, and each tag's variance about it
 NAME = (0.03, 0.01, 0.004)  # the same for the weight of a name's likeness
@@ -149,9 +149,8 @@ def _noise(kernel: RowKernel) -> float:
 
 
 def _kernel(table: Points, positions: Ints, values: Floats, earlier: TagFit | None) -> tuple[RowKernel, bytes]:
-    """Trained on the answers up to a round number, which moves on when they have grown by about a tenth."""
-    stride = 1 << max(len(values).bit_length() - 4, 0)
-    count = len(values) // stride * stride
+    """With a key that is equal for equal kernels."""
+    count = round_number(len(values))
     positions, values = positions[:count], values[:count]
     trained_on = positions.tobytes() + values.tobytes()
     if earlier and earlier.trained_on == trained_on:
@@ -164,9 +163,6 @@ def _kernel(table: Points, positions: Ints, values: Floats, earlier: TagFit | No
 
 
 def _thinned(values: Floats, most: int) -> Ints:
-    """The latest half, so that an answer always tells, and for the rest each tag's earliest rows in turn."""
-    if len(values) <= most:
-        return np.arange(len(values))
+    """A row goes by the rarest of its tags so far."""
     turns = np.where(values == 1, np.cumsum(values == 1, axis=0), len(values)).min(axis=1, initial=len(values))
-    turns[-(most // 2) :] = -1
-    return np.sort(np.argsort(turns, kind="stable")[:most])
+    return thinned(turns, most, latest=most // 2)

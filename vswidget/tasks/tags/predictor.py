@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...core.named.names import name_index
 from ...engine.arrays import Bools, Floats
+from ...engine.hints.teachers import Smoother
 from ...handover.predictor import LearnedColumns
 from ...handover.stored.columns import storable_names
 from ...handover.stored.forms import form
@@ -61,4 +62,10 @@ form("tags", TagPredictor, "questions classes model thresholds", write=_fields)
 form("tag model", TagModel, "kernel anchors dual cues slopes commonness curve")
 form("tag cues", Cues, "names hints")
 form("tag rule cue", RuleCue, "rule suggested")
-form("tag label cue", LabelCue, "kernel anchors dual means")
+form(
+    "tag label cue",
+    LabelCue,
+    "kernel anchors dual means",
+    write=lambda cue: vars(cue.smoother).values(),
+    read=lambda **fields: LabelCue(Smoother(**fields)),
+)

@@ -9,7 +9,7 @@ from ...core.named.names import name_index
 from ...engine.scores import precision_recall_f
 from ...handover.rules.fitting import condition_for
 from ...handover.rules.rule import NamedRules, Rule, readable
-from ...handover.rules.sql_dialect import Dialect
+from ...handover.rules.writing.sql_dialect import Dialect
 from ...table.frames import as_frame
 from .snapshot import TagSnapshot
 

@@ -16,8 +16,8 @@ from ...core.view import (
     Said,
     TaskView,
     Toggles,
+    brief_percent,
     group,
-    percent,
     precision_and_recall,
     share,
 )
@@ -102,7 +102,7 @@ class TagView(TaskView[TagSnapshot]):
         chances = snapshot.probabilities[position]
         unknown = np.isnan(snapshot.said(np.array([position]))[0])
         tags = [tag for tag in np.argsort(-chances) if unknown[tag] and chances[tag] > snapshot.thresholds()[tag]]
-        return shorten(", ".join(f"{snapshot.names[tag]} {percent(chances[tag])}" for tag in tags), 44)
+        return shorten(", ".join(f"{snapshot.names[tag]} {brief_percent(chances[tag])}" for tag in tags), 44)
 
     def word_weights(self, snapshot: TagSnapshot, field: Field, position: int) -> dict[str, float]:
         """Only for the tag in focus, since a word speaks for one tag and against another."""

@@ -10,14 +10,14 @@ from ....engine.caching import cached_property
 from ....engine.data.points import Points
 from ....engine.interruption import checkpoint
 from ....engine.process.kernel import NOISE, RowKernel, noisy_inverse
+from ....engine.process.thinning import MAX_TRAINED, round_number, thinned
 from .cues import ClassCues
 from .forest import Forest, held_out_votes
 from .model import UNKNOWN, ClassModel, blended, chances_of
 
 MAX_ANCHORS = 1_200  # the process is cubic in them
 MAX_GROWN = 4_000  # rows for the forest, which is about linear
-MAX_TRAINED = 300  # rows for the kernel's weights, which invert a matrix at every step
-HINT_NOISE = 0.05  # "not this class" leaves the rest of the row's target a guess
+RULED_OUT_NOISE = 0.05  # "not this class" leaves the rest of the row's target a guess
 SHARPNESS = 6.0  # typical of the benchmark's tables; the answers move it from there
 SLIP_RATE = 0.03
 FLATTERY = 12  # answers at which the sharpness is halved, because those held out chose the columns' weights too
@@ -61,6 +61,11 @@ class ClassFit:
         return self.answers.positions
 
     @property
+    def knows_something(self) -> bool:
+        """Some row has a class, or names or hints point to one."""
+        return bool(self.answers.counts.any()) or self.model.cues is not None
+
+    @property
     def is_informed(self) -> bool:
         """It can tell some classes apart."""
         return bool(np.count_nonzero(self.answers.counts) > 1) or self.model.cues is not None
@@ -90,7 +95,7 @@ def fit_classes(
     kept, points = _thinned(labels, MAX_ANCHORS), table.take(answers.positions)
     anchors, known = points.take(kept), labels[kept] != UNKNOWN
     gram, targets = kernel(anchors, anchors).astype(float), (labels[kept, None] == np.arange(classes)).astype(float)
-    noise = np.where(known, NOISE, HINT_NOISE) + 1 / answers.trust[kept] - 1
+    noise = np.where(known, NOISE, RULED_OUT_NOISE) + 1 / answers.trust[kept] - 1
     if not known.all():
         guess = gram[np.ix_(~known, known)] @ noisy_inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
         open_chances = chances_of(guess, SHARPNESS) * ~answers.ruled_out[kept[~known]]
@@ -120,10 +125,9 @@ def fit_classes(
 
 
 def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> tuple[RowKernel, bytes]:
-    """Trained on the answers up to a round number, which moves on when they have grown by about a tenth."""
+    """With a key that is equal for equal kernels."""
     known = np.flatnonzero(answers.labels != UNKNOWN)
-    stride = 1 << max(len(known).bit_length() - 4, 0)
-    known = known[: len(known) // stride * stride]
+    known = known[: round_number(len(known))]
     positions, labels = answers.positions[known], answers.labels[known]
     trained_on = positions.tobytes() + labels.tobytes()
     if earlier and earlier.trained_on == trained_on:
@@ -152,14 +156,10 @@ def _with_forest(
 
 
 def _thinned(labels: Ints, most: int) -> Ints:
-    """The latest quarter, so that an answer always tells, and for the rest each class's earliest in turn."""
-    if len(labels) <= most:
-        return np.arange(len(labels))
     order = np.argsort(labels, kind="stable")
     turns = np.empty(len(labels), int)
     turns[order] = np.arange(len(labels)) - np.searchsorted(labels[order], labels[order])
-    turns[-(most // 4) :] = -1
-    return np.sort(np.argsort(turns, kind="stable")[:most])
+    return thinned(turns, most, latest=most // 4)
 
 
 def _sharpness(scores: Floats, labels: Ints, counts: Ints) -> float:

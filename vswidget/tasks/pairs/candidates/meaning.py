@@ -22,7 +22,7 @@ SKETCHED = 20_000  # records by which a column is known again, for consent
 
 def readers_for(
     left: Records, comparisons: Sequence[Comparison], embed: Any, granted: Collection[str]
-) -> tuple[dict[str, Encoder], list[consent.Wish]]:
+) -> tuple[dict[str, Encoder], list[consent.Permission]]:
     """By comparison, an encoder with the model that `embed=` gives it and that someone here has agreed to."""
     lined_up = [it for it in comparisons if it.left and it.right]
     if isinstance(embed, Mapping):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....core.jobs.placing import ROW_COLUMN
+from ....core.importing.placing import ROW_COLUMN
 from ....core.settings import compared_columns
 from ....engine.arrays import Ints
 from ....table.encoders.encoder import Encoder

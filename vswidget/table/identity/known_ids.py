@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import numpy as np
 
-from .frames import Field
-from .identity import SOURCE_INDEX
-from .sources.scanned import row_ids
-from .table import Table
+from ..frames import Field
+from ..sources.scanned import row_ids
+from ..table import Table
+from . import SOURCE_INDEX
 
 
 def ids_of(table: Table, key: Sequence[Field]) -> np.ndarray | None:

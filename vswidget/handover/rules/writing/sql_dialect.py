@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...table.encoders.quantities import QuantityEncoder
-from ...table.names import one_of
+from ....table.encoders.quantities import QuantityEncoder
+from ....table.names import one_of
+from . import numeral
 from .storage import Storage
-from .writing import numeral
 
 STANDARD_TYPES = {"double": "DOUBLE PRECISION", "timestamptz": "TIMESTAMP WITH TIME ZONE"}
 NO_BOOLEANS = ("tsql", "fabric", "oracle")

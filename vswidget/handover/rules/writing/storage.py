@@ -8,17 +8,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ...table.encoders.categories import MISSING, UNSEEN
-from ...table.encoders.contents import as_texts
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.formats import TextFormat
-from ...table.encoders.quantities import QuantityEncoder
-from ...table.frames import Field
-from ...table.table import Table
-from ..stored.columns import storable
-from ..stored.forms import form
-from .conditions import Among, Condition, Contains
-from .writing import Writer
+from ....table.encoders.categories import MISSING, UNSEEN
+from ....table.encoders.contents import as_texts
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.formats import TextFormat
+from ....table.encoders.quantities import QuantityEncoder
+from ....table.frames import Field
+from ....table.table import Table
+from ...stored.columns import storable
+from ...stored.forms import form
+from ..conditions import Among, Condition, Contains
+from . import Writer
 
 Style = Literal["", "days", "naive", "offsets", "some offsets", "times", "clock"]
 """Of dates as ISO text: what follows the day. Of durations: `datetime.time` objects, or text such as 9:30."""

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..engine.arrays import Ints
-from ..engine.caching import cached_property
-from .cells import Cell, Storage, index_label
-from .encoders.contents import Contents
-from .frames import Field
-from .lookup import Lookup, PictureLookup
-from .pictures import is_picture
-from .table import INDEX_LEFTOVERS, Table
+from ...engine.arrays import Ints
+from ...engine.caching import cached_property
+from ..cells import Cell, Storage, index_label
+from ..encoders.contents import Contents
+from ..frames import Field
+from ..pictures import is_picture
+from ..table import INDEX_LEFTOVERS, Table
+from .lookup import Lookup
+from .picture_lookup import PictureLookup
 
 Id = TypeVar("Id", bound=Hashable)
 
@@ -27,7 +28,7 @@ SOURCE_INDEX = "row"  # the row numbers of a sample, which move when the source 
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TableLayout:
     """A table as it was when some of its rows were recorded."""
 
     columns: Mapping[str, Storage]
@@ -39,7 +40,7 @@ class Fingerprint:
     """A row's content. Its position and index label only choose among rows that look alike."""
 
     cells: Mapping[str, Cell]
-    layout: Layout
+    layout: TableLayout
     position: int
     index: Any
     pictures: Mapping[str, str] = dataclasses.field(default_factory=dict)
@@ -61,8 +62,8 @@ class Finder:
         self.renamed: dict[str, str] = {}
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout({name: lookup.storage for name, lookup in self._lookups.items()}, len(self.table))
+    def layout(self) -> TableLayout:
+        return TableLayout({name: lookup.storage for name, lookup in self._lookups.items()}, len(self.table))
 
     def fingerprint(self, position: int, with_pictures: bool = True) -> Fingerprint:
         cells = {name: lookup.at(position) for name, lookup in self._lookups.items()}
@@ -233,6 +234,6 @@ class Finder:
 def fingerprints(frame: pd.DataFrame) -> dict[int, Fingerprint]:
     """Every row of a small table, to be found in another."""
     finder = Finder(Table(frame, copy=False))
-    layout = Layout(finder.layout.columns, None)
+    layout = TableLayout(finder.layout.columns, None)
     marks = (finder.fingerprint(position) for position in range(len(frame)))
     return {mark.position: dataclasses.replace(mark, layout=layout) for mark in marks}

@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from ...table.encoders.categories import MISSING, CategoryEncoder, listing
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.quantities import QuantityEncoder
-from ...table.encoders.text import WordEncoder
-from ...table.frames import Field, find_fields
-from ...table.table import Table
-from ...table.where import as_stored
-from .conditions import (
+from ....table.encoders.categories import MISSING, CategoryEncoder, listing
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.quantities import QuantityEncoder
+from ....table.encoders.text import WordEncoder
+from ....table.frames import Field, find_fields
+from ....table.table import Table
+from ....table.where import as_stored
+from ..conditions import (
     ALWAYS,
     NEVER,
     Among,

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.quantities import QuantityEncoder
-from .conditions import Compare, Contains
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.quantities import QuantityEncoder
+from ..conditions import Compare, Contains
 from .storage import StoredWriter
 
 

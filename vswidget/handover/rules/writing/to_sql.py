@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...table.encoders.categories import MISSING
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.quantities import QuantityEncoder
-from .conditions import Among, Compare, Contains, Measure, Missing
+from ....table.encoders.categories import MISSING
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.quantities import QuantityEncoder
+from ..conditions import Among, Compare, Contains, Measure, Missing
 from .sql_dialect import Dialect, SqlTimes
 from .storage import Storage, StoredWriter
 

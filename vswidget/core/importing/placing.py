@@ -1,22 +1,39 @@
 """Finding the rows that labels from elsewhere are about."""
 
+import dataclasses
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...journal.lines import Entry
 from ...journal.places import Places
 from ...table.cells import storage_of
 from ...table.frames import Field, fields
 from ...table.identity import SOURCE_INDEX, Finder, Fingerprint, fingerprints
-from ...table.table import INDEX_LEFTOVERS, Table
-from .job import Job
+from ...table.table import ADDED_PREFIX, INDEX_LEFTOVERS, Table
+from ..jobs.job import Job
 
 ROW_COLUMN = "vswidget_row"
 """In a batch, each row's id. It starts with a letter, so a spreadsheet leaves it as it is."""
 _TICKET = re.compile(r"(r[0-9a-f]+(?:-\d+)?)\.(\d+)")
+
+
+@dataclasses.dataclass
+class Imported:
+    said: list[tuple[int, Entry]] = dataclasses.field(default_factory=list)
+    """Each with its row's position."""
+    unplaced: list[Hashable] = dataclasses.field(default_factory=list)
+    ignored: list[str] = dataclasses.field(default_factory=list)
+
+
+def beside(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """Rows to be labeled elsewhere, with more columns. The table's own columns keep their names."""
+    names = {name: ADDED_PREFIX + name if name in rows.columns else name for name in added.columns}
+    parts = [rows.reset_index(drop=True), added.rename(columns=names).reset_index(drop=True)]
+    return pd.concat(parts, axis=1).set_axis(rows.index)
 
 
 def ticket(row: str, position: int) -> str:

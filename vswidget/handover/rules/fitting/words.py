@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ...engine.arrays import Floats, Ints, largest
-from ...table.embedding.words import RUN
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.text import TextEncoder, WordEncoder
-from ...table.table import Table
+from ....engine.arrays import Floats, Ints, largest
+from ....table.embedding.words import RUN
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.text import TextEncoder, WordEncoder
+from ....table.table import Table
 
 SHORTLIST = 300  # words that do best alone, among which the rest is chosen
 WORDS = 16  # for the matches, and as many against: each is then looked for in every text

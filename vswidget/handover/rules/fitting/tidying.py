@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from ...table.encoders.encoder import Encoder
-from .conditions import Compare, Sign, Test, columns_in
-from .search import Cases, Term, best_cut, spread
+from ....table.encoders.encoder import Encoder
+from ..conditions import Compare, Sign, Test, columns_in
+from .single_tests import Cases, Term, best_cut, spread
 
 TOLERANCE = 0.25
 """What one number may lose by rounding, where a comparison costs 1."""

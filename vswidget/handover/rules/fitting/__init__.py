@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from ...engine.arrays import Bools, Floats, Ints
-from ...engine.interruption import checkpoint
-from ...table.encoders.encoder import Encoder
-from ...table.table import Table
-from .conditions import ALWAYS, NEVER, Condition, Test
-from .search import Cases, Term, any_of, plain_tests, refitted, shaped_tests
+from ....engine.arrays import Bools, Floats, Ints
+from ....engine.interruption import checkpoint
+from ....table.encoders.encoder import Encoder
+from ....table.table import Table
+from ..conditions import ALWAYS, NEVER, Condition, Test
+from .single_tests import Cases, Term, any_of, plain_tests, refitted, shaped_tests
 from .tidying import tidy
 from .words import rule_values
 

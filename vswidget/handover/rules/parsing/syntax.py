@@ -5,8 +5,8 @@ import re
 import warnings
 from typing import Any
 
-from ...table import capacity
-from ...table.display import shorten
+from ....table import capacity
+from ....table.display import shorten
 
 _PIECES = re.compile(
     r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|`(?P<quoted>(?:``|[^`])+)`|(?P<word>[^\W\d]\w*(?: row\b)?)"""

@@ -9,7 +9,7 @@ from types import FrameType
 
 
 @dataclass(frozen=True)
-class Call:
+class CallSource:
     """Each part is source text. The defaults stand in where there is no source, as under `exec`."""
 
     function: str = "vs.label"
@@ -19,7 +19,7 @@ class Call:
     """The name that the widget was assigned to."""
 
     @classmethod
-    def made_in(cls, frame: FrameType) -> "Call":
+    def made_in(cls, frame: FrameType) -> "CallSource":
         """The call that a frame is in the middle of."""
         span = inspect.getframeinfo(frame, context=0).positions
         try:

@@ -6,16 +6,18 @@ from itertools import combinations
 
 import numpy as np
 
-from ...engine.arrays import Bools, Floats
-from ...engine.data.axes import NumberAxis
-from ...engine.interruption import checkpoint
-from ...table.encoders.categories import MISSING, CategoryEncoder
-from ...table.encoders.encoder import Encoder
-from .conditions import Among, Compare, Condition, Contains, Measure, Missing, Test, Values, join
+from ....engine.arrays import Bools, Floats
+from ....engine.data.axes import NumberAxis
+from ....engine.interruption import checkpoint
+from ....engine.logistic import fit_logistic
+from ....table.encoders.categories import MISSING, CategoryEncoder
+from ....table.encoders.encoder import Encoder
+from ..conditions import Among, Compare, Condition, Contains, Measure, Missing, Test, Values, join
 
 MAX_LISTED = 30  # categories in one test: about a line and a half of text
 MAX_PAIRED = 3  # the pairs grow as the square, and each is tuned in four forms
 MAX_SUMMED = 5  # a longer sum is a model, not a rule
+WORTH_OF_ROWS = 10_000  # together, against a standard normal prior, which only keeps the slopes finite
 
 Term = list[Test]
 """Tests that must all hold."""
@@ -185,19 +187,15 @@ def _matrix(columns: Sequence[Encoder], cases: Cases) -> tuple[Floats, Floats]:
 
 
 def _slopes(columns: Sequence[Encoder], cases: Cases) -> Floats:
-    """The direction of a weighted logistic regression, by Newton's method."""
+    """The direction of a logistic regression, in which each row counts by its gain."""
     matrix, gains = _matrix(columns, cases)
     if not len(gains):
         return np.zeros(len(columns))
     spreads = np.array([spread(column) for column in columns])
     x = np.column_stack([((matrix - np.median(matrix, axis=0)) / spreads).clip(-50, 50), np.ones(len(gains))])
-    weights = np.abs(gains) / (np.abs(gains).sum() + 1e-300)
-    w = np.zeros(x.shape[1])
-    for _ in range(8):
-        chance = (1 + np.tanh(x @ w / 2)) / 2
-        hessian = (x.T * weights * chance * (1 - chance)) @ x + 1e-4 * np.eye(len(w))
-        w += np.linalg.solve(hessian, x.T @ (weights * ((gains > 0) - chance)) - 1e-4 * w)
-    return np.asarray(w[:-1] / spreads)
+    counts = WORTH_OF_ROWS * np.abs(gains) / (np.abs(gains).sum() + 1e-300)
+    weights, _ = fit_logistic(x, (gains > 0).astype(float), np.zeros(x.shape[1]), np.ones(x.shape[1]), counts)
+    return np.asarray(weights[:-1] / spreads)
 
 
 def _centres(pair: Sequence[Encoder], cases: Cases) -> Iterator[tuple[float, ...]]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ...table.encoders.categories import MISSING
-from ...table.encoders.encoder import Encoder
-from ...table.encoders.quantities import QuantityEncoder
-from .conditions import Among, Compare, Condition, Contains, Junction, Measure, Missing
+from ....table.encoders.categories import MISSING
+from ....table.encoders.encoder import Encoder
+from ....table.encoders.quantities import QuantityEncoder
+from ..conditions import Among, Compare, Condition, Contains, Junction, Measure, Missing
 
 
 def in_words(condition: Condition) -> str:
