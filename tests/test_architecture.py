@@ -9,17 +9,26 @@ import pytest
 import vswidget as vs
 
 PACKAGE = Path(vs.__file__).parent
+RATING = Path(__file__).parent / "tasks" / "rating.py"
 LAYERS = ["engine", "table", "journal", "plots", "handover", "core", "tasks", "session", "app", "hosts"]
 
 
+def imported(path):
+    """The full name of all that a file imports, in whichever form."""
+    package = ["vswidget", *path.relative_to(PACKAGE).parts[:-1]]
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = package[: len(package) + 1 - node.level] if node.level else []
+            yield from (".".join(filter(None, [*start, node.module, alias.name])) for alias in node.names)
+
+
 def imports(layer):
-    for path in [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]:
-        depth = len(path.relative_to(PACKAGE).parts)
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name.split(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level in (0, depth):
-                yield node.module.split(".")[0]
+    """The layers and the other packages that it imports."""
+    paths = [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]
+    assert paths
+    return {name.removeprefix("vswidget.").split(".")[0] for path in paths for name in imported(path)} - {layer}
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -29,18 +38,25 @@ def test_imports_run_one_way(layer):
 
 def test_a_task_is_one_folder():
     """Finding is a way of learning matches, so it alone builds on another."""
-    names = [path.parent.name for path in PACKAGE.glob("tasks/*/task.py")]
+    names = {path.parent.name for path in PACKAGE.glob("tasks/*/task.py")}
     for path in PACKAGE.rglob("*.py"):
-        layer, *place = path.relative_to(PACKAGE).parts
-        used = set(re.findall(rf"(?m)^from \.+(?:tasks\.)?({'|'.join(names)})\.", path.read_text(encoding="utf-8")))
-        if layer == "tasks" and len(place) > 1:
-            assert used <= ({"match"} if place[0] == "find" else set()), path
-        elif place and layer != "tasks":
-            assert not used, path
+        parts = path.relative_to(PACKAGE).with_suffix("").parts
+        used = names & {name.split(".")[2] for name in imported(path) if name.startswith("vswidget.tasks.")}
+        if parts not in [("__init__",), ("tasks", "__init__"), ("cli",)]:
+            own = {"find": {"find", "match"}}.get(parts[1], {parts[1]}) if parts[0] == "tasks" else set()
+            assert used <= own, path
+
+
+def test_the_map_of_the_code_names_only_what_is_there():
+    page = (PACKAGE.parent / "docs" / "architecture.md").read_text(encoding="utf-8").partition("## Traps")[0]
+    paths = re.findall(r"`([\w/]+(?:/|\.py))`", page)
+    assert [path for path in paths if not any((root / path).exists() for root in (PACKAGE, PACKAGE.parent))] == []
+    source = "".join(path.read_text(encoding="utf-8") for path in [*PACKAGE.rglob("*.py"), RATING])
+    assert [name for name in re.findall(r"`([A-Z][a-z]\w+)`", page) if name not in source] == []
 
 
 def test_the_engine_knows_only_arrays():
-    assert set(imports("engine")) - sys.stdlib_module_names <= {"numpy", "scipy", "sklearn"}
+    assert imports("engine") - sys.stdlib_module_names <= {"numpy", "scipy", "sklearn"}
 
 
 def test_the_page_changes_a_session_only_as_a_program_does():

@@ -77,7 +77,8 @@ def _label(options: argparse.Namespace) -> None:
 
 
 def _predict(options: argparse.Namespace) -> None:
-    model, target = load(options.model, trust=options.trust), options.output
+    model = load(options.model, trust=options.trust)
+    target = options.output
     if target.resolve().is_relative_to(options.input.resolve()) or target.resolve() == options.model.resolve():
         raise ValueError(f"{target} is, or is inside, what this command reads. Write to another place.")
     if isinstance(model, Linker):
@@ -85,7 +86,8 @@ def _predict(options: argparse.Namespace) -> None:
         _say(f"Wrote {target}.")
         return
     predictor = for_matches(model._predictor) if options.only_matches else model._predictor
-    source, drift = open_source(_input(options)), Drift(predictor)
+    source = open_source(_input(options))
+    drift = Drift(predictor)
     layout = checked_layout(options.layout, predictor)
 
     def rows() -> Iterator[Scored]:

@@ -24,7 +24,8 @@ def da2(table: Any, k: int, *, columns: Any = None) -> Any:
     loaded = source.table(None, [], DEFAULT_SAMPLE, copy=False)
     if k > len(loaded):
         raise ValueError(f"k is {k:,}, but the table has only {len(loaded):,} rows.")
-    points, chosen = loaded.points(loaded.questions(columns, "all")), np.zeros(0, int)
+    points = loaded.points(loaded.questions(columns, "all"))
+    chosen = np.zeros(0, int)
     if k:
         with progress("DA²", total=100, unit="%") as bar:
             chosen = spread_out(represent(points, k, tick=lambda done: bar.update(round(100 * done) - bar.n)))

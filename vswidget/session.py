@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from .core.audit import Audits, BaseAudit
+from .core.figures import Figures
 from .core.hints import giving
 from .core.hints.hint import check_hint
 from .core.importing import ImportReport, add_examples, import_labels
@@ -23,7 +24,6 @@ from .core.jobs.notices import Notices, about_saved_options, restored
 from .core.jobs.open_job import OpenJob, Workspace
 from .core.jobs.prisma import prisma_counts
 from .core.jobs.saved_labels import jobs_frame, read_saved
-from .core.learning.figures import Figures
 from .core.learning.learner import Learner
 from .core.learning.shared_model import SharedModel
 from .core.learning.threads import ONE_BLAS_THREAD, Priority
@@ -156,7 +156,8 @@ class Session:
         given = {option: value for option, value in locals().items() if option in SETTINGS and value is not None}
         checked = Settings(**{option: given[option] for option in given.keys() & Settings.__dataclass_fields__})
         source = open_source(table)
-        given, checked = {**source.options, **given}, dataclasses.replace(checked, **source.options)
+        given = {**source.options, **given}
+        checked = dataclasses.replace(checked, **source.options)
         journal = Journal(find_journal(path, name, source.columns))
         tasks = sorted(TASKS, key=lambda task: task.source_kind != source.kind)
         workspace = Workspace(tasks, LoadedTable(source, journal, questions, checked), journal)
@@ -233,8 +234,8 @@ class Session:
         empty: it maps each new wording to the present questions whose answers it takes.
         A first name in `who` also goes on the answers that this session has given without one.
         """
-        for option in options.keys() - (set(SETTINGS) - {"sample"}):
-            raise TypeError(unknown("option to change called", option, SETTINGS))
+        if misspelt := options.keys() - (set(SETTINGS) - {"sample"}):
+            raise TypeError(unknown("option to change called", min(misspelt), SETTINGS))
         was_unnamed = not self._job.who
         opening.configure(self._opened, options, continues)
         if was_unnamed and self._job.who:
@@ -270,7 +271,7 @@ class Session:
 
     def merge_classes(self, *names: Any, into: Any) -> None:
         """Give the rows of these classes to `into`, which may be one of the classes or a new name, as one step."""
-        parts = [*names, *[into] * (name_of(into) in map(name_of, self.classes))]
+        parts = [*names, into] if name_of(into) in map(name_of, self.classes) else list(names)
         if len(set(map(name_of, parts))) < 2 and self._job.task.option:
             id_of(into, self._job.labels.classes, self._job.labels.noun)
             raise ValueError(f"Name at least one other {self._job.labels.noun} to merge into {into!r}.")
@@ -447,7 +448,8 @@ class Session:
     @foreground
     def merge(self, path: str | PathLike[str]) -> None:
         """Take in all of another journal: its jobs, its people and their steps. That file is left as it is."""
-        lines, was_begun = Journal.existing(path).lines.values(), self._job.saved.is_begun
+        lines = Journal.existing(path).lines.values()
+        was_begun = self._job.saved.is_begun
         with self._opened.workspace.lock, self._opened.journal.writing() as new:
             new.extend(lines)
         if not was_begun:

@@ -2,7 +2,7 @@
 
 import json
 import os
-import time
+import threading
 
 import numpy as np
 import pandas as pd
@@ -50,13 +50,19 @@ def test_other_cells_hear_of_answers_and_views_of_theirs(view):
 
 
 def test_looking_ahead_changes_no_choice(shop, questions, truth):
+    """Every other answer waits for it to end, and the rest cut it short."""
     view, plain = View(vs.label(shop, questions, path=None)), vs.Session(shop, questions)
     answers = np.array([shop.eval(expression) for expression in truth.values()]).T.tolist()
-    for pause in np.random.default_rng(0).uniform(0, 0.15, 12):
-        row = view.row
-        view.read("consider", position=row["position"], said={"answers": view.toggled(True, True)})
-        time.sleep(pause)
-        view.answer(*answers[row["position"]])
+    for turn in range(12):
+        position = view.row["position"]
+        view.read("consider", position=position, said={"answers": view.toggled(*answers[position])})
+        if turn % 2:
+            page = view.labeler._page
+            done = threading.Event()
+            page.background.collect(page.version, "last", np.inf, done.set)
+            assert done.wait(30)
+            assert view.session._learner._ahead
+        view.answer(*answers[position])
     assert view.session.labels.index.tolist() == vs.simulate(plain, truth, 12).position.tolist()
 
 

@@ -14,7 +14,8 @@ RANK = 10  # of looking ahead: after everything that the user can see
 
 @action("answer", guests=True)
 def answer(page: Page, position: int, said: Said) -> None:
-    given, audit = page.view.given(page.job, said), page.auditing
+    given = page.view.given(page.job, said)
+    audit = page.auditing
     query = page.row(position)
     if audit is not None and page.opened is None and query == audit.ask():
         audit.answer(query, given, note=said.get("note"))
@@ -85,12 +86,14 @@ def extend(page: Page) -> None:
 
 def _answered(page: Page, positions: list[int]) -> None:
     page.opened, page.last_answered, page.is_new = None, positions[-1] if positions else None, False
-    for position in positions if page.callbacks else ():
-        job, query = page.job, page.session.row(position=position)
-        own = job.labels.frame([job.own_answer(position) or job.answered[position].answer], query.row.index[:1])
-        said = own.astype(object).where(own.notna(), None).iloc[0].to_dict()
-        for callback in page.callbacks:
-            try:
-                callback(query, {str(name): value for name, value in said.items()})
-            except Exception as error:
-                raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error
+    if page.callbacks:
+        for position in positions:
+            job = page.job
+            query = page.session.row(position=position)
+            own = job.labels.frame([job.own_answer(position) or job.answered[position].answer], query.row.index[:1])
+            said = own.astype(object).where(own.notna(), None).iloc[0].to_dict()
+            for callback in page.callbacks:
+                try:
+                    callback(query, {str(name): value for name, value in said.items()})
+                except Exception as error:
+                    raise RuntimeError(f"The answer is saved, but an on_answer callback failed: {error!r}") from error

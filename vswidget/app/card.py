@@ -53,7 +53,9 @@ class Row(TypedDict):
 
 
 def row(page: Page, query: Query) -> Row:
-    (job, snapshot), position, blind = page.recent(), query.position, query.reason in BLIND
+    job, snapshot = page.recent()
+    position = query.position
+    blind = query.reason in BLIND
     table, view = job.table, job.task.view
     columns = {} if table.origin else _columns(page, job)
     shown = [shown_cell(table, field, position) for field in job.prepared.shown[:MAX_SHOWN]]
@@ -85,10 +87,8 @@ def marked_words(page: Page, position: int) -> dict[str, list[tuple[str, float]]
     """By column, a text in pieces, with how much each speaks for yes. It would take longer than the whole card."""
     (job, snapshot), found = page.recent(), {}
     for field in dict.fromkeys(column.field for column in job.questions.columns if column.prose):
-        text, weights = (
-            rich_cell(job.table, field, position)["text"],
-            job.task.view.word_weights(snapshot, field, position),
-        )
+        text = rich_cell(job.table, field, position)["text"]
+        weights = job.task.view.word_weights(snapshot, field, position)
         if text and any(weights.values()):
             found[field.name] = marked(text, weights)
     return found
@@ -96,7 +96,8 @@ def marked_words(page: Page, position: int) -> dict[str, list[tuple[str, float]]
 
 def _columns(page: Page, job: Job) -> dict[Field, ColumnView]:
     """The card's cells in order: the whole row, unless the questions name their columns."""
-    table, encoders = job.table, dict[Field, Encoder | None]()
+    table = job.table
+    encoders: dict[Field, Encoder | None] = {}
     if job.asked.is_open:
         read = {column.field: column for column in job.questions.columns}
         apart = [*job.prepared.shown, *job.prepared.hinting]

@@ -77,7 +77,8 @@ class ColumnView:
         self.table, self.field, self.encoder, self._columns = table, field, encoder, columns
 
     def cell(self, position: int, length: int) -> Cell:
-        column, cell = self.encoder, Cell(name=self.field.name, text=None, modelled=self.encoder is not None)
+        column = self.encoder
+        cell = Cell(name=self.field.name, text=None, modelled=self.encoder is not None)
         if column and column.is_rich:
             return cell | rich_cell(self.table, self.field, position)
         cell["text"] = text_of(self.table, self.field, position, length)
@@ -120,8 +121,10 @@ class ColumnView:
 
 def rich_cell(table: Table, field: Field, position: int) -> Cell:
     """A whole text, a chat or a picture."""
-    column, series = table.recognised(field), table.series[field].iloc[position : position + 1]
-    cell, value = Cell(name=field.name, text=None), series.iloc[0]
+    column = table.recognised(field)
+    series = table.series[field].iloc[position : position + 1]
+    cell = Cell(name=field.name, text=None)
+    value = series.iloc[0]
     if column is None or series.isna().iloc[0]:
         return cell
     if chat := table.chat(field, position):
@@ -136,7 +139,8 @@ def rich_cell(table: Table, field: Field, position: int) -> Cell:
 
 def shown_cell(table: Table, field: Field, position: int) -> Cell:
     """A column named in `show=`. Only web addresses become links, and only those of pictures are loaded."""
-    value, column = table.series[field].array[position], table.recognised(field)
+    value = table.series[field].array[position]
+    column = table.recognised(field)
     if column and column.medium and not column.fetches:
         return rich_cell(table, field, position)
     cell = Cell(name=field.name, text=format_value(value))
@@ -163,5 +167,6 @@ def marked(text: str, weights: Mapping[str, float]) -> list[tuple[str, float]]:
 
 
 def _place(axis: NumberAxis, values: Any) -> Any:
-    low, high = max(axis.low, axis.median - 5 * axis.spread), min(axis.high, axis.median + 5 * axis.spread)
+    low = max(axis.low, axis.median - 5 * axis.spread)
+    high = min(axis.high, axis.median + 5 * axis.spread)
     return (np.clip(values, low, high) - low) / (high - low) if high > low else np.full_like(values, 0.5)

@@ -39,7 +39,8 @@ def write(page: Page, ticket: str, order: Order) -> Written | None:
 
 
 def _carry_out(page: Page, order: Order) -> Written:
-    name, save = _file_name(order), _writer(page, order)
+    name = _file_name(order)
+    save = _writer(page, order)
     if order["to"] == "browser":
         with TemporaryDirectory() as folder:
             save(path := Path(folder, Path(name).name))
@@ -58,14 +59,16 @@ def _writer(page: Page, order: Order) -> Callable[[Path], object]:
         if order["to"] != "browser":
             raise ValueError("The journal can only be downloaded.")
         return lambda path: path.write_bytes(page.journal_text())
-    session, threshold = page.session, page.threshold(order["threshold"])
+    session = page.session
+    threshold = page.threshold(order["threshold"])
     if order["what"] == "model":
         return lambda path: session.classifier(threshold=threshold).save(path)
     return lambda path: session.export(path, threshold=threshold, layout=order.get("layout"))
 
 
 def _file_name(order: Order) -> str:
-    name, ending = order["name"].strip(), ENDING[order["what"]]
+    name = order["name"].strip()
+    ending = ENDING[order["what"]]
     if not name:
         raise ValueError(f"Type a name for the file, such as {order['what']}{ending}.")
     if not Path(name).suffix:

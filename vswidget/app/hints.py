@@ -44,7 +44,8 @@ class Errors(TypedDict):
 
 @background("hints")
 def hints(page: Page) -> list[ListedHint]:
-    job, rows = page.job, page.session.hints.to_dict("records")
+    job = page.job
+    rows = page.session.hints.to_dict("records")
     return [
         {
             "name": hint.name,
@@ -89,7 +90,8 @@ def remove_hint(page: Page, name: str) -> None:
 
 @background("hint errors")
 def errors(page: Page, name: str, first: int) -> Errors:
-    suspects, (job, snapshot) = page.session.suspects(hint=name), page.fitted()
+    suspects = page.session.suspects(hint=name)
+    job, snapshot = page.fitted()
     by_position = suspects.set_index("position")
     columns: Extra = {
         "The hint says": lambda position: _words(job, by_position["hint"][position]),
@@ -110,7 +112,8 @@ def about_the_check(page: Page, job: Job, position: int) -> list[str]:
     suspects = page.session.suspects(hint=page.checking).set_index("position")
     if position not in suspects.index:
         return []
-    said, wrong = _words(job, suspects["hint"][position]), brief_percent(suspects["wrong"][position])
+    said = _words(job, suspects["hint"][position])
+    wrong = brief_percent(suspects["wrong"][position])
     guess = _guess(*page.fitted(), position)
     return [f"“{page.checking}” says: {said}. The model says: {guess}. The chance that the hint is wrong is {wrong}."]
 

@@ -47,7 +47,8 @@ class History(TypedDict):
 @background("history", guests=True)
 def history(page: Page, show: str, text: str, first: int) -> History:
     job = page.job
-    is_team, suspects = len(job.tally.people) > 1 and page.is_owner, _suspects(page) if page.is_owner else {}
+    is_team = len(job.tally.people) > 1 and page.is_owner
+    suspects = _suspects(page) if page.is_owner else {}
     rows = [row for row in _recent(job) if row not in job.answered or may_see(page, job, job.answered[row])]
     groups = _by_label(job, rows) | {"Possible slips": list(filter(set(rows).__contains__, suspects))}
     if is_team:

@@ -39,14 +39,15 @@ def question_first(page: Page) -> Pause | None:
 
 @read("menu")
 def menu(page: Page) -> list[Notice]:
-    job, path, here = page.job, page.session.path, Path.cwd()
+    job = page.job
+    path = page.session.path
+    here = Path.cwd()
     path = path.relative_to(here) if path and path.is_relative_to(here) else path
     text = f"Every answer is saved to {path}." if path else "Nothing is saved: the answers are in memory only."
-    text += f" You answer as {job.settings.who}." * bool(job.who)
+    text += f" You answer as {job.settings.who}." if job.who else ""
     has_own = job.who in job.tally.people
-    entries: list[Notice] = [
-        {"text": text, "offers": [START_OVER, offer("Start another job", "open job", id=None)] * has_own}
-    ]
+    offers = [START_OVER, offer("Start another job", "open job", id=None)] if has_own else []
+    entries: list[Notice] = [{"text": text, "offers": offers}]
     if started_over(job):
         entries.append({"text": "Starting over has set some answers aside.", "offers": [BRING_BACK]})
     columns = (notice for notice in page.notices() if notice.category is ColumnNotice)
@@ -106,9 +107,10 @@ def mount_drive(page: Page) -> None:
 
 
 def _other_jobs(page: Page) -> list[Notice]:
-    kind, found = page.job.task.kind, list[Notice]()
+    kind = page.job.task.kind
+    found: list[Notice] = []
     for id, job in page.session.jobs.iterrows():
-        copy = [offer("Copy its answers here", "copy job", id=id)] * (job["kind"] == kind)
+        copy = [offer("Copy its answers here", "copy job", id=id)] if job["kind"] == kind else []
         text = f"{shorten(job['title'], 80)} ({plural(job['answers'], 'answer')})"
         if not job["current"]:
             found.append({"text": text, "offers": [offer("Continue it", "open job", id=id), *copy]})

@@ -68,22 +68,27 @@ def listing(
     page: Page, positions: Ints, first: int, extra: Extra, also: Sequence[Field] = (), size: int = PAGE
 ) -> Listing:
     job = page.job
-    table, fields, skipped = job.table, listed_fields(job, also), set(job.training.skipped.tolist())
+    table = job.table
+    fields = listed_fields(job, also)
+    skipped = set(job.training.skipped.tolist())
     first = max(min(first, (len(positions) - 1) // size * size), 0)
 
     def cell(field: Field, position: int) -> ListedCell:
         return {"text": text_of(table, field, position, 300), "picture": table.thumbnail(field, position, THUMBNAIL)}
 
     def listed(position: int) -> ListedRow:
-        label, details = "skipped" if position in skipped else "", []
+        label = "skipped" if position in skipped else ""
+        details = []
         if (consensus := job.answered.get(position)) and may_see(page, job, consensus):
             label = "disputed" if consensus.disputed else job.labels.words(consensus.answer)
             details = [] if consensus.disputed else job.task.view.details(job, consensus.answer)
+        if not table.admits[position]:
+            details.append("outside the limits")
         return {
             "position": position,
             "name": row_name(table, position),
             "label": label,
-            "details": details + ["outside the limits"] * (not table.admits[position]),
+            "details": details,
             "extra": [text(position) for text in extra.values()],
             "cells": [cell(field, position) for field in fields],
         }
@@ -96,7 +101,8 @@ def listing(
 def found_rows(job: Job, text: str, filters: list[Filter]) -> tuple[Ints, list[Field]]:
     """Rows that contain `text` and pass every filter, in the order of the first filter's column."""
     table = job.table
-    positions, filtered = table.inside, [field_named(table, wanted["column"]) for wanted in filters]
+    positions = table.inside
+    filtered = [field_named(table, wanted["column"]) for wanted in filters]
     for wanted in filters:
         positions = positions[passing(table, wanted)[positions]]
     found, holders = containing(table, text, in_order(table, filtered[0], positions) if filters else positions)

@@ -18,17 +18,18 @@ def notices(page: Page) -> list[Notice]:
     job, found = page.job, _about_long_work(page)
     if page.last_answered is not None and (text := job.task.view.warning(*page.recent(), page.last_answered)):
         found.append({"text": text, "offers": [], "dismissible": True})
-    for notice in page.notices() if page.is_owner else ():
-        what = notice.offer[0] if notice.offer else None
-        if what in _BUTTONS or (notice.category is not ColumnNotice and what is None):
-            offers = [offer(_BUTTONS[what], "follow", notice=notice.text)] if what else []
-            found.append({"text": notice.text, "offers": offers, "dismissible": True})
+    if page.is_owner:
+        for notice in page.notices():
+            what = notice.offer[0] if notice.offer else None
+            if what in _BUTTONS or (notice.category is not ColumnNotice and what is None):
+                offers = [offer(_BUTTONS[what], "follow", notice=notice.text)] if what else []
+                found.append({"text": notice.text, "offers": offers, "dismissible": True})
     if page.is_owner and job.who and "" in job.tally.people:
         found.append({"text": "Some answers were given without a name.", "offers": [CLAIM], "dismissible": True})
     if page.is_new and page.is_owner and started_over(job) and job.who not in job.tally.people:
         found.append({"text": "Your earlier answers are set aside.", "offers": [BRING_BACK]})
     elif page.is_new and job.answered and page.session.path:
-        offers = [START_OVER] * (page.is_owner and job.who in job.tally.people)
+        offers = [START_OVER] if page.is_owner and job.who in job.tally.people else []
         text = f"Resumed with {plural(len(job.answered), 'saved answer')}."
         found.append({"text": text, "offers": offers, "dismissible": True})
     return [notice for notice in found if (job.who, notice["text"]) not in job.saved.dismissed]

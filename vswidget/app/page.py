@@ -62,7 +62,9 @@ class Page:
         """Of the table that the positions on screen count in."""
         if isinstance(source := session._source, Derived):
             source.postpones = True
-        self._changed, self._lock, self._actor = changed, threading.RLock(), list[int]()
+        self._changed = changed
+        self._lock = threading.RLock()
+        self._actor: list[int] = []
         self._owner: Page | None = None
         if is_owner and not self.job.who and (name := recall("name", session.path)):
             session.configure(who=name)

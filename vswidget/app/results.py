@@ -79,7 +79,8 @@ def audits(page: Page) -> list[AuditReport]:
     """The latest few, latest first."""
     reports: list[AuditReport] = []
     for audit in page.session.audits[:-4:-1]:
-        (estimates, more), remaining = page.audit_report(audit), audit.remaining
+        estimates, more = page.audit_report(audit)
+        remaining = audit.remaining
         state = (
             f"{len(audit) - remaining} of {len(audit)} rows so far."
             if remaining

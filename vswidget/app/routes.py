@@ -46,7 +46,9 @@ class Route:
     @cached_property
     def arguments(self) -> type[msgspec.Struct]:
         _, *parameters = inspect.signature(self.handler).parameters.values()
-        fields: list[Any] = [(p.name, p.annotation, *[p.default] * (p.default is not p.empty)) for p in parameters]
+        fields: list[Any] = [
+            (p.name, p.annotation) if p.default is p.empty else (p.name, p.annotation, p.default) for p in parameters
+        ]
         return msgspec.defstruct("Arguments", fields, forbid_unknown_fields=True)
 
 

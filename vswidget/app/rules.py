@@ -74,7 +74,8 @@ def rule(page: Page) -> WrittenRule:
 def rule_change(page: Page, text: str, shown: str, first: int) -> RuleChange:
     """What this text would do to the present result."""
     job, snapshot = page.fitted()
-    table, now = job.table, page.session.predict().to_numpy()
+    table = job.table
+    now = page.session.predict().to_numpy()
     after = selected(parse_rule(text, table), table.frame) & table.admits
     is_labeled = np.isin(np.arange(len(table)), snapshot.labeled)
     rows = {

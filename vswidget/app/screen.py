@@ -86,7 +86,8 @@ def screen(page: Page) -> Screen:
 
 @background("summary", rank=1)
 def summary(page: Page) -> Summary:
-    progress, view = page.session.progress(), page.view
+    progress = page.session.progress()
+    view = page.view
     offers = {"limited": [_AUDIT], "exact": [_RESULTS]}.get(progress.state, [])
     return {
         "measures": view.measures(progress),
@@ -99,7 +100,8 @@ def summary(page: Page) -> Summary:
 
 def _pause(page: Page, job: Job) -> Pause:
     def pause(title: str, text: str, *offers: Offer) -> Pause:
-        return {"title": title, "text": text, "choices": [{"text": "", "offers": list(offers)}] * page.is_owner}
+        choice: Notice = {"text": "", "offers": list(offers)}
+        return {"title": title, "text": text, "choices": [choice] if page.is_owner else []}
 
     if page.auditing is not None:
         carry_on = offer("Carry on labeling", "audit", on=False) | {"key": "C"}

@@ -60,7 +60,8 @@ def values_of(table: Table, field: Field, text: str, chosen: list[int]) -> Value
         return {**found, "control": "range", "ends": ends}
     if not column or not column.categorical:
         return found
-    codes, names = table.values(column), [str(value) for value in column.categorical.categories]
+    codes = table.values(column)
+    names = [str(value) for value in column.categorical.categories]
     counts = np.bincount(codes[codes >= 0].astype(int), minlength=len(names))
     wanted = text.strip().casefold()
     fitting = [code for code in np.argsort(-counts, kind="stable").tolist() if wanted in names[code].casefold()]

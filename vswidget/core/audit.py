@@ -36,7 +36,9 @@ class BaseAudit(ABC):
     """
 
     def __init__(self, opened: OpenJob, id: str) -> None:
-        self._opened, self._id, self._job_id = opened, id, opened.now().id
+        self._opened = opened
+        self._id = id
+        self._job_id = opened.now().id
         self._positions: dict[int, int | None] = {}
 
     def __len__(self) -> int:
@@ -123,7 +125,8 @@ class BaseAudit(ABC):
 
     def _answers(self, job: Job) -> Iterator[Answer]:
         """A row that was skipped, or that left the table unanswered, is unsure."""
-        saved, skipped = self._saved(job), set(job.training.skipped.tolist())
+        saved = self._saved(job)
+        skipped = set(job.training.skipped.tolist())
         for place, row in enumerate(saved.plan.rows[: saved.size]):
             if row in job.saved.histories.answered and row not in job.positions:
                 yield Consensus.of(job.saved.histories.rows[row], job.labels, {}).answer

@@ -62,7 +62,8 @@ class Representatives:
 
     def next(self, seen: Ints, budget: int, exact: bool) -> int | None:
         """A row seen outside the plan, as under a smaller budget, stands in for its nearest."""
-        points, budget = self._points, min(budget, len(self._among))
+        points = self._points
+        budget = min(budget, len(self._among))
         if budget not in self._plans:
             inside = points if len(self._among) == len(points) else points.take(self._among)
             chosen = spread_out(represent(inside, budget, quick_rows=None if exact else OPENING_SAMPLE))
@@ -90,7 +91,9 @@ class Method(ABC):
     max_answers: ClassVar[int] = capacity.MAX_ANSWERS
 
     def __init__(self, table: Table, questions: Questions, settings: Settings) -> None:
-        self.table, self.settings, self.questions = table, settings, self.modelled(questions)
+        self.table = table
+        self.settings = settings
+        self.questions = self.modelled(questions)
 
     def modelled(self, questions: Questions) -> Questions:
         """The questions that get a model of their own."""

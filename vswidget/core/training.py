@@ -109,10 +109,12 @@ class TrainingSet:
     def with_duplicates(self, labels: Floats, admits: Bools) -> tuple[Ints, Floats]:
         """The rows inside the limits that have one of these labels, or whose duplicate has, and their labels."""
         known = ~np.isnan(labels)
-        positions, values = [self.answers.positions[known]], [labels[known]]
-        for position, label in zip(positions[0].tolist(), values[0], strict=True) if self.duplicates else ():
-            positions.append(self.duplicates.get(position, positions[0][:0]))
-            values.append(np.full(len(positions[-1]), label))
+        positions = [self.answers.positions[known]]
+        values = [labels[known]]
+        if self.duplicates:
+            for position, label in zip(positions[0].tolist(), values[0], strict=True):
+                positions.append(self.duplicates.get(position, positions[0][:0]))
+                values.append(np.full(len(positions[-1]), label))
         rows = np.concatenate(positions)
         return rows[admits[rows]], np.concatenate(values)[admits[rows]]
 

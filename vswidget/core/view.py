@@ -192,7 +192,8 @@ class TaskView(ABC, Generic[Fitted]):
 
     def likely(self, job: Job, snapshot: Fitted, query: Query, said: Said) -> Iterator[Said]:
         """What the user may send next, the likeliest first."""
-        options, chances = self.options(job), self.chances(snapshot, query)
+        options = self.options(job)
+        chances = self.chances(snapshot, query)
         return ({"answers": {options[number]["id"]: True}} for number in np.argsort(chances)[::-1][:LIKELIEST])
 
     def verdict(self, job: Job, said: Said) -> str:
@@ -250,7 +251,7 @@ class YesOrNoView(TaskView[Fitted]):
 
     def measures(self, progress: Any) -> list[Measure]:
         if progress.f_range is None:
-            return [share("score", None, SCORE)] * bool(progress.answers)
+            return [share("score", None, SCORE)] if progress.answers else []
         matches = count("matches", progress.matches_range, f"How many there are in all. {RANGE}")
         return [matches, share("score", progress.f_range, SCORE)]
 

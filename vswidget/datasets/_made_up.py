@@ -26,7 +26,8 @@ RENAMED = {
 
 
 def people(rows: int, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    rng, count = np.random.default_rng(seed), 2 * rows - round(SHARED * rows)
+    rng = np.random.default_rng(seed)
+    count = 2 * rows - round(SHARED * rows)
     homes = _homes(count * 2 // 3 + 1, rng)
     everyone = homes.iloc[rng.integers(len(homes), size=count)].reset_index(drop=True)
     everyone.insert(0, "given", _names(400, 2, count, rng))

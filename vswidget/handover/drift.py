@@ -34,7 +34,8 @@ class Drift:
     def __init__(self, predictor: Predictor) -> None:
         inner, self._limits = parts_of(predictor)
         self.outside = 0
-        self.rows, self._admitted = 0, [0] * len(self._limits)
+        self.rows = 0
+        self._admitted = [0] * len(self._limits)
         self._limited = [_Column(limit.column, not isinstance(limit, Allowed)) for limit in self._limits]
         self._modelled = [_Column(encoder, True) for encoder in inner.encoders]
 
@@ -72,12 +73,15 @@ class Drift:
 class _Column:
     def __init__(self, encoder: Encoder, measured: bool) -> None:
         """An encoder that was not `measured` on a table only lists the values that a limit allows."""
-        self.encoder, self._measured, self._rows = encoder, measured, 0
+        self.encoder = encoder
+        self._measured = measured
+        self._rows = 0
         self._counts: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
 
     def watch(self, frame: pd.DataFrame) -> None:
-        encoder, series = self.encoder, self.encoder.field.read(frame)
+        encoder = self.encoder
+        series = self.encoder.field.read(frame)
         self._rows += len(frame)
         for finding, count, example in encoder.oddities(series):
             self._counts[finding] += count
@@ -89,7 +93,8 @@ class _Column:
         def rows(finding: str) -> str:
             return f"in {counts[finding]:,} of {self._rows:,} rows"
 
-        filled, gaps = self._rows - counts["empty"], encoder.gaps
+        filled = self._rows - counts["empty"]
+        gaps = encoder.gaps
         if counts["respelt"]:
             return f"spells a category differently {rows('respelt')}, which makes it a new one: {examples['respelt']}"
         if not filled and self._rows >= ENOUGH:

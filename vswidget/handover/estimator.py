@@ -97,7 +97,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
 
     def _numbers_for(self, given: np.ndarray) -> np.ndarray | None:
         """None for its own classes. Of numbers all must be there, or they would not say which is which."""
-        classes, is_binary = set(given.tolist()), self._names.dtype == bool
+        classes = set(given.tolist())
+        is_binary = self._names.dtype == bool
         if classes <= set(self._names) and (given.dtype == bool) == is_binary:
             return None
         if given.dtype.kind in "iuf" and len(given) == len(self._names):

@@ -28,7 +28,8 @@ def export_by_rule(
     with target.reaching(source) as rows:
         if rows is None or (condition := _as_sql(ruled, source, target.backend)) is None:
             return False
-        quoted, said = target.dialect.identifier, [f"{ADDED_PREFIX}said_{name}" for name in answered]
+        quoted = target.dialect.identifier
+        said = [f"{ADDED_PREFIX}said_{name}" for name in answered]
         joined = f"{rows} AS own {_join(source, answered, said, target.dialect)}"
         if target.count(f"{joined} WHERE {said[0]} IS NOT NULL") != len(answered):
             return False  # a row is gone, or SQL spells its key in another way
@@ -68,9 +69,11 @@ def _as_sql(ruled: Predictor, source: DatabaseSource, dialect: str) -> str | Non
 def _join(source: DatabaseSource, answered: pd.DataFrame, names: list[str], dialect: Dialect) -> str:
     """The answers as a table of literals, found by their keys: integers as they are, and any other as text."""
     keys = source.sample.index[answered.index].to_frame()
-    cells, tests = [listed(column) for _, column in answered.items()], list[str]()
+    cells = [listed(column) for _, column in answered.items()]
+    tests: list[str] = []
     for (_, values), name in zip(keys.items(), source.key, strict=True):
-        own, is_integer = dialect.identifier(str(name)), values.dtype.kind in "iu"
+        own = dialect.identifier(str(name))
+        is_integer = values.dtype.kind in "iu"
         cells.append(listed(values if is_integer else values.map(str)))
         names = [*names, f"{ADDED_PREFIX}key_{len(tests)}"]
         tests.append(f"{own if is_integer else dialect.cast(own, 'text')} = {names[-1]}")

@@ -110,7 +110,8 @@ def _between(bounds: Bounds, table: Table | None) -> Condition:
     column, low, high = bounds.column, bounds.low, bounds.high
     if table is not None:
         series = table.series[column.field]
-        low, high = min(low, as_stored(low, series)), max(high, as_stored(high, series))
+        low = min(low, as_stored(low, series))
+        high = max(high, as_stored(high, series))
     if low == high:
         return Compare.on(column, "==", low)
     ends: list[tuple[Sign, float]] = [(">=", low), ("<=" if bounds.high_included else "<", high)]

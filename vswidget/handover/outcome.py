@@ -111,7 +111,8 @@ class Outcome:
 
 
 def matching(batch: Batch, added: pd.DataFrame) -> Scored:
-    whole, kept = batch.whole, np.flatnonzero(added["match"])
+    whole = batch.whole
+    kept = np.flatnonzero(added["match"])
     if isinstance(whole, pd.DataFrame) and whole.index.names == [None]:
         # Without a name, it would be written only if some row is left out.
         whole = whole.set_axis(batch.frame.index).rename_axis("index")

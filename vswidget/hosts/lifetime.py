@@ -68,7 +68,8 @@ class Outputs:
             gc.collect()  # it counts objects, not bytes, so a large table would wait long for it
 
     def _let_go(self, widgets: list[Any]) -> None:
-        results, hook = self._shell.user_ns["_oh"], self._shell.displayhook
+        results = self._shell.user_ns["_oh"]
+        hook = self._shell.displayhook
         for widget in widgets:
             self._has_garbage = True
             if widget in self._new or (widget.answers and widget.session.path is None):

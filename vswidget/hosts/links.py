@@ -22,7 +22,9 @@ class Links:
             raise ValueError(f'people= takes a list of names, such as ["first", "second"], not {people!r}.')
         if len({person_id(name) for name in people}) < len(people) or len(people) > MAX_PEOPLE:
             raise ValueError(f"people= takes up to {MAX_PEOPLE} names, which must differ in more than letter case.")
-        self._journal, self._secret, self.port = journal, token_hex(32), 0
+        self._journal = journal
+        self._secret = token_hex(32)
+        self.port = 0
         with suppress(ValueError, TypeError):
             self._secret, self.port = json.loads(recall("server", journal))
         self.tokens = {name: self._token(name) for name in [None, *(name.strip() for name in people)]}

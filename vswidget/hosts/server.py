@@ -52,7 +52,8 @@ class Server:
         name = socket.gethostname() if host in EVERYWHERE else f"[{host}]" if ":" in host else host
         base = f"{public.rstrip('/')}/" if public else f"http://{name}:{links.port}/"
         addresses = {person: f"{base}?token={token}" for person, token in links.tokens.items()}
-        self.url, self.links = addresses[None], {person: it for person, it in addresses.items() if person is not None}
+        self.url = addresses[None]
+        self.links = {person: it for person, it in addresses.items() if person is not None}
         hosts = [LOOPBACK, "localhost", name.lower(), urlsplit(base).hostname or LOOPBACK]
         # No log, because an address holds its token.
         quiet: dict[str, Any] = {"log_config": None, "log_level": "error", "access_log": False}

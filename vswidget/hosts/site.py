@@ -52,7 +52,8 @@ class Seat:
         self.sockets: set[WebSocket] = set()
         self.has_news = False
         self.page = open_page(self._hear)
-        self._allowance, self._counted_at = float(BURST), monotonic()
+        self._allowance = float(BURST)
+        self._counted_at = monotonic()
 
     async def pace(self) -> None:
         """Too many messages are slowed, not dropped, since one of them may be an answer."""
@@ -111,7 +112,8 @@ async def _converse(seat: Seat, socket: WebSocket, everyone: Collection[Seat], t
             if not seat.page.is_owner and len(text) > MAX_GUEST_MESSAGE:
                 return await socket.close(TOO_LARGE)
             await seat.pace()
-            stamp, reply = seat.page.stamp, await _in_turn(turns, seat.page, _parsed(text))
+            stamp = seat.page.stamp
+            reply = await _in_turn(turns, seat.page, _parsed(text))
             await seat.send(reply, [socket] if seat.page.stamp == stamp else list(seat.sockets))
     finally:
         seat.sockets.discard(socket)

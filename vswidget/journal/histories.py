@@ -60,7 +60,8 @@ class RowHistory:
         history = replace(self, answer=merged, latest=number, changed=changed, skipped=False)
         if any(then.latest == self.latest for then in self.before.values()):  # a change of mind is no slip
             return replace(history, confirmed=frozenset())
-        old, new = _statements(self.answer), _statements(answer)
+        old = _statements(self.answer)
+        new = _statements(answer)
         twice = [name for name, value in new.items() if value is not None and old.get(name) is not None]
         same = {name for name in twice if old[name] == new[name]}
         return replace(
@@ -83,7 +84,8 @@ class RowHistory:
         """A merged class or tag has a yes if either part had one, and a no only if both had."""
         if self.answer is None:
             return self
-        answers, label = dict(self.answer.answers), self.answer.label
+        answers = dict(self.answer.answers)
+        label = self.answer.label
         part = answers.pop(change.id, None)
         if change.into is not None and (part is not None or change.into in answers):
             whole = answers.get(change.into)

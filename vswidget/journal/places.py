@@ -47,13 +47,16 @@ class Places:
 
     def record(self, positions: Iterable[int], state: State) -> tuple[dict[int, str], list[Line]]:
         """The journal's ids of these rows, and the lines for those that it lacks."""
-        ids, lines, layout = {}, list[Line](), self.layout
+        ids = {}
+        lines: list[Line] = []
+        layout = self.layout
         taken = ChainMap({}, state.rows)
         for position in positions:
             if (id := self._ids.get(position)) is None:
                 mark = self.finder.fingerprint(position)
                 id = unused(row_id(mark, self.finder.key), taken)
-                cells, pictures = list(mark.cells.values()), dict(mark.pictures)
+                cells = list(mark.cells.values())
+                pictures = dict(mark.pictures)
                 lines.append(
                     Row(id=id, columns=layout.id, position=position, index=mark.index, cells=cells, pictures=pictures)
                 )
@@ -75,7 +78,8 @@ class Places:
     @cached_property
     def layout(self) -> Columns:
         layout, key = self.finder.layout, self.finder.key
-        names, storage = list(layout.columns), list(layout.columns.values())
+        names = list(layout.columns)
+        storage = list(layout.columns.values())
         id = content_id("t", [names, storage, key, layout.rows])
         return Columns(id=id, names=names, storage=storage, key=key, rows=layout.rows)
 

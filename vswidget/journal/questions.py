@@ -87,7 +87,8 @@ class QuestionSet(Struct, frozen=True):
         if self.combine != "all" and not (isinstance(self.combine, list) and self.combine[0] == "all"):
             return self
         kept = [] if self.is_plain else self.visible
-        wordings, ids = {question.wording for question in kept}, {question.id for question in kept}
+        wordings = {question.wording for question in kept}
+        ids = {question.id for question in kept}
         groups = _widest([reason for reason in reasons if self.holder(reason) is None])
         rest = [REST] if self.is_open else []
         new: list[SavedQuestion] = []
@@ -124,7 +125,8 @@ def identified(
 
     A question keeps the id that its wording has had, unless `continues` says where its answers come from.
     """
-    logic, continues = Combine.parse(combine, list(wanted)), continues or {}
+    logic = Combine.parse(combine, list(wanted))
+    continues = continues or {}
     by_id = {question.id: question for question in earlier}
     by_wording = {question.wording: question.id for question in earlier}
     # One that grew from a reason and was merged at once is known only as another's source.
@@ -133,7 +135,8 @@ def identified(
     decisive = {"all": False, "any": True}.get(str(logic.spec(list(wanted))))
     questions: list[SavedQuestion] = []
     for wording, names in wanted.items():
-        columns, given = None if names is None else tuple(names), {question.id for question in questions}
+        columns = None if names is None else tuple(names)
+        given = {question.id for question in questions}
         if wording in continues:
             sources = tuple(continues[wording])
         else:

@@ -45,7 +45,8 @@ class Setup:
     def after(self, step: Step) -> "Setup":
         if not isinstance(step, Edit):
             return self
-        options, authors = {**self.options, **step.options}, dict(self.authors)
+        options = {**self.options, **step.options}
+        authors = dict(self.authors)
         for option, entries in step.entries.items():
             merged = (options.get(option) or {}) | entries
             options[option] = {key: value for key, value in merged.items() if value is not None}
@@ -69,7 +70,8 @@ class _Totals(NamedTuple):
 
     def after(self, steps: list[TakenStep]) -> "_Totals":
         lines = [taken.step for taken in steps]
-        setup, vocabulary = reduce(Setup.after, lines, self.setup), self.vocabulary
+        setup = reduce(Setup.after, lines, self.setup)
+        vocabulary = self.vocabulary
         for number, line in enumerate(lines, self.histories.steps + 1):
             vocabulary = vocabulary.after(line, number)
         return _Totals(setup, vocabulary, self.histories.after(steps))
@@ -147,7 +149,8 @@ class JobState:
 
     def until(self, count: int) -> "JobState":
         """With only the first so many of `answering`, under today's set-up."""
-        state, later = self._copy(), {taken.step.id for taken in self.answering[count:]}
+        state = self._copy()
+        later = {taken.step.id for taken in self.answering[count:]}
         state.active = [taken for taken in self.active if taken.step.id not in later]
         state._totals = _NOTHING
         return state
@@ -258,13 +261,16 @@ class State:
         rows = _fingerprints([line for line in lines if isinstance(line, Row)], layouts)
         touched = {line.job for line in lines if isinstance(line, JobLine)}
         jobs = {id: job._copy() if id in touched else job for id, job in self.jobs.items()}
-        people, last_step, time = dict(self.people), self.last_step, self.last_time
+        people = dict(self.people)
+        last_step = self.last_step
+        time = self.last_time
         for line in lines:
             if isinstance(line, NewJob):
                 jobs[line.id] = JobState(line.id, line.kind)
             if isinstance(line, Step):
                 # A clock that is set back must not reorder steps, so only a merged copy's go by their own time.
-                time, last_step = max(line.at, time if line.after == last_step else ""), line.id
+                time = max(line.at, time if line.after == last_step else "")
+                last_step = line.id
                 jobs[line.job] = jobs.pop(line.job)
             if isinstance(line, JobLine):
                 jobs[line.job]._apply(line, time)

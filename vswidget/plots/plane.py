@@ -64,7 +64,8 @@ class Plane:
 
     @cached_property
     def _counts(self) -> Ints:
-        rng, (columns, rows) = np.random.default_rng(0), CLOUD_GRID
+        rng = np.random.default_rng(0)
+        columns, rows = CLOUD_GRID
         (across, wide), (up, tall) = (scattered(self.table, scale, rng) for scale in (self.x, self.y))
         cells = self.y.bins(up, rows) * columns + self.x.bins(across, columns)
         return np.bincount(cells[wide & tall], minlength=rows * columns).reshape(rows, columns)

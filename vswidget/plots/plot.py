@@ -29,5 +29,5 @@ def sentences(*parts: str) -> str:
 
 def in_words(names: Sequence[str], most: int = 3, length: int = 28) -> str:
     """A few of them, as "a, b and 4 more"."""
-    shown = shorten_apart(names, length)[:most] + [f"{len(names) - most:,} more"] * (len(names) > most)
+    shown = shorten_apart(names, length)[:most] + ([f"{len(names) - most:,} more"] if len(names) > most else [])
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

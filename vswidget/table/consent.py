@@ -40,7 +40,7 @@ class Permission(NamedTuple):
     """The hosts, or the model."""
 
 
-def grant(table: Table, reading: Reading, options: Iterable[str] = ("kinds", "embed")) -> None:
+def grant(table: Table, reading: Reading, options: Iterable[str]) -> None:
     """The user has asked for these options of this reading, in a call or by a click."""
     for permission in _permissions(table, reading):
         if permission.option in options and not _is_granted(table, permission):
@@ -111,7 +111,7 @@ def _model_of(column: Encoder) -> str | None:
 
 
 def _fetching(column: Encoder, hosts: frozenset[str]) -> str:
-    listed = ", ".join(sorted(hosts)[:3]) + " and other hosts" * (len(hosts) > 3)
+    listed = ", ".join(sorted(hosts)[:3]) + (" and other hosts" if len(hosts) > 3 else "")
     return f"fetch the pictures in {column.name!r} from {listed}"
 
 

@@ -72,7 +72,8 @@ def _is_list(cell: Any) -> bool:
 
 def _said(message: Mapping[str, Any], what: str) -> str:
     """A message may come in parts, of which only some are text, or only call tools."""
-    content, calls = message.get(what), message.get("tool_calls")
+    content = message.get(what)
+    calls = message.get("tool_calls")
     parts = [] if content is None else list(content) if _is_list(content) else [content]
     texts = [part.get("text") or f"[{part.get('type')}]" if isinstance(part, Mapping) else part for part in parts]
     if _is_list(calls):

@@ -52,7 +52,8 @@ def _fetch(url: str, most: int) -> None:
 
 def _encoded(url: str) -> str:
     """Spaces and accents as a browser sends them. What is already encoded stays."""
-    parts, safe = urlsplit(url), "%/:=&?~+!$,;'@()*[]"
+    parts = urlsplit(url)
+    safe = "%/:=&?~+!$,;'@()*[]"
     host = parts.netloc if parts.netloc.isascii() else parts.netloc.encode("idna").decode()
     return parts._replace(netloc=host, path=quote(parts.path, safe), query=quote(parts.query, safe)).geturl()
 

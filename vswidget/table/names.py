@@ -1,7 +1,7 @@
 """Errors for misspelt names."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from functools import wraps
 from typing import TypeVar
@@ -20,6 +20,12 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     return f"{message} Choose from {listed}{', …' if len(by_text) > 12 else '.'}" if listed else message
 
 
+def check_known(kind: str, names: Iterable[object], known: Collection[object]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(unknown(kind, name, known))
+
+
 def names_misspelt_options(cls: type[Made]) -> type[Made]:
     """Python's own error for an unknown keyword suggests nothing before 3.13."""
     initialize = cls.__init__
@@ -27,8 +33,8 @@ def names_misspelt_options(cls: type[Made]) -> type[Made]:
 
     @wraps(initialize)
     def checked(self: Made, *arguments: object, **options: object) -> None:
-        for name in options.keys() - known:
-            raise TypeError(unknown("option", name, known))
+        if misspelt := options.keys() - known:
+            raise TypeError(unknown("option", min(misspelt), known))
         initialize(self, *arguments, **options)
 
     cls.__init__ = checked  # type: ignore[method-assign, assignment]

@@ -76,7 +76,9 @@ def _guesses(guessed: Sequence[Encoder], used: Sequence[Encoder]) -> Iterator[No
         fields = [column.field for column in texts]
         by_words = not all(column.embedder for column in texts)
         fix = f"If that is wrong, pass {_overrule(fields[0], 'category')} or 'id'."
-        yield _about_a_column(f"Reading {_listed(fields)} as text{', by its words' * by_words}.", fix, by_words)
+        yield _about_a_column(
+            f"Reading {_listed(fields)} as text{', by its words' if by_words else ''}.", fix, by_words
+        )
     if plain := [column.field for column in used if column.medium == "picture" and not column.embedder]:
         text = f"Reading {_listed(plain)} as pictures, by colours and edges only."
         yield _about_a_column(text, "embed=True learns what they show.", lacks_meaning=True)

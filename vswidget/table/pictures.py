@@ -149,7 +149,8 @@ def _in_eight_bits(image: "Image") -> "Image":
     if not image.mode.startswith(("I", "F")):
         return image
     levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
-    black, top = min(float(levels.min()), 0), float(levels.max())
+    black = min(float(levels.min()), 0)
+    top = float(levels.max())
     fractions = image.mode == "F" and top < 2
     white = 1 if fractions else next((white for white in (255, 65_535) if top <= white), top)
     if black < -0.05 * top:  # signed levels have no agreed range

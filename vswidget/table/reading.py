@@ -68,7 +68,8 @@ def choose_encoder(contents: Contents, kind: str | None, own_model: Any, general
     if own_model and kind is None and contents.probe:
         shows = contents.mostly(lambda cell: pictures.is_picture(cell) or pictures.is_picture_url(cell))
         kind = "picture" if shows else "text" if contents.mostly(lambda cell: isinstance(cell, str)) else None
-    encoder, model = recognise(contents, kind), own_model or general_model
+    encoder = recognise(contents, kind)
+    model = own_model or general_model
     if model and (medium := encoder.medium):
         model = DEFAULTS[medium] if model is True else _function(model) or model_name(model)
         return encoder.with_embedder(Embedder(model, medium))

@@ -87,10 +87,13 @@ def describe(page: Page) -> Description:
 
 @read("consequences")
 def consequences(page: Page, base: Draft, draft: Draft) -> Consequences:
-    job, wordings = page.job, list(map(wording_of, draft["questions"]))
+    job = page.job
+    wordings = list(map(wording_of, draft["questions"]))
     try:
-        wanted, changed = arguments(job, base, draft), changes(job, base, draft)
-        rows, note = rows_inside(job.table, wanted["where"]), _note(job, draft, wanted, changed)
+        wanted = arguments(job, base, draft)
+        changed = changes(job, base, draft)
+        rows = rows_inside(job.table, wanted["where"])
+        note = _note(job, draft, wanted, changed)
     except ValueError as error:
         return {"python": "", "wordings": wordings, "rows": "", "note": "", "problem": str(error)}
     python = as_python(page, wanted, changed)
@@ -100,7 +103,8 @@ def consequences(page: Page, base: Draft, draft: Draft) -> Consequences:
 @action("set up")
 def apply(page: Page, base: Draft, draft: Draft) -> None:
     job, task = page.job, task_of(draft)
-    wanted, changed = arguments(job, base, draft), changes(job, base, draft)
+    wanted = arguments(job, base, draft)
+    changed = changes(job, base, draft)
     embed = changed.pop("embed") if changed.get("embed") else None  # it takes minutes, so it gets a thread
     same_kind = task.kind == job.task.kind
     renamed = same_kind and task.option and (changed.pop(task.option, None) or draft["classes"] != base["classes"])
@@ -158,7 +162,8 @@ def _continues(job: Job, draft: Draft) -> dict[str, list[str]] | None:
 def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any]) -> str:
     if not changed:
         return ""
-    continues, notes = _continues(job, draft), [NOT_APPLIED]
+    continues = _continues(job, draft)
+    notes = [NOT_APPLIED]
     if continues is None and job.answered:
         return NEW_JOB
     if changed.keys() & {"questions", "combine"} and has_questions(job.task) and job.answered:
@@ -172,4 +177,6 @@ def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any
     if "who" in changed and job.who in job.tally.people:
         stay = f"Your answers so far stay under “{job.name_of(job.who)}”, and will count as a colleague's."
         notes.append(stay if job.who else "The answers that you have given since opening this page get your name.")
-    return " ".join([*notes, *[EMBEDDING] * bool(changed.get("embed"))])
+    if changed.get("embed"):
+        notes.append(EMBEDDING)
+    return " ".join(notes)

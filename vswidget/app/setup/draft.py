@@ -58,7 +58,8 @@ def has_questions(task: Task[Any]) -> bool:
 
 
 def drafted(job: Job) -> Draft:
-    settings, asks = job.settings, has_questions(job.task)
+    settings = job.settings
+    asks = has_questions(job.task)
     questions, combine = drafted_questions(job) if asks else ([], "all")
     return {
         "task": task_id(job.task),
@@ -89,7 +90,9 @@ def drafted(job: Job) -> Draft:
 
 def arguments(job: Job, base: Draft, draft: Draft) -> dict[str, Any]:
     """The keywords of `Session` that a draft stands for. `base` is what the user began to edit."""
-    settings, task, table = job.settings, task_of(draft), job.table
+    settings = job.settings
+    task = task_of(draft)
+    table = job.table
     if has_questions(task):
         asked = question_arguments(job, draft["questions"], draft["combine"], draft["pointing"])
     else:

@@ -51,7 +51,8 @@ def _filter(table: Table, name: str, given: Any) -> Filter:
 
 def _given(column: Encoder, wanted: Filter) -> Any:
     if categorical := column.categorical:
-        return [_plain(categorical.categories[code]) for code in wanted["values"]] + [None] * wanted["missing"]
+        values = [_plain(categorical.categories[code]) for code in wanted["values"]]
+        return [*values, None] if wanted["missing"] else values
     ends = _end(column, wanted["low"]), _end(column, wanted["high"])
     return ends if ends != (None, None) else None
 

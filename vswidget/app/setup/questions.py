@@ -29,7 +29,8 @@ def drafted_questions(job: Job) -> tuple[list[DraftQuestion], str]:
     for saved, question in zip(job.asked.questions, job.questions.items, strict=True):
         columns = list(dict.fromkeys(column.field.name for column in question.columns))
         if not (saved.is_hidden or job.asked.is_plain):
-            automatic, must_fail = saved.wording == wording_for(tuple(columns)), saved.id in negated
+            automatic = saved.wording == wording_for(tuple(columns))
+            must_fail = saved.id in negated
             questions.append(
                 DraftQuestion(
                     wording=saved.wording,

@@ -58,7 +58,8 @@ def hints_frame(job: Job, snapshot: Any) -> pd.DataFrame:
 def hint_suspects(job: Job, snapshot: Any, name: str) -> pd.DataFrame:
     """Every row on which the hint speaks, worst first, without those that have been answered."""
     hint = hint_named(job, name)
-    wrong, is_open = job.task.hint_errors(snapshot, hint), hint.speaks & job.table.admits
+    wrong = job.task.hint_errors(snapshot, hint)
+    is_open = hint.speaks & job.table.admits
     is_open[job.training.answers.positions] = is_open[snapshot.labeled] = False
     positions = np.flatnonzero(is_open)
     positions = positions[np.argsort(-wrong[positions], kind="stable")]

@@ -83,7 +83,8 @@ def aligned(given: Any, table: Table) -> pd.Series:
 
 def cells_of(saved: SavedHint, table: Table, fields: Sequence[Field]) -> pd.Series:
     """Each value goes to the row that it was given for, however the table has been sorted or has grown."""
-    rows, values = np.frombuffer(b64decode(saved["rows"]), "<u8"), np.frombuffer(b64decode(saved["values"]), "<f4")
+    rows = np.frombuffer(b64decode(saved["rows"]), "<u8")
+    values = np.frombuffer(b64decode(saved["values"]), "<f4")
     found = pd.Series(values, rows).reindex(_hashes(table, fields)).reset_index(drop=True).astype(float)
     return found.map(dict(enumerate(saved["labels"]))) if "labels" in saved else found
 

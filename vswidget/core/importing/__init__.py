@@ -97,7 +97,8 @@ def add_examples(opened: OpenJob, examples: Any) -> None:
             f"examples= are known matches. With {job.task.option}=, give known rows to session.import_labels."
         )
     if isinstance(labels, pd.Series):
-        frame, boolean = job.table.frame, labels.dtype == np.bool_
+        frame = job.table.frame
+        boolean = labels.dtype == np.bool_
         # In a square array rows and columns have the same labels, so a mask could pass for a row.
         if labels.index.equals(frame.columns) and not (boolean and labels.index.equals(frame.index)):
             labels = [labels.name]

@@ -14,7 +14,8 @@ from .placing import Imported, located
 
 def from_journal(opened: OpenJob, job: Job, state: State, who: str | None, job_id: str | None) -> Imported:
     saved = _counterpart(job, state, job_id)
-    theirs, found = labels_of(opened.workspace.tasks, saved), Imported()
+    theirs = labels_of(opened.workspace.tasks, saved)
+    found = Imported()
     rows = answered_rows(saved, theirs)
     positions = located(job, {row: state.rows[row] for row in rows})
     for row, consensus in rows.items():

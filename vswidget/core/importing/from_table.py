@@ -47,7 +47,8 @@ def from_table(opened: OpenJob, job: Job, labels: Any, who: str | None) -> Impor
     answers = _parsed(job, said)
     rows = np.array(list(answers), int)
     found = Imported(ignored=[name for name in columns if name not in own and name not in headings.values()])
-    positions, given = placed(job, opened.places, cells, tickets, rows), dict[int, Answer]()
+    positions = placed(job, opened.places, cells, tickets, rows)
+    given: dict[int, Answer] = {}
     for label, position, answer in zip(frame.index[rows].tolist(), positions, answers.values(), strict=True):
         if position is None:
             found.unplaced.append(label)

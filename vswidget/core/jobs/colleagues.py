@@ -28,7 +28,8 @@ def held_by_others(job: Job) -> list[int]:
 def overlap(job: Job) -> int | None:
     """When one is due, a random row that a colleague has labeled and this person has not seen."""
     seen, share = job.saved.histories.seen, job.settings.overlap
-    count, for_everyone = seen[job.who], share == "everyone"
+    count = seen[job.who]
+    for_everyone = share == "everyone"
     if not seen.keys() - {job.who, None}:
         return None
     if not for_everyone and floor((count + 1) * float(share) + 1e-9) == floor(count * float(share) + 1e-9):
@@ -101,9 +102,10 @@ def _statements(job: Job) -> list[dict[str, Hashable]]:
     """By person, for each label or tag of each row that several have answered."""
     units: dict[tuple[int, Hashable], dict[str, Hashable]] = {}
     for position, consensus in job.answered.items():
-        for who, answer in consensus.opinions.items() if len(consensus.opinions) > 1 else ():
-            for about, said in job.labels.statements(answer).items():
-                units.setdefault((position, about), {})[who] = said
+        if len(consensus.opinions) > 1:
+            for who, answer in consensus.opinions.items():
+                for about, said in job.labels.statements(answer).items():
+                    units.setdefault((position, about), {})[who] = said
     return list(units.values())
 
 

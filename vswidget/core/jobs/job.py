@@ -112,7 +112,8 @@ class Job:
 
     def curve(self, steps: int | None = None) -> list[CurvePoint]:
         """How the doubt has fallen, from what was noted whenever a row was shown."""
-        points, rows = [CurvePoint(0, 0, [0.0] * len(self.curve_ids), 0)], set[str]()
+        points = [CurvePoint(0, 0, [0.0] * len(self.curve_ids), 0)]
+        rows: set[str] = set()
         count = 0
         for taken in [None, *self.saved.active]:
             count += bool(taken and not isinstance(taken.step, Edit))

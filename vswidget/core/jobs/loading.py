@@ -64,7 +64,8 @@ class LoadedTable:
         self._asked_for: dict[str, Any] = {}
         self.table = self._sampled(questions, [settings.key, settings.show])
         self.hints = HintReader()
-        self._known_ids, self._answered = recall_ids(journal.path), len(journal.state.answered)
+        self._known_ids = recall_ids(journal.path)
+        self._answered = len(journal.state.answered)
         self._ids_kept_at: Path | None = None
         self._places: Places | None = None
         self._limited: tuple[Any, Table, list[consent.Permission]] = (None,), self.table, []
@@ -99,7 +100,8 @@ class LoadedTable:
 
     def saved_hints(self, given: Any, key: Any) -> dict[str, SavedHint]:
         check_names(given)
-        saved, fields = {}, self.key(self._settings.key if key is None else key)
+        saved = {}
+        fields = self.key(self._settings.key if key is None else key)
         for name, hint in given.items():
             with about_hint(name):
                 saved[name] = saved_hint(hint, self.table, fields, self.source.columns)
@@ -140,7 +142,8 @@ class LoadedTable:
 
     def places(self, state: State, key: Any, used: Collection[str]) -> Places:
         """Where the journal's rows are. No column in `used` may have changed."""
-        fields, finder = self.key(key), self._places.finder if self._places else None
+        fields = self.key(key)
+        finder = self._places.finder if self._places else None
         if finder is None or finder.table is not self.table or finder.key != [field.name for field in fields]:
             _check_key(self.table, fields)
             self._places = Places(Finder(self.table, fields))
@@ -160,7 +163,8 @@ class LoadedTable:
                 f'goal="find" must see every row, but this session holds a sample of {self._settings.sample:,}. '
                 f"Pass sample={self.source.rows}, or a smaller table."
             )
-        key, shown = self.key(settings.key), self.find(settings.show)
+        key = self.key(settings.key)
+        shown = self.find(settings.show)
         table, withheld = self._within(settings)
         hinting = [field for field in table.fields if {"column": field.name} in settings.hints.values()]
 

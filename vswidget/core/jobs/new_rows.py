@@ -37,7 +37,8 @@ def _at_either_end(job: Job) -> NewRows | None:
     if before >= len(job.table):
         return None
     latest = {row: mark for row, mark in marks.items() if mark.layout.rows == before}
-    moves, gained = {job.positions[row] - mark.position for row, mark in latest.items()}, len(job.table) - before
+    moves = {job.positions[row] - mark.position for row, mark in latest.items()}
+    gained = len(job.table) - before
     positions = np.arange(len(job.table))
     return NewRows(gained, positions >= before if moves == {0} else positions < gained if moves == {gained} else None)
 

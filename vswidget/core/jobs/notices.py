@@ -31,7 +31,8 @@ class Notices:
 
     def current(self) -> list[Notice]:
         """Those that have not been dismissed."""
-        opened, job = self._opened, self._opened.now()
+        opened = self._opened
+        job = self._opened.now()
         with opened.workspace.lock:
             found = self._about_the_set_up.get((job.id, job.edition), lambda: list(_about_the_set_up(opened, job)))
         notices = [*self._about_the_file(), *restored(opened.journal), *_in_doubt(job), *found]
@@ -49,7 +50,7 @@ class Notices:
 def restored(journal: Journal) -> list[Notice]:
     if not journal.restored:
         return []
-    again = f" ({journal.restored} times now)" * (journal.restored > 1)
+    again = f" ({journal.restored} times now)" if journal.restored > 1 else ""
     outcome = "Saving them again failed: keep this kernel running" if journal.unsaved else "They are saved again"
     return [Notice(f"{journal.path} was deleted, emptied or replaced, and lost answers{again}. {outcome}.")]
 
@@ -140,14 +141,15 @@ def _other_jobs(job: Job) -> Iterator[Notice]:
 
 def _other_journals(path: Path | None, job: Job) -> Iterator[Notice]:
     """A journal is not taken over unasked by a table that lacks some of its columns."""
-    for other in namesakes(path)[:NAMED] if path else ():
-        with suppress(JournalError, OSError):
-            state = Journal(other).state
-            rows = {row: state.rows[row] for row in state.answered}
-            if rows and len(Finder(job.table, job.prepared.key).locate(rows)) >= MOSTLY * len(rows):
-                text = f"Another journal has {plural(len(rows), 'answered row')} of this table, with other columns."
-                shown = other.relative_to(Path.cwd()) if other.is_relative_to(Path.cwd()) else other
-                yield Notice(text, f'You can carry on with path="{shown}".', ("merge", str(other)))
+    if path:
+        for other in namesakes(path)[:NAMED]:
+            with suppress(JournalError, OSError):
+                state = Journal(other).state
+                rows = {row: state.rows[row] for row in state.answered}
+                if rows and len(Finder(job.table, job.prepared.key).locate(rows)) >= MOSTLY * len(rows):
+                    text = f"Another journal has {plural(len(rows), 'answered row')} of this table, with other columns."
+                    shown = other.relative_to(Path.cwd()) if other.is_relative_to(Path.cwd()) else other
+                    yield Notice(text, f'You can carry on with path="{shown}".', ("merge", str(other)))
 
 
 def _changed_rows(opened: OpenJob, job: Job) -> Iterator[str]:
@@ -159,7 +161,8 @@ def _changed_rows(opened: OpenJob, job: Job) -> Iterator[str]:
             f"{plural(len(gone), 'answered row')} (such as {examples}) changed or left the table. "
             "The answers are kept in the journal, and not used."
         )
-    names, rows = [column.name for column in job.questions.columns], [row for row in answered if row in job.positions]
+    names = [column.name for column in job.questions.columns]
+    rows = [row for row in answered if row in job.positions]
     if job.prepared.key and (changed := sum(finder.differs(marks[row], job.positions[row], names) for row in rows)):
         yield f"{plural(changed, 'answered row')} now hold other values. The answers follow their key."
     if not finder.recomputed.isdisjoint(names):
@@ -173,7 +176,8 @@ def _changed_questions(opened: OpenJob, job: Job) -> Iterator[str]:
     """Where the call's questions are not those that the journal last had."""
     if job.task.option or (saved := opened.journal.state.jobs.get(job.id)) is None:
         return
-    present, renamed = {question.id: question for question in job.asked.questions}, opened.places.finder.renamed
+    present = {question.id: question for question in job.asked.questions}
+    renamed = opened.places.finder.renamed
     named = [question for question in saved.questions.visible if question.wording != DEFAULT_WORDING]
     if unused := [question.wording for question in named if question.id not in present]:
         yield f"Answers to {_listed(unused)} are kept in the journal, and not used."
@@ -185,4 +189,4 @@ def _changed_questions(opened: OpenJob, job: Job) -> Iterator[str]:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names[:NAMED])) + ", …" * (len(names) > NAMED)
+    return ", ".join(map(repr, names[:NAMED])) + (", …" if len(names) > NAMED else "")

@@ -83,7 +83,9 @@ class Workspace:
 class OpenJob:
     def __init__(self, workspace: Workspace, call: Call, find_again: Callable[[Call], Call] | None = None) -> None:
         """Until a new job is saved, `find_again` may lead to one that a colleague has just begun."""
-        self.workspace, self.journal, self.loaded = workspace, workspace.journal, workspace.loaded
+        self.workspace = workspace
+        self.journal = workspace.journal
+        self.loaded = workspace.loaded
         self.own_lines: list[str] = []
         """The ids of those that this session has written."""
         self._find_again = find_again
@@ -140,8 +142,9 @@ class OpenJob:
             before = self._job
             yield
             changed = before and self._job and self._job.revision != before.revision
-        for watcher in list(self.workspace.watchers) if changed else ():
-            watcher.session_changed()
+        if changed:
+            for watcher in list(self.workspace.watchers):
+                watcher.session_changed()
 
     def _follow(self) -> Job:
         # Loading again from a source that has changed may have moved every row.
@@ -152,7 +155,8 @@ class OpenJob:
         return self._job
 
     def _take_up(self, call: Call) -> None:
-        state, pending = self.journal.state, list[Line]()
+        state = self.journal.state
+        pending: list[Line] = []
         if not call.is_saved:
             saved = state.jobs.get(call.job) or JobState(call.job, call.request.kind or self.workspace.tasks[0].kind)
             if (wanted := call.request.questions) is not None:
@@ -165,7 +169,8 @@ class OpenJob:
 
     def _built(self, state: State, call: Call) -> Job:
         """It takes over from the job before it whatever has not changed."""
-        before, saved = self._job, state.jobs[call.job]
+        before = self._job
+        saved = state.jobs[call.job]
         if before and before.saved.setup == saved.setup and self.call.given is call.given:
             settings = before.settings
         else:
@@ -215,14 +220,17 @@ def option_changes(given: Mapping[str, Any], saved: JobState, every_entry: bool)
 
     Entries that a colleague set stay, unless `every_entry` is meant or none at all is given.
     """
-    settings, setup = Settings(**given), saved.setup
+    settings = Settings(**given)
+    setup = saved.setup
     wanted = {name: value for name, value in settings.as_json().items() if name in given}
     options = {
         name: value for name, value in wanted.items() if name not in BY_ENTRY and setup.options.get(name) != value
     }
     entries = {}
     for name in wanted.keys() & BY_ENTRY:
-        old, new, who = setup.options.get(name) or {}, wanted[name], person_id(settings.who)
+        old = setup.options.get(name) or {}
+        new = wanted[name]
+        who = person_id(settings.who)
         dropped = [key for key in old if key not in new and (every_entry or not new or setup.authors[name, key] == who)]
         if changes := dict.fromkeys(dropped) | {key: value for key, value in new.items() if old.get(key) != value}:
             entries[name] = changes

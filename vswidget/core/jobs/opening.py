@@ -47,7 +47,9 @@ def find_afresh(opened: OpenJob) -> None:
 
 def configure(opened: OpenJob, changes: dict[str, Any], continues: Mapping[str, Sequence[str]] | None) -> None:
     """All of it or nothing. Without `continues`, questions or classes lead to the job that a call with them would."""
-    job, workspace, defaults = opened.now(), opened.workspace, vars(Settings())
+    job = opened.now()
+    workspace = opened.workspace
+    defaults = vars(Settings())
     names_its_job = not changes.keys().isdisjoint({"questions", *_naming_options(workspace)})
     request, options = _request(workspace, changes)
     options = {name: defaults[name] if value is None else value for name, value in options.items()}
@@ -81,7 +83,8 @@ def configure(opened: OpenJob, changes: dict[str, Any], continues: Mapping[str, 
 
 def rename(opened: OpenJob, old: str, new: str) -> None:
     job = opened.now()
-    id, questions = job.labels.question(old), job.asked.questions
+    id = job.labels.question(old)
+    questions = job.asked.questions
     if any(question.wording == new and question.id != id for question in questions):
         raise ValueError(f"There is already a question {new!r}.")
     columns = {new if question.id == id else question.wording: question.columns for question in questions}
@@ -92,7 +95,8 @@ def rename(opened: OpenJob, old: str, new: str) -> None:
 def _request(workspace: Workspace, options: Mapping[str, Any]) -> tuple[WantedJob, dict[str, Any]]:
     """What the options say of the job, and the rest of them."""
     workspace.loaded.ask_for(options)
-    rest, naming = dict(options), _naming_options(workspace)
+    rest = dict(options)
+    naming = _naming_options(workspace)
     questions, combine = rest.pop("questions", None), rest.pop("combine", "all")
     lists = {option: names for option in naming if (names := rest.pop(option, None)) is not None}
     if rest.get("hints") is not None:
@@ -156,13 +160,15 @@ def _found_again(workspace: Workspace, call: Call) -> Call:
 
 
 def _has_another_aim(job: JobState, given: Mapping[str, Any]) -> bool:
-    ours, theirs = Settings(**given), Settings.of(job.setup.options, {})
+    ours = Settings(**given)
+    theirs = Settings.of(job.setup.options, {})
     return any(getattr(ours, aim) != getattr(theirs, aim) for aim in AIMS)
 
 
 def _is_elsewhere(workspace: Workspace, job: JobState, given: Mapping[str, Any]) -> bool:
     """None of its rows is in this table. Tables share a journal merely by their column names."""
-    loaded, rows = workspace.loaded, {row: workspace.journal.state.rows[row] for row in job.histories.answered}
+    loaded = workspace.loaded
+    rows = {row: workspace.journal.state.rows[row] for row in job.histories.answered}
     if loaded.source.is_sampled or not rows:  # a sample may lack them by chance
         return False
     return not Finder(loaded.table, loaded.key(given.get("key"))).locate(rows)

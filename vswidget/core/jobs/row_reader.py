@@ -100,7 +100,9 @@ class RowReader:
         return [np.nan if said is None else said for said in line]
 
     def _row(self, consensus: Consensus) -> AnsweredRow:
-        answer, votes, joined = consensus.answer, consensus.votes, self.prepared.method.joined
+        answer = consensus.answer
+        votes = consensus.votes
+        joined = self.prepared.method.joined
         histories = {who: history for who, history in consensus.histories.items() if history.answer}
         names = {"label"} if consensus.settled else {name for who in votes for name in histories[who].confirmed}
         confirmed = [part in names or "label" in names for part in self.labels.parts]

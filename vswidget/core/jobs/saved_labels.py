@@ -73,7 +73,8 @@ def read_saved(
 
 def _index(state: State, rows: list[str]) -> pd.Index:
     """By the key if the latest session had one, and otherwise by the index label that each row first had."""
-    key, marks = list(state.layouts.values())[-1].key if state.layouts else [], [state.rows[row] for row in rows]
+    key = list(state.layouts.values())[-1].key if state.layouts else []
+    marks = [state.rows[row] for row in rows]
     key = [] if key == list(PAIR_IDS) else key
     labels: list[Any] = [[mark.cells.get(name) for name in key] if key else mark.index for mark in marks]
     index = pd.Index(

@@ -155,7 +155,8 @@ def edit_names(opened: OpenJob, sources: Mapping[Any, Sequence[Any]]) -> None:
 
 def describe_names(opened: OpenJob, descriptions: Mapping[Any, str]) -> None:
     with opened.writing() as transaction:
-        job, entries = transaction.job, dict[str, str | None]()
+        job = transaction.job
+        entries: dict[str, str | None] = {}
         for name, text in descriptions.items():
             id = id_of(name, job.labels.classes, job.labels.noun)
             entries |= {old: None for old in job.settings.descriptions if job.saved.vocabulary.find(old) == id}
@@ -173,7 +174,8 @@ def _switch(opened: OpenJob, kind: type[Undo], which: Callable[[Job], Step | Sta
 
 
 def _check_limits(transaction: Transaction, said: Sequence[tuple[int, Entry]]) -> None:
-    job, answers = transaction.job, {position: entry.answer for position, entry in said if entry.answer}
+    job = transaction.job
+    answers = {position: entry.answer for position, entry in said if entry.answer}
     answered = job.saved.histories.answered
     check_answers(job, len(answered) + sum(transaction.places.id_at(position) not in answered for position in answers))
     check_count(

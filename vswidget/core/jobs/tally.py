@@ -74,9 +74,13 @@ class Tally:
 
     @cached_property
     def training(self) -> TrainingSet:
-        rows, labels, admits = list(self._rows.values()), self.reader.labels, self.reader.prepared.table.admits
-        records, skipped = self._records, self._skipped()
-        answers, unrevised = self._answers(rows, records), self._unrevised(rows, records["latest"])
+        rows = list(self._rows.values())
+        labels = self.reader.labels
+        admits = self.reader.prepared.table.admits
+        records = self._records
+        skipped = self._skipped()
+        answers = self._answers(rows, records)
+        unrevised = self._unrevised(rows, records["latest"])
         numbers, trust = self._weighed(rows, records)
         revisited = (self.positions[row] for row in self.revisits.queues.get(self.reader.who, ()))
         return TrainingSet(

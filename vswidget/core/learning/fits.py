@@ -23,7 +23,8 @@ class Fits:
         """Each with the key of the one that it was narrowed from. The latest used come last."""
 
     def fit(self, training: TrainingSet) -> Fit:
-        key, missing = training.answers_key, list[TrainingSet]()
+        key = training.answers_key
+        missing: list[TrainingSet] = []
         base: TrainingSet | None = training
         while base is not None and base.answers_key not in self._fits:
             missing.append(base)

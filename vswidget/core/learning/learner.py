@@ -29,7 +29,8 @@ LAG, MOST_LAG = 50, 100  # rows may be chosen by a model that lacks one answer i
 
 class Learner:
     def __init__(self, opened: OpenJob) -> None:
-        self.lock, self._opened = threading.RLock(), opened
+        self.lock = threading.RLock()
+        self._opened = opened
         self._job = opened.now()
         self._fits = Fits(self._job.method)
         self.shared: SharedModel | None = None
@@ -117,13 +118,16 @@ class Learner:
         return self._job
 
     def _fit(self, job: Job, training: TrainingSet, steps: int) -> Any:
-        opened, fit = self._opened, self._fits.fit(training)
+        opened = self._opened
+        fit = self._fits.fit(training)
         milestones = self._fits.milestones(training) if job.method.incremental else ()
         return job.method.snapshot(training, fit, Past(steps, lambda: opened.now().curve(steps), milestones))
 
     def _unlike_rows(self, job: Job, snapshot: Any, count: int) -> list[int]:
         """Each is chosen as if those before it had been skipped, which steers the choice away from their like."""
-        training, pool, rows = job.training.avoiding(held_by_others(job)), self._last.pool, list[int]()
+        training = job.training.avoiding(held_by_others(job))
+        pool = self._last.pool
+        rows: list[int] = []
         budget = max(training.budget, len(training.seen) + count)
         training = replace(training, settled=np.ones_like(training.settled), budget=budget)
         for _ in progress("Choosing rows", range(count)):
@@ -138,7 +142,8 @@ class Learner:
 
     def _fresh(self, job: Job, snapshot: Any, want: Purpose) -> Choice:
         latest = self._opened.now()
-        held, shared = held_by_others(latest), None if want else overlap(latest)
+        held = held_by_others(latest)
+        shared = None if want else overlap(latest)
         if shared is not None:
             return Choice(shared, "overlap")
         training = job.training.avoiding(held)
@@ -155,7 +160,8 @@ class Learner:
 
     def _claim(self, choice: Choice, job: Job, snapshot: Any) -> bool:
         """Note the row in the journal. False if a colleague has just been shown it."""
-        position, shown = cast(int, choice.position), job.saved.on_screen.get(job.who)
+        position = cast(int, choice.position)
+        shown = job.saved.on_screen.get(job.who)
         if (shown and job.positions.get(shown.row or "") == position) or self._opened.journal.is_outdated:
             return True
         with (
@@ -192,13 +198,16 @@ def _lag(job: Job) -> int:
 
 
 def _will_do(fitted: Job, job: Job) -> bool:
-    steps, rows = job.revision - fitted.revision, len(job.answered) - len(fitted.answered)
+    steps = job.revision - fitted.revision
+    rows = len(job.answered) - len(fitted.answered)
     return job.edition == fitted.edition and 0 <= rows <= steps <= _lag(job)
 
 
 def _remembered(job: Job) -> Choice | None:
     """The row that an undo brought back, one that is under review, or the one that was on screen."""
-    shown, training, on_screen = job.saved.on_screen.get(job.who), job.training, None
+    shown = job.saved.on_screen.get(job.who)
+    training = job.training
+    on_screen = None
     position = job.positions.get(shown.row or "") if shown else None
     is_inside = position is not None and job.table.admits[position]
     if shown and is_inside and (shown.why in AGAIN or position not in training.barred):

@@ -55,7 +55,9 @@ class SharedModel:
 
     def _run(self) -> None:
         while self._take_turn():
-            start, latest, error = time.thread_time(), self._latest, None
+            start = time.thread_time()
+            latest = self._latest
+            error = None
             try:
                 with ONE_BLAS_THREAD:
                     latest = self._fit()

@@ -60,7 +60,8 @@ class _OneBlasThread:
     """The matrices are small, so BLAS threads get in each other's way. The limit is the process's, hence the count."""
 
     def __init__(self) -> None:
-        self._users, self._counting = 0, threading.Lock()
+        self._users = 0
+        self._counting = threading.Lock()
 
     def __enter__(self) -> None:
         with self._counting:

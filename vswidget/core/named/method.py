@@ -75,7 +75,10 @@ class NamedSnapshot(ABC, Generic[Fit]):
 
 class NamedRound(Round):
     def __init__(self, method: "NamedMethod", training: TrainingSet, fit: Any) -> None:
-        self.method, self.points, self.training, self.fit = method, method.points, training, fit
+        self.method = method
+        self.points = method.points
+        self.training = training
+        self.fit = fit
         self.rng = method.rng(training)
         pool = training.unbarred(sample_of(method.table.inside, POOL + len(training.barred), self.rng))
         self.pool = self.rng.permutation(pool)[:POOL]
@@ -98,7 +101,8 @@ Part = Callable[[Any], Pick | None]
 def informative(round: NamedRound) -> Pick:
     """The doubtful row whose answer says most about the others."""
     seen, fit = round.training.seen, round.fit
-    pool, passed = round.points.take(round.pool), round.points.take(seen[~np.isin(seen, fit.positions)])
+    pool = round.points.take(round.pool)
+    passed = round.points.take(seen[~np.isin(seen, fit.positions)])
     best = most_telling(pool, round.doubts(), fit.model.kernel, fit.model.anchors, fit.inverse, passed)
     return round.pool[best], "informative"
 
@@ -139,7 +143,8 @@ class NamedMethod(Method):
         if settings.options != Options():
             raise ValueError(f'method="{settings.method}" has no settings. options= is for "optvs" and "factvs".')
         super().__init__(table, questions, settings)
-        self.points, self.has_budget = table.points(self.questions).placed(), settings.method == "da2"
+        self.points = table.points(self.questions).placed()
+        self.has_budget = settings.method == "da2"
         self.representatives = Representatives(self.points, table.inside)
         self.latest: Any = None
         """The last fit, which may save the next some time."""

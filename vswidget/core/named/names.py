@@ -83,7 +83,8 @@ def name_changes(
     taken = [id for ids in taking.values() for id in ids]
     if len(taken) > len(set(taken)):
         raise ValueError(f"A {noun} can go into only one other.")
-    names, changes = [name_of(name) for id, name in classes.items() if id not in taken], list[NameChange]()
+    names = [name_of(name) for id, name in classes.items() if id not in taken]
+    changes: list[NameChange] = []
     for value, ids in taking.items():
         if value is None:
             changes += map(NameChange, ids)

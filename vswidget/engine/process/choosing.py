@@ -44,9 +44,12 @@ def most_telling(
     Rows that were `passed` over count as answered, so that their like is not asked next.
     """
     rows = np.argsort(-doubts, kind="stable")[:WITNESSES]
-    passed, doubts = passed.take(slice(-PASSED, None)), doubts[rows]
-    both, count = passed.join(pool.take(rows)), len(passed)
-    known, first_rows = kernel(both, anchors), slice(count + CANDIDATES)
+    passed = passed.take(slice(-PASSED, None))
+    doubts = doubts[rows]
+    both = passed.join(pool.take(rows))
+    count = len(passed)
+    known = kernel(both, anchors)
+    first_rows = slice(count + CANDIDATES)
     joint = kernel(both.take(first_rows), both) - known[first_rows] @ inverse @ known.T
     told = np.linalg.solve(joint[:count, :count] + NOISE * np.eye(count), joint[:count, count:])
     covariance = joint[count:, count:] - joint[count:, :count] @ told

@@ -30,7 +30,8 @@ class Features:
     def __call__(self, points: Points) -> Floats:
         """Rows by features. Ranks spread out a crowd, and values keep an outlier apart, so a number is half of each."""
         count = len(points.numbers) + len(points.missing)  # any vectors come after them
-        ranks, values = points.scaled("even")[:count], points.scaled("robust")[:count].astype(np.float32)
+        ranks = points.scaled("even")[:count]
+        values = points.scaled("robust")[:count].astype(np.float32)
         hot = [levels[:, None] == codes for codes, levels in zip(points.codes, self.levels, strict=True)]
         return np.vstack([(ranks + BEND * np.arcsinh(values / BEND)) / 2, *hot]).T.astype(np.float32, order="C")
 
@@ -73,10 +74,12 @@ class RowKernel:
         """
         if not self.share or not freedom:
             return self
-        x, content = self._stretched(points), points.content_dot(points) if self.share < 1 else 0.0
+        x = self._stretched(points)
+        content = points.content_dot(points) if self.share < 1 else 0.0
         logs, momentum, squares = np.zeros((3, x.shape[1] + 1))
         for _ in range(STEPS):
-            stretched, share = x * np.exp(logs[:-1] / 2), self._shifted_share(logs[-1])
+            stretched = x * np.exp(logs[:-1] / 2)
+            share = self._shifted_share(logs[-1])
             distances = _distances(stretched, stretched)
             smooth = _matern(distances)
             inverse = np.linalg.inv(share * smooth + (1 - share) * content + NOISE * np.eye(len(x)))
@@ -88,7 +91,8 @@ class RowKernel:
             by_weight = 2 * (by_square.sum(axis=1) @ stretched**2 - np.sum(by_square @ stretched * stretched, axis=0))
             by_share = np.sum(by_entry * (smooth - content)) * share * (1 - share)
             gradient = np.append(by_weight, 2 * by_share) - logs
-            momentum, squares = (momentum + gradient) / 2, squares + gradient**2
+            momentum = (momentum + gradient) / 2
+            squares = squares + gradient**2
             logs = logs + RATE * momentum / np.sqrt(squares + 1)
         return replace(self, weights=self.weights * np.exp(logs[:-1]), share=self._shifted_share(logs[-1]))
 

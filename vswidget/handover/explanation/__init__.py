@@ -66,7 +66,8 @@ def explain(judge: Judge, table: Table, training: Origins, position: int) -> Exp
     if not len(case.judge.said) and not case.broken:
         raise ValueError("There is nothing to explain before the first answer.")
     weights = {} if case.broken else cell_weights(case)
-    similar, change = _similar(case), smallest_change(case, list(weights))
+    similar = _similar(case)
+    change = smallest_change(case, list(weights))
     heavy = [column for column, weight in weights.items() if abs(weight) > FAINT][:SHOWN]
     compared = list(weights or case.values)
     sections = [
@@ -86,7 +87,8 @@ def explain(judge: Judge, table: Table, training: Origins, position: int) -> Exp
 
 
 def _headline(case: Case, training: Origins) -> str:
-    row, judge = f"Row {case.row_name()}", case.judge
+    row = f"Row {case.row_name()}"
+    judge = case.judge
     if case.broken:
         return f"{row} is {judge.name(judge.outside)}: it is outside your limits."
     own = judge.said.get(case.position)
@@ -136,4 +138,4 @@ def _change_line(case: Case, change: Change | None) -> str:
     if change is None:
         return "No change to one cell would, among the values that this table has."
     name = case.judge.name(change.verdict)
-    return f"{change.wording}, it would {'not ' * name.startswith('not ')}be {name.removeprefix('not ')}."
+    return f"{change.wording}, it would {'not ' if name.startswith('not ') else ''}be {name.removeprefix('not ')}."

@@ -87,7 +87,8 @@ class Case:
 
     def rows(self, changed: Mapping[Encoder, Any] | None = None, count: int = 1) -> Rows:
         """So many copies of the row, with other values in some columns."""
-        changed, copies = changed or {}, np.zeros(count, int)
+        changed = changed or {}
+        copies = np.zeros(count, int)
         return self.judge.questions.rows(lambda c: changed[c] if c in changed else self.values[c][copies])
 
     def score(self, points: Points) -> Floats:

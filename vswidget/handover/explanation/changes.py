@@ -120,14 +120,17 @@ def _without(text: str, words: Sequence[str]) -> str:
 
 def _first_flip(case: Case, column: Encoder, values: Any, tries: int) -> tuple[int, int] | None:
     """The first of `values` that flips the verdict, and the new verdict: on a coarse grid, then on ever finer ones."""
-    start, stop, found = 0, len(values), None
+    start = 0
+    stop = len(values)
+    found = None
     while start < stop:
         places = _grid(start, stop, tries)
         verdicts = case.judge.verdicts(case.rows({column: values[places]}, len(places)))
         if not len(flips := np.flatnonzero(verdicts != case.verdict)):
             break
         found = int(places[flips[0]]), int(verdicts[flips[0]])
-        start, stop = places[flips[0] - 1] + 1 if flips[0] else start, found[0]
+        start = places[flips[0] - 1] + 1 if flips[0] else start
+        stop = found[0]
     return found
 
 

@@ -28,7 +28,8 @@ def cell_weights(case: Case) -> dict[Encoder, float]:
     Such a row takes over this one's cells in random order, and each cell is credited with the change that it brings.
     Unlike hiding one cell at a time, that shares the credit where two cells would each suffice.
     """
-    rng, questions = np.random.default_rng(0), case.judge.questions
+    rng = np.random.default_rng(0)
+    questions = case.judge.questions
     rivals = np.resize(rng.permutation(case.rivals), ORDERS)
     columns = np.arange(len(questions.columns))
     while True:

@@ -109,7 +109,7 @@ class _InDuckDB(NewTable):
 
     def select(self, query: str, types: dict[str, Any]) -> None:
         """One statement, and so one transaction."""
-        create = f"CREATE {'OR REPLACE ' * self._replace}TABLE {self._path(self.name)}"
+        create = f"CREATE {'OR REPLACE ' if self._replace else ''}TABLE {self._path(self.name)}"
         self._driver.execute(f"{create} AS {query}").fetchall()
 
     def _from_file(self, path: Path, written: dict[str, Any], types: dict[str, Any]) -> None:
@@ -220,7 +220,8 @@ class _InPostgreSQL(_InIbis):
         """Arrow carries some of them as text."""
         changes = []
         for definition in sys.modules["ibis"].schema(types).to_sqlglot_column_defs("postgres"):
-            column, kind = self.dialect.identifier(definition.name), definition.kind.sql("postgres")
+            column = self.dialect.identifier(definition.name)
+            kind = definition.kind.sql("postgres")
             changes.append(f"ALTER COLUMN {column} TYPE {kind} USING {column}::{kind}")
         if changes:
             self._run(f"ALTER TABLE {self._path(name)} {', '.join(changes)}")

@@ -35,7 +35,8 @@ def write_excel(batches: Iterable[Scored], path: Path) -> None:
 
 class _Sheet:
     def __init__(self, workbook: Any) -> None:
-        self._workbook, self._sheet = workbook, workbook.add_worksheet()
+        self._workbook = workbook
+        self._sheet = workbook.add_worksheet()
         self._sheet.freeze_panes(1, 0)
         self._formats: dict[str, Any] = {}
 

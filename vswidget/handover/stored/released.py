@@ -51,7 +51,8 @@ def revived(old: Any, done: dict[int, Any]) -> Any:
     if not type(old).__module__.startswith("vswidget."):
         return old
     if id(old) not in done:
-        name, fields = _FORMS[type(old).__name__], vars(old)
+        name = _FORMS[type(old).__name__]
+        fields = vars(old)
         form = BY_NAME[old.kind if name == "its kind" else name]
         fields = {"shares": _shares(old.members)} if name == "mixture" else fields
         done[id(old)] = form.read(**{key: revived(fields[key], done) for key in form.fields if key in fields})

@@ -26,7 +26,8 @@ class Version1:
 
     def read(self, old: Fields) -> list[Fields]:
         self._number += 1
-        op, id = old["op"], self._id("line", self._number)
+        op = old["op"]
+        id = self._id("line", self._number)
         own = {"op": op, "id": id, "job": self._questions.get("job"), "by": ""}
         match op:
             case "columns":

@@ -173,6 +173,7 @@ def _options(job: _Job, values: Fields) -> Fields:
 def _changes(job: _Job, change: Fields) -> list[Fields]:
     if "add" in change:
         return [{"id": job.named(change["add"]), "name": change["add"]}]
-    ids, into = list(map(job.named, change["from"])), job.named(change["into"])
+    ids = list(map(job.named, change["from"]))
+    into = job.named(change["into"])
     kept = into if into in job.vocabulary.names else ids[0]
     return [*({"id": id, "into": kept} for id in ids if id != kept), {"id": kept, "name": change["into"]}]

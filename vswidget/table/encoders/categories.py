@@ -46,7 +46,8 @@ class CategoryEncoder(Encoder[Floats]):
     @classmethod
     def _of(cls, contents: Contents, lenient: bool) -> Self:
         """Each category under its commonest spelling. Sorting makes them independent of the order of the rows."""
-        encoder, (codes, values) = cls(contents.field, lenient=lenient), contents.factorized
+        encoder = cls(contents.field, lenient=lenient)
+        codes, values = contents.factorized
         counts = np.bincount(codes[codes >= 0], minlength=len(values)).tolist()
         rarest_first = sorted(zip(counts, contents.texts, values, strict=True), key=lambda row: (row[0], str(row[2])))
         spellings = {encoder.key(text): value for _, text, value in rarest_first if text}

@@ -24,7 +24,8 @@ class Contents:
     """Each finding is worked out once, however many encoders ask."""
 
     def __init__(self, field: Field, series: pd.Series) -> None:
-        self.field, self.series = field, _plain(series)
+        self.field = field
+        self.series = _plain(series)
 
     @cached_property
     def probe(self) -> list[Any]:

@@ -34,7 +34,8 @@ def doubt_about(contents: Contents) -> str | None:
         return None
     if not contents.mostly(lambda cell: any(map(str.isdigit, str(cell)))):
         return None
-    name, column = contents.field.name, f"table[{contents.field.label!r}]"
+    name = contents.field.name
+    column = f"table[{contents.field.label!r}]"
     if (text := contents.text_format) is not None:
         return _short_years(name, column, contents.texts, text) if "%y" in text.pattern else None
     texts = pd.Series(list(dict.fromkeys(str(cell).strip() for cell in contents.probe)), dtype=object)

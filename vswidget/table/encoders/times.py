@@ -118,5 +118,6 @@ class DurationEncoder(QuantityEncoder):
 
 def _round_times(seconds: float) -> Iterator[float]:
     for step in _ROUND_SECONDS:
-        before, after = seconds // step * step, -(-seconds // step) * step
+        before = seconds // step * step
+        after = -(-seconds // step) * step
         yield from sorted((before, after), key=lambda near: abs(near - seconds))

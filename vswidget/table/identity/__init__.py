@@ -198,7 +198,8 @@ class Finder:
 
     def _notice_renames(self, wanted: Mapping[Id, Fingerprint], found: Mapping[Id, int]) -> bool:
         """A lost column has a new name if just one new column holds its values."""
-        marks, before = list(wanted.items())[:PROBED_ROWS], len(self.renamed)
+        marks = list(wanted.items())[:PROBED_ROWS]
+        before = len(self.renamed)
         for old in {name for _, mark in marks for name in mark.cells} - self._lookups.keys() - self.renamed.keys():
             having = [(mark, found.get(row)) for row, mark in marks if old in mark.cells]
             fitting = [
@@ -219,7 +220,8 @@ class Finder:
         probed = lost[:: 1 + len(lost) // PROBED_ROWS]
         differing = Counter[str]()
         for mark in probed:
-            names, agreeing = self._shared(mark), np.zeros(len(self.table) + 1, int)
+            names = self._shared(mark)
+            agreeing = np.zeros(len(self.table) + 1, int)
             holders = {name: self._holding(mark, name, None) for name in names}
             for name, rows in holders.items():
                 agreeing[rows] += len(names) if name in used else 1

@@ -8,9 +8,9 @@ from uuid import uuid4
 import numpy as np
 
 from ..frames import Field
-from ..sources.scanned import row_ids
 from ..table import Table
 from . import SOURCE_INDEX
+from .hashes import row_ids
 
 
 def ids_of(table: Table, key: Sequence[Field]) -> np.ndarray | None:

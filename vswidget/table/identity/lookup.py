@@ -18,7 +18,8 @@ FEW = 16  # quicker to compare one by one than to index the column
 
 class Lookup:
     def __init__(self, series: pd.Series) -> None:
-        self._series, self.storage = series, storage_of(series)
+        self._series = series
+        self.storage = storage_of(series)
         # Indexing pandas' wrapper of plain numbers is slow.
         self._values: Any = series.to_numpy() if series.dtype in (np.float64, np.int64) else series.array
         self._indexes: dict[Callable[[Any], Cell], tuple[Ints, dict[Cell, int]]] = {}
@@ -26,7 +27,7 @@ class Lookup:
     def at(self, row: int) -> Cell:
         return literal(self._values[row])
 
-    def holding(self, wanted: Cell, stored: Storage, rows: Ints | None = None) -> Ints:
+    def holding(self, wanted: Cell, stored: Storage, rows: Ints | None) -> Ints:
         """Those of `rows`, or of all. Rows that hold the very value go before those that hold it rounded."""
         form = literal if stored == self.storage == "text" else cell
         wanted = form(wanted)
@@ -61,7 +62,8 @@ class Lookup:
 
     def _index(self, form: Callable[[Any], Cell]) -> tuple[Ints, dict[Cell, int]]:
         if form not in self._indexes:
-            (codes, values), numbers = distinct(self._series), dict[Cell, int]()
+            codes, values = distinct(self._series)
+            numbers: dict[Cell, int] = {}
             self._indexes[form] = np.array([numbers.setdefault(form(v), len(numbers)) for v in values])[codes], numbers
         return self._indexes[form]
 

@@ -14,7 +14,8 @@ from ...engine.arrays import Ints, sample_rows
 from ..cells import LONGEST_TEXT
 from ..frames import arrow_frame, extra, is_from, without_views
 from ..identity import Fingerprint
-from .scanned import Scanned, arrow_cells, concatenated, numbered, row_ids, row_index
+from ..identity.hashes import row_ids
+from .scanned import Scanned, arrow_cells, concatenated, numbered, row_index
 from .source import Batch, Needs, named_labels, needed_labels
 
 ROWS = 65_536  # at once; most drivers make a Python object of each cell
@@ -45,7 +46,8 @@ class DatabaseSource(Scanned):
     """The rows of the latest table."""
 
     def __init__(self, query: Any) -> None:
-        self.query, self._arrow = query, extra("pyarrow", "parquet")
+        self.query = query
+        self._arrow = extra("pyarrow", "parquet")
         self.columns = list(query.columns)
         self._labels = list(self.columns)
         self.key: list[Hashable] = []
@@ -210,7 +212,8 @@ class DuckDBSource(DatabaseSource):
         return query.project("*, hash(row_number() OVER ()) AS __draw").filter(f"__draw {below}")
 
     def _among(self, query: Any, name: str, values: Sequence[Any]) -> Any:
-        duckdb, is_text = sys.modules["duckdb"], self._holds(name) is str
+        duckdb = sys.modules["duckdb"]
+        is_text = self._holds(name) is str
         column = duckdb.SQLExpression(f"trim({quoted(name)})" if is_text else quoted(name))
         return query.filter(column.isin(*(duckdb.ConstantExpression(v.strip() if is_text else v) for v in values)))
 

@@ -33,7 +33,7 @@ _PLAIN = r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?(?:e-[0-9]+)?)?"
 _TRUTHS = {"true": True, "false": False}
 
 
-class Layout(NamedTuple):
+class CsvLayout(NamedTuple):
     dialect: dict[str, Any]
     """The options of `csv.reader`."""
     titles: int
@@ -65,7 +65,9 @@ class DelimitedSource(TextFile):
 
     def _parts(self, labels: list[Hashable]) -> Iterator[pd.DataFrame]:
         """One list of cells, because a list for each row would keep the garbage collector busy."""
-        rows, width, is_first = self._rows(), len(self._header), True
+        rows = self._rows()
+        width = len(self._header)
+        is_first = True
         while (cells := list(chain.from_iterable(islice(rows, ROWS)))) or is_first:
             part = pd.DataFrame({place: cells[place::width] for place in range(width)}, dtype=str)
             yield part.set_axis(self._header, axis=1)
@@ -125,7 +127,8 @@ class DelimitedSource(TextFile):
     def _records(self, dialect: dict[str, Any]) -> Iterator[tuple[int, list[str]]]:
         """Those that are not empty, each with its line. A lone "" is how one column writes a missing cell."""
         with open_text(self._file, self.path) as text:
-            reader, is_bare = csv.reader(text, strict=True, **dialect), dialect["quoting"] == csv.QUOTE_NONE
+            reader = csv.reader(text, strict=True, **dialect)
+            is_bare = dialect["quoting"] == csv.QUOTE_NONE
             try:
                 for record in reader:
                     if record and (record[0].strip() or "".join(record).strip() or record == [""]):
@@ -133,7 +136,7 @@ class DelimitedSource(TextFile):
             except csv.Error as error:
                 raise ValueError(f"Cannot read line {reader.line_num:,} of {self.path}: {error}.") from None
 
-    def _find_layout(self) -> Layout:
+    def _find_layout(self) -> CsvLayout:
         usual = SEPARATORS.get(ending(Path(self._file.path)), ",")
         layouts, errors = [], []
         for separator in self._file.separator or dict.fromkeys([usual, *",;\t|"]):
@@ -145,7 +148,7 @@ class DelimitedSource(TextFile):
             raise errors[0]
         return min(layouts, key=lambda layout: layout.faults)
 
-    def _layout_with(self, separator: str, is_spaced: bool = False) -> Layout:
+    def _layout_with(self, separator: str, is_spaced: bool = False) -> CsvLayout:
         """Many programs write tabs with no thought of quotes, and people type a space after each comma."""
         quoting = csv.QUOTE_NONE if separator == "\t" and self._has_even_lines() else csv.QUOTE_MINIMAL
         dialect = {"delimiter": separator, "quoting": quoting, "skipinitialspace": is_spaced}
@@ -154,7 +157,7 @@ class DelimitedSource(TextFile):
         names = records[titles := header_place(records)][1:]
         if names and all(name.startswith(" ") for name in names) and not is_spaced:
             return self._layout_with(separator, is_spaced=True)
-        return Layout(dialect, titles, records[titles:])
+        return CsvLayout(dialect, titles, records[titles:])
 
     def _has_even_lines(self) -> bool:
         """Whether every line from the first with a tab has as many, so that no cell runs over several lines."""

@@ -63,11 +63,9 @@ def _chosen(path: Path, workbook: Any, sheet: str | None) -> str:
             raise ValueError(unknown("sheet", sheet, names))
         return sheet
     visible = [found.name for found in sheets if found.visible == SheetVisibleEnum.Visible]
-    filled = (
-        visible
-        if len(visible) == 1
-        else [name for name in visible if workbook.get_sheet_by_name(name, load_merged_cells=False).height]
-    )
+    if len(visible) == 1:
+        return str(visible[0])
+    filled = [name for name in visible if workbook.get_sheet_by_name(name, load_merged_cells=False).height]
     if len(filled) > 1:
         raise ValueError(
             f"{path.name} has the sheets {', '.join(map(repr, filled))}. Choose one, as with "

@@ -17,7 +17,9 @@ class FrameSource(Source):
     """Also a small file that was read whole, whose export then needs nothing more of it."""
 
     def __init__(self, table: Any, path: Path | None = None, aside: Collection[str] = ()) -> None:
-        self.frame, self.path, self.aside = as_frame(table), path, aside
+        self.frame = as_frame(table)
+        self.path = path
+        self.aside = aside
         self.columns = [field.name for field in fields(self.frame)]
 
     @property

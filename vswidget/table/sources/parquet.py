@@ -24,7 +24,8 @@ class ParquetSource(Scanned):
     path: Path
 
     def __init__(self, path: Path) -> None:
-        self.path, self._arrow = path, extra("pyarrow", "parquet")
+        self.path = path
+        self._arrow = extra("pyarrow", "parquet")
         self._opened: Any = None
         _refuse_logged(path)
         self._version()
@@ -75,7 +76,8 @@ class ParquetSource(Scanned):
         labels = [label for label in self._labels if label in labels or label in self._index]
         schema = self._arrow.schema([self._schema.field(label) for label in labels], self._schema.metadata)
         for file in self._files:
-            counted, start = _counted_index(file.physical_schema), 0
+            counted = _counted_index(file.physical_schema)
+            start = 0
             for group in file.split_by_row_group(schema=self._schema):
                 for batch in group.to_batches(self._schema, columns=labels, batch_size=BATCH, batch_readahead=0):
                     columns = dict(zip(labels, batch.columns, strict=True))

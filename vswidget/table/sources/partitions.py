@@ -11,7 +11,9 @@ from ...engine.arrays import Ints
 from ..encoders.encoder import Encoder
 from ..frames import is_from
 from ..identity import Fingerprint
-from .scanned import Scanned, nested_sample, numbered, positions_in, row_ids
+from ..identity.hashes import row_ids
+from .sampled_rows import positions_in
+from .scanned import Scanned, nested_sample, numbered
 from .source import WORKERS, Batch, Needs, Score, in_order
 
 ID = "__vswidget_id__"
@@ -29,7 +31,8 @@ class DaskSource(Scanned):
     """
 
     def __init__(self, table: Any) -> None:
-        self._dask, self._partitions = sys.modules["dask"], table.to_delayed()
+        self._dask = sys.modules["dask"]
+        self._partitions = table.to_delayed()
         self._labels = list(table.columns)
         self.columns = [str(label) for label in self._labels]
         self._lengths = self._dask.compute(*map(self._dask.delayed(len), self._partitions))

@@ -38,8 +38,10 @@ class ClassSample:
     def draw(cls, predictions: Ints, labeled: Ints, classes: int, count: int, rng: Rng) -> tuple[Ints, "ClassSample"]:
         """The rows to ask, in order, and their sample. It is valid wherever the answers stop."""
         shuffled = rng.permutation(np.setdiff1d(np.flatnonzero(predictions != UNKNOWN), labeled))
-        predicted, taken = predictions[shuffled], np.zeros(len(shuffled), bool)
-        sizes, drawn = np.bincount(predicted, minlength=classes), np.zeros(classes)
+        predicted = predictions[shuffled]
+        taken = np.zeros(len(shuffled), bool)
+        sizes = np.bincount(predicted, minlength=classes)
+        drawn = np.zeros(classes)
         order, reached = list[int](), [0]
         for turn in range(1, min(count, len(shuffled)) + 1):
             neediest = np.where(drawn < sizes, drawn, np.inf).argmin()
@@ -48,10 +50,8 @@ class ClassSample:
             taken[order[-1]] = True
             drawn[predicted[order[-1]]] += 1
             reached.append(turn if turn == len(shuffled) else reached[-1] if topping else order[-1] + 1)
-        known, uniform_from = (
-            np.bincount(predictions[labeled], minlength=classes),
-            np.searchsorted(reached, order, "right"),
-        )
+        known = np.bincount(predictions[labeled], minlength=classes)
+        uniform_from = np.searchsorted(reached, order, "right")
         return shuffled[order], cls(known.tolist(), sizes.tolist(), predicted[order].tolist(), uniform_from.tolist())
 
     def renumbered(self, numbers: Sequence[int], classes: int) -> "ClassSample":
@@ -71,8 +71,11 @@ class ClassSample:
         return self._share(Stratum(self.sizes[label], drawn), self.known[label], said)
 
     def recall(self, label: int, said: Ints) -> Estimate:
-        places, known, unlabeled = self._uniform(said), self.known[label], sum(self.sizes)
-        said, predicted = said[places], np.array(self.predicted, int)[places] == label
+        places = self._uniform(said)
+        known = self.known[label]
+        unlabeled = sum(self.sizes)
+        said = said[places]
+        predicted = np.array(self.predicted, int)[places] == label
         found, missed = (int(np.sum((said == label) & side)) for side in (predicted, ~predicted))
         unsure_found, unsure_missed = (int(np.sum((said == UNKNOWN) & side)) for side in (predicted, ~predicted))
         return share_found(known, unlabeled, len(places), (found, missed), (unsure_found, unsure_missed))
@@ -98,7 +101,8 @@ class ClassAudit(BaseAudit):
         return f"ClassAudit(remaining={self.remaining}, accuracy={self.accuracy})"
 
     def __str__(self) -> str:
-        text, scores = f"Accuracy {self.accuracy}, with a 90% interval. {self.measured}", self.by_class
+        text = f"Accuracy {self.accuracy}, with a 90% interval. {self.measured}"
+        scores = self.by_class
         for measure in ("precision", "recall"):
             values = scores[measure].map(lambda estimate: estimate.value)
             if values.min() < 1:
@@ -114,8 +118,11 @@ class ClassAudit(BaseAudit):
     @property
     def by_class(self) -> pd.DataFrame:
         """For each class: the rows "checked" that were predicted to be in it, its "precision" and its "recall"."""
-        said, sample, classes = self._classes_said(), self._sample(), list(self._opened.now().labels.classes.values())
-        checked, parts = Counter(sample.predicted[: len(said)]), Counter(self._numbers())
+        said = self._classes_said()
+        sample = self._sample()
+        classes = list(self._opened.now().labels.classes.values())
+        checked = Counter(sample.predicted[: len(said)])
+        parts = Counter(self._numbers())
         cells = [
             (checked[n], sample.precision(n, said, merged=parts[n] > 1), sample.recall(n, said))
             for n in range(len(classes))
@@ -126,7 +133,8 @@ class ClassAudit(BaseAudit):
     def _plan(snapshot: ClassSnapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:
         if not snapshot.fit.answers.counts.any():
             raise ValueError("No row has a class yet, so there is nothing to audit.")
-        predictions, labeled = np.where(among, snapshot.predictions, UNKNOWN), snapshot.labeled[among[snapshot.labeled]]
+        predictions = np.where(among, snapshot.predictions, UNKNOWN)
+        labeled = snapshot.labeled[among[snapshot.labeled]]
         rows, sample = ClassSample.draw(predictions, labeled, len(snapshot.names), count, rng)
         return rows, {"sample": asdict(sample), "classes": list(snapshot.training.class_ids)}
 
@@ -139,7 +147,8 @@ class ClassAudit(BaseAudit):
     def _numbers(self) -> list[int]:
         """Today's number for each of its classes. One that an undo has taken away is nobody's answer."""
         job = self._opened.now()
-        present, ids = list(job.labels.classes), map(job.saved.vocabulary.now, self._design["classes"])
+        present = list(job.labels.classes)
+        ids = map(job.saved.vocabulary.now, self._design["classes"])
         return [present.index(id) if id in present else len(present) for id in ids]
 
     def _classes_said(self) -> Ints:

@@ -12,7 +12,9 @@ class ClassJudge:
     outside = -1
 
     def __init__(self, snapshot: ClassSnapshot) -> None:
-        self.questions, self._model, self._classes = snapshot.questions, snapshot.fit.model, snapshot.names
+        self.questions = snapshot.questions
+        self._model = snapshot.fit.model
+        self._classes = snapshot.names
         answers = snapshot.fit.answers
         pairs = zip(answers.positions.tolist(), answers.labels.tolist(), strict=True)
         self.said = {position: label for position, label in pairs if label >= 0}
@@ -37,7 +39,7 @@ class ClassJudge:
         chances = self.chances(row)[0]
         leaders = np.argsort(-chances, kind="stable")[:3]
         listed = ", ".join(f"{self._quoted(n)} ({percent(chances[n])})" for n in leaders)
-        return [f"The likeliest classes: {listed}"] * self._informed
+        return [f"The likeliest classes: {listed}"] if self._informed else []
 
     def _quoted(self, verdict: int) -> str:
         return repr(str(self._classes[verdict]))

@@ -90,7 +90,8 @@ class ClassMethod(NamedMethod):
 
 def _answers(training: TrainingSet) -> ClassAnswers:
     """Without the rows that are only unsure, which say nothing of any class."""
-    labels, answers = np.nan_to_num(training.labels, nan=UNKNOWN).astype(int), training.answers
+    labels = np.nan_to_num(training.labels, nan=UNKNOWN).astype(int)
+    answers = training.answers
     parts: list[Any] = [answers.positions, labels, training.excluded, answers.confirmed.all(axis=0), training.trust]
     kept = (labels != UNKNOWN) | training.excluded.any(axis=1)
     return ClassAnswers(*(part[kept] for part in parts))

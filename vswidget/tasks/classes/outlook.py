@@ -27,7 +27,8 @@ class ClassOutlook:
 
     @classmethod
     def of(cls, snapshot: ClassSnapshot) -> "ClassOutlook":
-        count, (positions, chances, weights) = len(snapshot.names), snapshot.sample
+        count = len(snapshot.names)
+        positions, chances, weights = snapshot.sample
         if not count:
             positions, chances, weights = positions[:0], chances[:0], weights[:0]
         labeled = np.isin(positions, snapshot.labeled)
@@ -60,12 +61,14 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     The answers, each `held_out` in turn, correct the chance that a prediction is right. Each class then errs in its own
     way, and more so with few answers. Its errors go to the other classes as the model expects, give or take.
     """
-    rng, count = np.random.default_rng(0), len(known)
+    rng = np.random.default_rng(0)
+    count = len(known)
     if not chances.size:
         return Outlook(known.astype(float), np.tile(known.astype(float), (DRAWS, 1)), np.zeros((DRAWS, count)))
     held_out, said = held_out[said != UNKNOWN], said[said != UNKNOWN]
     shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng)
-    predicted, levels = chances.argmax(axis=1), levels_of(chances.max(axis=1))
+    predicted = chances.argmax(axis=1)
+    levels = levels_of(chances.max(axis=1))
     rows = weight * np.bincount(predicted * len(LOGITS) + levels, minlength=count * len(LOGITS)).reshape(count, -1)
     wrong = expit(-shifts - slopes * LOGITS) @ rows.T
 
@@ -88,7 +91,8 @@ def with_unmet(draws: Outlook, known: Ints, answers: Ints) -> Outlook:
     Among random answers their share is that of the answers whose class has no other (Good, 1953). The rows that are
     asked are the novel ones, so it may be anything up to that.
     """
-    rng, singles = np.random.default_rng(1), int(np.sum(answers == 1))
+    rng = np.random.default_rng(1)
+    singles = int(np.sum(answers == 1))
     if not singles:
         return draws
     unmet = rng.beta(singles, answers.sum() - singles + 1, (DRAWS, 1)) * rng.random((DRAWS, 1))

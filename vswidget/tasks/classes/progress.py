@@ -57,7 +57,9 @@ class ClassProgress:
 
 
 def assess_classes(snapshot: ClassSnapshot) -> ClassProgress:
-    outlook, counts, names = ClassOutlook.of(snapshot), snapshot.fit.answers.counts, snapshot.names
+    outlook = ClassOutlook.of(snapshot)
+    counts = snapshot.fit.answers.counts
+    names = snapshot.names
     informed = np.count_nonzero(counts) > 1 or 0 < len(snapshot.labeled) == len(snapshot.table.inside)
     state, advice = _advise(snapshot, outlook)
     ranges = outlook.draws.by_label(informed & (counts > 0))
@@ -84,18 +86,20 @@ def _advise(snapshot: ClassSnapshot, outlook: ClassOutlook) -> tuple[State, str]
     if snapshot.has_budget:
         return "learning", budget_advice(snapshot.training, len(snapshot.table.inside))
     if not counts.any():
-        return "learning", "Say which class each row is." + " Add a class whenever none fits." * snapshot.training.grows
+        adding = " Add a class whenever none fits." if snapshot.training.grows else ""
+        return "learning", f"Say which class each row is.{adding}"
     if np.count_nonzero(counts) < 2:
         return "learning", f"Every row so far is {names[counts.argmax()]}: still looking for a second class."
     if not counts.all() and answers < PATIENCE:
         unmet = np.flatnonzero(counts == 0)
-        wanted = names[unmet[0]] + f" and {len(unmet) - 1} more" * (len(unmet) > 1)
+        wanted = names[unmet[0]] + (f" and {len(unmet) - 1} more" if len(unmet) > 1 else "")
         return "learning", f"Still looking for {wanted}. If you know such a row, open it under Find."
     if snapshot.training.grows and answers < 2 * _last_discovery(snapshot):
         return "learning", "Keep going: new classes have turned up lately, so there may be more."
     pair = " and ".join(names[number] for first, second, _ in outlook.confused(1) for number in (first, second))
     f_scores = np.where(counts > 0, np.median(outlook.draws.f, axis=0), 1)
-    weakest, is_accurate = int(f_scores.argmin()), share_range(outlook.accuracy)[0] >= EXACT_SCORE
+    weakest = int(f_scores.argmin())
+    is_accurate = share_range(outlook.accuracy)[0] >= EXACT_SCORE
     if not is_accurate or f_scores[weakest] < SETTLED_F:
         if answers >= PATIENCE and has_stalled(snapshot.past.curve(), len(snapshot.answered)):
             return "limited", f"More answers help little now: the columns hardly tell {pair or 'some classes'} apart."

@@ -32,7 +32,8 @@ class ClassSnapshot(NamedSnapshot[ClassFit]):
         return self.fit.model.probabilities(self.points.take(positions))
 
     def chances(self, positions: Ints) -> Floats:
-        answers, chances = self.fit.answers, self.modelled(positions)
+        answers = self.fit.answers
+        chances = self.modelled(positions)
         _, here, said = np.intersect1d(positions, answers.positions, assume_unique=True, return_indices=True)
         possible = ~answers.ruled_out[said]
         possible[~possible.any(axis=1)] = True  # it is of a class that has no name yet
@@ -51,5 +52,6 @@ class ClassSnapshot(NamedSnapshot[ClassFit]):
         labels, confidences = self.fit.model.likeliest(self.points)
         if len(said := np.union1d(self.fit.answers.positions, self.labeled)):
             chances = self.chances(said)
-            labels[said], confidences[said] = chances.argmax(axis=1), chances.max(axis=1)
+            labels[said] = chances.argmax(axis=1)
+            confidences[said] = chances.max(axis=1)
         return self.table.masked(labels, UNKNOWN), self.table.masked(confidences)

@@ -38,10 +38,13 @@ def slips(fit: ClassFit, training: TrainingSet) -> Floats:
 
 def describe(snapshot: ClassSnapshot, row: int) -> ClassSuspect:
     """`row` counts among the fit's answers."""
-    fit, positions, labels = snapshot.fit, snapshot.fit.answers.positions, snapshot.fit.answers.labels
+    fit = snapshot.fit
+    positions = snapshot.fit.answers.positions
+    labels = snapshot.fit.answers.labels
     likelier = int(np.where(np.arange(len(snapshot.names)) == labels[row], UNKNOWN, fit.held_out[row]).argmax())
     others = positions[labels == likelier]
-    mine, theirs = snapshot.points.take(positions[row : row + 1]), snapshot.points.take(others)
+    mine = snapshot.points.take(positions[row : row + 1])
+    theirs = snapshot.points.take(others)
     nearest = np.argsort(mine.squared_distances(theirs, "even")[0], kind="stable")[:NEIGHBOURS]
     identical = mine.keys[0] in theirs.take(nearest).keys
     chance, wrong = float(fit.chances[row]), float(fit.slips[row])

@@ -72,7 +72,7 @@ class Classes(Task[ClassSnapshot]):
         return np.asarray(1 - chances[np.arange(len(chances)), np.nan_to_num(hint.says).astype(int)])
 
     def model_plot(self, snapshot: ClassSnapshot, options: PlotOptions, then: ClassSnapshot | None = None) -> Plot:
-        return class_regions(then or snapshot, options.position, options.x, options.y, options.whole, axes_of=snapshot)
+        return class_regions(then or snapshot, options, axes_of=snapshot)
 
     def progress_plot(self, snapshot: ClassSnapshot, position: int | None) -> Plot:
         return class_doubt(snapshot, position)

@@ -51,10 +51,12 @@ class ClassView(TaskView[ClassSnapshot]):
         return {job.labels.classes[str(id)]: yes for id, yes in present.items() if yes or not any(present.values())}
 
     def measures(self, progress: ClassProgress) -> list[Measure]:
-        return [share("right", progress.accuracy_range, ACCURACY)] * bool(progress.answers)
+        return [share("right", progress.accuracy_range, ACCURACY)] if progress.answers else []
 
     def overview(self, snapshot: ClassSnapshot, threshold: float | None) -> Overview:
-        progress, classes, ids = assess_classes(snapshot), list(snapshot.names), snapshot.training.class_ids
+        progress = assess_classes(snapshot)
+        classes = list(snapshot.names)
+        ids = snapshot.training.class_ids
         groups = [group("", "The least certain rows")]
         for number, row in enumerate(progress.by_class.to_dict("records")):
             score = share("", (row["f_low"], row["f_high"]), "")
@@ -92,7 +94,8 @@ class ClassView(TaskView[ClassSnapshot]):
     def sure_rows(self, job: Job, snapshot: ClassSnapshot) -> dict[str, Ints]:
         if np.count_nonzero(snapshot.fit.answers.counts) < 2:
             return {}
-        rng, barred = np.random.default_rng(len(snapshot.training.seen)), snapshot.training.barred
+        rng = np.random.default_rng(len(snapshot.training.seen))
+        barred = snapshot.training.barred
         rows = rng.permutation(np.setdiff1d(sample_of(snapshot.table.inside, PROBED_ROWS + len(barred), rng), barred))
         labels, chances = snapshot.fit.model.likeliest(snapshot.points.take(rows))
         sure = chances >= SURE

@@ -16,12 +16,15 @@ class PairAudit(Audit):
 
     @staticmethod
     def _plan(snapshot: PairSnapshot, among: Bools, count: int, rng: Rng) -> tuple[Ints, dict[str, Any]]:
-        unlabeled, predicted, chances = among.copy(), snapshot.predictions, snapshot.probabilities
+        unlabeled = among.copy()
+        predicted = snapshot.predictions
+        chances = snapshot.probabilities
         unlabeled[snapshot.labeled] = False
         rejected = np.flatnonzero(unlabeled & ~predicted)
         rejected = rejected[np.argsort(-snapshot.fit.logits[rejected], kind="stable")]
         stands_for = snapshot.pairs.stands_for[rejected]
-        ranked, sampled = rejected[stands_for == 1], rejected[stands_for > 1]
+        ranked = rejected[stands_for == 1]
+        sampled = rejected[stands_for > 1]
         beyond = (sampled, chances[sampled], float(stands_for.max(initial=1)))
         known = int(np.sum(predicted & among & ~unlabeled))
         rows, design = design_audit(

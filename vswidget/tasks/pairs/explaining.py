@@ -33,7 +33,8 @@ def _parts(snapshot: PairSnapshot, position: int) -> pd.Series:
 
 
 def explain_pair(snapshot: PairSnapshot, position: int, threshold: float | None) -> Explanation:
-    fit, parts = snapshot.fit, _parts(snapshot, position)
+    fit = snapshot.fit
+    parts = _parts(snapshot, position)
     is_match = bool(snapshot.links(threshold).predictions[position])
     heavy = parts[parts.abs() > FAINT] if snapshot.rule is None else parts[:0]
     distances = np.abs((fit.rows(fit.positions) - fit.rows(np.array([position]))) * fit.weights).sum(axis=1)
@@ -83,7 +84,8 @@ def _subject(snapshot: PairSnapshot, position: int, name: str) -> str:
 
 def _factor(weight: float) -> str:
     times = np.exp(min(abs(weight), np.log(1000)))
-    return f"{'over ' * bool(times > 999)}{times:,.{int(times < 10)}f} times {'more' if weight > 0 else 'less'} likely"
+    count = "over 1,000" if times > 999 else f"{times:.0f}" if times >= 10 else f"{times:.1f}"
+    return f"{count} times {'more' if weight > 0 else 'less'} likely"
 
 
 def _rivals(snapshot: PairSnapshot, position: int) -> list[int]:

@@ -34,7 +34,10 @@ VARIED = 2_000  # pairs among which a different one is sought
 
 class PairRound(Round):
     def __init__(self, method: "PairMethod", training: TrainingSet, fit: PairFit) -> None:
-        self.pairs, self.training, self.fit, self.rng = method.pairs, training, fit, method.rng(training)
+        self.pairs = method.pairs
+        self.training = training
+        self.fit = fit
+        self.rng = method.rng(training)
         is_open = method.table.admits & ~fit.implied.same & ~fit.implied.different
         is_open[training.barred] = False
         self.pool = np.flatnonzero(is_open)
@@ -53,7 +56,8 @@ def scouting(round: PairRound) -> Pick | None:
     rows = np.flatnonzero((beyond > 0) & (beyond <= WIDEST))
     if (len(round.training.seen) + 1) % SCOUTING or not len(rows):
         return None
-    best, asked = rows[round.logits[rows].argmax()], np.count_nonzero(round.pairs.beyond[round.training.seen])
+    best = rows[round.logits[rows].argmax()]
+    asked = np.count_nonzero(round.pairs.beyond[round.training.seen])
     return (round.pool[best], "check") if asked < SCOUTED or round.logits[best] > PROMISING else None
 
 
@@ -82,7 +86,8 @@ class PairMethod(Method):
         if settings.method != "auto" or settings.options != Options():
             raise ValueError("Pairs have one method, so method= and options= do not apply.")
         super().__init__(table, questions, settings)
-        self.pairs, read = candidates_of(table), {column.name for column in self.questions.columns}
+        self.pairs = candidates_of(table)
+        read = {column.name for column in self.questions.columns}
         self.design = Design.of(self.pairs, read | set(table.left_out))  # a constant one may differ in another measure
         self._matrix = self.design.matrix(self.pairs)
         self._hinted = Latest[Evidence]()

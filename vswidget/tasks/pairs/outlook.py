@@ -26,7 +26,8 @@ class PairOutlook(Outlook):
 
     @classmethod
     def of(cls, snapshot: PairSnapshot, threshold: float | None) -> "PairOutlook":
-        pairs, links = snapshot.pairs, snapshot.links(threshold)
+        pairs = snapshot.pairs
+        links = snapshot.links(threshold)
         predicted, implied = links.predictions, snapshot.fit.implied
         rng = np.random.default_rng(0)
         rows, counts = _sample(snapshot, rng)

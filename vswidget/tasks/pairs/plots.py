@@ -19,8 +19,11 @@ COLOURS = (NO, "rgb(128,128,128)", YES)
 def likeness_plot(
     snapshot: PairSnapshot, position: int | None, x: str | None, y: str | None, axes_of: PairSnapshot
 ) -> Plot:
-    table, fit, rng = snapshot.table, snapshot.fit, np.random.default_rng(0)
-    columns, telling = {column.name: column for column in snapshot.questions.columns}, _telling(axes_of)
+    table = snapshot.table
+    fit = snapshot.fit
+    rng = np.random.default_rng(0)
+    columns = {column.name: column for column in snapshot.questions.columns}
+    telling = _telling(axes_of)
     check_axes(columns, x, y)
     others = [name for name in [OVERALL, *telling] if name in columns and name not in (x, y)] or list(columns)
     x = x or others.pop(0)
@@ -31,14 +34,16 @@ def likeness_plot(
         across, up = ((own + rng.uniform(-spread, spread, len(rows))).round(3).tolist() for own in values)
         return row_marks(name, rows, across, up, marker)
 
-    traces, zone = [], zones(snapshot.probabilities[table.inside])
+    traces = []
+    zone = zones(snapshot.probabilities[table.inside])
     for number, (name, colour) in enumerate(zip(ZONES, COLOURS, strict=True)):
-        rows, marker = table.inside[zone == number], {"color": colour, "size": 4, "opacity": 0.3}
+        rows = table.inside[zone == number]
+        marker = {"color": colour, "size": 4, "opacity": 0.3}
         traces.append(marks(name, rows[:: len(rows) // DOTS + 1], marker, 0.012))
     traces += [
         marks("no", fit.positions[~fit.labels][-DOTS:], MARKS["no"]),
         marks("yes", fit.positions[fit.labels][-DOTS:], MARKS["yes"]),
-        marks("this pair", np.array([position] * (position is not None), int), MARKS["this row"]),
+        marks("this pair", np.array([] if position is None else [position], int), MARKS["this row"]),
     ]
     scale = {
         "range": [MISSING - 0.05, 1.05],

@@ -72,7 +72,8 @@ class Linker(Classifier):
         assert isinstance(predictor, PairPredictor)
         self._with_consent(len)(pd.DataFrame())
         pairs = predictor.candidates(table)
-        admits, none = inside(limits, pairs.table.frame), np.zeros(0, int)
+        admits = inside(limits, pairs.table.frame)
+        none = np.zeros(0, int)
         return Links(pairs, predictor.chances(pairs) * admits, predictor.threshold, none, none, admits)
 
 
@@ -123,13 +124,14 @@ class PairPredictor:
             raise ValueError(self._wanted)
         for it in self.comparisons:
             for records, side, names in ((given.left, "left", it.left), (given.right, "right", it.right)):
-                for name in set(names) - records.fields.keys():
-                    raise ValueError(f"The model reads the column {name!r}, which the {side} table lacks.")
+                if lacking := set(names) - records.fields.keys():
+                    raise ValueError(f"The model reads the column {min(lacking)!r}, which the {side} table lacks.")
         compared = ComparedTables(given.left, given.right, self.comparisons, self.readers)
         return search(compared, self.level, scouting=False)
 
     def chances(self, pairs: Candidates) -> Floats:
-        frame, none = pairs.table.frame, np.zeros(0, int)
+        frame = pairs.table.frame
+        none = np.zeros(0, int)
         if self.rule is not None:
             return selected(self.rule, frame).astype(float)
         says = [np.where(selected(rule, frame), yes, no) for rule, yes, no in self.hints]

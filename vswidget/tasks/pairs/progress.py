@@ -50,7 +50,8 @@ class PairProgress:
 
 
 def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> PairProgress:
-    draws, is_ranged = PairOutlook.of(snapshot, threshold), len(snapshot.labeled) >= LEAST_RANGED
+    draws = PairOutlook.of(snapshot, threshold)
+    is_ranged = len(snapshot.labeled) >= LEAST_RANGED
     state, advice = _advise(snapshot, draws)
     matched = [ends[snapshot.links(threshold).predictions] for ends in snapshot.pairs.records]
     repeated = max(len(ends) - len(np.unique(ends)) for ends in matched)
@@ -72,7 +73,9 @@ def assess_pairs(snapshot: PairSnapshot, threshold: float | None = None) -> Pair
 
 
 def _advise(snapshot: PairSnapshot, draws: PairOutlook) -> tuple[State, str]:
-    fit, training, (same, different) = snapshot.fit, snapshot.training, snapshot.fit.implied
+    fit = snapshot.fit
+    training = snapshot.training
+    same, different = snapshot.fit.implied
     if (same | different)[snapshot.table.admits].all():
         return "exact", "Every pair is labeled." if len(snapshot.table) else "No two rows have anything in common."
     if not len(fit.positions):

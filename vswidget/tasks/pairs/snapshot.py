@@ -60,7 +60,8 @@ class PairSnapshot:
         threshold = THRESHOLD if threshold is None else threshold
         if (links := self._links.get(threshold)) is None:
             labels = self.fit.labels[self.table.admits[self.fit.positions]]
-            same, different = self.labeled[labels], self.labeled[~labels]
+            same = self.labeled[labels]
+            different = self.labeled[~labels]
             links = Links(self.pairs, self.probabilities, threshold, same, different, self.table.admits)
             self._links.clear()
             self._links[threshold] = links

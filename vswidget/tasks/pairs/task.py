@@ -59,7 +59,9 @@ class PairsTask(Task[PairSnapshot]):
         return chances.to_frame(DEFAULT_WORDING) if by_question else chances
 
     def predictor(self, snapshot: PairSnapshot, threshold: float | None) -> PairPredictor:
-        compared, hints, fit = snapshot.pairs.compared, snapshot.training.hints, snapshot.portable_fit()
+        compared = snapshot.pairs.compared
+        hints = snapshot.training.hints
+        fit = snapshot.portable_fit()
         return PairPredictor(
             list(compared.comparisons),
             dict(compared.readers),

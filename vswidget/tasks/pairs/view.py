@@ -48,7 +48,8 @@ class PairView(YesOrNoView[PairSnapshot]):
         return lines
 
     def lined_up(self, job: Job) -> list[LinedUp]:
-        compared, kinds = candidates_of(job.table).compared, {own: name for name, own in KINDS.items()}
+        compared = candidates_of(job.table).compared
+        kinds = {own: name for name, own in KINDS.items()}
         used = {name: it for it in compared.comparisons for name in it.left if it.right}
         return [
             {
@@ -61,7 +62,8 @@ class PairView(YesOrNoView[PairSnapshot]):
         ]
 
     def form(self, job: Job, snapshot: PairSnapshot, query: Query, blind: bool) -> Toggles:
-        earlier, fit = None if blind else job.own_answer(query.position), snapshot.fit
+        earlier = None if blind else job.own_answer(query.position)
+        fit = snapshot.fit
         is_contradicted = earlier and query.position in fit.positions[contradicted(fit)]
         conflict = ["You said that these differ, but other answers make both the same as a third row."]
         return {
@@ -117,7 +119,9 @@ def differences(text: str, other: str) -> list[tuple[str, bool]]:
     from rapidfuzz.process import extractOne
 
     words = other.lower().split()
-    known, solid, pieces = {"", *plain(other).split()}, plain(other).replace(" ", ""), list[tuple[str, bool]]()
+    known = {"", *plain(other).split()}
+    solid = plain(other).replace(" ", "")
+    pieces: list[tuple[str, bool]] = []
     for word in _WORD.split(text):
         parts = plain(word).split()
         if not other or all(part in known or (len(part) > 4 and part in solid) for part in parts):

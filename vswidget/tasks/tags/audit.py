@@ -64,7 +64,8 @@ class TagAudit(BaseAudit):
         def found_and_missed(rows: Bools) -> tuple[int, int]:
             return int(np.sum(rows & uniform & predicted)), int(np.sum(rows & uniform & ~predicted))
 
-        sure, unsure = found_and_missed(said == 1), found_and_missed(np.isnan(said))
+        sure = found_and_missed(said == 1)
+        unsure = found_and_missed(np.isnan(said))
         return len(drawn), precision, share_found(known, self._design["rows"], int(uniform.sum()), sure, unsure)
 
     @staticmethod
@@ -74,7 +75,8 @@ class TagAudit(BaseAudit):
         shuffled = rng.permutation(
             np.setdiff1d(np.flatnonzero(among), np.union1d(snapshot.labeled, snapshot.fit.positions))
         )
-        predicted, focus = snapshot.predictions()[shuffled], snapshot.training.focus
+        predicted = snapshot.predictions()[shuffled]
+        focus = snapshot.training.focus
         ranks, streams = _order(predicted, count, focus)
         return shuffled[ranks], {
             "tags": list(snapshot.training.class_ids),
@@ -103,13 +105,16 @@ class TagAudit(BaseAudit):
     def _tags(self) -> list[int]:
         """By their number then. One that has since taken in another no longer means what was predicted."""
         job = self._opened.now()
-        gone, ids = job.saved.vocabulary.gone, self._design["tags"]
+        gone = job.saved.vocabulary.gone
+        ids = self._design["tags"]
         grown = {job.saved.vocabulary.now(id) for id in ids if id in gone}
         return [number for number, id in enumerate(ids) if id in job.labels.classes and id not in grown]
 
     def _answered(self) -> tuple[Bools, Floats]:
         """What was predicted and what was said, as answered rows by `_tags`."""
-        answers, tags, design = self._said(), self._tags(), self._design
+        answers = self._said()
+        tags = self._tags()
+        design = self._design
         said = np.array([[answer.answers.get(design["tags"][tag]) for tag in tags] for answer in answers], float)
         predicted = np.array([np.isin(tags, own) for own in design["predicted"][: len(answers)]], bool)
         return predicted.reshape(len(answers), len(tags)), said.reshape(len(answers), len(tags))
@@ -130,7 +135,8 @@ class TagAudit(BaseAudit):
         It is the Bayesian bootstrap with one more row, of the usual size, that counts against each end in turn. With
         one tag to a row, that is Clopper and Pearson's interval.
         """
-        known, unseen = sum(self._design["known"][tag] for tag in self._tags()), self._design["rows"] - len(good)
+        known = sum(self._design["known"][tag] for tag in self._tags())
+        unseen = self._design["rows"] - len(good)
         right, wrong, for_it, against = (cells.sum(axis=1) for cells in (good, bad, maybe_good, maybe_bad))
         if not (right + wrong).any():
             return Estimate(np.nan, 0.0, 1.0)
@@ -149,7 +155,9 @@ class TagAudit(BaseAudit):
 
 def _order(predicted: Bools, count: int, focus: int | None) -> tuple[list[int], list[int]]:
     """Places among the shuffled rows, each with its stream: a tag's number, or UNIFORM. Each takes its next row."""
-    taken, drawn, sizes = np.zeros(len(predicted), bool), np.zeros(predicted.shape[1]), predicted.sum(axis=0)
+    taken = np.zeros(len(predicted), bool)
+    drawn = np.zeros(predicted.shape[1])
+    sizes = predicted.sum(axis=0)
     ranks, streams = list[int](), list[int]()
     for turn in range(1, min(count, len(predicted)) + 1):
         tag = int(np.where(drawn < sizes, drawn, np.inf).argmin()) if focus is None else focus

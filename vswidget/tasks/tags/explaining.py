@@ -19,8 +19,12 @@ class TagJudge:
     outside = 0
 
     def __init__(self, snapshot: TagSnapshot, position: int, tag: int, threshold: float) -> None:
-        self._row, self._hints = snapshot.fit.table.take(np.array([position])), snapshot.training.hints
-        self.questions, self._model, self._tag, self._threshold = snapshot.questions, snapshot.fit.model, tag, threshold
+        self._row = snapshot.fit.table.take(np.array([position]))
+        self._hints = snapshot.training.hints
+        self.questions = snapshot.questions
+        self._model = snapshot.fit.model
+        self._tag = tag
+        self._threshold = threshold
         self._name = repr(str(snapshot.names[tag]))
         said = zip(snapshot.labeled.tolist(), snapshot.said(snapshot.labeled)[:, tag], strict=True)
         self.said = {position: int(value) for position, value in said if not np.isnan(value)}
@@ -48,7 +52,8 @@ class TagJudge:
 
 def explain_tags(snapshot: TagSnapshot, position: int, threshold: Any) -> Explanation:
     """The tag in focus; or else those that the row has, surest first; or else the one that it comes nearest to."""
-    thresholds, focus = snapshot.thresholds(threshold), snapshot.training.focus
+    thresholds = snapshot.thresholds(threshold)
+    focus = snapshot.training.focus
     leads = snapshot.chances(np.array([position]))[0] - thresholds
     tags = [int(tag) for tag in np.argsort(-leads, kind="stable") if not np.isnan(snapshot.fit.values[:, tag]).all()]
     if not tags:

@@ -48,15 +48,18 @@ class TagRound(NamedRound):
 
 def added_tag(round: TagRound) -> Pick | None:
     """A row that was answered before some tag was added, and is among the likeliest to have it."""
-    training, fit, best = round.training, round.fit, (0.0, -1)
-    for tag in round.wanted[training.unasked[:, round.wanted].any(axis=0)] if len(fit.values) else ():
-        waiting = training.unasked[:, tag] & np.isnan(fit.values[:, tag]) & ~training.settled
-        chances = np.where(waiting, fit.held_out[:, tag], 0)
-        # Rows that were asked again come before the last that was not.
-        earlier = fit.values[: np.flatnonzero(training.unasked[:, tag])[-1], tag]
-        in_vain = np.sum(earlier == 0) - np.sum(earlier == 1) / ASKED_AGAIN
-        if fit.has_lead(tag) and (chances.max() > PROBABLE or in_vain < ASKED_AGAIN):
-            best = max(best, (float(chances.max()), int(chances.argmax())))
+    training = round.training
+    fit = round.fit
+    best = (0.0, -1)
+    if len(fit.values):
+        for tag in round.wanted[training.unasked[:, round.wanted].any(axis=0)]:
+            waiting = training.unasked[:, tag] & np.isnan(fit.values[:, tag]) & ~training.settled
+            chances = np.where(waiting, fit.held_out[:, tag], 0)
+            # Rows that were asked again come before the last that was not.
+            earlier = fit.values[: np.flatnonzero(training.unasked[:, tag])[-1], tag]
+            in_vain = np.sum(earlier == 0) - np.sum(earlier == 1) / ASKED_AGAIN
+            if fit.has_lead(tag) and (chances.max() > PROBABLE or in_vain < ASKED_AGAIN):
+                best = max(best, (float(chances.max()), int(chances.argmax())))
     return (fit.positions[best[1]], "review") if best[0] else None
 
 
@@ -88,7 +91,8 @@ class TagMethod(NamedMethod):
         return rows, Cues(names, [cue_for(hint, self.points) for hint in hints])
 
     def fit(self, training: TrainingSet, earlier: None) -> TagFit:
-        answers, (rows, cues) = training.answers, self.cues_in(training)
+        answers = training.answers
+        rows, cues = self.cues_in(training)
         fit = fit_tags(rows, answers.positions, answers.values.T, _passed_over(training), cues, self.latest)
         self.latest = fit
         return fit

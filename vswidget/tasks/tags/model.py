@@ -116,15 +116,19 @@ def fit_tags(
     and the curve would take unlikely tags for common ones if it did not count those `passed_over` as noes.
     """
     kernel, trained_on = _kernel(table.points, positions, values, earlier)
-    kept, points = _thinned(values, MAX_ANCHORS), table.points.take(positions)
-    anchors, basis, prior = points.take(kept), cues.basis(table.take(positions)), cues.prior
+    kept = _thinned(values, MAX_ANCHORS)
+    points = table.points.take(positions)
+    anchors = points.take(kept)
+    basis = cues.basis(table.take(positions))
+    prior = cues.prior
     regression = regress(kernel(anchors, anchors).astype(float), _noise(kernel), values[kept], basis[kept], prior)
     scores = np.einsum("rti,ti->rt", basis, regression.slopes)
     if len(kept) < len(points):
         scores += kernel(points, anchors) @ regression.dual
     scores[kept] = regression.held_out
 
-    known, yes = ~np.isnan(values) | passed_over, values == 1
+    known = ~np.isnan(values) | passed_over
+    yes = values == 1
     rate = (yes.sum() + 1) / (known.sum() + 4)
 
     def commonness(yeses: Ints, answers: Ints) -> Floats:
@@ -132,7 +136,8 @@ def fit_tags(
 
     evidence = _evidence(scores, commonness(yes.sum(axis=0) - yes, known.sum(axis=0) - known))
     curve = fit_logistic(evidence[kept][known[kept]], yes[kept][known[kept]].astype(float), *CURVE)[0]
-    dual, common = regression.dual.astype(np.float32), commonness(yes.sum(axis=0), known.sum(axis=0))
+    dual = regression.dual.astype(np.float32)
+    common = commonness(yes.sum(axis=0), known.sum(axis=0))
     model = TagModel(kernel, anchors, dual, cues, regression.slopes, common, curve)
     return TagFit(table, positions, values, model, expit(evidence @ curve), trained_on)
 
@@ -140,7 +145,8 @@ def fit_tags(
 def _evidence(scores: Floats, commonness: Floats) -> Floats:
     """Rows by tags by what the curve weighs. The last is the best rival's score: tags may crowd each other out."""
     second, first = np.partition(np.pad(scores, ((0, 0), (2, 0))), -2, axis=1)[:, -2:, None].transpose(1, 0, 2)
-    rival, bent = np.where(scores >= first, second, first), np.sqrt(np.maximum(scores, 0) + 0.01) - np.sqrt(EVEN)
+    rival = np.where(scores >= first, second, first)
+    bent = np.sqrt(np.maximum(scores, 0) + 0.01) - np.sqrt(EVEN)
     return np.stack(np.broadcast_arrays(1.0, scores - EVEN, bent, commonness, rival - EVEN), axis=2)
 
 

@@ -33,7 +33,8 @@ def micro_and_macro_f(predicted: pd.DataFrame, truth: pd.DataFrame) -> tuple[flo
     """Over all tags together, and the mean over the tags that some row has or is given."""
     predicted, truth = predicted.align(truth, axis=1, fill_value=False)
     guessed, true = predicted.to_numpy(bool), truth.to_numpy(bool)
-    twice_right, both = 2 * (guessed & true).sum(axis=0), guessed.sum(axis=0) + true.sum(axis=0)
+    twice_right = 2 * (guessed & true).sum(axis=0)
+    both = guessed.sum(axis=0) + true.sum(axis=0)
     if not both.any():
         return 1.0, 1.0
     return float(twice_right.sum() / both.sum()), float(np.mean(twice_right[both > 0] / both[both > 0]))

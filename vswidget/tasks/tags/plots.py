@@ -20,7 +20,9 @@ HELP = "Grey is the table, and the bar is the tag's threshold. Each answer is pl
 
 def tag_strips(snapshot: TagSnapshot, position: int | None, axes_of: TagSnapshot) -> Plot:
     """A strip for each of a few tags. Answers stand where the other answers would put them."""
-    fit, shown, thresholds = snapshot.fit, _shown(axes_of, position), snapshot.thresholds()
+    fit = snapshot.fit
+    shown = _shown(axes_of, position)
+    thresholds = snapshot.thresholds()
     chances = fit.probabilities(snapshot.table.sample(PROBED_ROWS))
     traces = [part for level, tag in enumerate(shown) for part in _strip(level, chances[:, tag], thresholds[tag])]
     for name, value, offset in (("no", 0, 0.15), ("yes", 1, -0.15)):
@@ -40,7 +42,7 @@ def tag_strips(snapshot: TagSnapshot, position: int | None, axes_of: TagSnapshot
         yaxis=axis(range=[len(shown) - 0.5, -0.5], tickvals=levels.tolist(), ticktext=names, showgrid=False),
     )
     which = "with the most answers" if position is None else "likeliest for this row"
-    note = f" These are the {len(shown)} tags {which}." * (len(shown) < len(snapshot.names))
+    note = f" These are the {len(shown)} tags {which}." if len(shown) < len(snapshot.names) else ""
     return Plot(spec, _finding(snapshot, shown) + note, title="Tags", help=HELP)
 
 
@@ -53,9 +55,11 @@ def tag_doubt(snapshot: TagSnapshot, position: int | None) -> Plot:
 
 def _strip(level: int, chances: Floats, threshold: float) -> list[Spec]:
     counts, edges = np.histogram(_places(chances), BINS, (-REACH, REACH))
-    widths, x = 0.42 * np.log1p(counts) / np.log(2 + counts.max()), (edges[1:] + edges[:-1]) / 2
+    widths = 0.42 * np.log1p(counts) / np.log(2 + counts.max())
+    x = (edges[1:] + edges[:-1]) / 2
     outline = np.round([np.append(x, x[::-1]), level + np.append(widths, -widths[::-1])], 2).tolist()
-    cut, grey = _places(np.full(2, threshold)), {"color": "rgb(128,128,128)", "width": 2}
+    cut = _places(np.full(2, threshold))
+    grey = {"color": "rgb(128,128,128)", "width": 2}
     return [
         scatter("none", *outline, fill="toself", fillcolor=CLOUD, **QUIET),
         scatter("lines", cut, [level - 0.42, level + 0.42], line=grey, **QUIET),
@@ -67,7 +71,8 @@ def _places(chances: Floats) -> list[float]:
 
 
 def _finding(snapshot: TagSnapshot, shown: list[int]) -> str:
-    fit, thresholds = snapshot.fit, snapshot.thresholds()
+    fit = snapshot.fit
+    thresholds = snapshot.thresholds()
     checked = [tag for tag in shown if fit.yeses[tag] > 1]
     if not checked:
         return "Each tag gets a strip, on which its rows move to the right."

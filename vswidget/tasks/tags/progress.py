@@ -37,8 +37,11 @@ SLOPE = (0.05, 0.5)  # and its deviation, as above
 def tag_outlook(snapshot: TagSnapshot, thresholds: Floats) -> Outlook:
     """The probabilities were fitted to held-out answers. They may be off, and more so with few yeses."""
     positions, chances, weights = snapshot.sample
-    said, yeses, rng = snapshot.said(positions), snapshot.fit.yeses, np.random.default_rng(0)
-    tags, levels = len(yeses), np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, logit(chances))
+    said = snapshot.said(positions)
+    yeses = snapshot.fit.yeses
+    rng = np.random.default_rng(0)
+    tags = len(yeses)
+    levels = np.searchsorted((LEVELS[1:] + LEVELS[:-1]) / 2, logit(chances))
     slots = ((chances > thresholds) * tags + np.arange(tags)) * len(LEVELS) + levels
     open_weights = (np.isnan(said) * weights[:, None]).ravel()
     rows = np.bincount(slots.ravel(), open_weights, 2 * tags * len(LEVELS)).reshape(2, tags, len(LEVELS))
@@ -84,8 +87,11 @@ class TagProgress:
 
 
 def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
-    fit, thresholds, focus = snapshot.fit, snapshot.thresholds(threshold), snapshot.training.focus
-    outlook, (_, chances, weights) = tag_outlook(snapshot, thresholds), snapshot.sample
+    fit = snapshot.fit
+    thresholds = snapshot.thresholds(threshold)
+    focus = snapshot.training.focus
+    outlook = tag_outlook(snapshot, thresholds)
+    _, chances, weights = snapshot.sample
     columns = {
         "yes": fit.yeses,
         "no": (fit.values == 0).sum(axis=0),
@@ -109,9 +115,12 @@ def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
 
 
 def _advise(snapshot: TagSnapshot, outlook: Outlook) -> tuple[State, str]:
-    training, table, answers = snapshot.training, snapshot.table, len(snapshot.fit.positions)
+    training = snapshot.training
+    table = snapshot.table
+    answers = len(snapshot.fit.positions)
     wanted = wanted_tags(training)
-    yeses, scores = snapshot.fit.yeses[wanted], np.median(outlook.f[:, wanted], axis=0)
+    yeses = snapshot.fit.yeses[wanted]
+    scores = np.median(outlook.f[:, wanted], axis=0)
 
     def named(places: np.ndarray) -> str:
         return in_words([f'"{snapshot.names[tag]}"' for tag in wanted[places]], 2)

@@ -37,10 +37,12 @@ class Regression:
 
 def regress(gram: Floats, noise: float, values: Floats, basis: Floats, prior: Prior) -> Regression:
     """`values` is rows by tags, with NaN for unknown, and `basis` is rows by tags by entries of h."""
-    known, targets = ~np.isnan(values), np.nan_to_num(values)
+    known = ~np.isnan(values)
+    targets = np.nan_to_num(values)
     both = np.concatenate([basis, targets[:, :, None]], axis=2)
     solved, diagonals = _solved(gram, noise, known, both)
-    solved_basis, solved_targets = solved[:, :, :-1], solved[:, :, -1]
+    solved_basis = solved[:, :, :-1]
+    solved_targets = solved[:, :, -1]
     products = np.einsum("rti,rtj->tij", basis, solved)
     seen, pull = products[:, :, :-1], products[:, :, -1:]
     spread = np.linalg.inv(np.diag(1 / prior.own) + seen)
@@ -57,12 +59,16 @@ def regress(gram: Floats, noise: float, values: Floats, basis: Floats, prior: Pr
 
 def _solved(gram: Floats, noise: float, known: np.ndarray, sides: Floats) -> tuple[Floats, Floats]:
     """(K + noise)⁻¹·sides, and that inverse's diagonal, over each tag's known rows. Tags known alike share the work."""
-    solved, diagonals, alike = np.zeros(sides.shape), np.zeros(known.shape), dict[bytes, list[int]]()
+    solved = np.zeros(sides.shape)
+    diagonals = np.zeros(known.shape)
+    alike: dict[bytes, list[int]] = {}
     for tag, pattern in enumerate(known.T):
         alike.setdefault(pattern.tobytes(), []).append(tag)
     for tags in alike.values():
         checkpoint()
         rows = np.flatnonzero(known[:, tags[0]])
-        inverse, cells = noisy_inverse(gram[np.ix_(rows, rows)], np.full(len(rows), noise)), (rows[:, None], tags)
-        solved[cells], diagonals[cells] = np.tensordot(inverse, sides[cells], 1), inverse.diagonal()[:, None]
+        inverse = noisy_inverse(gram[np.ix_(rows, rows)], np.full(len(rows), noise))
+        cells = (rows[:, None], tags)
+        solved[cells] = np.tensordot(inverse, sides[cells], 1)
+        diagonals[cells] = inverse.diagonal()[:, None]
     return solved, diagonals

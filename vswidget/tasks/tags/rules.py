@@ -25,8 +25,10 @@ class TagRules(NamedRules):
     def __init__(self, snapshot: TagSnapshot) -> None:
         if not snapshot.fit.yeses.any():
             raise ValueError("No row has a tag yet, so there are no rules.")
-        table, predictions = snapshot.table, snapshot.predictions()
-        columns, thresholds = snapshot.questions.columns, snapshot.thresholds()
+        table = snapshot.table
+        predictions = snapshot.predictions()
+        columns = snapshot.questions.columns
+        thresholds = snapshot.thresholds()
         rows, chances, _ = snapshot.sample
         self._rules = {}
         for tag, name in enumerate(snapshot.names):

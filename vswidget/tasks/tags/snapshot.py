@@ -52,7 +52,8 @@ class TagSnapshot(NamedSnapshot[TagFit]):
         """For each tag: one for all, some by name, or else the model's own."""
         if given is not None and not isinstance(given, Mapping):
             return np.full(len(self.names), given)
-        thresholds, ids = self._thresholds.copy(), self.training.class_ids
+        thresholds = self._thresholds.copy()
+        ids = self.training.class_ids
         for name, threshold in (given or {}).items():
             thresholds[ids.index(id_of(name, dict(zip(ids, self.names, strict=True)), "tag"))] = threshold
         return thresholds

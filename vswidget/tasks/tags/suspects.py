@@ -16,7 +16,9 @@ LISTED = 0.2  # the chance of being wrong from which an answer is listed
 
 def slips(fit: TagFit, training: TrainingSet) -> Floats:
     """Answered rows by tags: the probability that each answer is wrong. A tag's first two yeses cannot be checked."""
-    yes, no, chances = fit.values == 1, fit.values == 0, fit.held_out
+    yes = fit.values == 1
+    no = fit.values == 0
+    chances = fit.held_out
     stray = STRAY * min(yes.sum() / max(no.sum(), 1), 1)
     slipped = np.where(yes, stray * (1 - chances), OVERLOOKED * chances)
     meant = np.where(yes, (1 - OVERLOOKED) * chances, (1 - stray) * (1 - chances))
@@ -25,11 +27,13 @@ def slips(fit: TagFit, training: TrainingSet) -> Floats:
 
 
 def tag_suspects(snapshot: TagSnapshot) -> pd.DataFrame:
-    fit, wrong = snapshot.fit, slips(snapshot.fit, snapshot.training)
+    fit = snapshot.fit
+    wrong = slips(snapshot.fit, snapshot.training)
     rows, tags = np.nonzero(wrong > LISTED)
     order = np.argsort(-wrong[rows, tags], kind="stable")
     rows, tags = rows[order], tags[order]
-    said, chances = fit.values[rows, tags] == 1, fit.held_out[rows, tags]
+    said = fit.values[rows, tags] == 1
+    chances = fit.held_out[rows, tags]
     columns = {
         "position": fit.positions[rows],
         "tag": name_index(snapshot.names)[tags],

@@ -75,7 +75,8 @@ class Tags(Task[TagSnapshot]):
 
     def hint_errors(self, snapshot: TagSnapshot, hint: Hint) -> Floats:
         """The chance that it is wrong about any tag of which it speaks."""
-        says, chances = said_by(hint), snapshot.probabilities
+        says = said_by(hint)
+        chances = snapshot.probabilities
         return np.asarray(1 - np.where(np.isnan(says), 1, np.where(says == 1, chances, 1 - chances)).prod(axis=1))
 
     def model_plot(self, snapshot: TagSnapshot, options: PlotOptions, then: TagSnapshot | None = None) -> Plot:

@@ -42,7 +42,8 @@ class TagView(TaskView[TagSnapshot]):
     }
 
     def form(self, job: Job, snapshot: TagSnapshot, query: Query, blind: bool) -> Choices | Toggles:
-        form, focus = super().form(job, snapshot, query, blind), job.training.focus
+        form = super().form(job, snapshot, query, blind)
+        focus = job.training.focus
         assert form["form"] == "choices"
         conflict = [_conflict(snapshot, query.position)] if query.second_look else []
         focused = None if focus is None else job.training.class_ids[focus]
@@ -73,25 +74,30 @@ class TagView(TaskView[TagSnapshot]):
         if progress.focus is not None:
             row = progress.by_tag.loc[progress.focus]
             measures.append(share(shorten(str(progress.focus), 20), (row["f_low"], row["f_high"]), SCORE))
-        return measures * bool(progress.answers)
+        return measures if progress.answers else []
 
     def overview(self, snapshot: TagSnapshot, threshold: float | None) -> Overview:
-        progress, thresholds = assess_tags(snapshot, threshold), snapshot.thresholds(threshold)
+        progress = assess_tags(snapshot, threshold)
+        thresholds = snapshot.thresholds(threshold)
         groups = [group("", "The least certain rows")]
-        for id, name, row in zip(
-            snapshot.training.class_ids, snapshot.names, progress.by_tag.to_dict("records"), strict=True
-        ):
+        rows = progress.by_tag.to_dict("records")
+        for id, name, row in zip(snapshot.training.class_ids, snapshot.names, rows, strict=True):
             score = share("", (row["f_low"], row["f_high"]), "")
             parts = [plural(row["yes"], "answer"), f"{plural(row['rows'], 'row')} above {row['threshold']:.0%}"]
-            groups.append(group(id, str(name), " · ".join(parts + [f"score {score['text']}"] * bool(score["bar"]))))
-        overall, informed = tag_outlook(snapshot, thresholds).overall, snapshot.fit.yeses.any()
+            if score["bar"]:
+                parts.append(f"score {score['text']}")
+            groups.append(group(id, str(name), " · ".join(parts)))
+        overall = tag_outlook(snapshot, thresholds).overall
+        informed = snapshot.fit.yeses.any()
         precision, recall = (share_range(draws) if informed else None for draws in (overall.precision, overall.recall))
         measures = precision_and_recall("tags", precision, recall)
         return {"measures": measures, "groups": groups, "threshold": float(np.median(thresholds)) if informed else None}
 
     def rows(self, snapshot: TagSnapshot, group: str, threshold: float | None) -> Ints:
         """Those predicted to have a tag, surest first; or of all rows, those with a tag nearest its threshold."""
-        ids, chances, inside = snapshot.training.class_ids, snapshot.probabilities, snapshot.table.inside
+        ids = snapshot.training.class_ids
+        chances = snapshot.probabilities
+        inside = snapshot.table.inside
         if group in ids:
             rows = np.flatnonzero(snapshot.predictions(threshold)[:, ids.index(group)])
             return rows[np.argsort(-chances[rows, ids.index(group)], kind="stable")]
@@ -110,7 +116,8 @@ class TagView(TaskView[TagSnapshot]):
         texts = [column.prose for column in columns if column.field == field and column.prose]
         if focus is None or not texts or not texts[0]:
             return {}
-        model, row = snapshot.fit.model, snapshot.fit.table.take(np.array([position]))
+        model = snapshot.fit.model
+        row = snapshot.fit.table.take(np.array([position]))
         return weighed_words(
             lambda points: model.probabilities(row.varied(points))[:, focus].astype(float),
             columns,

@@ -109,8 +109,9 @@ def _cover(cases: Cases, strategy: Strategy) -> list[Term]:
         if rest.worth(any_of([term])) <= 0:
             break
         terms.append(term)
-    for number in range(len(terms)) if len(terms) > 1 else ():
-        terms[number] = _polish(terms[number], cases.left_to(terms, number))
+    if len(terms) > 1:
+        for number in range(len(terms)):
+            terms[number] = _polish(terms[number], cases.left_to(terms, number))
     fewer = (terms[:number] + terms[number + 1 :] for number in range(len(terms)))
     return max([terms, *fewer], key=lambda some: cases.worth(any_of(some)))
 

@@ -29,7 +29,8 @@ def tidy(terms: Sequence[Term], cases: Cases) -> list[Term]:
 
 def _round_measure(test: Compare, cases: Cases) -> Compare:
     for place in range(len(test.measure.numbers)):
-        enough, numbers = cases.gain(test) - TOLERANCE, test.measure.numbers
+        enough = cases.gain(test) - TOLERANCE
+        numbers = test.measure.numbers
         scale = np.sqrt(abs(test.bound)) if test.measure.form == "disc" else abs(numbers[place])
         for number in _round_numbers(numbers[place], scale):
             measure = replace(test.measure, numbers=(*numbers[:place], number, *numbers[place + 1 :]))
@@ -41,7 +42,8 @@ def _round_measure(test: Compare, cases: Cases) -> Compare:
 
 
 def _round_bound(test: Compare, cases: Cases) -> Compare:
-    column, below = test.measure.columns[0], test.sign == "<"
+    column = test.measure.columns[0]
+    below = test.sign == "<"
     signs: list[Sign] = ["<", "<="] if below else [">=", ">"]
     scale = spread(column) if test.measure.form == "value" else abs(test.bound)
     bounds = _round_numbers(test.bound, scale)

@@ -36,7 +36,8 @@ def _telling(column: TextEncoder, weighted: sparse.csr_array, gains: Floats) -> 
     """Words that between them cover the wanted rows, then those that mark the unwanted rows which they let in."""
     usable = np.flatnonzero([_is_portable(word) for word in column.lexicon.words])
     present = sparse.csc_array(weighted[:, usable] > 0, dtype=np.float32)
-    wanted, unwanted = np.maximum(gains, 0), np.maximum(-gains, 0)
+    wanted = np.maximum(gains, 0)
+    unwanted = np.maximum(-gains, 0)
     lenient = wanted - 0.5 * unwanted  # a second word may yet clear what the first lets in
     chosen, covered = _cover(present, lenient)
     chosen += _cover(present, -gains * covered)[0]

@@ -110,7 +110,8 @@ class _Parser:
             return Compare.on(column.quantity, sign, self._bound(column.quantity, right, value))
         if not (column and column.categorical and column.is_ordered and value in column.categorical.categories):
             raise self._syntax.mistake(left, f"{self._field(left).name!r} has no order with a place for {value!r}.")
-        ranks, rank = range(len(column.categorical.categories)), column.categorical.categories.index(value)
+        ranks = range(len(column.categorical.categories))
+        rank = column.categorical.categories.index(value)
         passing = {"<": ranks[:rank], "<=": ranks[: rank + 1], ">": ranks[rank + 1 :], ">=": ranks[rank:]}
         return Among(column.categorical, tuple(passing[sign]), False)
 
@@ -140,7 +141,8 @@ class _Parser:
         if not columns:
             raise self._syntax.mistake(left, "A comparison needs a column.")
         first, *others = columns.values()
-        factors, bound = tuple(factor / first for factor in others), -terms.get(None, 0.0) / first
+        factors = tuple(factor / first for factor in others)
+        bound = -terms.get(None, 0.0) / first
         if not all(map(isfinite, [*factors, bound])):
             raise self._syntax.mistake(left, "A number in it is too large.")
         measure = Measure("sum" if others else "value", tuple(columns), factors)
@@ -162,7 +164,8 @@ class _Parser:
 
     def _from_centre(self, node: ast.expr) -> tuple[QuantityEncoder, float]:
         terms = self._terms(node)
-        offset, columns = terms.pop(None, 0.0), [column for column in terms if column]
+        offset = terms.pop(None, 0.0)
+        columns = [column for column in terms if column]
         if list(terms.values()) != [1]:
             raise self._syntax.mistake(node, _NO_ARITHMETIC)
         return columns[0], -offset

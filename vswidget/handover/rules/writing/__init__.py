@@ -88,7 +88,7 @@ class Writer:
         return self.name(column)
 
     def missing(self, operand: str, negated: bool) -> str:
-        return f"{operand} is {'not ' * negated}missing"
+        return f"{operand} is {'not ' if negated else ''}missing"
 
     def bound(self, test: Compare) -> str:
         column = test.measure.columns[0]
@@ -114,7 +114,8 @@ class Writer:
         return [value.item() if isinstance(value, np.generic) else value for value in categories]
 
     def among(self, test: Among, within: str) -> str:
-        name, values = self.name(test.column), self.members(test)
+        name = self.name(test.column)
+        values = self.members(test)
         parts = [self.listed(name, values, test.negated)] if values else []
         parts += [self.missing(name, test.negated)] if MISSING in test.codes else []
         return self.joined("and" if test.negated else "or", parts, within) or self.constant(test.negated)

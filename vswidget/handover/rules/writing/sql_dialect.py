@@ -67,7 +67,8 @@ class SqlTimes:
             return sign, self._duration_bound(value)
         if self.dialect.name is None and self.storage.style == "naive" and sign in (">", "<="):
             # As text, 09:30 sorts before 09:30:00. Only >= and < with the shortest spelling hold for both.
-            sign, value = {">": ">=", "<=": "<"}[sign], value + TICK
+            sign = {">": ">=", "<=": "<"}[sign]
+            value = value + TICK
         return sign, self._date_bound(value)
 
     @property

@@ -71,11 +71,13 @@ class Storage:
             return replace(plain, spellings=_spellings(stored.tolist(), column.encode(stored)))
         values = pd.Series(stored.tolist(), dtype=object)
         blank = text.parse(as_texts(values)).isna()
-        blanks, values = {int(MISSING): values[blank].tolist()}, values[~blank]
+        blanks = {int(MISSING): values[blank].tolist()}
+        values = values[~blank]
         if text.kind == "number":
             return replace(plain, spellings=blanks, replacements=_number_replacements(values, text))
         short = bool(values.map(str).astype(object).str.contains(r":[\d.]+[+-]\d\d$").any())
-        replacements, style = _offset_replacements(values), _style(values)
+        replacements = _offset_replacements(values)
+        style = _style(values)
         return replace(plain, spellings=blanks, replacements=replacements, style=style, has_short_offsets=short)
 
     @property
@@ -104,7 +106,8 @@ class StoredWriter(Writer):
 
     def members(self, test: Among) -> list[Any]:
         """A limit may allow a value that this table lacks."""
-        storage, members = self.storage[test.column], []
+        storage = self.storage[test.column]
+        members = []
         for code in test.codes:
             members += storage.spellings.get(code) or super().members(replace(test, codes=(code,)))
         return members

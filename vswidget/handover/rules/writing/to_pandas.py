@@ -29,7 +29,8 @@ class PandasWriter(StoredWriter):
         return name
 
     def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        text, storage = self.name(column), self.storage[column]
+        text = self.name(column)
+        storage = self.storage[column]
         if storage.blanks:
             text += f".mask({self.listed(text, storage.blanks, False)})"
         if storage.replacements:
@@ -59,7 +60,7 @@ class PandasWriter(StoredWriter):
 
     def contains(self, test: Contains, within: str) -> str:
         lowered = f"{self.name(test.column)}.astype('string').str.lower()"
-        return f"{'~' * test.negated}{lowered}.str.contains({self.literal(test.word)}, regex=False, na=False)"
+        return f"{'~' if test.negated else ''}{lowered}.str.contains({self.literal(test.word)}, regex=False, na=False)"
 
     def time(self, column: QuantityEncoder, value: Any) -> str:
         if column.noun == "duration":
@@ -78,4 +79,4 @@ class PandasWriter(StoredWriter):
         if not all(isinstance(value, str | int | float) for value in values):
             name = f"{name}.astype('object').astype('string')"
             values = [str(value) for value in values]
-        return f"{'~' * negated}{name}.isin([{', '.join(map(self.literal, values))}])"
+        return f"{'~' if negated else ''}{name}.isin([{', '.join(map(self.literal, values))}])"

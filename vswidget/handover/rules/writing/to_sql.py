@@ -36,7 +36,8 @@ class SqlWriter(StoredWriter):
         return self._dialect.identifier(str(column.field.label))
 
     def converted(self, column: QuantityEncoder, arithmetic: bool) -> str:
-        value, storage = self.name(column), self.storage[column]
+        value = self.name(column)
+        storage = self.storage[column]
         for blank in storage.blanks:
             value = f"NULLIF({value}, {self.literal(str(blank))})"
         for old, new in storage.replacements:
@@ -82,8 +83,8 @@ class SqlWriter(StoredWriter):
             if not letter.isascii() and (capital := letter.upper()) != letter and capital.lower() == letter:
                 text = f"REPLACE({text}, {self.literal(capital)}, {self.literal(letter)})"
         word = re.sub(r"[%_!]", r"!\g<0>", test.word)
-        escape = " ESCAPE '!'" * (word != test.word or "\\" in word)
-        like = f"LOWER({text}) {'NOT ' * test.negated}LIKE {self.literal(f'%{word}%')}{escape}"
+        escape = " ESCAPE '!'" if word != test.word or "\\" in word else ""
+        like = f"LOWER({text}) {'NOT ' if test.negated else ''}LIKE {self.literal(f'%{word}%')}{escape}"
         return self.joined("or", [like, self.missing(name, False)], within) if test.negated else like
 
     def gap(self, test: Missing) -> str:
@@ -92,7 +93,7 @@ class SqlWriter(StoredWriter):
         return self.missing(f"NULLIF({self.operand(test.column, True)}, 'NaN')", test.negated)
 
     def missing(self, operand: str, negated: bool) -> str:
-        return f"{operand} IS {'NOT ' * negated}NULL"
+        return f"{operand} IS {'NOT ' if negated else ''}NULL"
 
     def literal(self, value: Any) -> str:
         return self._dialect.literal(value)

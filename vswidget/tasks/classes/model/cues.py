@@ -35,7 +35,8 @@ class HintCue:
         """Where a row has no value of its own, what the columns explain stands for that too."""
         if self.scores is None or self.says is None or points.positions is None:
             return [self.teacher(points)] * 2
-        explained, says = self.scores[points.positions], self.says[points.positions, None]
+        explained = self.scores[points.positions]
+        says = self.says[points.positions, None]
         return [explained, np.where(np.isnan(says), explained, says == np.arange(explained.shape[1]))]
 
 
@@ -65,7 +66,8 @@ class ClassCues:
     def weighing_hints(self, anchors: Points, targets: Floats, inverse: Floats) -> "ClassCues":
         """By generalized least squares. `inverse` is of the process's kernel matrix."""
         priors = [(mean / len(self.hints), spread) for _ in self.hints for mean, spread in (EXPLAINED, OWN)]
-        (means, deviations), cues = np.reshape(priors, (-1, 2)).T, self._hinted(anchors)
+        means, deviations = np.reshape(priors, (-1, 2)).T
+        cues = self._hinted(anchors)
         whitened = targets.shape[1] * np.tensordot(inverse, cues, 1)  # an indicator's variance is about 1 / classes
         precision = np.einsum("rci,rcj->ij", cues, whitened) + np.diag(deviations**-2)
         pull = np.einsum("rc,rci->i", targets, whitened) + means / deviations**2
@@ -73,7 +75,8 @@ class ClassCues:
 
     def weighing_names(self, points: Points, labels: Ints, held_out: Floats, sharpness: float) -> "ClassCues":
         """So that the answers are likeliest, each given the others."""
-        likeness, rows = self.names(points).sum(axis=2), np.arange(len(labels))
+        likeness = self.names(points).sum(axis=2)
+        rows = np.arange(len(labels))
 
         def surprise(logs: Floats) -> float:
             scores = sharpness * np.exp(logs[0]) * (held_out + NAME * np.exp(logs[1]) * likeness)

@@ -34,10 +34,6 @@ class ClassAnswers:
     trust: Floats
     """From 0 to 1: how reliable whoever answered has proved."""
 
-    @classmethod
-    def none(cls) -> "ClassAnswers":
-        return cls(np.zeros(0, int), np.zeros(0, int), np.zeros((0, 0), bool), np.zeros(0, bool), np.zeros(0))
-
     def __len__(self) -> int:
         return len(self.positions)
 
@@ -79,7 +75,8 @@ class ClassFit:
     @cached_property
     def chances(self) -> Floats:
         """Of each answer, given the others. A class's first two rows have nothing to be checked against."""
-        labels, counts = self.answers.labels, np.append(self.answers.counts, 0)
+        labels = self.answers.labels
+        counts = np.append(self.answers.counts, 0)
         checked = np.flatnonzero((counts[labels] > 2) & ~self.answers.confirmed)
         chances = np.ones(len(labels))
         chances[checked] = self.held_out[checked, labels[checked]]
@@ -90,11 +87,15 @@ def fit_classes(
     table: Points, answers: ClassAnswers, seed: int, earlier: ClassFit | None = None, cues: ClassCues | None = None
 ) -> ClassFit:
     """`earlier` only saves time."""
-    labels, classes = answers.labels, answers.ruled_out.shape[1]
+    labels = answers.labels
+    classes = answers.ruled_out.shape[1]
     kernel, trained_on = _kernel(table, answers, earlier)
-    kept, points = _thinned(labels, MAX_ANCHORS), table.take(answers.positions)
-    anchors, known = points.take(kept), labels[kept] != UNKNOWN
-    gram, targets = kernel(anchors, anchors).astype(float), (labels[kept, None] == np.arange(classes)).astype(float)
+    kept = _thinned(labels, MAX_ANCHORS)
+    points = table.take(answers.positions)
+    anchors = points.take(kept)
+    known = labels[kept] != UNKNOWN
+    gram = kernel(anchors, anchors).astype(float)
+    targets = (labels[kept, None] == np.arange(classes)).astype(float)
     noise = np.where(known, NOISE, RULED_OUT_NOISE) + 1 / answers.trust[kept] - 1
     if not known.all():
         guess = gram[np.ix_(~known, known)] @ noisy_inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
@@ -134,7 +135,8 @@ def _kernel(table: Points, answers: ClassAnswers, earlier: ClassFit | None) -> t
         return earlier.model.kernel, trained_on
     kept = _thinned(labels, MAX_TRAINED)
     targets = (labels[kept, None] == np.unique(labels)).astype(float)
-    kernel, classes = RowKernel.untrained(table.take(positions)), max(targets.shape[1], 1)
+    kernel = RowKernel.untrained(table.take(positions))
+    classes = max(targets.shape[1], 1)
     return kernel.trained(table.take(positions[kept]), targets - 1 / classes, classes - 1), trained_on
 
 
@@ -143,12 +145,16 @@ def _with_forest(
 ) -> tuple[Forest | None, Floats]:
     """Also the held-out scores with its say. The process alone misses every sharp cut, and would doubt all rows."""
     known = np.flatnonzero(labels != UNKNOWN)
-    rows, columns = known[_thinned(labels[known], MAX_GROWN)], kernel.features.columns(points)
+    rows = known[_thinned(labels[known], MAX_GROWN)]
+    columns = kernel.features.columns(points)
     if not len(rows) or not len(columns):
         return None, scores
-    x, chances = kernel.features(points), kernel.weights / np.sqrt(np.bincount(columns)[columns])
-    rng, others = np.random.default_rng(seed), np.setdiff1d(np.arange(len(labels)), rows)
-    forest, votes = Forest.grow(x[rows], labels[rows], chances, rng), np.empty_like(scores)
+    x = kernel.features(points)
+    chances = kernel.weights / np.sqrt(np.bincount(columns)[columns])
+    rng = np.random.default_rng(seed)
+    others = np.setdiff1d(np.arange(len(labels)), rows)
+    forest = Forest.grow(x[rows], labels[rows], chances, rng)
+    votes = np.empty_like(scores)
     checkpoint()
     votes[rows] = held_out_votes(x[rows], labels[rows], scores.shape[1], chances, rng)
     votes[others] = forest.votes(x[others], scores.shape[1])

@@ -39,21 +39,29 @@ class Forest:
             rows, nodes = rows[order], nodes[order]
             label[nodes] = dense[rows]
             mixed = (np.bincount(nodes, dense[rows] != label[nodes], count) > 0) & (len(levels) < MAX_DEPTH)
-            rows, nodes = rows[mixed[nodes]], (np.cumsum(mixed) - 1)[nodes[mixed[nodes]]]
-            feature, cut, left = np.zeros(count, int), np.full(count, np.inf, np.float32), first + np.arange(count)
+            rows = rows[mixed[nodes]]
+            nodes = (np.cumsum(mixed) - 1)[nodes[mixed[nodes]]]
+            feature = np.zeros(count, int)
+            cut = np.full(count, np.inf, np.float32)
+            left = first + np.arange(count)
             if len(rows):
                 feature[mixed], cut[mixed] = _best_cuts(x, dense, rows, nodes, chances, rng)
                 left[mixed] = first + count + 2 * np.arange(mixed.sum())
                 nodes = 2 * nodes + (x[rows, feature[mixed][nodes]] > cut[mixed][nodes])
             levels.append((feature, cut, left, labels_met[label]))
-            first, label = first + count, np.repeat(label[mixed], 2)
+            first += count
+            label = np.repeat(label[mixed], 2)
         return cls(TREES, *(np.concatenate(arrays) for arrays in zip(*levels, strict=True)))
 
     def votes(self, x: Floats, classes: int, voters: Ints | None = None) -> Floats:
         """Rows by classes: the share of the trees, or of those that `voters` lists for each row."""
         voters = np.tile(np.arange(self.trees), (len(x), 1)) if voters is None else voters
-        rows, leaves, flat = np.repeat(np.arange(len(x)), voters.shape[1]), voters.flatten(), x.ravel()
-        walking, nodes, starts = np.arange(len(rows)), leaves, rows * x.shape[1]
+        rows = np.repeat(np.arange(len(x)), voters.shape[1])
+        leaves = voters.flatten()
+        flat = x.ravel()
+        walking = np.arange(len(rows))
+        nodes = leaves
+        starts = rows * x.shape[1]
         while len(walking):
             for _ in range(3):  # weeding out the arrived costs about as much as a step
                 nodes = self.left[nodes] + (flat[starts + self.feature[nodes]] > self.cut[nodes])
@@ -73,9 +81,11 @@ def held_out_votes(x: Floats, labels: Ints, classes: int, chances: Floats, rng: 
 
 def _best_cuts(x: Floats, labels: Ints, rows: Ints, nodes: Ints, chances: Floats, rng: Rng) -> tuple[Ints, Floats]:
     """For each node, the random cut that leaves the least Gini impurity. `nodes` is sorted."""
-    count, classes = nodes[-1] + 1, labels.max() + 1
+    count = nodes[-1] + 1
+    classes = labels.max() + 1
     features = np.searchsorted(np.cumsum(chances), rng.random((count, TRIES)) * chances.sum() * (1 - 1e-9))
-    values, starts = x[rows[:, None], features[nodes]], np.searchsorted(nodes, np.arange(count))
+    values = x[rows[:, None], features[nodes]]
+    starts = np.searchsorted(nodes, np.arange(count))
     low, high = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
     cuts = low + (high - low) * rng.random(low.shape, np.float32)
     # Only the pairs of node and class that occur are counted, so that many classes cost no more than a few.

@@ -54,11 +54,13 @@ class ClassModel:
 
     def likeliest(self, points: Points) -> tuple[Ints, Floats]:
         """Each row's class and its probability, without ever holding rows by classes. With no classes, UNKNOWN."""
-        labels, chances = np.full(len(points), UNKNOWN), np.full(len(points), np.nan)
+        labels = np.full(len(points), UNKNOWN)
+        chances = np.full(len(points), np.nan)
         for start in range(0, len(points) if self.classes else 0, CHUNK):
             part = slice(start, start + CHUNK)
             probabilities = self.probabilities(points.take(part))
-            labels[part], chances[part] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+            labels[part] = probabilities.argmax(axis=1)
+            chances[part] = probabilities.max(axis=1)
         return labels, chances
 
 

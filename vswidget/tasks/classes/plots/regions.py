@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy
 
+from ....core.view import PlotOptions
 from ....engine.arrays import Floats, Ints
 from ....engine.data.points import Points
 from ....plots.plane import GRID, Plane
@@ -23,22 +24,16 @@ BINS = 40  # along one column
 LEAST_SHARE = 0.5  # of the model's weight on numbers and categories; below it, they say little of the classes
 
 
-def class_regions(
-    snapshot: ClassSnapshot,
-    position: int | None,
-    x: str | None = None,
-    y: str | None = None,
-    whole: bool = False,
-    axes_of: ClassSnapshot | None = None,
-) -> Plot:
+def class_regions(snapshot: ClassSnapshot, options: PlotOptions, axes_of: ClassSnapshot) -> Plot:
     """A column that is not numeric has no axis, so choosing one shows the rows between their classes.
 
     An earlier snapshot is drawn on the axes of a later one, `axes_of`, so that the two can be compared.
     """
     if not len(snapshot.table):
         return Plot(figure([]), "The table has no rows.", title="Classes")
+    position, _, x, y, _, whole = options
     scene = ClassScene(snapshot, position)
-    framing = scene if axes_of is None or axes_of is snapshot else ClassScene(axes_of, position)
+    framing = scene if axes_of is snapshot else ClassScene(axes_of, position)
     if not (columns := _axes(framing, x, y)):
         return corners(scene, x)
     scales = [Scale.whole(c) if whole else Scale.of(c, snapshot.table.values(c)[scene.probed]) for c in columns]
@@ -92,7 +87,8 @@ def _plane(scene: ClassScene, x: Scale, y: Scale) -> tuple[Spec, str]:
 
 
 def _curves(scene: ClassScene, x: Scale) -> tuple[Spec, str]:
-    traces, values = [], scene.snapshot.table.values(x.column)
+    traces = []
+    values = scene.snapshot.table.values(x.column)
     shares = _blurred(scene, _places(scene, x, scene.probed, BINS), [x], (BINS,)) if scene.informed else None
     for place, number in enumerate(scene.shown):
         if shares is not None:

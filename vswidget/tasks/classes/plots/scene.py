@@ -82,7 +82,7 @@ class ClassScene:
         if not self.informed:
             return "Regions appear once two classes have an answer."
         which = "with the most answers" if self.position is None else "likeliest for this row"
-        return f"These are the {RIVALS} classes {which}." * (len(self.shown) < len(self.snapshot.names))
+        return f"These are the {RIVALS} classes {which}." if len(self.shown) < len(self.snapshot.names) else ""
 
     def name(self, number: int) -> str:
         return self._names[number]

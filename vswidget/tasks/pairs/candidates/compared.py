@@ -38,7 +38,9 @@ class ComparedTables:
         self, left: Records, right: Records, comparisons: Sequence[Comparison], readers: Mapping[str, Encoder]
     ) -> None:
         """`readers` has, by the name of a comparison, the encoder whose pretrained model gives its texts' meaning."""
-        self.left, self.right, self.is_one_table = left, right, left is right
+        self.left = left
+        self.right = right
+        self.is_one_table = left is right
         self.comparisons, self.readers = comparisons, readers
         self.first_right = 0 if self.is_one_table else len(left)
         """The number of the right table's first record."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ....table.names import unknown
+from ....table.names import check_known, unknown
 from .records import Records, plain
 
 PROBED = 5_000  # records, from which a column's contents are told
@@ -44,8 +44,7 @@ def line_up(left: Records, right: Records, given: Mapping[str, Any], kinds: Mapp
     sides.sort(key=lambda both: list(left.fields).index(both[0][0]))
     if left is not right:
         sides += [((), (name,)) for name in free[1] if name not in found.values()]
-    for name in kinds.keys() - {*left.fields, *right.fields}:
-        raise ValueError(unknown("column", name, {**left.fields, **right.fields}))
+    check_known("column", kinds, {**left.fields, **right.fields})
     comparisons = [
         Comparison(_name(own, other), own, other, _kind(left, right, own, other, kinds)) for own, other in sides
     ]
@@ -66,9 +65,8 @@ def _given(left: Records, right: Records, given: Mapping[str, Any]) -> list[tupl
     """Left columns that are given the same right ones are joined."""
     joined: dict[tuple[str, ...], tuple[str, ...]] = {}
     for name, others in given.items():
-        for records, side, names in ((left, "left", [name]), (right, "right", others or [])):
-            for wrong in set(names) - records.fields.keys():
-                raise ValueError(unknown(f"column of the {side} table called", wrong, records.fields))
+        check_known("column of the left table called", [name], left.fields)
+        check_known("column of the right table called", others or [], right.fields)
         if others and left is right and others != [name]:
             raise ValueError(f"In one table a column is compared with itself, so {name!r} cannot go with {others}.")
         if others:
@@ -106,9 +104,10 @@ def _kind(left: Records, right: Records, own: tuple[str, ...], other: tuple[str,
     if told is not None and told not in KINDS:
         raise ValueError(unknown("kind of column for pairs called", told, KINDS))
     read = {told} if told else {records.table.kind(records.fields[names[0]]) for records, names in sides}
-    for kind in read & {"date", "number"} if len(own) <= 1 and len(other) <= 1 else ():
-        if all(records.quantities(names[0], str(kind))[1] >= MOSTLY for records, names in sides):
-            return str(kind)
+    if len(own) <= 1 and len(other) <= 1:
+        for kind in read & {"date", "number"}:
+            if all(records.quantities(names[0], str(kind))[1] >= MOSTLY for records, names in sides):
+                return str(kind)
     if told in ("date", "number"):
         raise ValueError(f"kinds= calls {(*own, *other)[0]!r} a {told}, but most of its cells are not.")
     texts = [text for records, names in sides for text in records.plain(names)[:PROBED] if text]

@@ -11,7 +11,7 @@ from ....table import consent
 from ....table.embedding.embedder import text_digest
 from ....table.embedding.scaling import unit
 from ....table.encoders.encoder import Encoder
-from ....table.names import unknown
+from ....table.names import check_known
 from ....table.reading import Reading
 from ....table.table import Table
 from .lining_up import Comparison
@@ -26,15 +26,15 @@ def readers_for(
     """By comparison, an encoder with the model that `embed=` gives it and that someone here has agreed to."""
     lined_up = [it for it in comparisons if it.left and it.right]
     if isinstance(embed, Mapping):
-        for name in embed.keys() - {name for it in lined_up for name in (*it.left, *it.right)}:
-            raise ValueError(unknown("compared column", name, [name for it in lined_up for name in it.left]))
+        check_known("compared column", embed, [name for it in lined_up for name in (*it.left, *it.right)])
         models = {it.name: embed[name] for it in lined_up for name in (*it.left, *it.right) if embed.get(name)}
     else:
         models = {it.name: embed for it in lined_up if embed and it.kind in ("prose", "name")}
     if not models:
         return {}, []
     texts = {it.name: left.written(it.left)[:SKETCHED].array for it in lined_up if it.name in models}
-    table, reading = Table(pd.DataFrame(texts), copy=False), Reading(dict.fromkeys(models, "text"), models)
+    table = Table(pd.DataFrame(texts), copy=False)
+    reading = Reading(dict.fromkeys(models, "text"), models)
     consent.grant(table, reading, granted)
     reading, withheld = consent.allowed(table, reading)
     readers = filter(None, map(table.reread(reading).recognised, table.fields))

@@ -52,8 +52,11 @@ class Words(Comparer):
     """Names, codes and prose."""
 
     def __init__(self, texts: Any, kind: str, meanings: Floats | None = None) -> None:
-        self.texts, self.kind, self.meanings = np.asarray(texts, object), kind, meanings
-        self.present, self.words = self.texts != "", self
+        self.texts = np.asarray(texts, object)
+        self.kind = kind
+        self.meanings = meanings
+        self.present = self.texts != ""
+        self.words = self
         self.directions, self.lengths = split_lengths(by_rarity(pieces_of(self.texts.tolist())))
 
     def _measures(self, left: Ints, right: Ints) -> Measures:
@@ -89,7 +92,9 @@ class Quantities(Comparer):
     """Numbers and dates. WholeRecord ones may be mistyped, so their digits are compared too."""
 
     def __init__(self, values: Floats, kind: str) -> None:
-        self.values, self.kind, self.present = values, kind, ~np.isnan(values)
+        self.values = values
+        self.kind = kind
+        self.present = ~np.isnan(values)
         if kind == "date":
             days = np.datetime_as_string(np.nan_to_num(values).astype("datetime64[D]")).tolist()
             texts = [day.replace("-", "") for day in days]
@@ -120,7 +125,8 @@ class WholeRecord(Comparer):
         parts = (scaled(field.directions, np.sqrt(field.lengths)) for field in fields)
         self.directions = split_lengths(reduce(add, parts))[0]
         self.texts = np.array(list(map(" ".join, zip(*(field.texts for field in fields), strict=True))), object)
-        self.present, self._words = np.ones(len(self.texts), bool), _weighed(self.texts, str.split)
+        self.present = np.ones(len(self.texts), bool)
+        self._words = _weighed(self.texts, str.split)
         self._solid = np.array([text.replace(" ", "") for text in self.texts], object)
         codes = [list(dict.fromkeys(_CODE.findall(text)))[:MOST_CODES] for text in self.texts]
         having = Counter(code for own in codes for code in own)
@@ -129,8 +135,10 @@ class WholeRecord(Comparer):
         self._worth = np.array([[worth.get(code, 0) for code in line] for line in self._codes], np.float32)
 
     def _measures(self, left: Ints, right: Ints) -> Measures:
-        (found, lacking), (their_found, their_lacking) = self._sought(left, right), self._sought(right, left)
-        shared, clash = np.maximum(found, their_found), np.minimum(lacking, their_lacking)
+        found, lacking = self._sought(left, right)
+        their_found, their_lacking = self._sought(right, left)
+        shared = np.maximum(found, their_found)
+        clash = np.minimum(lacking, their_lacking)
         return {
             "letters": products(self.directions, left, right),
             "words": _contained(self._words, left, right),

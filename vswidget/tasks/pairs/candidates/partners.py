@@ -53,7 +53,9 @@ def nearest_in_meaning(vectors: Floats, seekers: Ints, others: Ints, count: int)
     from sklearn.neighbors import NearestNeighbors
 
     seekers, others = (rows[vectors[rows].any(axis=1)] for rows in (seekers, others))
-    clusters, left, right = np.zeros(len(vectors), int), [seekers[:0]], [others[:0]]
+    clusters = np.zeros(len(vectors), int)
+    left = [seekers[:0]]
+    right = [others[:0]]
     if len(seekers) * len(others) > MEANINGS:
         clusters = MiniBatchKMeans(len(others) // CHUNK + 1, random_state=0).fit(vectors[others]).predict(vectors)
     for cluster in np.intersect1d(clusters[seekers], clusters[others]):
@@ -78,7 +80,8 @@ def best_partners(left: Ints, right: Ints, directions: sparse.csr_array, reach: 
 
 def _rarest(rows: sparse.csr_array, sizes: Ints, looks: int) -> sparse.csr_matrix:
     """Each row's pieces from the rarest on, until so many records have them. It always keeps one."""
-    owners, costs = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr)), sizes[rows.indices]
+    owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+    costs = sizes[rows.indices]
     order = np.lexsort((costs, owners))
     spent = np.append(0, np.cumsum(costs[order], dtype=np.int64))
     kept = order[(spent[:-1] - spent[rows.indptr[owners]] < looks) & (costs[order] > 0)]

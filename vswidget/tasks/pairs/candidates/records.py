@@ -34,7 +34,8 @@ class Records:
             raise ValueError(
                 f"Pairs go by index labels, and those of the {side} table repeat. Call reset_index() on it."
             )
-        self.table, self.key = table, [] if key is None else find_fields(table.frame, key)
+        self.table = table
+        self.key = [] if key is None else find_fields(table.frame, key)
         self._texts: dict[Field, pd.Series] = {}
         self._plain: dict[tuple[str, ...], pd.Series] = {}
         self._quantities: dict[tuple[str, str], tuple[Floats, float]] = {}

@@ -41,7 +41,8 @@ def search(compared: ComparedTables, level: int, scouting: bool = True) -> Candi
     scouted, weight = _scouted(compared, level + 1) if scouting else (codes[:0], 1.0)
     records = RecordPairs.of(np.append(codes, np.setdiff1d(scouted, codes)))
     is_beyond = np.arange(len(records.left)) >= len(codes)
-    beyond, stands_for = is_beyond * np.int8(level + 1), np.where(is_beyond, weight, 1)
+    beyond = is_beyond * np.int8(level + 1)
+    stands_for = np.where(is_beyond, weight, 1)
     return Candidates(compared, records, compared.measures(records), beyond, stands_for, level)
 
 

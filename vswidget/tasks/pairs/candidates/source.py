@@ -13,7 +13,7 @@ from ....core.settings import compared_columns
 from ....engine.arrays import Ints
 from ....table.encoders.encoder import Encoder
 from ....table.identity import Fingerprint
-from ....table.names import unknown
+from ....table.names import check_known
 from ....table.sources.derived import Demand, Derived
 from ....table.table import PAIR_IDS, Table
 from .compared import ComparedTables, RecordPairs
@@ -36,8 +36,7 @@ def pairs(left: Any, right: Any = None, *, columns: Mapping[Any, Any] | None = N
             its answers are lost if any cell is edited.
     """
     keys = key if isinstance(key, Mapping) else {"left": key, "right": key}
-    for side in keys.keys() - {"left", "right"}:
-        raise ValueError(unknown("side in key= called", side, ("left", "right")))
+    check_known("side in key= called", keys, ("left", "right"))
     first = Records(left, "left", keys.get("left"))
     second = first if right is None else Records(right, "right", keys.get("right"))
     return Pairs(first, second, None if columns is None else compared_columns(columns))
@@ -49,7 +48,9 @@ class Pairs(Derived):
     kind = "pairs"
 
     def __init__(self, left: Records, right: Records, compare: Mapping[str, Any] | None) -> None:
-        self.left, self.right, self.withheld = left, right, []
+        self.left = left
+        self.right = right
+        self.withheld = []
         self.options = {} if compare is None else {"compare": compare}
         sides = {"left": left} if left is right else {"left": left, "right": right}
         self.columns = [f"{side}.{name}" for side, records in sides.items() for name in records.fields]
@@ -62,7 +63,7 @@ class Pairs(Derived):
         line_up(left, right, compare or {}, {})  # so that a mistake is named at once
 
     def __repr__(self) -> str:
-        sizes = f"{len(self.left):,}" + f" × {len(self.right):,}" * (self.left is not self.right)
+        sizes = f"{len(self.left):,}" + (f" × {len(self.right):,}" if self.left is not self.right else "")
         lined_up = line_up(self.left, self.right, self.options.get("compare", {}), {})
         lines = [
             f"  {' + '.join(it.left)} ↔ {' + '.join(it.right)} ({it.kind})" for it in lined_up if it.left and it.right

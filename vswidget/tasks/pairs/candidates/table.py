@@ -43,7 +43,8 @@ class Candidates:
     def table(self) -> Table:
         """A row for each pair: its records' index labels and summaries, how alike they are, and their ids."""
         left, right = self.compared.left, self.compared.right
-        at_left, at_right = self.as_shown.left, self.as_shown.right - self.compared.first_right
+        at_left = self.as_shown.left
+        at_right = self.as_shown.right - self.compared.first_right
         ids = left.ids if self.compared.is_one_table else np.concatenate([left.ids, right.ids])
         columns = {
             "left": left.labels[at_left].array,
@@ -93,7 +94,8 @@ class Candidates:
         return RecordPairs(np.where(in_order, *found), np.where(in_order, *found[::-1]))
 
     def index_of(self, found: RecordPairs) -> pd.MultiIndex:
-        compared, (left, right) = self.compared, self._oriented(found)
+        compared = self.compared
+        left, right = self._oriented(found)
         codes: Any = [left, right - compared.first_right]
         levels: Any = [records.labels.rename(None) for records in (compared.left, compared.right)]
         return pd.MultiIndex(levels, codes, verify_integrity=False)

@@ -57,7 +57,8 @@ def split_lengths(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Floats]:
 
 def products(matrix: sparse.csr_array, left: Ints, right: Ints) -> Floats:
     """The inner product of each pair of rows."""
-    found, step = np.zeros(len(left), np.float32), max(MULTIPLIED * matrix.shape[0] // max(matrix.nnz, 1), 1)
+    found = np.zeros(len(left), np.float32)
+    step = max(MULTIPLIED * matrix.shape[0] // max(matrix.nnz, 1), 1)
     for start in range(0, len(left), step):
         checkpoint()
         part = slice(start, start + step)

@@ -54,14 +54,16 @@ def pairs_within(groups: Ints) -> RecordPairs:
 class _Groups:
     def __init__(self, pairs: Candidates, chances: Floats, likely: Ints) -> None:
         compared = pairs.compared
-        self.parents, self.is_one_table = list(range(compared.count)), compared.is_one_table
+        self.parents = list(range(compared.count))
+        self.is_one_table = compared.is_one_table
         self.sizes = [(1, 0) if record < len(compared.left) else (0, 1) for record in self.parents]
         self.apart: dict[int, set[int]] = {}
         self.links: dict[int, dict[int, tuple[float, int]]] = {}
         """Between two groups, the sum of the likely pairs' chances and their number."""
         for left, right, chance in zip(*(part[likely].tolist() for part in (*pairs.records, chances)), strict=True):
             self.links.setdefault(left, {})[right] = self.links.setdefault(right, {})[left] = chance, 1
-        ends, own = np.concatenate(pairs.records), np.tile(pairs.beyond == 0, 2)
+        ends = np.concatenate(pairs.records)
+        own = np.tile(pairs.beyond == 0, 2)
         held, strong = (np.bincount(ends, part, compared.count) for part in (own, np.tile(chances > 0.5, 2)))
         self.views = np.where((strong >= LEAST_CROWD) & (strong > 0.9 * held), 1, compared.count).tolist()
         """Of the pairs that a group has with another, how many the search was sure to keep.
@@ -76,7 +78,8 @@ class _Groups:
         return record
 
     def mean(self, a: int, b: int) -> float:
-        (total, seen), (mine, theirs) = self.links[a][b], (self.sizes[a], self.sizes[b])
+        total, seen = self.links[a][b]
+        mine, theirs = (self.sizes[a], self.sizes[b])
         possible = mine[0] * theirs[0] if self.is_one_table else mine[0] * theirs[1] + mine[1] * theirs[0]
         return total / max(min(possible, self.views[a], self.views[b]), seen)
 

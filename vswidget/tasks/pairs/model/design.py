@@ -48,9 +48,12 @@ class Design:
     @classmethod
     def of(cls, pairs: Candidates, fields: Collection[str]) -> "Design":
         """Each measure is centred midway between the pairs that are each other's best and the rest."""
-        likeness, leads, is_one_table = pairs.measures[OVERALL]["letters"], _leads(pairs), pairs.compared.is_one_table
+        likeness = pairs.measures[OVERALL]["letters"]
+        leads = _leads(pairs)
+        is_one_table = pairs.compared.is_one_table
         best = (leads >= 0).any(axis=0) if is_one_table else (leads >= 0).all(axis=0)
-        clear, rest = best & (likeness >= _middle(likeness[best], np.median, 0)), ~best & (pairs.beyond == 0)
+        clear = best & (likeness >= _middle(likeness[best], np.median, 0))
+        rest = ~best & (pairs.beyond == 0)
         used = [name for name in pairs.measures if name in fields]
         terms = [Term("", "constant", 0, 1, *LEVEL)]
         for name in used:
@@ -120,7 +123,9 @@ def best_other(values: Floats, groups: Ints, count: int) -> Floats:
 
 def _company(pairs: Candidates) -> Floats:
     """The cosine between two records' lists of candidates. Copies of one thing keep the same company."""
-    (left, right), count, own = pairs.records, pairs.compared.count, pairs.beyond == 0
+    left, right = pairs.records
+    count = pairs.compared.count
+    own = pairs.beyond == 0
     weights = pairs.measures[OVERALL]["letters"][own] ** 2
     half = sparse.csr_array((weights, (left[own], right[own])), (count, count))
     both = sparse.csr_array(half + half.T + sparse.eye_array(count, dtype=np.float32))

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy import sparse
 from scipy.special import expit
 
 from ....engine.arrays import Bools, Floats, Ints
@@ -86,7 +85,8 @@ class PairFit:
     @cached_property
     def held_out(self) -> Floats:
         """The chance that the other answers give each answered pair: one Newton step away from this fit."""
-        logits, variances = self.rows(self.positions) @ self.weights, self.variances(self.positions)
+        logits = self.rows(self.positions) @ self.weights
+        variances = self.variances(self.positions)
         chances = expit(logits)
         leverage = np.minimum(chances * (1 - chances) * variances, 0.9)
         return np.asarray(expit(logits - (self.labels - chances) * variances / (1 - leverage)))
@@ -101,7 +101,8 @@ def fit_pairs(evidence: Evidence, positions: Ints, labels: Bools, reasons: Seque
 
     A no for some fields says that a clear match with those fields would be none. A yes says that they alone suffice.
     """
-    rivals, matrix = 2 if evidence.has_rivals else 0, evidence.matrix
+    rivals = 2 if evidence.has_rivals else 0
+    matrix = evidence.matrix
     means = np.append(evidence.means, [RIVALRY] * rivals)
     deviations = np.append(evidence.deviations, [RIVALRY_DEVIATION] * rivals)
     neutral = np.eye(matrix.shape[1])[0]
@@ -110,7 +111,8 @@ def fit_pairs(evidence: Evidence, positions: Ints, labels: Bools, reasons: Seque
     ]
     extra = np.pad(np.reshape(made_up, (-1, matrix.shape[1])), ((0, 0), (0, rivals)))
     said = np.append(labels, [labels[n] for n, _ in reasons]).astype(float)
-    counts, weights = np.where(np.arange(len(said)) < len(labels), 1, REASON), means
+    counts = np.where(np.arange(len(said)) < len(labels), 1, REASON)
+    weights = means
     for _ in range(ROUNDS if rivals else 1):
         checkpoint()
         claims = claims_on(evidence, weights, positions, labels)
@@ -128,31 +130,36 @@ def claims_on(evidence: Evidence, weights: Floats, positions: Ints, labels: Bool
     """A pair's own answer is no part of the claims against it."""
     if not evidence.has_rivals:
         return np.zeros((len(evidence.matrix), 0), np.float32)
-    logits, rivalry = (evidence.matrix @ weights[:-2].astype(np.float32)).astype(float), weights[-2:].clip(0, 1)
+    logits = (evidence.matrix @ weights[:-2].astype(np.float32)).astype(float)
+    rivalry = weights[-2:].clip(0, 1)
     logits[positions] = np.where(labels, np.maximum(logits[positions], 0) + TOLD, -SUREST)
     logits, claims = logits.clip(-SUREST, SUREST), np.zeros((2, len(logits)))
     for side in [0, 1] * SWEEPS:
-        odds, records = np.exp(logits - rivalry[1 - side] * claims[1 - side]), evidence.records[side]
+        odds = np.exp(logits - rivalry[1 - side] * claims[1 - side])
+        records = evidence.records[side]
         claims[side] = np.log1p(np.maximum(np.bincount(records, odds)[records] - odds, 0))
     return claims.T.astype(np.float32)
 
 
 def groups_of(found: RecordPairs, records: int, yeses: Ints) -> Ints:
     """For each record, a number that it shares with those to which a chain of these pairs leads."""
-    links = coo_array((np.ones(len(yeses)), (found.left[yeses], found.right[yeses])), (records, records))
-    return np.asarray(connected_components(links, directed=False)[1])
+    links = sparse.coo_array((np.ones(len(yeses)), (found.left[yeses], found.right[yeses])), (records, records))
+    return np.asarray(sparse.csgraph.connected_components(links, directed=False)[1])
 
 
 def implied_by(found: RecordPairs, records: int, positions: Ints, labels: Bools) -> Implied:
     """What is the same as the same is the same. Where the answers contradict that, only they themselves hold."""
-    groups, no = groups_of(found, records, positions[labels]), positions[~labels]
+    groups = groups_of(found, records, positions[labels])
+    no = positions[~labels]
     touched = np.zeros(records, bool)
     touched[found.left[positions]] = touched[found.right[positions]] = True
     near = np.flatnonzero(touched[found.left] & touched[found.right])
     apart = RecordPairs(groups[found.left[no]], groups[found.right[no]])
     ends = RecordPairs(groups[found.left[near]], groups[found.right[near]])
-    is_within, is_parted = ends.left == ends.right, np.isin(ends.codes, apart.codes)
+    is_within = ends.left == ends.right
+    is_parted = np.isin(ends.codes, apart.codes)
     same, different = np.zeros((2, len(found.left)), bool)
-    same[near], different[near] = is_within & ~is_parted, ~is_within & is_parted
+    same[near] = is_within & ~is_parted
+    different[near] = ~is_within & is_parted
     same[positions], different[positions] = labels, ~labels
     return Implied(same, different)

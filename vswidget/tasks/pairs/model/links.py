@@ -42,7 +42,8 @@ class Links:
         """The matches that follow from the groups, and are not among the session's pairs."""
         if not self.pairs.compared.is_one_table:
             return 0
-        sizes, (left, right) = np.bincount(self.groups), self.pairs.records
+        sizes = np.bincount(self.groups)
+        left, right = self.pairs.records
         return int(sizes @ (sizes - 1) // 2 - np.sum(self.groups[left] == self.groups[right]))
 
     def matches(self) -> pd.DataFrame:
@@ -67,7 +68,8 @@ class Links:
     def listed(self) -> tuple[RecordPairs, Floats]:
         """Every match with its probability, surest first."""
         positions = np.flatnonzero(self.predictions)
-        codes, chances = self.pairs.records.codes[positions], self.chances[positions]
+        codes = self.pairs.records.codes[positions]
+        chances = self.chances[positions]
         if self.unlisted > MAX_MATCHES:
             raise ValueError(f"The groups hold over {MAX_MATCHES:,} pairs, which is too many to list. Use clusters().")
         if self.unlisted:
@@ -81,6 +83,7 @@ class Links:
     @cached_property
     def group_chances(self) -> Floats:
         """By group, the mean probability of its pairs."""
-        own, count = self.groups[self.pairs.records.left[self.predictions]], len(self.groups)
+        own = self.groups[self.pairs.records.left[self.predictions]]
+        count = len(self.groups)
         sizes = np.bincount(own, minlength=count)
         return np.bincount(own, self.chances[self.predictions], count) / np.where(sizes, sizes, np.nan)

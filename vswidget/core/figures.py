@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ...engine.da2 import represent
-from ...plots.splitting import splitting
-from ...plots.style import as_figure
-from ...table import capacity
-from ...table.frames import find_fields
-from ...table.names import unknown, whole_number
-from ..view import PlotOptions
-from .learner import Learner
-from .threads import ONE_BLAS_THREAD
+from ..engine.da2 import represent
+from ..plots.splitting import splitting
+from ..plots.style import as_figure
+from ..table import capacity
+from ..table.frames import find_fields
+from ..table.names import unknown, whole_number
+from .learning.learner import Learner
+from .learning.threads import ONE_BLAS_THREAD
+from .view import PlotOptions
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -44,7 +44,8 @@ class Figures:
         With classes, the plot shows where each of them lies.
         """
         with ONE_BLAS_THREAD:
-            position, (job, snapshot) = self._learner.choose()[0].position, self._learner.fitted()
+            position = self._learner.choose()[0].position
+            job, snapshot = self._learner.fitted()
             wordings = job.questions.wordings
             if question not in (None, *wordings, *snapshot.questions.wordings):
                 raise ValueError(unknown("question", question, wordings))
