@@ -22,7 +22,7 @@ def page() -> str:
     package: Any = griffe.load("vswidget", search_paths=[ROOT], docstring_parser="google")
     found = {name: package[name].final_target for name in vs.__all__ if name != "datasets"}
     found |= {f"datasets.{name}": it for name, it in _public(package["datasets"]) if it.is_function}
-    found["plot"] = package["core.learning.figures.Figures"]
+    found["plot"] = package["core.figures.Figures"]
     parts = [INTRODUCTION]
     for name in sorted(found, key=lambda name: (FIRST.index(name) if name in FIRST else len(FIRST), name.lower())):
         parts += _described("session.plot" if name == "plot" else f"vs.{name}", found[name])

@@ -5,7 +5,6 @@ import pytest
 from view import View, only
 
 import vswidget as vs
-from vswidget.app import meaning
 
 PRICE, WEIGHT, COLOUR = "price", "weight", "colour"
 
