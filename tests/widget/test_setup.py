@@ -5,6 +5,7 @@ import pytest
 from view import View, only
 
 import vswidget as vs
+from vswidget.app.page import Page
 
 PRICE, WEIGHT, COLOUR = "price", "weight", "colour"
 
@@ -114,7 +115,7 @@ def test_text_is_offered_a_model_and_a_kind_can_be_overruled(monkeypatch):
     for model, source in (("", "embed=True"), ("my/model", "embed='my/model'")):
         assert source in outlook(view, embed=True, model=model)["python"]
     started = []
-    monkeypatch.setattr(meaning, "start", lambda controller, embed: started.append(embed))
+    monkeypatch.setattr(Page, "start_embedding", lambda page, embed: started.append(embed))
     apply(view, kinds={"zip": "category"}, about="late", embed=True)
     assert (started, draft(view)["embed"]) == ([True], False)  # left to the thread, so that Apply does not wait
     again = View(vs.label(table))
