@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from awkward import answered
 from PIL import Image
 from playwright.sync_api import expect
 from prose import reviews
@@ -131,7 +132,7 @@ def test_a_dispute_is_settled_and_the_threshold_reaches_the_saved_model(show, sh
 
 def test_a_double_click_on_save_overwrites_nothing(page, show, shop):
     Path("labeled.csv").write_text("mine")
-    widget = show(vs.Session(shop, ["price"]))
+    widget = show(answered(vs.Session(shop, ["price"])))
     widget.tab("Results")
     widget.tab("Files")
     widget.button("Save the table").dblclick(delay=150)
