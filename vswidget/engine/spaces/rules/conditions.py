@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...arrays import Bools, Floats, Ints, Rng
 from ...caching import cached_property
@@ -127,14 +128,16 @@ class Menu:
         Its chance is its prior times exp(-the gains of the rows that it fails). `weights` are the forms' priors.
         """
         count, cut_forms = len(gains), self.conditions.cut_forms
-        by_gap = self._log_widths - gains @ self.fails.T
-        top = by_gap.max(axis=1, keepdims=True, initial=-1e9)
+        by_gap = self.fails @ -gains.T
+        by_gap += self._log_widths[:, None]
+        top = by_gap.max(axis=0, initial=-1e9)
         by_gap -= top
         # Lower logs would give subnormal numbers, which are many times slower to add.
         np.exp(np.maximum(by_gap, -60, out=by_gap), out=by_gap)
         by_value = gains @ self._values[2]
         with np.errstate(divide="ignore"):
-            logs = np.hstack([np.log(by_gap @ self._owners) + top, self._log_sets(by_value, gains)]) + np.log(weights)
+            logs = np.hstack([(np.log(self._owners @ by_gap) + top).T, self._log_sets(by_value, gains)])
+            logs += np.log(weights)
         logs = np.column_stack([logs, log_empty.astype(np.float32)])
         forms = _choose(np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -80)), rng)
         forms[forms == weights.shape[1]] = EMPTY
@@ -142,7 +145,7 @@ class Menu:
         levels, listed = np.zeros(count), np.zeros((count, self.conditions.chances.shape[1]), bool)
         if len(cuts := np.flatnonzero((forms != EMPTY) & (forms < cut_forms))):
             gaps, real = (part[forms[cuts]] for part in self._gaps_by_form)
-            gaps = gaps[np.arange(len(cuts)), _choose(by_gap[cuts[:, None], gaps] * real, rng)]
+            gaps = gaps[np.arange(len(cuts)), _choose(by_gap[gaps, cuts[:, None]] * real, rng)]
             levels[cuts] = self.lows[gaps] + self.widths[gaps] * rng.uniform(1e-3, 1 - 1e-3, len(cuts))
         if len(sets := np.flatnonzero(forms >= cut_forms)):
             listed[sets] = self._draw_sets(forms[sets] - cut_forms, by_value[sets], rng)
@@ -175,8 +178,11 @@ class Menu:
         return np.asarray(np.log(self.widths).astype(np.float32))
 
     @cached_property
-    def _owners(self) -> Floats:
-        return np.asarray((self.forms[:, None] == np.arange(self.conditions.cut_forms)).astype(np.float32))
+    def _owners(self) -> csr_array:
+        """Forms by gaps."""
+        gaps, forms = len(self.forms), self.conditions.cut_forms
+        starts = np.searchsorted(self.forms, np.arange(forms + 1))
+        return csr_array((np.ones(gaps, np.float32), np.arange(gaps), starts), (forms, gaps))
 
     @cached_property
     def _gaps_by_form(self) -> tuple[Ints, Bools]:
