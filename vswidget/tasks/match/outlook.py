@@ -24,7 +24,7 @@ FEW_MATCHES, RARE = 100, 0.005  # as a count and as a share of the rows
 LEAST_ANSWERS = 5  # with fewer, a range would be the prior's
 STRAY = 0.005  # for each match, the matches expected among the rows that are ruled out
 DOUBT = 1.4  # rows at the boundary say little of those far from it, where most missed matches are
-JOINT = 0.5  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
+JOINT = 0.75  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
 OWN_ERROR = 0.3  # the deviation of the log odds of a false match, beyond both of those
 LOG_CHANCE_ALONE = -2.0  # the prior log odds that the columns say nothing about the labels
 
