@@ -30,7 +30,7 @@ from .core.learning.threads import ONE_BLAS_THREAD, Priority
 from .core.method import Want
 from .core.named.names import id_of, name_of
 from .core.query import Query, position_of
-from .core.results import Results
+from .core.results import ONLY_GUESSES, Results
 from .core.settings import MethodName, Options, Settings
 from .engine.factvs import Loss
 from .handover.classifier import Classifier
@@ -588,7 +588,8 @@ class Session:
     def classifier(self, threshold: Threshold = None) -> Classifier:
         """The model alone with the job's limits, frozen, to be saved or pickled."""
         results = self._results(threshold)
-        results.check_learned("model to take away")
+        if results.rest_on_nothing:
+            warnings.warn(ONLY_GUESSES, stacklevel=3)
         return results.classifier()
 
     def export(
@@ -608,14 +609,15 @@ class Session:
         take the place of another. Tags get a boolean column each; with the `layout` "list" or "text" they share one
         column "tags", as a list or between semicolons.
         For pairs it writes the two tables joined, or the one with its groups.
-        It raises ValueError while the predictions rest on nothing: no answer, hint or rule, and no telling name.
+        It warns while the predictions rest on nothing: no answer, hint or rule, and no telling name.
         """
         target = target_of(path, table, replace)
         if isinstance(target, Path) and target.resolve() == self.path:
             raise ValueError(f"{path} is this session's journal. Export to another place.")
         with ONE_BLAS_THREAD:
             results = self._results(threshold)
-            results.check_learned("result to export")
+            if results.rest_on_nothing:
+                warnings.warn(ONLY_GUESSES, stacklevel=2)
             return results.outcome(self._source).export(target, only_matches, layout)
 
     @foreground

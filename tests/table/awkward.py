@@ -54,6 +54,6 @@ def some_quick(cases, every):
 
 
 def answered(session):
-    """With one label, without which nothing can be exported or saved."""
+    """With one label, without which an export or a saved model comes with a warning."""
     session.answer(session.row(position=0), False)
     return session

@@ -1,8 +1,8 @@
 """What every task must do. A new one adds a line to `CASES`."""
 
 import pickle
+import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -98,7 +98,7 @@ def test_answers_are_steps_and_the_job_reopens_as_it_was(session, table, case):
     assert cells(shuffled.labels) == cells(session.labels)
 
 
-def test_labels_that_rest_on_nothing_are_not_handed_over(table, case, truth):
+def test_labels_that_rest_on_nothing_come_with_a_warning(table, case, truth):
     session = vs.Session(case.opened(table), **case.options)
     if session._job.task.kind == "pairs":  # likeness tells without any answer
         assert len(pd.read_csv(session.export("labeled.csv", only_matches=True))) > 30
@@ -106,11 +106,11 @@ def test_labels_that_rest_on_nothing_are_not_handed_over(table, case, truth):
     session.skip(truth.index[0])
     session.answer(truth.index[1], None)
     for hand_over in (lambda: session.export("labeled.csv"), session.classifier):
-        with pytest.raises(ValueError, match="No row has a label yet"):
+        with pytest.warns(UserWarning, match="No row has a label yet"):
             hand_over()
-    assert not Path("labeled.csv").exists()
     session.add_hint("last year", truth)
-    assert len(pd.read_csv(session.export("labeled.csv"))) == len(table)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert len(pd.read_csv(session.export("labeled.csv"))) == len(table)
 
 
 def test_a_simulation_answers_from_the_truth(table, case, truth):

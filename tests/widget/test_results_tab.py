@@ -32,6 +32,13 @@ def test_a_file_name_is_tidied_or_explained(view):
     assert len(pd.read_csv("labeled.csv")) == 600
 
 
+def test_nothing_is_written_before_the_first_label(shop):
+    view = View(vs.label(shop, ["price"], path=None))
+    assert "No row has a label yet" in write(view, "labeled.csv")
+    assert "No row has a label yet" in write(view, "model.vsw", what="model")
+    assert not list(Path().glob("*.*"))
+
+
 def test_a_file_is_replaced_only_when_asked(view):
     Path("mine.csv").write_text("mine")
     assert write(view, "mine.csv")["outcome"] == "exists"

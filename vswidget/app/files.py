@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NotRequired, TypedDict
 
+from ..core.results import ONLY_GUESSES, Results
 from ..handover.layouts import Layout
 from .page import Page
 from .routes import read
@@ -59,6 +60,8 @@ def _writer(page: Page, order: Order) -> Callable[[Path], object]:
         if order["to"] != "browser":
             raise ValueError("The journal can only be downloaded.")
         return lambda path: path.write_bytes(page.journal_text())
+    if Results(*page.result(), threshold=None).rest_on_nothing:
+        raise ValueError(ONLY_GUESSES)
     session = page.session
     threshold = page.threshold(order["threshold"])
     if order["what"] == "model":

@@ -18,6 +18,8 @@ from .jobs.colleagues import notes_on
 from .jobs.job import Job
 from .query import position_of
 
+ONLY_GUESSES = "No row has a label yet, so every prediction is a blind guess. Answer some rows, or give a hint."
+
 
 class Results:
     """Of one job at one moment, under one threshold."""
@@ -35,10 +37,10 @@ class Results:
     def classifier(self) -> Classifier:
         return classifier_of(self._predictor())
 
-    def check_learned(self, wanted: str) -> None:
-        """Labels that rest on nothing would look like any others, once they are in a file."""
-        if not (self._job.settings.rule or self._job.task.knows_something(self._snapshot)):
-            raise ValueError(f"No row has a label yet, so there is no {wanted}. Answer some rows, or give a hint.")
+    @property
+    def rest_on_nothing(self) -> bool:
+        """Such labels would look like any others, once they are in a file."""
+        return not (self._job.settings.rule or self._job.task.knows_something(self._snapshot))
 
     def outcome(self, source: Source) -> Outcome:
         job, snapshot = self._job, self._snapshot

@@ -97,7 +97,7 @@ class Task(ABC, Generic[Fitted]):
         """The model alone, for rows that the session has never seen."""
 
     def knows_something(self, snapshot: Fitted) -> bool:
-        """Whether its predictions rest on anything. If not, there is nothing to export or to save."""
+        """Whether its predictions rest on anything. If not, the page exports none, and a program is warned."""
         return bool(snapshot.training.answers.informative.any() or snapshot.training.hints)
 
     def outcome(self, snapshot: Fitted, threshold: float | None, usual: Outcome) -> Outcome:
