@@ -11,6 +11,7 @@ from ..engine.arrays import Floats, Ints, Rng
 from ..engine.da2 import represent, spread_out
 from ..engine.data.points import Points
 from ..engine.selection.pool import Pool
+from ..engine.slips import may_look_again
 from ..table import capacity
 from ..table.questions import Questions
 from ..table.table import Table
@@ -141,9 +142,9 @@ def likeliest_slip(training: TrainingSet, slips: Floats) -> int | None:
 
 
 def second_look(round: Round) -> Pick | None:
-    """An answer that the others speak against. Looks that find nothing make the next one wait longer."""
+    """An answer that the others speak against."""
     training = round.training
-    if training.revisits >= 3 * training.answers.corrections + np.log2(len(training.said) / 20 + 1e-9):
+    if not may_look_again(training.revisits, len(training.said), training.answers.corrections):
         return None
     position = likeliest_slip(training, round.slips())
     return None if position is None else (position, "second look")

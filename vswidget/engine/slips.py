@@ -35,14 +35,19 @@ def likely_slips(fit: Fit, settled: Bools) -> Floats:
     return np.where(wrong > SECOND_LOOK, wrong, 0)
 
 
-def worth_a_second_look(fit: Fit, settled: Bools, looks: int, asked: int) -> int | None:
-    """Which answered row to show again, if any. Looks that find nothing make the next one wait longer.
+def may_look_again(looks: int, answers: int, corrections: int, first: int = FIRST_LOOK_IF_FUZZY) -> bool:
+    """Looks that find nothing make the next one wait longer, and each correction earns three more."""
+    return bool(looks < 3 * corrections + np.log2(answers / first + 1e-9))
 
-    They never outnumber by more than one the new rows `asked`, so that after an import the two take turns.
+
+def worth_a_second_look(fit: Fit, settled: Bools, looks: int, asked: int) -> int | None:
+    """Which answered row to show again, if any.
+
+    The looks never outnumber by more than one the new rows `asked`, so that after an import the two take turns.
     """
     # Under noise most surprises are no slips. A few looks tell the two apart.
     first = FIRST_LOOK_IF_FUZZY if all(space.fuzzy for space in fit.model.spaces) else FIRST_LOOK
-    if looks > asked or looks >= 3 * fit.answers.corrections + np.log2(len(fit.answers) / first + 1e-9):
+    if looks > asked or not may_look_again(looks, len(fit.answers), fit.answers.corrections, first):
         return None
     wrong = likely_slips(fit, settled)
     return int(wrong.argmax()) if wrong.any() else None
