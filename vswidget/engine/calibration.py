@@ -8,9 +8,10 @@ from .arrays import Bools, Floats, Ints, Rng, resample
 Range = tuple[float, float]
 
 DRAWS = 600  # leaves thirty beyond each end of a 90% range
-SHIFT, SLOPE = 0.7, 0.38  # the prior deviations of a and of log b
+SHIFT, SLOPE = 0.98, 0.53
+"""The prior deviations of a and of log b. Answers lie near the boundary, and say little of the rows far from it."""
 STEEPER = 0.15  # the prior mean of log b: a model that has seen few answers hedges
-HEEDED = 0.3  # the weight of an answer, which was foreseen by an earlier and weaker model than today's
+HEEDED = 0.214  # the weight of an answer, which was foreseen by an earlier and weaker model than today's
 SUREST = 0.01  # no one answer, which may be a slip, counts for more against the model than this chance
 LATEST = 500  # answers
 LOGITS = np.arange(-6, 6.1, 0.25)  # rows are counted by these; the ends are as sure as a row is taken to be
@@ -21,15 +22,12 @@ def levels_of(chances: Floats) -> Ints:
     return np.asarray(np.searchsorted(expit((LOGITS[1:] + LOGITS[:-1]) / 2), chances))
 
 
-def draw_corrections(foreseen: Floats, happened: Bools, rng: Rng, doubt: float = 1) -> tuple[Floats, Floats]:
-    """Columns of a and b from their posterior, if what is given the chance p truly has σ(a + b·logit p).
-
-    `doubt` widens the prior and weakens the evidence, each by that factor.
-    """
-    noise = doubt * rng.standard_normal((2, DRAWS, 1))
-    shifts, slopes = SHIFT * noise[0], np.exp(STEEPER + SLOPE * noise[1])
+def draw_corrections(foreseen: Floats, happened: Bools, rng: Rng, steeper: float = STEEPER) -> tuple[Floats, Floats]:
+    """Columns of a and b from their posterior, if what is given the chance p truly has σ(a + b·logit p)."""
+    noise = rng.standard_normal((2, DRAWS, 1))
+    shifts, slopes = SHIFT * noise[0], np.exp(steeper + SLOPE * noise[1])
     logits, signs = logit(foreseen[-LATEST:].clip(SUREST, 1 - SUREST)), 2 * happened[-LATEST:] - 1
-    logs = HEEDED / doubt * log_expit(signs * (shifts + slopes * logits)).sum(axis=1)
+    logs = HEEDED * log_expit(signs * (shifts + slopes * logits)).sum(axis=1)
     kept = rng.permutation(resample(np.exp(logs - logs.max()), DRAWS, rng))
     return shifts[kept], slopes[kept]
 

@@ -11,6 +11,7 @@ from ...engine.outlook import Outlook
 from .model.model import SURE, UNKNOWN
 from .snapshot import ClassSnapshot
 
+STEEPER = 0.3  # the prior mean of the correction's log slope; with less, the truth often lay above its range
 TAKING = 1.5  # how much less sure it is to which class an error goes
 OWN_ERROR, FEW_ANSWERS = 0.6, 1.0  # a class's log odds of error deviate by the first, plus the second over √answers
 FAINT = 0.02  # of the likeliest class's chance; a softmax gives that much to any class, so there its size decides
@@ -66,7 +67,7 @@ def draw_errors(chances: Floats, weight: float, known: Ints, held_out: Floats, s
     if not chances.size:
         return Outlook(known.astype(float), np.tile(known.astype(float), (DRAWS, 1)), np.zeros((DRAWS, count)))
     held_out, said = held_out[said != UNKNOWN], said[said != UNKNOWN]
-    shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng)
+    shifts, slopes = draw_corrections(held_out.max(axis=1), held_out.argmax(axis=1) == said, rng, STEEPER)
     predicted = chances.argmax(axis=1)
     levels = levels_of(chances.max(axis=1))
     rows = weight * np.bincount(predicted * len(LOGITS) + levels, minlength=count * len(LOGITS)).reshape(count, -1)

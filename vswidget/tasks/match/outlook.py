@@ -23,7 +23,6 @@ HYPOTHESES, VOTES = 128, 16  # drawn; a published method has only its votes
 FEW_MATCHES, RARE = 100, 0.005  # as a count and as a share of the rows
 LEAST_ANSWERS = 5  # with fewer, a range would be the prior's
 STRAY = 0.005  # for each match, the matches expected among the rows that are ruled out
-DOUBT = 1.4  # rows at the boundary say little of those far from it, where most missed matches are
 JOINT = 0.75  # the part of the hypotheses' spread, in logs, that the corrections do not already cover
 OWN_ERROR = 0.3  # the deviation of the log odds of a false match, beyond both of those
 LOG_CHANCE_ALONE = -2.0  # the prior log odds that the columns say nothing about the labels
@@ -184,7 +183,7 @@ class Outlook:
         In some the columns say nothing, and every row has the same chance. The model's skill decides in how many.
         """
         record, rng = self.snapshot.record, np.random.default_rng(0)
-        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng, DOUBT)
+        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
         expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
         stray = STRAY * min(max(expected, 1) / max(self._most, 1), 1)
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
