@@ -17,7 +17,7 @@ from .core.hints import giving
 from .core.hints.hint import check_hint
 from .core.importing import ImportReport, add_examples, import_labels
 from .core.importing.placing import ROW_COLUMN, beside, ticket
-from .core.jobs import colleagues, opening, steps
+from .core.jobs import claims, colleagues, opening, steps
 from .core.jobs.job import Job
 from .core.jobs.loading import LoadedTable
 from .core.jobs.notices import Notices, about_saved_options, restored
@@ -232,14 +232,15 @@ class Session:
 
         New `questions` lead to the job that a call with them would. To keep this job, give `continues`, which may be
         empty: it maps each new wording to the present questions whose answers it takes.
-        A first name in `who` also goes on the answers that this session has given without one.
+        A first name in `who` also goes on the answers that this session has given without one, unless they change
+        older unnamed ones.
         """
         if misspelt := options.keys() - (set(SETTINGS) - {"sample"}):
             raise TypeError(unknown("option to change called", min(misspelt), SETTINGS))
         was_unnamed = not self._job.who
         opening.configure(self._opened, options, continues)
         if was_unnamed and self._job.who:
-            steps.claim(self._opened, self._opened.own_lines)
+            claims.claim_own(self._opened)
 
     @foreground
     def open_job(self, job: str | None) -> None:
@@ -467,7 +468,7 @@ class Session:
     @foreground
     def claim_unnamed(self) -> None:
         """Make your own, for good, all the answers to this job that were given without a name."""
-        steps.claim_unnamed(self._opened)
+        claims.claim_job(self._opened)
 
     @foreground
     def disagreements(self) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from ..engine.arrays import Bools, Ints, Rng
 from ..engine.bands import Design, Labels
 from ..engine.strata import Estimate
 from ..journal.ids import content_id, person_id
-from ..journal.lines import Answer, Answers, AuditPlan, AuditSize, Entry, now
+from ..journal.lines import Answer, Answers, AuditPlan, AuditSize, Edit, Entry, now
 from ..journal.state import SavedAudit
 from ..table.display import plural
 from ..table.names import whole_number
@@ -149,6 +149,7 @@ class BaseAudit(ABC):
             return False
         own = set(map(self._position, range(len(self))))
         since = [job.saved.steps[id].step for id in ids[saved.began :] if job.saved.is_active(id)]
+        since = [step for step in since if not (isinstance(step, Edit) and step.claims)]
         mine = [step for step in since if not isinstance(step, Answers) or person_id(step.by) == job.who]
         return all(isinstance(s, Answers) and all(job.positions.get(e.row) in own for e in s.entries) for s in mine)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from .file import JournalFile
-from .lines import VERSION, Columns, Edit, JobLine, Line, NewJob, Row, Step, as_line, encode
+from .lines import VERSION, Answers, Columns, Edit, JobLine, Line, NewJob, Row, Step, as_line, encode
 from .state import State
 
 
@@ -103,9 +103,9 @@ class Journal:
         known, state = ({}, State()) if anew else (self.lines, self.state)
         fresh = self._checked(numbered, known)
         if any(isinstance(line, Edit) and line.claims for line in fresh.values()):
-            state = State().after(_signed([*known.values(), *fresh.values()]))
-        else:
-            state = state.after(list(fresh.values()))
+            fresh = _after_claims([*known.values(), *fresh.values()])
+            known, state = {}, State()
+        state = state.after(list(fresh.values()))
         known.update(fresh)
         self.lines, self.state, self._interrupted = known, state, False
 
@@ -137,14 +137,27 @@ class Journal:
         return self.file.damaged(number, fault) if self.file else ValueError(fault)
 
 
-def _signed(lines: list[Line]) -> list[Line]:
-    """As if those that have been claimed had had their author's name from the start."""
-    authors = {id: line.by for line in lines if isinstance(line, Edit) for id in line.claims}
-    return [replace(line, by=authors.get(line.id, "")) if is_unnamed(line) else line for line in lines]
-
-
 def is_unnamed(line: Line) -> bool:
+    if isinstance(line, Answers) and any(entry.who == "" for entry in line.entries):
+        return True
     return isinstance(line, JobLine) and not line.by
+
+
+def _after_claims(lines: list[Line]) -> dict[str, Line]:
+    """By id, as if the claimed ones had had their name from the start. Of two claims to a line, the first holds."""
+    signed: dict[str, Line] = {}
+    for line in lines:
+        if isinstance(line, Edit):
+            signed |= {id: _signed(signed[id], line.by) for id in line.claims if id in signed}
+        signed[line.id] = line
+    return signed
+
+
+def _signed(line: Line, name: str) -> Line:
+    if isinstance(line, Answers):
+        entries = (replace(entry, who=name) if entry.who == "" else entry for entry in line.entries)
+        line = replace(line, entries=tuple(entries))
+    return replace(line, by=name) if isinstance(line, JobLine) and not line.by else line
 
 
 def _fits(row: Row, columns: Line | None) -> bool:

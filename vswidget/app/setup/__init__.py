@@ -18,6 +18,7 @@ from .questions import continued, put_in_doubt, wording_of
 NOT_APPLIED = "These changes are not applied yet."
 NEW_JOB = "This is another job, with answers of its own. The present job stays saved."
 EMBEDDING = "The model reads every row while you go on labeling."
+FIRST_NAME = "Your answers since opening this page get your name, unless they change older ones."
 LISTED_COLUMNS = 40  # each is read in full to tell its kind; searching reaches the rest
 
 
@@ -176,7 +177,7 @@ def _note(job: Job, draft: Draft, wanted: dict[str, Any], changed: dict[str, Any
         )
     if "who" in changed and job.who in job.tally.people:
         stay = f"Your answers so far stay under “{job.name_of(job.who)}”, and will count as a colleague's."
-        notes.append(stay if job.who else "The answers that you have given since opening this page get your name.")
+        notes.append(stay if job.who else FIRST_NAME)
     if changed.get("embed"):
         notes.append(EMBEDDING)
     return " ".join(notes)

@@ -1,6 +1,6 @@
 """The steps that people take in a job: answering, and taking back."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ import pandas as pd
 from msgspec.structs import replace
 
 from ...journal.ids import person_id
-from ...journal.journal import is_unnamed
 from ...journal.lines import Answer, Answers, Edit, Entry, Redo, Revisit, StartOver, Step, Undo
 from ...journal.questions import Reason
 from ...journal.state import is_undoable
@@ -107,25 +106,6 @@ def start_over(opened: OpenJob) -> Path | None:
         transaction.add(StartOver, steps=own)
         mark = f"until-{datetime.now(UTC):%Y%m%d-%H%M%S}"
         return journal.file.copy(mark, journal.lines_of(job.id)) if journal.file else None
-
-
-def claim(opened: OpenJob, among: Iterable[str]) -> None:
-    """Put this person's name to those of these lines that have none, and that nobody else has claimed."""
-    with opened.workspace.lock:
-        lines = opened.journal.lines
-        taken = {id for line in lines.values() if isinstance(line, Edit) for id in line.claims}
-        if claims := tuple(id for id in among if id in lines and id not in taken and is_unnamed(lines[id])):
-            with opened.writing() as transaction:
-                transaction.add(Edit, claims=claims)
-
-
-def claim_unnamed(opened: OpenJob) -> None:
-    job = opened.now()
-    if not job.who:
-        raise ValueError("This session has no name to put to them. Give it one with who=.")
-    with opened.workspace.lock:
-        lines = opened.journal.lines_of(job.id)
-    claim(opened, [line.id for line in lines])
 
 
 def extend_budget(opened: OpenJob, rows: int) -> None:
