@@ -51,6 +51,12 @@ def test_expected_f_is_the_mean_of_the_scores():
     assert expected_f(truths.astype(float), np.ones(30), predictions, 1) == pytest.approx(np.mean(scores, axis=1))
 
 
+def test_expected_f_needs_no_labeled_match():
+    lines = np.array([[False, False], [True, False], [True, True]])
+    scores = [[precision_recall_f(a, b)[2] for b in lines] for a in lines]
+    assert expected_f(lines.astype(float), np.ones(2), lines, 0) == pytest.approx(np.mean(scores, axis=1))
+
+
 def test_noise_alone_is_cut_as_independent_rows_are():
     chances, threshold = cut((1, NOISE))
     assert threshold == Tradeoff.of(chances, 1, 1).best < 0.2

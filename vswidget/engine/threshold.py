@@ -35,10 +35,10 @@ def best_threshold(model: Factored, rows: Rows, positions: Ints, chances: Floats
 
 
 def expected_f(truths: Floats, weights: Floats, predictions: Bools, matches: int) -> Floats:
-    """Of each line of `predictions`, averaged over the lines of `truths`."""
+    """Of each line of `predictions`, averaged over the lines of `truths`. To find none of none scores 1."""
     found = matches + truths @ (predictions * weights).T
     sizes = 2 * matches + predictions @ weights + (truths @ weights)[:, None]
-    return np.asarray((2 * found / sizes).mean(axis=0))
+    return np.asarray(np.divide(2 * found, sizes, out=np.ones_like(sizes), where=sizes > 0).mean(axis=0))
 
 
 def _truths(space: VersionSpace, points: Points, rng: Rng) -> Floats:
