@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..engine.arrays import Bools, Ints, Rng
 from ..engine.bands import Design, Labels
+from ..engine.caching import Latest
 from ..engine.strata import Estimate
 from ..journal.ids import content_id, person_id
 from ..journal.lines import Answer, Answers, AuditPlan, AuditSize, Edit, Entry, now
@@ -39,7 +40,8 @@ class BaseAudit(ABC):
         self._opened = opened
         self._id = id
         self._job_id = opened.now().id
-        self._positions: dict[int, int | None] = {}
+        self._positions = Latest[dict[int, int | None]]()
+        """By place in its order. A wider search for pairs moves every row."""
 
     def __len__(self) -> int:
         saved = self._saved(self._opened.now())
@@ -113,11 +115,12 @@ class BaseAudit(ABC):
         return job.saved.audits[self._id]
 
     def _position(self, place: int) -> int | None:
-        if place not in self._positions:
+        known = self._positions.get(self._opened.loaded.table, dict)
+        if place not in known:
             plan = self._saved(self._opened.now()).plan
             guess = plan.positions[place] if plan.positions else None
-            self._positions[place] = self._opened.places.find(plan.rows[place], guess)
-        return self._positions[place]
+            known[place] = self._opened.places.find(plan.rows[place], guess)
+        return known[place]
 
     def _said(self) -> list[Answer]:
         """Only an unbroken run from the start of the order is a random sample."""
