@@ -1,6 +1,7 @@
 import pickle
 import re
 import threading
+from contextvars import copy_context
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from view import PLOTS, View
 
 import vswidget as vs
 from vswidget.cli import main
+from vswidget.table.progress import on_progress, progress
 from vswidget.tasks.pairs.candidates import search
 
 
@@ -352,7 +354,7 @@ def test_the_page_goes_on_while_the_search_widens(people, held_search, is_stoppe
     assert begun.wait(30)
     view.say(False)
     (notice,) = view.screen["notices"]
-    assert notice["text"].startswith("Finding pairs: 200 of")
+    assert re.search(r"Finding pairs: [1-9]\d?%", notice["text"])
     if is_stopped:
         view.take([notice], "Stop")
     allowed.set()
@@ -376,3 +378,80 @@ def test_an_interrupted_widening_keeps_the_answer_and_is_not_begun_again(people,
         session.answer(session.ask(), False)
     assert session.labels.label.tolist() == [True, False]
     assert len(vs.Session(vs.pairs(*people[:2]), path="labels.jsonl").predict()) > len(session.predict())
+
+
+def test_a_program_waits_for_the_wider_search_though_its_session_has_a_page(people):
+    session = vs.label(vs.pairs(*people[:2]), path=None).session
+    size = len(session.predict())
+    session.answer(beyond(session), True)
+    assert len(session.predict()) > size
+
+
+def test_an_audit_keeps_its_pairs_when_the_search_widens(people):
+    session = vs.Session(vs.pairs(*people[:2]))
+    teach(session, people[2], 4)
+    audit = session.audit(8)
+    audit.answer(audit.ask(), True)
+    second = audit.ask().index
+    session.answer(beyond(session), True)
+    assert (audit.remaining, audit.ask().index) == (7, second)
+
+
+@pytest.fixture
+def widening(people, held_search):
+    """A page whose wider search is under way, and a function that lets that end."""
+    begun, allowed = held_search
+    view = View(vs.label(vs.pairs(*people[:2]), path=None))
+    view.say(True, position=view.session.row(beyond(view.session)).position)
+    assert begun.wait(30)
+
+    def finish():
+        allowed.set()
+        view.labeler._page.long_work["search"].thread.join()
+
+    return view, finish
+
+
+def test_an_undo_stops_the_search_that_its_answer_called_for(widening):
+    view, _ = widening
+    view.act("undo")
+    assert view.screen["notices"] == []
+
+
+def test_a_search_that_ends_during_a_press_does_not_get_another_pair_labeled(widening, monkeypatch):
+    view, finish = widening
+    page = view.labeler._page
+    begin = page.begin
+    monkeypatch.setattr(page, "begin", lambda stamp: (begin(stamp), finish()))
+    assert "moved on" in view.send("answer", position=view.row["position"], said={"label": False})["error"]
+    assert len(view.session.labels) == 1
+
+
+def test_a_search_that_fails_says_so_and_can_be_tried_again(widening, monkeypatch):
+    def no_memory(*_):
+        raise MemoryError
+
+    view, finish = widening
+    size = len(view.session.predict())
+    with monkeypatch.context() as patch:
+        patch.setattr(search, "_scouted", no_memory)
+        finish()
+    view.refresh()
+    assert "MemoryError" in view.screen["notices"][0]["text"]
+    view.take(view.screen["notices"], "Try again")
+    finish()
+    assert len(view.session.predict()) > size
+
+
+def test_a_report_of_progress_may_wait_for_a_thread_that_shows_a_bar():
+    def report(text):
+        thread = threading.Thread(target=lambda: list(progress("Other work", range(2))), daemon=True)
+        thread.start()
+        thread.join(30)
+        assert not thread.is_alive()
+        told.append(text)
+
+    told, context = [], copy_context()
+    context.run(on_progress.set, report)
+    assert context.run(lambda: list(progress("Work", "ab"))) == ["a", "b"]
+    assert told == ["Work: 0%.", "Work: 50%.", "Work: 100%."]

@@ -1,5 +1,6 @@
 """Text and pictures in the widget."""
 
+import re
 import threading
 
 import numpy as np
@@ -69,7 +70,7 @@ def test_meaning_is_offered_shows_its_progress_and_can_be_stopped_and_resumed(mo
     allowed.release()
     assert asked.acquire(timeout=30)
     assert asked.acquire(timeout=30)
-    assert "128 of" in offers(view)["Stop"]
+    assert re.search(r"Embedding text: [1-9]\d%", offers(view)["Stop"])
     assert "error" not in view.answer(True)
 
     view.take(view.screen["notices"], "Stop")

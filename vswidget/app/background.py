@@ -7,6 +7,7 @@ from any thread but the handler's.
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any, NamedTuple
 
 from ..engine.interruption import Interrupted
@@ -37,7 +38,7 @@ class Background:
             self._queue = dict(list(self._queue.items())[-KEPT:]) | {key: item._replace(rank=rank)}
             if not item.outcome.done() and not self._running:
                 self._running = True
-                threading.Thread(target=self._run, name="vswidget", daemon=True).start()
+                threading.Thread(target=copy_context().run, args=[self._run], name="vswidget", daemon=True).start()
         return item.outcome.result() if item.outcome.done() else None
 
     def clear(self) -> None:

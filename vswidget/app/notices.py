@@ -11,6 +11,11 @@ from .page import Page
 from .routes import action, background
 
 _BUTTONS = {"merge": "Carry on with them", "embed": "Use meaning too", "allow": "Allow", "audit": "Audit them"}
+_UNDER_WAY = {
+    "embedding": "You can go on labeling while the model reads every row.",
+    "search": "Your answers call for another search for pairs. You can go on labeling meanwhile.",
+}
+_FAILED = {"embedding": "The rows could not be read for their meaning.", "search": "The new search for pairs failed."}
 
 
 def notices(page: Page) -> list[Notice]:
@@ -99,7 +104,7 @@ def _about_long_work(page: Page) -> list[Notice]:
     for name, work in list(page.long_work.items()):
         if work.is_shown and work.has_failed:
             offers = [offer("Try again", "work again", name=name), offer("Do without", "stop work", name=name)]
-            found.append({"text": work.text, "offers": offers})
+            found.append({"text": f"{_FAILED[name]} {work.text}", "offers": offers})
         elif work.is_shown:
-            found.append({"text": work.text, "offers": [offer("Stop", "stop work", name=name)]})
+            found.append({"text": f"{_UNDER_WAY[name]} {work.text}", "offers": [offer("Stop", "stop work", name=name)]})
     return found

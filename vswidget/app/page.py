@@ -30,6 +30,8 @@ from .background import Background
 from .call_source import CallSource
 from .long_work import LongWork
 
+MOVED_ON = "The screen had already moved on, so that press was ignored."
+
 
 class Page:
     def __init__(
@@ -60,8 +62,6 @@ class Page:
         """The latest of each kind."""
         self._index = self.job.table.frame.index
         """Of the table that the positions on screen count in."""
-        if isinstance(source := session._source, Derived):
-            source.postpones = True
         self._changed = changed
         self._lock = threading.RLock()
         self._actor: list[int] = []
@@ -106,6 +106,8 @@ class Page:
     def row(self, position: int) -> Query:
         """Without the model's guesses, so that nothing waits for a fit."""
         table = self.job.table
+        if _has_moved(self._index, table.frame.index):  # another thread may have done so since the action began
+            raise ValueError(MOVED_ON)
         if not 0 <= position < len(table):
             raise ValueError(f"The table has no row at position {position}.")
         return Query(position, "chosen", table, None)
@@ -147,7 +149,7 @@ class Page:
     def follow_table(self) -> None:
         """Once rows have moved, as after a wider search for pairs, a position that was on screen is another row's."""
         before, self._index = self._index, self.job.table.frame.index
-        if self._index is not before and not self._index[: len(before)].equals(before):
+        if _has_moved(before, self._index):
             self.stamp += 1
             self.opened = self.last_answered = None
 
@@ -165,14 +167,17 @@ class Page:
         text = "Loading the model. The first use downloads it."
         self._start("embedding", text, fill_the_cache, partial(self.session.configure, embed=embed))
 
-    def start_postponed(self) -> None:
-        """What the source has left to be done. It shows on the owner's page."""
+    def follow_postponed(self) -> None:
+        """What the source has left to be done, for as long as it wants that. It shows on the owner's page."""
+        owner = self._owner or self
         with self.session._opened.workspace.lock:
             source = self.session._source
-            if isinstance(source, Derived) and (work := source.postponed):
-                source.postponed = None
-                owner = self._owner or self
-                owner._start("search", "Searching for pairs again.", work, owner.session._opened.derive_again)
+            wanted = source.postponed if isinstance(source, Derived) else None
+            begun = owner.long_work.get("search")
+            if wanted and not (begun and begun.prepare is wanted):
+                owner._start("search", "Finding pairs.", wanted, owner.session._opened.derive_again)
+            elif begun and not wanted:
+                begun.stop()
 
     def _start(self, kind: str, text: str, prepare: Callable[[], None], finish: Callable[[], None]) -> None:
         if kind in self.long_work:
@@ -218,10 +223,15 @@ class Page:
     def begin(self, stamp: int | None) -> None:
         self.follow_table()
         if stamp != self.stamp:
-            raise ValueError("The screen had already moved on, so that press was ignored.")
+            raise ValueError(MOVED_ON)
         self.stamp += 1
         self.background.clear()
 
     def session_changed(self) -> None:
         if threading.get_ident() not in self._actor:  # an action's reply carries the new screen
             self._changed()
+
+
+def _has_moved(before: pd.Index, now: pd.Index) -> bool:
+    """Rows that were added at the end move none."""
+    return now is not before and not now[: len(before)].equals(before)

@@ -14,6 +14,7 @@ from typing import Any, Concatenate, Literal, NotRequired, TypedDict, TypeVar
 import msgspec
 
 from ..engine.caching import cached_property
+from ..table.sources.derived import postponing
 from .page import Page
 
 Handler = TypeVar("Handler", bound=Callable[Concatenate[Page, ...], Any])
@@ -71,6 +72,7 @@ background = partial(_route, "background")
 """The handler runs in spare time, lowest `rank` first, and the view gets None until it has."""
 
 
+@postponing()  # a program waits for a wider search, but a page must not
 def respond(page: Page, message: Any) -> Reply:
     reply: Reply = {"id": str(message.get("id")) if isinstance(message, dict) else ""}
     try:

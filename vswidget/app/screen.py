@@ -57,7 +57,7 @@ def screen(page: Page) -> Screen:
     with page.acting():
         page.follow_owner()
         page.follow_table()
-        page.start_postponed()
+        page.follow_postponed()
         first = question_first(page)
         query = None if first else page.query()
         job = page.job

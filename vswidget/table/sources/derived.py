@@ -2,6 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +16,18 @@ from ..identity import Fingerprint
 from ..reading import Reading
 from ..table import Table
 from .source import Batch, Needs, Source
+
+_postpones = ContextVar("postpones", default=False)
+
+
+@contextmanager
+def postponing() -> Iterator[None]:
+    """For a caller that will run a source's `postponed` on another thread, and call `derive` again afterwards."""
+    token = _postpones.set(True)
+    try:
+        yield
+    finally:
+        _postpones.reset(token)
 
 
 @dataclass(frozen=True)
@@ -33,14 +47,13 @@ class Derived(Source):
     """One session's, since it remembers its latest table."""
 
     withheld: list[Permission]
-    postpones = False
-    """Whoever sets it will run `postponed` on another thread, and call `derive` again afterwards."""
     postponed: Callable[[], None] | None = None
+    """It is set for as long as its result is wanted."""
     _complete: pd.DataFrame
 
     def do_or_postpone(self, work: Callable[[], None]) -> None:
         """For work that gives a better table, and may take minutes."""
-        if self.postpones:
+        if _postpones.get():
             self.postponed = work
         else:
             work()

@@ -95,15 +95,16 @@ class Pairs(Derived):
     def _candidates(self, level: int) -> Candidates:
         """Those of this level or, until its search has ended, those that it had before."""
         if self._held is None:
-            self._level = level
+            self._level, self.postponed = level, None
             return search(self._compared, level)
         if level != self._level:
-            self._level = level
+            self._level, self.postponed = level, None
             if level != self._held.level:
                 self.do_or_postpone(partial(self._search_again, level))
         if (searched := self._searched) is not None:
             self._searched = None
             if searched.level == level and searched.compared is self._compared:
+                self.postponed = None
                 return searched
         return self._held
 
