@@ -242,7 +242,10 @@ def test_unnamed_answers_from_before_are_claimed_only_on_request(shop):
     view.say(True)
     apply(view, who="first")
     assert view.session.team().answers.to_dict() == {"(unnamed)": 2, "first": 1}
-    view.take(view.screen["notices"], "They are mine")
+    (notice,) = view.screen["notices"]
+    assert "“first” on 2 answers" in notice["offers"][0]["confirm"]
+    view.act("dismiss", text=notice["text"])
+    view.take(view.read("menu"), "They are mine")
     colleague = vs.Session(shop, path="labels.jsonl", who="second")
     colleague.claim_unnamed()
     assert colleague.team().answers.to_dict() == {"first": 3}

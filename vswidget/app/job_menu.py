@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..core.jobs.job import Job
 from ..core.jobs.steps import started_over
 from ..journal.lines import JournalError
 from ..journal.location import DRIVE, automatic_folder
@@ -15,7 +16,6 @@ from .routes import action, read
 
 BRING_BACK = offer("Bring the answers back", "bring back")
 START_OVER: Offer = offer("Start over", "start over") | {"confirm": "Set your answers aside?"}
-CLAIM: Offer = offer("They are mine", "claim unnamed") | {"confirm": "Put your name to them, for good?"}
 
 
 def question_first(page: Page) -> Pause | None:
@@ -50,9 +50,19 @@ def menu(page: Page) -> list[Notice]:
     entries: list[Notice] = [{"text": text, "offers": offers}]
     if started_over(job):
         entries.append({"text": "Starting over has set some answers aside.", "offers": [BRING_BACK]})
+    entries += about_unnamed(job)
     columns = (notice for notice in page.notices() if notice.category is ColumnNotice)
     change: Offer = {"text": "Change", "tab": "Set-up"}
     return [*entries, *_other_jobs(page), *(Notice(text=notice.text, offers=[change]) for notice in columns)]
+
+
+def about_unnamed(job: Job) -> list[Notice]:
+    if not job.who or "" not in job.tally.people:
+        return []
+    answers = plural(sum("" in row.opinions for row in job.answered.values()), "answer")
+    confirm = f"Put “{shorten(job.settings.who, 30)}” on {answers}, for good?"
+    claim: Offer = offer("They are mine", "claim unnamed") | {"confirm": confirm}
+    return [{"text": "Some answers have no name, so they count as a colleague's.", "offers": [claim]}]
 
 
 @action("start over")

@@ -5,7 +5,7 @@ from ..core.jobs.steps import started_over
 from ..table.display import plural, shorten
 from ..table.notices import ColumnNotice
 from .cells import field_named
-from .job_menu import BRING_BACK, CLAIM, START_OVER
+from .job_menu import BRING_BACK, START_OVER, about_unnamed
 from .offers import Notice, offer
 from .page import Page
 from .routes import action, background
@@ -29,8 +29,7 @@ def notices(page: Page) -> list[Notice]:
             if what in _BUTTONS or (notice.category is not ColumnNotice and what is None):
                 offers = [offer(_BUTTONS[what], "follow", notice=notice.text)] if what else []
                 found.append({"text": notice.text, "offers": offers, "dismissible": True})
-    if page.is_owner and job.who and "" in job.tally.people:
-        found.append({"text": "Some answers were given without a name.", "offers": [CLAIM], "dismissible": True})
+        found += [notice | {"dismissible": True} for notice in about_unnamed(job)]
     if page.is_new and page.is_owner and started_over(job) and job.who not in job.tally.people:
         found.append({"text": "Your earlier answers are set aside.", "offers": [BRING_BACK]})
     elif page.is_new and job.answered and page.session.path:
