@@ -513,8 +513,8 @@ class Session:
     def predict(self, table: Any = None, *, threshold: Threshold = None) -> Any:
         """Each row's label: in the session's table, where a labeled row keeps its own, or in another.
 
-        Here and elsewhere, `threshold` is a probability that a match must exceed. None is a half or, where the answers
-        are noisy, the one with the best expected F.
+        Here and elsewhere, `threshold` is a probability that a match must exceed. None is the one with the best
+        expected F, which for a settled boundary is a half.
         """
         if table is not None:
             return self._results(threshold).classifier().predict(table)
