@@ -13,8 +13,6 @@ TEXTS = {
     "text-trec-location": ("text_trec_questions", "label == 'location'"),
     "text-clinc-travel": ("text_clinc_domains", "label == 'travel'"),
     "text-banking-refund": ("text_banking77", "label == 'request_refund'"),
-}
-OTHER_TEXTS = {
     "text-trec-abbreviation": ("text_trec_questions", "label == 'abbreviation'"),
     "text-trec-number": ("text_trec_questions", "label == 'number'"),
     "text-banking-top-up": ("text_banking77", "label.str.contains('top_up')"),
@@ -23,8 +21,27 @@ OTHER_TEXTS = {
     "text-clothing-skirts": ("mixed_clothing_reviews", "product_class == 'Skirts'"),
     "text-clothing-swimwear": ("mixed_clothing_reviews", "product_class == 'Swim'"),
     "text-clothing-outerwear": ("mixed_clothing_reviews", "product_class == 'Outerwear'"),
+    "text-clothing-shorts": ("mixed_clothing_reviews", "product_class == 'Shorts'"),
+    "text-banking-compromised": ("text_banking77", "label == 'compromised_card'"),
+    "text-emotions-amusement": ("tags_goemotions", "label.str.join(' ').str.contains('amusement')"),
+    "text-emotions-sadness": ("tags_goemotions", "label.str.join(' ').str.contains('sadness')"),
+    "text-nlupp-cancel": ("tags_nlupp_banking", "label.str.join(' ').str.contains('cancel')"),
 }
-"""No constant was chosen on these labels."""
+OTHER_TEXTS = {
+    "text-banking-pin-blocked": ("text_banking77", "label == 'pin_blocked'"),
+    "text-banking-card-arrival": ("text_banking77", "label == 'card_arrival'"),
+    "text-banking-exchange": ("text_banking77", "label.str.contains('exchange')"),
+    "text-clinc-home": ("text_clinc_domains", "label == 'home'"),
+    "text-clinc-cars": ("text_clinc_domains", "label == 'auto_and_commute'"),
+    "text-trec-human": ("text_trec_questions", "label == 'human'"),
+    "text-emotions-gratitude": ("tags_goemotions", "label.str.join(' ').str.contains('gratitude')"),
+    "text-emotions-fear": ("tags_goemotions", "label.str.join(' ').str.contains('fear')"),
+    "text-nlupp-fees": ("tags_nlupp_banking", "label.str.join(' ').str.contains('fees')"),
+    "text-clothing-jeans": ("mixed_clothing_reviews", "product_class == 'Jeans'"),
+    "text-clothing-sleepwear": ("mixed_clothing_reviews", "product_class == 'Sleep'"),
+    "text-clothing-not-recommended": ("mixed_clothing_reviews", "~label"),
+}
+"""These were listed before the model was tuned, and no constant was chosen on them."""
 
 
 def text_tasks(plan: Plan, texts: dict[str, tuple[str, str]] = TEXTS) -> list[Task]:
