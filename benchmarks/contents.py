@@ -13,6 +13,8 @@ TEXTS = {
     "text-trec-location": ("text_trec_questions", "label == 'location'"),
     "text-clinc-travel": ("text_clinc_domains", "label == 'travel'"),
     "text-banking-refund": ("text_banking77", "label == 'request_refund'"),
+}
+MORE_TEXTS = {
     "text-trec-abbreviation": ("text_trec_questions", "label == 'abbreviation'"),
     "text-trec-number": ("text_trec_questions", "label == 'number'"),
     "text-banking-top-up": ("text_banking77", "label.str.contains('top_up')"),
@@ -27,6 +29,7 @@ TEXTS = {
     "text-emotions-sadness": ("tags_goemotions", "label.str.join(' ').str.contains('sadness')"),
     "text-nlupp-cancel": ("tags_nlupp_banking", "label.str.join(' ').str.contains('cancel')"),
 }
+"""The model of words was tuned on these too."""
 OTHER_TEXTS = {
     "text-banking-pin-blocked": ("text_banking77", "label == 'pin_blocked'"),
     "text-banking-card-arrival": ("text_banking77", "label == 'card_arrival'"),
@@ -41,7 +44,7 @@ OTHER_TEXTS = {
     "text-clothing-sleepwear": ("mixed_clothing_reviews", "product_class == 'Sleep'"),
     "text-clothing-not-recommended": ("mixed_clothing_reviews", "~label"),
 }
-"""These were listed before the model was tuned, and no constant was chosen on them."""
+"""No constant was chosen on these labels."""
 
 
 def text_tasks(plan: Plan, texts: dict[str, tuple[str, str]] = TEXTS) -> list[Task]:

@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 
 import vswidget as vs
 from vswidget.engine.arrays import Bools, Ints
+from vswidget.engine.spaces.linear import ranking
 from vswidget.engine.spaces.protocol import Evidence
-from vswidget.tasks.find import method as finding
 
 from .analyst import starting_rows
 from .contents import OTHER_TEXTS, review_tasks, text_tasks
@@ -38,7 +38,7 @@ def search(task: Task, seed: int) -> dict[str, Any]:
 
 
 def reweighed(task: Task, seed: int, weights: tuple[float, float]) -> dict[str, Any]:
-    with patch.multiple(finding, ON_WORDS=weights[0], ON_TOPICS=weights[1]):
+    with patch.multiple(ranking, ON_WORDS=weights[0], ON_TOPICS=weights[1]):
         return _read(task, seed, _ranking(task))
 
 

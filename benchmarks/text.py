@@ -18,7 +18,7 @@ from vswidget.table.encoders.pictures import MODEL_SIDE
 from vswidget.table.encoders.text import as_prose
 
 from .analyst import Analyst, f_score, starting_rows
-from .contents import MARKS, OTHER_TEXTS, picture_tasks, text_tasks
+from .contents import MARKS, MORE_TEXTS, OTHER_TEXTS, picture_tasks, text_tasks
 from .page import means, table
 from .plan import Plan, gather
 from .tasks import Task
@@ -58,8 +58,8 @@ def report(plan: Plan) -> str:
         return "This needs the public tables: run `make data`."
     rows = []
     for title, tasks, embed in (
-        ("Words, tuned on", texts, False),
         ("Words, not tuned on", text_tasks(plan, OTHER_TEXTS), False),
+        ("Words, tuned on", texts + text_tasks(plan, MORE_TEXTS), False),
         ("Text with `embed=True`, tuned on", texts, True),
         ("Pictures with `embed=True`, tuned on", photos, True),
     ):

@@ -137,7 +137,7 @@ def test_every_table_that_a_suite_names_has_a_source_a_reader_and_a_summary():
     assert all(hasattr(readers, source.reader or Path(source.name).name) for source in sources)
     named = {task.table_name for task in tasks.load_tasks(tasks.PUBLIC)} - {"square", "sky_simulated"}
     named |= {spec[0] for spec in [*labeled.FROM_FILES.values(), *class_tasks.FROM_FILES.values()]}
-    named |= {f"labeled/{table}" for table, _ in (contents.TEXTS | contents.OTHER_TEXTS).values()}
+    named |= {f"labeled/{table}" for table, _ in (contents.TEXTS | contents.MORE_TEXTS | contents.OTHER_TEXTS).values()}
     named |= set("+".join(filters.TABLES["tuning"] + filters.TABLES["reporting"]).split("+"))
     assert named <= fetched
 

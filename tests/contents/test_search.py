@@ -2,13 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from prose import reviews
-from scipy import sparse
 
 import vswidget as vs
-from vswidget.engine.data.vectors import Vectors
 from vswidget.engine.recall import may_miss
 from vswidget.tasks.find import method as finding
-from vswidget.tasks.find.method import ON_TOPICS, ON_WORDS, WordyDesign
 
 pytestmark = pytest.mark.filterwarnings("ignore::vswidget.ColumnNotice")
 TABLE, BROKE = reviews()
@@ -104,13 +101,3 @@ def test_a_rule_does_not_list_two_matches_by_their_rare_words():
     session = vs.Session(pd.DataFrame({"text": texts}), goal="find")
     session.import_labels(pd.Series(np.arange(400) % 200 == 0))
     assert not session.rule().faithful
-
-
-def test_a_search_weighs_words_above_topics_in_its_kernel_and_its_weights_alike():
-    rng = np.random.default_rng(0)
-    topics, words, other = rng.random((3, 5, 4), np.float32)
-    blocks, factors = [Vectors.of(topics, sparse.csr_array(words)), Vectors.of(other)], rng.random(5)
-    design = WordyDesign((0.7, 0.3), 0.1, (True,))
-    expected = 0.7 * (ON_TOPICS * topics @ topics.T + ON_WORDS * words @ words.T) + 0.3 * other @ other.T + 0.1
-    assert design.kernel(blocks, blocks) == pytest.approx(expected, 1e-5)
-    assert design.weights(blocks, factors).at(blocks) == pytest.approx(expected @ factors, 1e-5)

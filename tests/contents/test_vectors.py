@@ -10,7 +10,9 @@ from vswidget.engine.data.axes import VectorAxis
 from vswidget.engine.data.points import Points
 from vswidget.engine.data.vectors import Vectors
 from vswidget.engine.spaces.linear import space as linear
+from vswidget.engine.spaces.linear.design import Design
 from vswidget.engine.spaces.linear.families import BIAS, OFFSET, linear_space
+from vswidget.engine.spaces.linear.keywords import CHANCE, STRESS, Keywords
 from vswidget.engine.spaces.protocol import Evidence
 
 RNG = np.random.default_rng(0)
@@ -112,3 +114,43 @@ def test_a_small_working_set_reaches_the_full_fit(monkeypatch):
     full = fitted(points, labels, [100]).margin(points)
     monkeypatch.setattr(linear, "WORKING", 32)
     assert np.corrcoef(full, fitted(points, labels, range(4, 101, 4)).margin(points))[0, 1] > 0.99
+
+
+def test_a_stress_acts_on_the_kernel_and_the_weights_alike():
+    rng = np.random.default_rng(0)
+    topics, words, other = rng.random((3, 5, 4), np.float32)
+    blocks, factors = [Vectors.of(topics, sparse.csr_array(words)), Vectors.of(other)], rng.random(5)
+    text, stress = np.hstack([topics, words]), rng.random(8, np.float32)
+    design = Design((0.7, 0.3), 0.1, {0: stress})
+    expected = 0.7 * text @ np.diag(stress) @ text.T + 0.3 * other @ other.T + 0.1
+    assert design.kernel(blocks, blocks) == pytest.approx(expected, 1e-5)
+    assert design.weights(blocks, factors).at(blocks) == pytest.approx(expected @ factors, 1e-5)
+
+
+def test_only_words_that_the_matches_have_more_often_than_the_table_are_stressed():
+    rows = np.arange(100)
+    words = np.column_stack([rows < 4, rows >= 0, (rows >= 4) & (rows < 8)])  # of matches, of all, of other answers
+    column = Vectors.of(np.zeros((100, 1), np.float32), sparse.csr_array(words * np.float32(0.3)))
+    stress = Keywords.of(column).stress(column[:8], 1.0 * (rows[:8] < 4))
+    assert stress == pytest.approx([1, 1 + STRESS * np.log((4 + CHANCE) / (4 * 0.04 + CHANCE)) ** 2, 1, 1])
+
+
+def texts_with_a_keyword():
+    """Twenty words of two hundred in each, and one more in every tenth."""
+    labels = np.arange(600) % 10 == 0
+    words = np.column_stack([labels, np.random.default_rng(0).random((600, 200)) < 0.1]) / np.float32(21**0.5)
+    return Points([VectorAxis(1)], [Vectors.of(np.zeros((600, 1), np.float32), sparse.csr_array(words))]), labels
+
+
+def test_a_keyword_stands_out_sooner_than_under_an_even_prior(monkeypatch):
+    points, labels = texts_with_a_keyword()
+    stressed = fitted(points, labels, [50]).margin(points)
+    monkeypatch.setattr("vswidget.engine.spaces.linear.keywords.STRESS", 0)
+    even = fitted(points, labels, [50]).margin(points)
+    assert np.corrcoef(stressed[50:], labels[50:])[0, 1] > np.corrcoef(even[50:], labels[50:])[0, 1] + 0.05
+
+
+def test_the_stress_of_earlier_steps_leaves_no_trace():
+    points, labels = texts_with_a_keyword()
+    at_once = fitted(points, labels, [50]).margin(points)
+    assert fitted(points, labels, range(5, 51, 5)).margin(points) == pytest.approx(at_once, abs=0.15)

@@ -80,6 +80,13 @@ class Vectors:
             return product + (words @ weights[width:])[self.lines]
         return product + self.sparse @ weights[width:]  # type: ignore[operator]
 
+    def scaled(self, factors: Floats) -> "Vectors":
+        """Each row times one vector, place by place. It has the dense part first."""
+        width, words = self.store.dense.shape[1], self.sparse
+        if words is not None:
+            words = csr_array((words.data * factors[width + words.indices], words.indices, words.indptr), words.shape)
+        return Vectors.of(self.dense * factors[:width], words)
+
     def combined(self, factors: Floats) -> Floats:
         """Σ factorᵢ rowᵢ, with the dense part first."""
         factors = factors.astype(np.float32)

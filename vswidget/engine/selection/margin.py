@@ -10,11 +10,16 @@ from ..arrays import Ints, Rng, sample_of
 from ..factvs import Factored, Rows, hinges, take
 from ..spaces.linear.space import LinearSpace
 from ..spaces.protocol import VersionSpace
-from ..spaces.union import UnionSpace
+from ..spaces.union import shares_of
 from .noisy import variance_explained
 from .pool import SLICE
 
 NEAR, CANDIDATES = 300, 100  # rows; three times as many gain nothing
+SPREAD = 0.25
+"""The share of the posterior variance by which a row is in doubt.
+
+With all of it every candidate seems as likely as the next, and sure noes are asked while a rare match waits.
+"""
 
 
 def goes_by_margin(model: Factored, rng: Rng) -> bool:
@@ -33,10 +38,11 @@ def near_boundary(model: Factored, table: Rows, inside: Ints, barred: Ints, rng:
     near, worth = take(table, rows), np.zeros(len(rows))
     for space, points, hinge in zip(model.spaces, near, hinges(model.logic, model.chances(near)), strict=True):
         if linear := _linear(space):
-            worth += variance_explained(linear.scores(points), np.abs(hinge))
+            scores = linear.scores(points)
+            worth += variance_explained(scores._replace(variances=SPREAD * scores.variances), np.abs(hinge))
     return int(rows[worth[:CANDIDATES].argmax()])
 
 
 def _linear(space: VersionSpace) -> LinearSpace | None:
-    leader = space.shares[0][1] if isinstance(space, UnionSpace) else None
+    leader = shares_of(space)[0][1]
     return leader if isinstance(leader, LinearSpace) else None

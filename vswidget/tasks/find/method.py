@@ -1,7 +1,6 @@
 """goal="find": the likeliest unread row while the ranking pays, and then random rows, which show what is left."""
 
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,49 +9,17 @@ from ...core.training import Past, TrainingSet
 from ...engine.arrays import Floats, Ints, largest, sample_of
 from ...engine.caching import cached_property
 from ...engine.data.points import Points
-from ...engine.data.vectors import Vectors
 from ...engine.factvs import take
 from ...engine.learning import Fit
 from ...engine.recall import Trail
 from ...engine.selection.pool import KEPT, SLICE, Pool, in_doubt
 from ...engine.spaces.families import default_space
-from ...engine.spaces.linear.design import Design, Weights
-from ...engine.spaces.linear.families import for_ranking
-from ...engine.spaces.linear.space import LinearSpace
+from ...engine.spaces.linear.ranking import for_ranking
 from ...engine.spaces.protocol import VersionSpace
-from ...handover.stored.forms import form
 from ...table.table import Table
 from ..match.hints import believes_hints
 from ..match.methods.auto import Auto
 from ..match.snapshot import EXACT_ROWS, Snapshot
-
-ON_WORDS, ON_TOPICS = 0.6, 0.1
-"""Times their usual shares of a text. That they add up to less also keeps any one answer from swaying the ranking."""
-
-
-@dataclass(frozen=True, eq=False)
-class WordyDesign(Design):
-    """Topics find a subject from a few answers. A search has hundreds, and must tell rows on one subject apart."""
-
-    texts: tuple[bool, ...]
-    """For each column of vectors, whether it is text that is read by its words alone."""
-
-    def kernel(self, left: list[Vectors], right: list[Vectors]) -> Floats:
-        return super().kernel(self._weighed(left), right)
-
-    def weights(self, blocks: list[Vectors], factors: Floats) -> Weights:
-        return super().weights(self._weighed(blocks), factors)
-
-    def _weighed(self, blocks: list[Vectors]) -> list[Vectors]:
-        return [
-            Vectors.of(ON_TOPICS * block.dense, ON_WORDS * block.sparse)
-            if is_text and block.sparse is not None
-            else block
-            for block, is_text in zip_longest(blocks, self.texts)
-        ]
-
-
-form("design", WordyDesign, "shares bias", read=Design)  # the weights hold all that scoring needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +42,7 @@ class Finding(Auto):
 
     def space(self, points: Points, seed: int) -> VersionSpace:
         worded = [column.axis for column in self.questions.columns if column.prose and not column.embedder]
-        texts = tuple(axis in worded for axis, _ in points.vectors)
-        union = for_ranking(default_space(points, seed))
-        return replace(union, members=tuple(replace(m, space=_by_words(m.space, texts)) for m in union.members))
+        return for_ranking(default_space(points, seed), points, worded)
 
     def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         led = training.has_match or believes_hints(fit.model) or any(points.has_lead for points in self.rows)
@@ -103,12 +68,6 @@ class Finding(Auto):
         count = (SLICE if pool else EXACT_ROWS) + len(training.barred)
         rows = sample_of(self.table.inside, count, rng)
         return np.setdiff1d(np.append(rows, pool.positions) if pool else rows, training.barred)
-
-
-def _by_words(family: VersionSpace, texts: tuple[bool, ...]) -> VersionSpace:
-    if not isinstance(family, LinearSpace):
-        return family
-    return replace(family, design=WordyDesign(family.design.shares, family.design.bias, texts))
 
 
 def _trail(table: Table, training: TrainingSet, labels: Floats) -> Trail:

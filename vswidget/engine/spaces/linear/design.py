@@ -1,6 +1,6 @@
 """A question's columns as one long row of features, in blocks that are never copied side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -17,19 +17,22 @@ class Design:
 
     shares: tuple[float, ...]
     bias: float
+    stress: dict[int, Floats] = field(default_factory=dict)
+    """For some blocks, a factor on each feature's part in that product, which is on its weight's prior variance."""
 
     def blocks(self, points: Points) -> list[Vectors]:
         blocks = [vectors for _, vectors in points.vectors]
         return blocks if len(blocks) == len(self.shares) else [*blocks, _plain_block(points.plain)]
 
     def kernel(self, left: list[Vectors], right: list[Vectors]) -> Floats:
+        left = [block.scaled(self.stress[n]) if n in self.stress else block for n, block in enumerate(left)]
         products = (share * a.dot(b) for share, a, b in zip(self.shares, left, right, strict=True))
         return np.asarray(sum(products), float) + self.bias
 
     def weights(self, blocks: list[Vectors], factors: Floats) -> "Weights":
         """Those of the function Σ factorᵢ k(·, rowᵢ)."""
         slopes = [block.combined(share * factors) for share, block in zip(self.shares, blocks, strict=True)]
-        return Weights(self.bias * float(factors.sum()), slopes)
+        return Weights(self.bias * float(factors.sum()), [s * self.stress.get(n, 1) for n, s in enumerate(slopes)])
 
 
 @dataclass(frozen=True, eq=False)

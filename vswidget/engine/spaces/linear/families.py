@@ -1,6 +1,6 @@
 """The prior for a question that has text, pictures or vectors among its columns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,15 +11,13 @@ from ..derived import DerivedSpace
 from ..protocol import VersionSpace
 from ..smooth.bases import Landmarks
 from ..smooth.space import SmoothSpace
-from ..union import UnionSpace
 from .design import Design, Weights
+from .keywords import Keywords
 from .space import LinearSpace
 
 OFFSET = -1.0  # matches are usually the smaller part
 BIAS = 1.0  # the variance of that offset
 FUZZ = 0.02  # the noise's variance, where a row has length 1
-RANKING_FUZZ = 0.5  # on systematic reviews, anything from this to 2 reads about a tenth less than FUZZ
-RANKING_OFFSET, RANKING_BIAS = -1.5, 0.1  # a search opens on a run of matches, which must not make every row seem one
 LEAD = 2.0  # what a text that is just the user's description gains over one that is unlike it
 PLAIN_ALONE = 0.3  # the prior weight of all that ignores the vectors
 CURVED_WIDTH = 32  # in more dimensions than this, a few dozen answers cannot show a curve
@@ -53,18 +51,6 @@ def with_vectors(table: Points, plain: Families) -> Families:
     return found
 
 
-def for_ranking(space: UnionSpace) -> UnionSpace:
-    """A boundary that bends to every answer ranks the rows far from it badly, and a search reads those too."""
-
-    def softened(family: VersionSpace) -> VersionSpace:
-        if not isinstance(family, LinearSpace):
-            return family
-        design, weights = replace(family.design, bias=RANKING_BIAS), replace(family.weights, intercept=RANKING_OFFSET)
-        return replace(family, design=design, weights=weights, fuzz=RANKING_FUZZ)
-
-    return replace(space, members=tuple(replace(member, space=softened(member.space)) for member in space.members))
-
-
 def _shares(columns: list[Vectors]) -> tuple[float, ...]:
     """Equal, but that a column of long texts counts for more than one of titles."""
     words = [
@@ -78,7 +64,11 @@ def _shares(columns: list[Vectors]) -> tuple[float, ...]:
 def linear_space(table: Points, shares: tuple[float, ...]) -> LinearSpace:
     design = Design(shares, BIAS)
     slopes = design.weights(design.blocks(table.take(slice(0))), np.zeros(0)).slopes
-    for number, (axis, _) in enumerate(table.vectors):
+    keywords = {}
+    for number, (axis, column) in enumerate(table.vectors):
         if axis.lead is not None:
             slopes[number] = axis.lead.combined(np.array([LEAD * shares[number]]))
-    return LinearSpace("a weighing of the content", design, Weights(OFFSET, slopes), FUZZ, sum(shares) + BIAS)
+        if column.store.sparse is not None:
+            keywords[number] = Keywords.of(column)
+    prior = Weights(OFFSET, slopes)
+    return LinearSpace("a weighing of the content", design, prior, FUZZ, sum(shares) + BIAS, keywords=keywords)

@@ -14,13 +14,15 @@ from ...interruption import checkpoint
 from ..protocol import Evidence, JointScores
 from ..smooth.propagation import propagate
 from .design import Design, Weights
+from .keywords import Keywords
 
 WORKING = 128  # answers that are fitted together; the cost is the cube of this
 JITTER = 1e-4  # single precision leaves a kernel this far from positive
-SHARPNESS = 0.1
-"""The share of the posterior variance that a prediction keeps.
+SHARPNESS = 0.1, 0.25
+"""The share of the posterior variance that a prediction keeps: at first, and once the working set is full.
 
 Most of it lies in words that no answer has had yet. The prior lets each of them sway a row, but few really do.
+It grows because answers near the boundary push the far rows down, and the matches among those must still be expected.
 """
 
 
@@ -40,7 +42,7 @@ class LinearSpace:
     fuzz: float
     variance: float = 1.0
     """The posterior variance at a new row. Among so many directions it is much the same for every row."""
-    sharpness: float = SHARPNESS
+    sharpness: float = SHARPNESS[0]
     log_volume: float = 0.0
     log_factor: float = 0.0
     """The part of `log_volume` that merging equal points took out of the likelihoods."""
@@ -48,6 +50,8 @@ class LinearSpace:
     state: Floats = field(default_factory=lambda: np.zeros((4, 0)))
     """For each distinct answered point: α, its site's τ and ν, and its variance given the other answers."""
     answered: Points | None = None
+    keywords: dict[int, Keywords] = field(default_factory=dict)
+    """By block. They set the design's stress for as long as all the answers are fitted together."""
     fuzzy = True
 
     def narrow(self, evidence: Evidence) -> "LinearSpace":
@@ -57,6 +61,7 @@ class LinearSpace:
         blocks, known = self.design.blocks(distinct.points), self.state.shape[1]
         space = replace(self, state=np.pad(self.state, ((0, 0), (0, len(distinct) - known))), answered=distinct.points)
         if len(distinct) <= WORKING:
+            space = space._stressed(distinct, blocks) if self.keywords else space
             space, log_volume = space._refitted(distinct, blocks, np.arange(len(distinct)))
             log_volume += log_factor
         else:
@@ -64,7 +69,8 @@ class LinearSpace:
             log_volume += self.log_volume + log_factor - self.log_factor
         yes, no = space._agreement(distinct, blocks)
         beliefs = (yes / (yes + no))[evidence.points.groups[1]]
-        return replace(space, log_volume=log_volume, log_factor=log_factor, beliefs=beliefs)
+        sharpness = float(np.interp(len(distinct), (0, WORKING), SHARPNESS))
+        return replace(space, log_volume=log_volume, log_factor=log_factor, beliefs=beliefs, sharpness=sharpness)
 
     def margin(self, points: Points) -> Floats:
         """The posterior mean in deviations."""
@@ -98,6 +104,14 @@ class LinearSpace:
         blocks = self.design.blocks(self.answered.take(rows))
         noise = 1 / np.maximum(self.state[1, rows], 1e-6) + JITTER
         return blocks, cho_factor(self.design.kernel(blocks, blocks) + np.diag(noise))
+
+    def _stressed(self, evidence: Evidence, blocks: list[Vectors]) -> "LinearSpace":
+        """Back at the prior mean, with the stress that these answers give. The sites stay, as a warm start."""
+        matches = np.maximum(evidence.if_yes - evidence.if_no, 0)
+        stress = {number: words.stress(blocks[number], matches) for number, words in self.keywords.items()}
+        weights, state = self.weights + self.design.weights(blocks, -self.state[0]), self.state.copy()
+        state[0] = 0
+        return replace(self, design=replace(self.design, stress=stress), weights=weights, state=state)
 
     def _caught_up(self, evidence: Evidence, blocks: list[Vectors], known: int) -> tuple["LinearSpace", float]:
         """Takes in new answers half a working set at a time. Also gives the log of the chance that it gave them."""
