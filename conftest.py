@@ -10,6 +10,14 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Each tutorial starts a kernel, so all but the first wait for `make test-slow`."""
+    for item in items:
+        if item.path.suffix == ".ipynb" and item.path.stem != "quickstart":
+            item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter):
     """Ends the run with the tests that were skipped for want of a browser."""
