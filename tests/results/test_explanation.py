@@ -94,6 +94,15 @@ def test_the_users_own_answer_comes_first(finished, shop):
         vs.Session(shop).explain(0)
 
 
+def test_a_prediction_that_rests_on_a_hint_or_on_answers_outside_the_limits_is_explained(shop):
+    cheap = shop.price.idxmin()
+    assert "is a match" in vs.Session(shop, hints={"guess": "price < 40"}).explain(cheap).headline
+    session = vs.Session(shop, ["price"])
+    session.import_labels((shop.price < 40)[shop.price > 20][:40])
+    session.configure(where={"price": (None, 20)})
+    assert "is a match" in session.explain(cheap).headline
+
+
 def test_a_match_by_a_low_threshold_is_not_said_to_be_a_no(shop):
     session = vs.Session(shop, ["price"])
     session.import_labels((shop.price + np.random.default_rng(0).normal(0, 30, len(shop)) < 30)[:80])

@@ -32,7 +32,10 @@ class Results:
         return self._job.task.predict(self._snapshot, self._threshold)
 
     def explain(self, row: Any) -> Explanation:
-        return self._job.task.explain(self._snapshot, position_of(row, self._job.table), self._threshold)
+        position = position_of(row, self._job.table)
+        if self.rest_on_nothing and self._job.table.admits[position]:
+            raise ValueError("There is nothing to explain before the first answer.")
+        return self._job.task.explain(self._snapshot, position, self._threshold)
 
     def classifier(self) -> Classifier:
         return classifier_of(self._predictor())

@@ -63,8 +63,6 @@ class Origins(Protocol):
 
 def explain(judge: Judge, table: Table, training: Origins, position: int) -> Explanation:
     case = Case(judge, table, position)
-    if not len(case.judge.said) and not case.broken:
-        raise ValueError("There is nothing to explain before the first answer.")
     weights = {} if case.broken else cell_weights(case)
     similar = _similar(case)
     change = smallest_change(case, list(weights))

@@ -68,7 +68,7 @@ class Case:
     @cached_property
     def rivals(self) -> Ints:
         """Rows that get another verdict or, if there are none, any rows."""
-        probed = np.union1d(self.table.sample(PROBED_ROWS), list(self.judge.said))
+        probed = np.union1d(self.table.sample(PROBED_ROWS), np.fromiter(self.judge.said, int))
         verdicts = self.judge.verdicts(self.judge.questions.rows(lambda column: self.table.values(column)[probed]))
         return probed[verdicts != self.verdict] if (verdicts != self.verdict).any() else probed
 
