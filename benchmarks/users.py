@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import vswidget as vs
+from vswidget.engine.arrays import Ints
 from vswidget.engine.scores import precision_recall_f
 from vswidget.tasks.match.progress import is_exact
 
@@ -17,6 +18,7 @@ from .class_tasks import classes_of
 from .tasks import Task
 
 SLIPS = 0.05
+EXAMPLES = 20
 
 
 class CoinTosser(Analyst):
@@ -28,6 +30,21 @@ class CoinTosser(Analyst):
         for rows in (self.labels, ~self.labels):
             position = int(rows.argmax())
             self.session.answer(self.session.row(position=position), self.reply(position, slips=0))
+
+
+class Bringer(Analyst):
+    """Begins with some known matches and no non-match: random ones, or those most `alike` a random one."""
+
+    def __init__(self, task: Task, seed: int, alike: bool = False) -> None:
+        super().__init__(task, seed, seeded=False, examples=task.table.index[known_matches(task, seed, alike)])
+
+
+def known_matches(task: Task, seed: int, alike: bool) -> Ints:
+    matches = np.random.default_rng(seed).permutation(np.flatnonzero(task.labels))
+    if alike:
+        ranks = task.table.select_dtypes("number").rank(pct=True).fillna(0.5).to_numpy()[matches]
+        matches = matches[np.argsort(np.square(ranks - ranks[0]).sum(axis=1), kind="stable")]
+    return matches[:EXAMPLES]
 
 
 def _own(task: Task, seed: int) -> int:
@@ -42,6 +59,8 @@ USERS: dict[str, Callable[[Task, int], Analyst]] = {
     "reasons": Pointer,
     "factvs": lambda task, seed: Analyst(task, seed, method="factvs"),
     "optvs": lambda task, seed: Analyst(task, seed, method="optvs"),
+    "random examples": Bringer,
+    "alike examples": lambda task, seed: Bringer(task, seed, alike=True),
     "coins": lambda task, seed: CoinTosser(task, _own(task, seed)),
 }
 
@@ -52,8 +71,7 @@ def labeling(task: Task, seed: int, user: str, marks: tuple[int, ...], patience:
         analyst = USERS[user](task, seed)
     session = analyst.session
     run: dict[str, Any] = {"f": [], "marks": [], "exact": None}
-    while analyst.given < marks[-1] or (analyst.given < patience and not run["exact"]):
-        analyst.step()
+    while True:
         if analyst.given in marks:
             progress: Any = session.progress()
             truths = (*precision_recall_f(session.predict().to_numpy(), analyst.labels), int(analyst.labels.sum()))
@@ -62,7 +80,9 @@ def labeling(task: Task, seed: int, user: str, marks: tuple[int, ...], patience:
             run["marks"].append({"answers": analyst.given, "state": progress.state} | _held(ranges, truths))
         if not run["exact"] and is_exact(session._learner.snapshot()):
             run["exact"] = analyst.given, f_score(session.predict(), analyst.labels)
-    return run
+        if analyst.given >= marks[-1] and (analyst.given >= patience or run["exact"]):
+            return run
+        analyst.step()
 
 
 def sorting(task: Task, seed: int, marks: tuple[int, ...], every: int = 5) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from ..engine.answers import Answers
 from ..engine.arrays import Bools, Floats, Ints
 from ..engine.caching import cached_property
+from ..engine.examples import Examples
 from ..journal.lines import Answer
 from .hints.hint import Hint
 
@@ -90,6 +91,11 @@ class TrainingSet:
     def has_match(self) -> bool:
         return bool((self.labels == 1).any())
 
+    @cached_property
+    def examples(self) -> Examples:
+        """For yes or no: the matches that the user picked out."""
+        return Examples.among(self.labels, self.foreseen)
+
     @property
     def disputed(self) -> list[int]:
         """People gave them different labels, and nobody has settled it."""
@@ -134,7 +140,7 @@ class TrainingSet:
         """Equal for equal fits."""
         by_class = (self.labels, self.excluded, self.trust) if self.classes else ()
         keys = (answers.key for answers in (self.answers, self.unrevised) if answers is not None)
-        known = [repr((self.classes, self.descriptions)).encode(), *(hint.key for hint in self.hints)]
+        known = [repr((self.classes, self.descriptions, self.examples)).encode(), *(hint.key for hint in self.hints)]
         return b"|".join([*keys, *known, *(array.tobytes() for array in by_class)])
 
     @cached_property

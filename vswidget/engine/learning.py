@@ -34,6 +34,8 @@ class Fit:
     """Questions by rows: the probability that the truth is yes."""
     rates: Floats | None = None
     """Where there are several people, how often each is wrong."""
+    presumed: tuple[Evidence, ...] = ()
+    """Where the user gave examples, what each space was told of random rows before the answers."""
 
     @classmethod
     def start(cls, model: Factored, slip_rate: float) -> "Fit":
@@ -80,7 +82,7 @@ def learn(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
         return carried
     fit = _narrow(prior, earlier, answers, rows)
     if fit.slip_rate and (rate := _likeliest_rate(fit)) != fit.slip_rate:
-        return _narrow(prior, Fit.start(prior, rate), answers, rows)
+        return _narrow(prior, replace(Fit.start(prior, rate), presumed=fit.presumed), answers, rows)
     return fit
 
 
@@ -142,9 +144,12 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
         moved = np.abs(evidence.log_odds - log_odds[question, used])
         if len(evidence) and (question not in narrowed or moved.max() > SETTLED):
             narrowed.add(question)
-            spaces[question] = spaces[question].narrow(evidence)
-            log_odds[question, used], beliefs[question, used] = evidence.log_odds, spaces[question].beliefs
-    return Fit(replace(prior, spaces=tuple(spaces)), answers, earlier.slip_rate, log_odds, beliefs)
+            whole = earlier.presumed[question].join(evidence) if earlier.presumed else evidence
+            spaces[question] = spaces[question].narrow(whole)
+            log_odds[question, used] = evidence.log_odds
+            beliefs[question, used] = spaces[question].beliefs[-len(evidence) :]
+    model = replace(prior, spaces=tuple(spaces))
+    return Fit(model, answers, earlier.slip_rate, log_odds, beliefs, presumed=earlier.presumed)
 
 
 def _slip_chances(answers: Answers, rate: float) -> Floats:

@@ -30,6 +30,10 @@ class Evidence:
     def take(self, rows: Ints | slice) -> "Evidence":
         return Evidence(self.points.take(rows), self.if_yes[rows], self.if_no[rows])
 
+    def join(self, later: "Evidence") -> "Evidence":
+        if_yes, if_no = np.append(self.if_yes, later.if_yes), np.append(self.if_no, later.if_no)
+        return Evidence(self.points.join(later.points), if_yes, if_no)
+
     @cached_property
     def logs(self) -> tuple[Floats, Floats]:
         """Both log likelihoods, floored so that a contradiction is very unlikely rather than undefined."""

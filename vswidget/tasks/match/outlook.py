@@ -32,7 +32,7 @@ _PACES = WeakKeyDictionary[Fit, float]()  # each scores the table, and is asked 
 
 
 class Ranges(NamedTuple):
-    """At 90%. The shares are None while there is too little evidence."""
+    """At 90%. While there is too little evidence the shares are None, and any number of rows may match."""
 
     predicted: int
     matches: tuple[int, int]
@@ -48,7 +48,7 @@ def ranges_at(snapshot: Snapshot, threshold: float | None = None) -> Ranges:
     predicted = round(outlook.labeled + snapshot.prospects.weight * count)
     all_labeled = len(snapshot.labeled) == len(snapshot.table.inside)
     if not all_labeled and not (snapshot.has_match and len(snapshot.record.matched) >= LEAST_ANSWERS):
-        return Ranges(predicted, outlook.matches_range, None, None, None)
+        return Ranges(predicted, (outlook.labeled, outlook.most), None, None, None)
     return Ranges(predicted, outlook.matches_range, *map(share_range, outlook.scores(count)))
 
 
@@ -70,6 +70,11 @@ class Outlook:
         """The matches."""
         return int(np.sum(self.snapshot.labeled_as == 1))
 
+    @cached_property
+    def most(self) -> int:
+        """The matches that there could be."""
+        return len(self.snapshot.table.inside) - int(np.sum(self.snapshot.labeled_as == 0))
+
     @property
     def in_doubt(self) -> int:
         return round(self.snapshot.prospects.weight * in_doubt(self._chances).sum())
@@ -86,7 +91,7 @@ class Outlook:
         missed, spurious = self._errors(count)
         predicted = self.labeled + weight * count
         sampling = np.sqrt(weight * (weight - 1) * self._chances.sum()) * self._noise[1]
-        low, high = count_range((predicted + missed - spurious + sampling).clip(self.labeled, self._most))
+        low, high = count_range((predicted + missed - spurious + sampling).clip(self.labeled, self.most))
         return min(low, round(predicted)), max(high, round(predicted))
 
     @property
@@ -160,7 +165,7 @@ class Outlook:
         """Draws of the missed and the spurious matches: by the corrected chances, and spread as hypotheses are."""
         weight, levels = self.snapshot.prospects.weight, self._levels
         accepted, rejected = (weight * np.bincount(part, minlength=len(LOGITS)) for part in np.split(levels, [count]))
-        ruled_out = max(self._most - self.labeled - weight * len(levels), 0)
+        ruled_out = max(self.most - self.labeled - weight * len(levels), 0)
         missed = self._corrected @ np.append(rejected, ruled_out)
         spurious = (1 - self._corrected[:, :-1]) @ accepted
         least = 0.01 * (self.labeled + weight * self._chances.sum()) + 0.5
@@ -185,7 +190,7 @@ class Outlook:
         record, rng = self.snapshot.record, np.random.default_rng(0)
         shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
         expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
-        stray = STRAY * min(max(expected, 1) / max(self._most, 1), 1)
+        stray = STRAY * min(max(expected, 1) / max(self.most, 1), 1)
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
         by_coin = rng.random(DRAWS) < expit(LOG_CHANCE_ALONE - record.skill)
         chances[by_coin] = rng.beta(record.matched.sum() + 1, (~record.matched).sum() + 1, (by_coin.sum(), 1))
@@ -194,10 +199,6 @@ class Outlook:
     @cached_property
     def _noise(self) -> Floats:
         return np.random.default_rng(1).standard_normal((2, DRAWS))
-
-    @cached_property
-    def _most(self) -> int:
-        return len(self.snapshot.table.inside) - int(np.sum(self.snapshot.labeled_as == 0))
 
     @cached_property
     def _votes(self) -> Floats:

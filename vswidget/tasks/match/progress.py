@@ -27,7 +27,7 @@ class Progress:
     matches: int
     """Predicted."""
     matches_range: tuple[int, int]
-    """A 90% range for the true number of matches."""
+    """A 90% range for the true number of matches. With too little evidence, it is all that the labels leave open."""
     in_doubt: int
     """Unlabeled rows whose probability is between 0.1 and 0.9."""
     most_doubt: str | None
@@ -41,9 +41,9 @@ class Progress:
     state: State = "learning"
     """Or "limited", as good as these columns allow; or "exact"."""
     expected_f: float | None = None
-    """The likeliest F-score, from 0 to 1. None until there is a match."""
+    """The likeliest F-score, from 0 to 1. This and the three ranges are None while there is too little evidence."""
     f_range: Range | None = None
-    """A 90% range for the F-score. This and the next two are None while there is too little evidence."""
+    """A 90% range for the F-score."""
     precision_range: Range | None = None
     """A 90% range for the share of the predicted matches that are right."""
     recall_range: Range | None = None
@@ -69,7 +69,7 @@ def assess(snapshot: Snapshot) -> Progress:
         done=state == "exact",
         advice=advice,
         state=state,
-        expected_f=outlook.likeliest_f if snapshot.has_match else None,
+        expected_f=outlook.likeliest_f if ranges.f else None,
         f_range=ranges.f,
         precision_range=ranges.precision,
         recall_range=ranges.recall,

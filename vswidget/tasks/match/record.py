@@ -19,7 +19,7 @@ SKILL = np.log(50)  # the odds that the columns explain the labels at all, again
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """Of the labeled rows, in the order answered."""
+    """Of the labeled rows, in the order answered. Examples are left out: they were picked for being matches."""
 
     matched: Bools
     foreseen: Floats
@@ -32,6 +32,8 @@ class Record:
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
         foreseen = np.where(np.isnan(training.foreseen), left_out, training.foreseen)
         labeled = ~np.isnan(training.labels)
+        picked = np.flatnonzero(np.isnan(training.foreseen) & (training.labels == 1))
+        labeled[picked[len(picked) - training.examples.surplus :]] = False
         needed = CHECKS * (1 + has_ground(rows))
         return cls(training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], needed)
 

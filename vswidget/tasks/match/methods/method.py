@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from ....core import method
@@ -10,6 +11,7 @@ from ....core.method import Choice, Purpose, Representatives
 from ....core.settings import Settings
 from ....core.training import Past, TrainingSet
 from ....engine.data.points import Points
+from ....engine.examples import Examples
 from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
 from ....engine.selection.pool import Pool
@@ -61,7 +63,10 @@ class Method(method.Method):
         if (keys := [hint.key for hint in training.hints]) != self._hinted[0]:
             self._hinted = keys, self._start(training.hints)
         start, rows = self._hinted[1], take(self.rows, training.answers.positions)
-        return learn(start.model, start if earlier is self.start else earlier, training.answers, rows)
+        earlier = start if earlier is self.start else earlier
+        if self.slip_rate:  # the published methods take no soft evidence
+            earlier = self._presuming(training.examples, earlier, start)
+        return learn(start.model, earlier, training.answers, rows)
 
     def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
         if not len(self.table):
@@ -78,6 +83,15 @@ class Method(method.Method):
     def snapshot(self, training: TrainingSet, fit: Fit, past: Past) -> Snapshot:
         """What predicts."""
         return Snapshot(self.table, self.questions, self.rows, fit, training, past, has_budget=self.has_budget)
+
+    def _presuming(self, examples: Examples, earlier: Fit, start: Fit) -> Fit:
+        """The random rows come first in the evidence, so with another number of them the fit starts again."""
+        positions = self.table.sample(examples.rows)
+        continues = len(positions) == (len(earlier.presumed[0]) if earlier.presumed else 0)
+        earlier = earlier if continues else start
+        if not len(positions):
+            return earlier
+        return replace(earlier, presumed=examples.presumed_noes(earlier.model, take(self.rows, positions)))
 
     def _start(self, hints: Sequence[Hint]) -> Fit:
         spaces = []

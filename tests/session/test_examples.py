@@ -1,0 +1,72 @@
+"""Matches that the user brings, with few non-matches or none."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import vswidget as vs
+from vswidget.engine.examples import Examples
+from vswidget.engine.scores import precision_recall_f
+
+TABLE = pd.DataFrame(np.random.default_rng(0).random((1500, 5))).add_prefix("x")
+TRUTH = TABLE.eval("x0 > 0.6 and x1 < 0.3")
+MATCHES = TRUTH.index[TRUTH]
+
+
+def f_score(session, truth=TRUTH):
+    return precision_recall_f(session.predict().to_numpy(), truth.to_numpy())[2]
+
+
+def brought(yeses, noes):
+    return Examples.among(np.repeat([1.0, 0.0], [yeses, noes]), np.full(yeses + noes, np.nan))
+
+
+@pytest.mark.parametrize(
+    ("yeses", "noes", "surplus"), [(1, 0, 0), (1, 1, 0), (20, 0, 19), (20, 5, 14), (3, 9, 0), (1800, 200, 0)]
+)
+def test_only_matches_that_are_no_sample_count_as_examples(yeses, noes, surplus):
+    assert brought(yeses, noes).surplus == surplus
+
+
+def test_rows_that_were_asked_are_no_examples():
+    assert Examples.among(np.ones(20), np.full(20, 0.9)).surplus == 0
+
+
+@pytest.mark.parametrize(("answers", "weight"), [([], 1), ([1, 1], 0.5), ([1, 1, 0, 0], 1), ([0, 0, 1, 1, 1, 1], 0.25)])
+def test_each_unexpected_match_halves_the_presumed_noes(answers, weight):
+    foreseen = np.append(np.full(5, np.nan), np.full(len(answers), 0.5))
+    assert Examples.among(np.append(np.ones(5), answers), foreseen).weight == pytest.approx(weight)
+
+
+@pytest.mark.parametrize("questions", [None, {"High?": ["x0"], "Low?": ["x1"]}])
+def test_examples_do_not_make_every_row_a_match(questions):
+    assert f_score(vs.Session(TABLE, questions, examples=MATCHES[:20])) > 0.75
+
+
+def test_examples_that_may_match_by_either_question_do_not_either():
+    truth = TABLE.eval("x0 > 0.9 or x1 < 0.1")
+    session = vs.Session(TABLE, {"High?": ["x0"], "Low?": ["x1"]}, combine="any", examples=truth.index[truth][:20])
+    assert session.predict().mean() < 0.5
+
+
+@pytest.mark.parametrize("method", ["auto", "factvs"])
+def test_examples_alone_support_no_claim(method):
+    progress = vs.Session(TABLE, examples=MATCHES[:20], method=method).progress()
+    assert (progress.f_range, progress.expected_f) == (None, None)
+    assert progress.matches_range == (20, len(TABLE))
+
+
+def test_answers_overrule_examples_that_are_all_of_one_kind():
+    session = vs.Session(TABLE, examples=TABLE[TRUTH].nlargest(20, "x2").index)
+    assert f_score(session) < 0.5
+    vs.simulate(session, TRUTH, 30, marks=[])
+    assert f_score(session) > 0.9
+
+
+def test_the_model_is_the_same_when_reopened_or_saved():
+    session = vs.Session(TABLE, examples=MATCHES[:10])
+    vs.simulate(session, TRUTH, 6, marks=[])
+    session.save_as("job.jsonl")
+    assert vs.Session(TABLE, path="job.jsonl").predict_proba().equals(session.predict_proba())
+    session.classifier().save("model.vsw")
+    assert vs.load("model.vsw").predict_proba(TABLE).equals(session.predict_proba(TABLE))
