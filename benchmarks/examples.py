@@ -1,4 +1,4 @@
-"""Starting from twenty known matches and no non-match."""
+"""Starting from twenty known matches and no non-match, or as many."""
 
 from typing import Any
 from unittest.mock import patch
@@ -38,7 +38,13 @@ def report(plan: Plan) -> str:
             scores = (means(runs.f) for runs in (ours, plain, peer))
             rows.append([f"{name}, {kind}", len(ours), *scores, _held(ours), _exact(ours) if patience else ""])
     heads = ["Runs", f"F after {', '.join(map(str, MARKS))}", "With no presumed noes", "Logistic regression"]
-    return table(["Examples", *heads, f"The range for F holds after {MARKS[1]}, {MARKS[2]}", "Wrongly exact"], rows)
+    known = table(["Examples", *heads, f"The range for F holds after {MARKS[1]}, {MARKS[2]}", "Wrongly exact"], rows)
+    rows = []
+    for name, (tasks, seeds, _) in groups.items():
+        runs = gather(labeling, tasks, seeds, user="both kinds", marks=MARKS)
+        rows.append([name, len(runs), means(runs.f), _held(runs)])
+    both = table([f"With {EXAMPLES} random non-matches too", *heads[:2], "The range for F holds"], rows)
+    return f"{known}\n\n{both}"
 
 
 def as_plain_answers(task: Task, seed: int, user: str) -> dict[str, Any]:

@@ -39,6 +39,12 @@ class Bringer(Analyst):
         super().__init__(task, seed, seeded=False, examples=task.table.index[known_matches(task, seed, alike)])
 
 
+def bringing_both_kinds(task: Task, seed: int) -> Analyst:
+    analyst, labels = Analyst(task, seed, seeded=False), pd.Series(task.labels, task.table.index)
+    analyst.session.import_labels(labels.groupby(labels).sample(EXAMPLES, random_state=seed))
+    return analyst
+
+
 def known_matches(task: Task, seed: int, alike: bool) -> Ints:
     matches = np.random.default_rng(seed).permutation(np.flatnonzero(task.labels))
     if alike:
@@ -61,6 +67,7 @@ USERS: dict[str, Callable[[Task, int], Analyst]] = {
     "optvs": lambda task, seed: Analyst(task, seed, method="optvs"),
     "random examples": Bringer,
     "alike examples": lambda task, seed: Bringer(task, seed, alike=True),
+    "both kinds": bringing_both_kinds,
     "coins": lambda task, seed: CoinTosser(task, _own(task, seed)),
 }
 

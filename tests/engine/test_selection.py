@@ -71,7 +71,8 @@ def test_labels_without_reasons_agree_with_enumeration():
 def test_a_surprise_starts_the_count_of_checks_again():
     checked, matched = np.array([True, True, False, True, False]), np.ones(5, bool)
     passed = [
-        Record(matched, np.array(foreseen), checked).checks_passed for foreseen in ([1] * 5, [1, 0.05, 1, 1, 0.6])
+        Record(matched, np.array(foreseen), checked, ~matched).checks_passed
+        for foreseen in ([1] * 5, [1, 0.05, 1, 1, 0.6])
     ]
     assert passed == [3, 1]
 
@@ -79,7 +80,9 @@ def test_a_surprise_starts_the_count_of_checks_again():
 def test_skill_is_the_bayes_factor_against_one_coin():
     matched, foreseen = np.array([True, False, False, True]), np.array([0.8, 0.3, 0.1, 0.6])
     by_laplace = 1 / 2 * 1 / 3 * 2 / 4 * 2 / 5
-    assert Record(matched, foreseen, matched).skill == pytest.approx(np.log(0.8 * 0.7 * 0.9 * 0.6 / by_laplace))
+    assert Record(matched, foreseen, matched, matched).skill == pytest.approx(
+        np.log(0.8 * 0.7 * 0.9 * 0.6 / by_laplace)
+    )
 
 
 def test_checks_catch_a_box_that_fits_every_answer_about_a_disc():

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 import vswidget as vs
-from vswidget.engine.examples import Examples
+from vswidget.engine.calibration import LOGITS, levels_of
+from vswidget.engine.examples import Examples, draw_overstatement
 from vswidget.engine.scores import precision_recall_f
 
 TABLE = pd.DataFrame(np.random.default_rng(0).random((1500, 5))).add_prefix("x")
@@ -70,3 +72,39 @@ def test_the_model_is_the_same_when_reopened_or_saved():
     assert vs.Session(TABLE, path="job.jsonl").predict_proba().equals(session.predict_proba())
     session.classifier().save("model.vsw")
     assert vs.load("model.vsw").predict_proba(TABLE).equals(session.predict_proba(TABLE))
+
+
+def test_matches_and_non_matches_that_were_picked_evenly_do_not_flatter_the_range():
+    rng, held = np.random.default_rng(0), 0
+    noisy = TABLE.x0 + TABLE.x1 + rng.normal(0, 0.4, len(TABLE)) > 1.85
+    for seed in range(6):
+        session = vs.Session(TABLE)
+        session.import_labels(noisy.groupby(noisy).sample(20, random_state=seed))
+        held += session.progress().f_range[0] <= f_score(session, noisy)
+    assert held >= 5
+
+
+@pytest.mark.parametrize(("overstated", "share"), [(0.0, 0.0), (2.0, 0.5)])
+def test_the_overstatement_of_rows_that_were_picked_by_label_is_recovered(overstated, share):
+    rng = np.random.default_rng(0)
+    true_odds = rng.normal(-3 if overstated else 0, 2, 50_000)
+    matched, chances = rng.random(len(true_odds)) < expit(true_odds), expit(true_odds + overstated)
+    picked = rng.random(len(matched)) < 0.02 * np.exp(overstated * matched)
+    table = np.bincount(levels_of(chances), minlength=len(LOGITS))
+    draws = draw_overstatement(matched[picked], chances[picked], table, rng)
+    assert np.mean(draws > 0.3) == pytest.approx(share, abs=0.08)
+    assert np.quantile(draws, 0.75) == pytest.approx(overstated, abs=0.3)
+
+
+def test_yeses_alone_do_not_give_every_row_every_tag():
+    truth = pd.DataFrame({"high": TABLE.x0 > 0.8, "low": TABLE.x1 < 0.2})
+    session = vs.Session(TABLE, tags=list(truth))
+    for tag in truth:
+        session.answer_many({index: {tag: True} for index in truth.index[truth[tag]][:12]})
+    assert session.predict().to_numpy().mean() < 0.5
+    progress = session.progress()
+    assert (progress.f_range, progress.done) == (None, False)
+    assert progress.by_tag.f_low.isna().all()
+    vs.simulate(session, truth, 10, marks=[])
+    low, high = session.progress().f_range
+    assert low <= precision_recall_f(session.predict().to_numpy().ravel(), truth.to_numpy().ravel())[2] <= high

@@ -11,6 +11,7 @@ from ...core.advice import EXACT_SCORE, RISK
 from ...engine.arrays import Floats, Ints
 from ...engine.caching import cached_property
 from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_corrections, levels_of, share_range, with_odds
+from ...engine.examples import draw_overstatement
 from ...engine.factvs import Rows, hinges, take
 from ...engine.learning import Fit
 from ...engine.scores import Tradeoff
@@ -165,15 +166,14 @@ class Outlook:
         """Draws of the missed and the spurious matches: by the corrected chances, and spread as hypotheses are."""
         weight, levels = self.snapshot.prospects.weight, self._levels
         accepted, rejected = (weight * np.bincount(part, minlength=len(LOGITS)) for part in np.split(levels, [count]))
-        ruled_out = max(self.most - self.labeled - weight * len(levels), 0)
-        missed = self._corrected @ np.append(rejected, ruled_out)
+        missed = self._corrected @ np.append(rejected, self._ruled_out)
         spurious = (1 - self._corrected[:, :-1]) @ accepted
         least = 0.01 * (self.labeled + weight * self._chances.sum()) + 0.5
         more_missed, more_spurious = (
             np.resize(((drawn + least) / (drawn.mean() + least)) ** JOINT, DRAWS) for drawn in self._drawn_errors(count)
         )
         more_spurious *= np.exp(OWN_ERROR * self._noise[0])
-        missed = np.minimum(missed * more_missed, rejected.sum() + ruled_out)
+        missed = np.minimum(missed * more_missed, rejected.sum() + self._ruled_out)
         return missed, with_odds(spurious, accepted.sum(), more_spurious)
 
     def _drawn_errors(self, count: int) -> tuple[Floats, Floats]:
@@ -194,7 +194,24 @@ class Outlook:
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
         by_coin = rng.random(DRAWS) < expit(LOG_CHANCE_ALONE - record.skill)
         chances[by_coin] = rng.beta(record.matched.sum() + 1, (~record.matched).sum() + 1, (by_coin.sum(), 1))
-        return np.asarray(chances)
+        return with_odds(chances, 1.0, np.exp(-self._overstatement[:, None]))
+
+    @cached_property
+    def _overstatement(self) -> Floats:
+        """Of the model's log odds, by the rows that the user brought. A first match and non-match do not mislead it."""
+        record = self.snapshot.record
+        sway = (record.brought.sum() - 2) / max(len(record.brought), 1)
+        if sway <= 0 or not len(self._levels):
+            return np.zeros(DRAWS)
+        table = self.snapshot.prospects.weight * np.bincount(self._levels, minlength=len(LOGITS))
+        table[0] += self._ruled_out
+        matched, chances = record.matched[record.brought], record.foreseen[record.brought]
+        return np.asarray(sway * draw_overstatement(matched, chances, table, np.random.default_rng(2)))
+
+    @property
+    def _ruled_out(self) -> float:
+        """The unlabeled rows that are no prospects."""
+        return max(self.most - self.labeled - self.snapshot.prospects.weight * len(self._levels), 0)
 
     @cached_property
     def _noise(self) -> Floats:

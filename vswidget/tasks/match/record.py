@@ -25,17 +25,22 @@ class Record:
     foreseen: Floats
     """The chance of a match when the row was shown or, if it never was, given all the other answers."""
     checked: Bools
+    brought: Bools
+    """The model did not ask for it."""
     checks_needed: int = CHECKS
 
     @classmethod
     def of(cls, training: TrainingSet, fit: Fit, rows: Rows) -> "Record":
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
-        foreseen = np.where(np.isnan(training.foreseen), left_out, training.foreseen)
+        brought = np.isnan(training.foreseen)
+        foreseen = np.where(brought, left_out, training.foreseen)
         labeled = ~np.isnan(training.labels)
-        picked = np.flatnonzero(np.isnan(training.foreseen) & (training.labels == 1))
+        picked = np.flatnonzero(brought & (training.labels == 1))
         labeled[picked[len(picked) - training.examples.surplus :]] = False
         needed = CHECKS * (1 + has_ground(rows))
-        return cls(training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], needed)
+        return cls(
+            training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], brought[labeled], needed
+        )
 
     @property
     def chances(self) -> Floats:

@@ -11,9 +11,10 @@ from ...core.named.method import NamedMethod, NamedRound, different, informative
 from ...core.training import TrainingSet
 from ...engine.arrays import Bools, Floats, Ints
 from ...engine.caching import cached_property
+from ...engine.examples import MOST_ROWS, surplus_of
 from ...engine.selection.pool import in_doubt
 from .hints import TagRows, cue_for, said_by
-from .model import Cues, TagFit, fit_tags
+from .model import Cues, Said, TagFit, fit_tags
 from .snapshot import TagSnapshot, wanted_tags
 from .suspects import slips
 
@@ -21,6 +22,8 @@ SCREEN = 8  # tags; an answer about so many speaks of all that the user saw, and
 OPENING = 6  # answers before any border is worth settling
 ASKED_AGAIN = 3  # noes that end the asking of old rows about a new tag, with one more for every three yeses
 PROBABLE = 0.5  # a row with this chance of the new tag is asked all the same
+NOES_FOR_EACH = 3  # presumed for each example; they count in full, so they are fewer than for yes or no
+ENOUGH = 10  # answers about a tag beside its examples; from there on presumed noes gain nothing
 
 
 class TagRound(NamedRound):
@@ -93,13 +96,33 @@ class TagMethod(NamedMethod):
     def fit(self, training: TrainingSet, earlier: None) -> TagFit:
         answers = training.answers
         rows, cues = self.cues_in(training)
-        fit = fit_tags(rows, answers.positions, answers.values.T, _passed_over(training), cues, self.latest)
+        values, brought = answers.values.T, ~_was_shown(training)
+        examples = surplus_of(values[brought])
+        picked = brought[:, None] & (examples > 0)
+        said = Said(answers.positions, values, (~np.isnan(values) & ~picked) | _passed_over(training))
+        fit = fit_tags(rows, said, self._presumed(said, examples), cues, self.latest)
         self.latest = fit
         return fit
 
+    def _presumed(self, said: Said, examples: Ints) -> Said:
+        """Random rows stand in for the noes that a tag's examples lack, until enough rows have been asked."""
+        lacking = NOES_FOR_EACH * examples * (said.counted.sum(axis=0) < ENOUGH)
+        order = np.random.default_rng(0).permutation(self.table.sample(MOST_ROWS))
+        positions = order[~np.isin(order, said.positions)][: lacking.max(initial=0)]
+        noes = np.arange(len(positions))[:, None] < lacking
+        return Said(positions, np.where(noes, 0.0, np.nan), np.zeros_like(noes))
+
+
+def _was_shown(training: TrainingSet) -> Bools:
+    return np.array(list(map(bool, training.reasons)), bool)
+
 
 def _passed_over(training: TrainingSet) -> Bools:
-    """Rows by tags: the row was put to someone who could have given the tag, and said nothing of it."""
+    """Rows by tags: the row was put to someone who could have given the tag, and said nothing of it.
+
+    A card shows the likely tags, and the user adds any other that applies. So among the rest only the yeses are known,
+    and unlikely tags would be taken for common ones if these did not count as noes.
+    """
     unknown = np.isnan(training.answers.values.T)
-    on_a_card = np.array(list(map(bool, training.reasons)), bool) & ((~unknown).sum(axis=1) >= SCREEN)
+    on_a_card = _was_shown(training) & ((~unknown).sum(axis=1) >= SCREEN)
     return unknown & ~training.unasked & on_a_card[:, None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit
@@ -78,6 +79,17 @@ class TagModel:
         return chances
 
 
+class Said(NamedTuple):
+    positions: Ints
+    values: Floats
+    """Rows by tags: 1, 0, or NaN for unknown."""
+    counted: Bools
+    """The entries that say how common a tag is. One that is unknown counts as a no."""
+
+    def join(self, later: "Said") -> "Said":
+        return Said._make(map(np.concatenate, zip(self, later, strict=True)))
+
+
 @dataclass(frozen=True, eq=False)
 class TagFit:
     table: TagRows
@@ -87,6 +99,8 @@ class TagFit:
     model: TagModel
     held_out: Floats
     """The probabilities that the other rows give them."""
+    presumes: Bools
+    """For each tag, whether some of its noes are only presumed."""
     trained_on: bytes
 
     def probabilities(self, positions: Ints) -> Floats:
@@ -100,6 +114,11 @@ class TagFit:
     def yeses(self) -> Ints:
         return np.asarray((self.values == 1).sum(axis=0))
 
+    @property
+    def is_ranged(self) -> bool:
+        """There is evidence for a range over all tags."""
+        return bool(self.yeses.any() and not self.presumes.any())
+
     @cached_property
     def inverse(self) -> Floats:
         """Of the anchors' kernel matrix, with their noise."""
@@ -107,15 +126,10 @@ class TagFit:
         return noisy_inverse(kernel(anchors, anchors).astype(float), np.full(len(anchors), _noise(kernel)))
 
 
-def fit_tags(
-    table: TagRows, positions: Ints, values: Floats, passed_over: Bools, cues: Cues, earlier: TagFit | None = None
-) -> TagFit:
-    """`earlier` only saves time.
-
-    A card shows the likely tags, and the user adds any other that applies. So among the rest only the yeses are known,
-    and the curve would take unlikely tags for common ones if it did not count those `passed_over` as noes.
-    """
-    kernel, trained_on = _kernel(table.points, positions, values, earlier)
+def fit_tags(table: TagRows, said: Said, presumed: Said, cues: Cues, earlier: TagFit | None = None) -> TagFit:
+    """`earlier` only saves time."""
+    kernel, trained_on = _kernel(table.points, said.positions, said.values, earlier)
+    positions, values, known = said.join(presumed)  # last, where thinning spares them
     kept = _thinned(values, MAX_ANCHORS)
     points = table.points.take(positions)
     anchors = points.take(kept)
@@ -127,8 +141,7 @@ def fit_tags(
         scores += kernel(points, anchors) @ regression.dual
     scores[kept] = regression.held_out
 
-    known = ~np.isnan(values) | passed_over
-    yes = values == 1
+    yes = (values == 1) & known
     rate = (yes.sum() + 1) / (known.sum() + 4)
 
     def commonness(yeses: Ints, answers: Ints) -> Floats:
@@ -139,7 +152,8 @@ def fit_tags(
     dual = regression.dual.astype(np.float32)
     common = commonness(yes.sum(axis=0), known.sum(axis=0))
     model = TagModel(kernel, anchors, dual, cues, regression.slopes, common, curve)
-    return TagFit(table, positions, values, model, expit(evidence @ curve), trained_on)
+    held_out = expit(evidence[: len(said.positions)] @ curve)
+    return TagFit(table, said.positions, said.values, model, held_out, (presumed.values == 0).any(axis=0), trained_on)
 
 
 def _evidence(scores: Floats, commonness: Floats) -> Floats:

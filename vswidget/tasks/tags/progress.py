@@ -65,7 +65,7 @@ class TagProgress:
     answers: int
     """How many rows have been answered."""
     expected_f: float | None
-    """The F-score over all tags together (micro F). None until some row has a tag."""
+    """The F-score over all tags together (micro F). None until a row has a tag, and while a tag rests on examples."""
     f_range: Range | None
     """A 90% range for the F-score."""
     in_doubt: int
@@ -74,7 +74,7 @@ class TagProgress:
     """For each tag: its "yes" and "no" answers, "threshold", predicted "rows", those "in_doubt", and "expected_f".
 
     The ranges of "f", "precision", "recall" and its true "rows" are in columns such as "f_low" and "f_high".
-    They are NaN while the tag has no yes.
+    They are NaN while the tag has no yes, or rests on yeses that you brought and under ten other answers.
     """
     focus: Any
     """The tag that rows are chosen for and that the advice is about, or None for all."""
@@ -98,13 +98,13 @@ def assess_tags(snapshot: TagSnapshot, threshold: Any = None) -> TagProgress:
         "threshold": thresholds,
         "rows": outlook.predicted.round().astype(int),
         "in_doubt": (weights @ in_doubt(chances)).round().astype(int),
-        **outlook.by_label(fit.yeses > 0),
+        **outlook.by_label((fit.yeses > 0) & ~fit.presumes),
     }
     state, advice = _advise(snapshot, outlook)
     return TagProgress(
         answers=len(fit.positions),
-        expected_f=float(np.median(outlook.overall.f)) if fit.yeses.any() else None,
-        f_range=share_range(outlook.overall.f) if fit.yeses.any() else None,
+        expected_f=float(np.median(outlook.overall.f)) if fit.is_ranged else None,
+        f_range=share_range(outlook.overall.f) if fit.is_ranged else None,
         in_doubt=round(float(weights @ in_doubt(chances).any(axis=1))),
         by_tag=pd.DataFrame(columns, name_index(snapshot.names).rename("tag")),
         focus=None if focus is None else snapshot.names[focus],
@@ -137,6 +137,8 @@ def _advise(snapshot: TagSnapshot, outlook: Outlook) -> tuple[State, str]:
         return "learning", "Mark every tag that the row has, and then submit."
     if not yeses.any() or (not yeses.all() and answers < PATIENCE):
         return "learning", f"Still looking for {named(yeses == 0)}. If you know such a row, open it under Find."
+    if (presumes := snapshot.fit.presumes[wanted]).any():
+        return "learning", f"Keep going: examples alone do not show how common a tag is, such as {named(presumes)}."
     weak = np.flatnonzero((yeses > 0) & (scores < SETTLED_F))
     together = outlook.overall.f if training.focus is None else outlook.f[:, wanted]
     if len(weak) or not is_nearly_exact(together):

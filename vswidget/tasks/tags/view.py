@@ -88,10 +88,10 @@ class TagView(TaskView[TagSnapshot]):
                 parts.append(f"score {score['text']}")
             groups.append(group(id, str(name), " · ".join(parts)))
         overall = tag_outlook(snapshot, thresholds).overall
-        informed = snapshot.fit.yeses.any()
-        precision, recall = (share_range(draws) if informed else None for draws in (overall.precision, overall.recall))
-        measures = precision_and_recall("tags", precision, recall)
-        return {"measures": measures, "groups": groups, "threshold": float(np.median(thresholds)) if informed else None}
+        fit = snapshot.fit
+        precision, recall = (share_range(it) if fit.is_ranged else None for it in (overall.precision, overall.recall))
+        middle = float(np.median(thresholds)) if fit.yeses.any() else None
+        return {"measures": precision_and_recall("tags", precision, recall), "groups": groups, "threshold": middle}
 
     def rows(self, snapshot: TagSnapshot, group: str, threshold: float | None) -> Ints:
         """Those predicted to have a tag, surest first; or of all rows, those with a tag nearest its threshold."""
