@@ -26,7 +26,10 @@ FILTERS, MOVED, FLIPPED = 36, 0.1, 0.1
 RULE_MARKS, LABEL_ANSWERS = (0, 15, 30), 30
 NAME_MARKS = (25, 50, 100)
 RULES = ("none", "cuts moved", "a condition missing", "a condition too many", "wholly wrong")
-LABELS = ("none", "a tenth flipped", "only half given", "errors in one region", "pure noise", "the wrong way round")
+LABELS = (
+    *("none", "a tenth flipped", "only half given", "errors in one region", "pure noise", "the wrong way round"),
+    "half the matches missing",
+)
 
 
 def rough_rule(task: Task, kind: str, rng: Rng) -> str:
@@ -62,11 +65,12 @@ def from_a_rule(task: Task, seed: int, kind: str, patience: int = 0) -> dict[str
 
 def old_labels(task: Task, kind: str, rng: Rng) -> pd.Series:
     truth, chance = task.labels, rng.random(len(task.labels))
-    region = task.table[task.all_columns].select_dtypes("number").iloc[:, 0].rank(pct=True).fillna(0) > 0.7
+    ranks = task.table[task.all_columns].select_dtypes("number").iloc[:, 0].rank(pct=True).fillna(0).to_numpy()
     labels = {
-        LABELS[3]: truth ^ (chance < np.where(region, 3 * FLIPPED, FLIPPED / 7)),
+        LABELS[3]: truth ^ (chance < np.where(ranks > 0.7, 3 * FLIPPED, FLIPPED / 7)),
         LABELS[4]: chance < truth.mean(),
         LABELS[5]: truth == (chance < FLIPPED),
+        LABELS[6]: truth & (ranks <= np.median(ranks[truth])),
     }.get(kind, truth ^ (chance < FLIPPED))
     old = pd.Series(labels, task.table.index)
     return old[::2] if kind == LABELS[2] else old
@@ -77,6 +81,8 @@ def from_labels(task: Task, seed: int, kind: str) -> dict[str, Any]:
     with warnings.catch_warnings(action="ignore"):
         analyst = Analyst(task, seed, hints={} if kind == "none" else {"old": old})
     run: dict[str, Any] = {"f": [analyst.f_after(LABEL_ANSWERS)]}
+    low, high = analyst.session.progress().f_range or (0, 1)
+    run["f_held"] = [100.0 * (low <= run["f"][0] / 100 <= high)]
     if kind == "none":
         return run
     session, wrong = analyst.session, old != analyst.labels[old.index]
@@ -148,9 +154,9 @@ def _labels(plan: Plan) -> str:
         runs = gather(from_labels, own, 1, kind=kind)
         mean = partial(_mean, runs)
         figures = mean("alone", 1), mean("f", 1), mean("found"), mean("cleanlab"), mean("counted", 2), mean("held")
-        rows.append([f"{len(own)} {group}", kind, *figures])
+        rows.append([f"{len(own)} {group}", kind, *figures, mean("f_held")])
     heads = ["Tables", "Old labels", "Their own F", f"F after {LABEL_ANSWERS}", "Errors found, %", "By cleanlab"]
-    return table([*heads, "Estimated errors ÷ true", "Range holds, %"], rows)
+    return table([*heads, "Estimated errors ÷ true", "Range holds, %", "The range for F holds, %"], rows)
 
 
 def _mean(runs: pd.DataFrame, name: str, digits: int = 0) -> str:

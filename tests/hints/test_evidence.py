@@ -108,6 +108,11 @@ def test_the_first_row_is_one_that_the_hint_calls_a_match(goal):
     assert vs.Session(WIDE, goal=goal, hints={"rare": "a < 10 and b < 10"}).ask().row[["a", "b"]].max() < 10
 
 
+def test_old_labels_are_tested_on_rows_that_they_reject_too():
+    session, _ = f_after(20, hints={"old": TRUTH})
+    assert (~TRUTH[session.labels.index]).sum() >= 5
+
+
 def test_the_published_methods_say_that_they_take_no_hints():
     with pytest.raises(ValueError, match="takes no hints"):
         vs.Session(WIDE, method="optvs", hints={"guess": "a < 50"})

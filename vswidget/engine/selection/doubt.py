@@ -35,7 +35,7 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rivals: Riv
     noisy = [noisy_leader(space) for space in survey.model.spaces]
     fewer = 2 if all(noisy) or len(habits.visited[0]) > MATURE else 1
     targets, weights = survey.pool.thinned(survey.importance * allowed, TARGETS // fewer, rng)
-    leaning = np.ones(len(allowed)) if all(noisy) else _leaning(survey, habits)
+    leaning = _leaning(survey, habits)
     promise = np.where(allowed, (survey.doubts @ survey.splits) * leaning * rng.uniform(0.7, 1, len(allowed)), -1)
     members = np.concatenate([targets, largest(promise, SPLITTERS // fewer**2)])
 
@@ -50,7 +50,8 @@ def most_informative(survey: Survey, allowed: Bools, habits: Habits, rivals: Riv
 def _leaning(survey: Survey, habits: Habits) -> Floats:
     """Towards the rarer label. A rare yes narrows every condition of a rule at once, and a no only one of them."""
     hears_each_answer = len(survey.rows) > 1 and habits.bare_share <= 0.5
-    if hears_each_answer or all(len(points.axes) <= FEW_COLUMNS for points in survey.rows):
+    has_no_rule = all(space.fuzzy for space in survey.model.spaces)
+    if has_no_rule or hears_each_answer or all(len(points.axes) <= FEW_COLUMNS for points in survey.rows):
         return np.ones(len(survey.match))
     is_rare = np.average(survey.match, weights=survey.pool.weights) < 0.5
     return survey.match if is_rare else 1 - survey.match
