@@ -108,3 +108,22 @@ def test_yeses_alone_do_not_give_every_row_every_tag():
     vs.simulate(session, truth, 10, marks=[])
     low, high = session.progress().f_range
     assert low <= precision_recall_f(session.predict().to_numpy().ravel(), truth.to_numpy().ravel())[2] <= high
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (TABLE[:6], {}),
+        (TABLE, {"where": {"x0": (0.999, None)}}),
+        (TABLE, {"method": "da2"}),
+        (TABLE, {"goal": "find"}),
+        (TABLE, {"hints": {"guess": "x0 > 0.5"}}),
+        (pd.DataFrame({"kind": list("aabbcdefgh") * 9}), {}),
+    ],
+)
+def test_examples_keep_their_labels_in_any_job(table, options):
+    session = vs.Session(table, examples=table.index[:4], **options)
+    session.answer(session.ask(), False, because=[table.columns[0]])
+    assert session.labels["label"].tolist() == [True] * 4 + [False]
+    assert session.predict_proba().between(0, 1).all()
+    assert not session.progress().done or "where" in options

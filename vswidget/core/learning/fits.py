@@ -58,7 +58,9 @@ class Fits:
 def _narrowed_from(training: TrainingSet) -> TrainingSet | None:
     if training.unrevised is not None:
         return replace(training, answers=training.unrevised, unrevised=None)
-    return training.first(first) if (first := _first_rows(training.answers)) else None
+    first = training.first(_first_rows(training.answers))
+    # The rows that stand against examples come first in the evidence, so other examples need another start.
+    return first if len(first.answers) and first.examples.surplus == training.examples.surplus else None
 
 
 def _first_rows(answers: Answers) -> int:

@@ -11,7 +11,6 @@ from ....core.method import Choice, Purpose, Representatives
 from ....core.settings import Settings
 from ....core.training import Past, TrainingSet
 from ....engine.data.points import Points
-from ....engine.examples import Examples
 from ....engine.factvs import Factored, take
 from ....engine.learning import Fit, learn
 from ....engine.selection.pool import Pool
@@ -64,8 +63,9 @@ class Method(method.Method):
             self._hinted = keys, self._start(training.hints)
         start, rows = self._hinted[1], take(self.rows, training.answers.positions)
         earlier = start if earlier is self.start else earlier
-        if self.slip_rate:  # the published methods take no soft evidence
-            earlier = self._presuming(training.examples, earlier, start)
+        if training.examples.rows and self.slip_rate:  # the published methods take no soft evidence
+            random_rows = take(self.rows, self.table.sample(training.examples.rows))
+            earlier = replace(earlier, presumed=training.examples.presumed_noes(earlier.model, random_rows))
         return learn(start.model, earlier, training.answers, rows)
 
     def choose(self, training: TrainingSet, fit: Fit, pool: Pool | None, want: Purpose) -> Choice:
@@ -83,15 +83,6 @@ class Method(method.Method):
     def snapshot(self, training: TrainingSet, fit: Fit, past: Past) -> Snapshot:
         """What predicts."""
         return Snapshot(self.table, self.questions, self.rows, fit, training, past, has_budget=self.has_budget)
-
-    def _presuming(self, examples: Examples, earlier: Fit, start: Fit) -> Fit:
-        """The random rows come first in the evidence, so with another number of them the fit starts again."""
-        positions = self.table.sample(examples.rows)
-        continues = len(positions) == (len(earlier.presumed[0]) if earlier.presumed else 0)
-        earlier = earlier if continues else start
-        if not len(positions):
-            return earlier
-        return replace(earlier, presumed=examples.presumed_noes(earlier.model, take(self.rows, positions)))
 
     def _start(self, hints: Sequence[Hint]) -> Fit:
         spaces = []
