@@ -1,5 +1,6 @@
 """Starting from twenty known matches and no non-match, or as many."""
 
+from itertools import product
 from typing import Any
 from unittest.mock import patch
 
@@ -17,7 +18,7 @@ from .labeled import labeled_tasks
 from .page import means, table
 from .plan import Plan, gather
 from .tasks import Task
-from .users import EXAMPLES, known_matches, labeling
+from .users import EXAMPLES, known_rows, labeling
 
 MARKS = (0, 10, 25)
 FILTERS = 48
@@ -27,24 +28,20 @@ def report(plan: Plan) -> str:
     labeled = labeled_tasks(plan)
     groups = {
         "Filters": ([task.without_set_up() for task in random_filters(plan, "reporting", FILTERS)], 1, PATIENCE),
-        "Real labels": ([task for task in labeled if task.group == "binary"] or labeled, plan.seeds, 0),
+        "Real labels": ([task for task in labeled if task.group == "binary"] or labeled, plan.few_seeds, 0),
     }
-    rows = []
-    for name, (tasks, seeds, patience) in groups.items():
-        for kind in ("random", "alike"):
-            ours = gather(labeling, tasks, seeds, user=f"{kind} examples", marks=MARKS, patience=patience)
-            plain = gather(as_plain_answers, tasks, seeds, user=f"{kind} examples")
-            peer = gather(against_random_rows, tasks, seeds, alike=kind == "alike")
-            scores = (means(runs.f) for runs in (ours, plain, peer))
-            rows.append([f"{name}, {kind}", len(ours), *scores, _held(ours), _exact(ours) if patience else ""])
-    heads = ["Runs", f"F after {', '.join(map(str, MARKS))}", "With no presumed noes", "Logistic regression"]
-    known = table(["Examples", *heads, f"The range for F holds after {MARKS[1]}, {MARKS[2]}", "Wrongly exact"], rows)
-    rows = []
-    for name, (tasks, seeds, _) in groups.items():
-        runs = gather(labeling, tasks, seeds, user="both kinds", marks=MARKS)
-        rows.append([name, len(runs), means(runs.f), _held(runs)])
-    both = table([f"With {EXAMPLES} random non-matches too", *heads[:2], "The range for F holds"], rows)
-    return f"{known}\n\n{both}"
+    only_matches, both = [], []
+    for (name, (tasks, seeds, patience)), kind in product(groups.items(), ("random", "alike")):
+        ours = gather(labeling, tasks, seeds, user=f"{kind} examples", marks=MARKS, patience=patience)
+        plain = gather(as_plain_answers, tasks, seeds, user=f"{kind} examples")
+        peer = gather(against_random_rows, tasks, seeds, alike=kind == "alike")
+        scores = (means(runs.f) for runs in (ours, plain, peer))
+        only_matches.append([f"{name}, {kind}", len(ours), *scores, _held(ours), _exact(ours) if patience else ""])
+        runs = gather(labeling, tasks, seeds, user=f"{kind} rows of both", marks=MARKS)
+        both.append([f"{name}, {kind}", len(runs), means(runs.f), _held(runs)])
+    score, held = f"F after {', '.join(map(str, MARKS))}", "The range for F holds, of those given"
+    heads = ["Matches alone", "Runs", score, "With no presumed noes", "Logistic regression", held, "Wrongly exact"]
+    return f"{table(heads, only_matches)}\n\n{table(['With as many non-matches', 'Runs', score, held], both)}"
 
 
 def as_plain_answers(task: Task, seed: int, user: str) -> dict[str, Any]:
@@ -55,7 +52,7 @@ def as_plain_answers(task: Task, seed: int, user: str) -> dict[str, Any]:
 def against_random_rows(task: Task, seed: int, alike: bool) -> dict[str, Any]:
     """Uncertainty sampling with balanced classes, which takes as many random rows for non-matches as we do."""
     x, y = features(task), task.labels
-    labeled = known_matches(task, seed, alike).tolist()
+    labeled = known_rows(task, seed, True, alike).tolist()
     presumed = np.random.default_rng(seed).choice(len(y), examples.ROWS_FOR_EACH * EXAMPLES, replace=False)
     scores = []
     for answers in range(MARKS[-1] + 1):
@@ -70,8 +67,8 @@ def against_random_rows(task: Task, seed: int, alike: bool) -> dict[str, Any]:
 
 
 def _held(runs: pd.DataFrame) -> str:
-    shares = pd.DataFrame(list(runs.marks.explode())).dropna(subset="f").groupby("answers").f.mean()
-    return ", ".join(f"{share:.0%}" for share in shares)
+    held = pd.DataFrame(list(runs.marks.explode())).groupby("answers").f
+    return ", ".join(f"{own.sum():.0f} of {own.count()}" for _, own in held)
 
 
 def _exact(runs: pd.DataFrame) -> str:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from zlib import crc32
 
@@ -32,25 +33,21 @@ class CoinTosser(Analyst):
             self.session.answer(self.session.row(position=position), self.reply(position, slips=0))
 
 
-class Bringer(Analyst):
-    """Begins with some known matches and no non-match: random ones, or those most `alike` a random one."""
-
-    def __init__(self, task: Task, seed: int, alike: bool = False) -> None:
-        super().__init__(task, seed, seeded=False, examples=task.table.index[known_matches(task, seed, alike)])
-
-
-def bringing_both_kinds(task: Task, seed: int) -> Analyst:
-    analyst, labels = Analyst(task, seed, seeded=False), pd.Series(task.labels, task.table.index)
-    analyst.session.import_labels(labels.groupby(labels).sample(EXAMPLES, random_state=seed))
+def with_examples(task: Task, seed: int, alike: bool, noes: bool = False) -> Analyst:
+    """Begins with some known matches, and with as many non-matches or none."""
+    analyst = Analyst(task, seed, seeded=False)
+    for label in (True, False)[: 1 + noes]:
+        analyst.session.import_labels(pd.Series(label, task.table.index[known_rows(task, seed, label, alike)]))
     return analyst
 
 
-def known_matches(task: Task, seed: int, alike: bool) -> Ints:
-    matches = np.random.default_rng(seed).permutation(np.flatnonzero(task.labels))
+def known_rows(task: Task, seed: int, label: bool, alike: bool) -> Ints:
+    """Random ones with this label, or those that are most `alike` a random one."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(task.labels == label))
     if alike:
-        ranks = task.table.select_dtypes("number").rank(pct=True).fillna(0.5).to_numpy()[matches]
-        matches = matches[np.argsort(np.square(ranks - ranks[0]).sum(axis=1), kind="stable")]
-    return matches[:EXAMPLES]
+        ranks = task.table.select_dtypes("number").rank(pct=True).fillna(0.5).to_numpy()[rows]
+        rows = rows[np.argsort(np.square(ranks - ranks[0]).sum(axis=1), kind="stable")]
+    return rows[:EXAMPLES]
 
 
 def _own(task: Task, seed: int) -> int:
@@ -65,9 +62,10 @@ USERS: dict[str, Callable[[Task, int], Analyst]] = {
     "reasons": Pointer,
     "factvs": lambda task, seed: Analyst(task, seed, method="factvs"),
     "optvs": lambda task, seed: Analyst(task, seed, method="optvs"),
-    "random examples": Bringer,
-    "alike examples": lambda task, seed: Bringer(task, seed, alike=True),
-    "both kinds": bringing_both_kinds,
+    "random examples": partial(with_examples, alike=False),
+    "alike examples": partial(with_examples, alike=True),
+    "random rows of both": partial(with_examples, alike=False, noes=True),
+    "alike rows of both": partial(with_examples, alike=True, noes=True),
     "coins": lambda task, seed: CoinTosser(task, _own(task, seed)),
 }
 

@@ -22,7 +22,9 @@ def stripes(rows=200, seed=0):
 def answers(labels, classes=3, ruled_out=None):
     count = len(labels)
     ruled_out = np.zeros((count, classes), bool) if ruled_out is None else ruled_out
-    return ClassAnswers(np.arange(count), np.array(labels), ruled_out, np.zeros(count, bool), np.ones(count))
+    return ClassAnswers(
+        np.arange(count), np.array(labels), ruled_out, np.zeros(count, bool), np.ones(count), np.ones(count, bool)
+    )
 
 
 def test_the_first_step_follows_the_slope_of_the_evidence(monkeypatch):

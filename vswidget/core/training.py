@@ -3,15 +3,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ..engine.answers import Answers
-from ..engine.arrays import Bools, Floats, Ints
+from ..engine.arrays import Bools, Floats, Ints, sample_of
+from ..engine.brought import COMPARED, worth_as_a_sample
 from ..engine.caching import cached_property
+from ..engine.data.points import Points
 from ..engine.examples import Examples
 from ..journal.lines import Answer
+from ..table.table import Table
 from .hints.hint import Hint
 
 Origin = Literal["colleague", "settled", "disputed"]
@@ -94,7 +98,7 @@ class TrainingSet:
     @cached_property
     def examples(self) -> Examples:
         """For yes or no: the matches that the user picked out."""
-        return Examples.among(self.labels, self.foreseen)
+        return Examples.among(self.labels, self.brought, self.foreseen)
 
     @property
     def disputed(self) -> list[int]:
@@ -104,6 +108,22 @@ class TrainingSet:
     @property
     def checked(self) -> Bools:
         return np.array([reason == "check" for reason in self.reasons], bool)
+
+    @cached_property
+    def brought(self) -> Bools:
+        """The user chose the row, and the model did not ask for it."""
+        return np.array([reason in ("", "chosen") for reason in self.reasons], bool)
+
+    def counted(self, points: Points, table: Table) -> Bools:
+        """The rows that show how good a model is: all that were asked, and as many others as those are worth."""
+        brought, counted = np.flatnonzero(self.brought), ~self.brought
+        inside, worth = self.answers.positions[self.brought & table.admits[self.answers.positions]], 1.0
+        if len(inside) > 2:  # a first match and non-match are allowed for
+            rng = np.random.default_rng(0)
+            ours, theirs = sample_of(inside, COMPARED, rng), table.sample(COMPARED)
+            worth = worth_as_a_sample(points.take(ours), points.take(theirs), rng)
+        counted[brought[np.linspace(0, len(brought) - 1, ceil(worth * len(brought))).round().astype(int)]] = True
+        return counted
 
     def unbarred(self, rows: Ints) -> Ints:
         return rows[~np.isin(rows, self.barred)]

@@ -23,6 +23,8 @@ class TakenStep(NamedTuple):
     """Never before that of the step that it followed."""
     shown: Shown | None
     """What its author had on screen."""
+    asked: Mapping[str, Shown]
+    """Those of its rows that the model had chosen: the one on screen, and any from a batch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +113,10 @@ class Histories:
         reasons = {reason: set(holders) for reason, holders in self.reasons.items()}
         copies = dict(self.rows), self.seen.copy(), set(self.answered), reasons, set(self.revisited)
         histories = Histories(*copies, self.steps + len(steps))
-        for number, (step, _, shown) in enumerate(steps, self.steps + 1):
+        for number, (step, _, _, asked) in enumerate(steps, self.steps + 1):
             match step:
                 case Answers():
-                    histories._answer(step, number, shown)
+                    histories._answer(step, number, asked)
                 case Revisit():
                     histories._revisit(step)
                 case Edit():
@@ -130,14 +132,13 @@ class Histories:
     def of(self, who: Who) -> dict[str, RowHistory]:
         return {row: people[who] for row, people in self.rows.items() if who in people}
 
-    def _answer(self, step: Answers, number: int, shown: Shown | None) -> None:
+    def _answer(self, step: Answers, number: int, asked: Mapping[str, Shown]) -> None:
         for entry in step.entries:
             who = None if entry.settles else person_id(step.by if entry.who is None else entry.who)
             people = self.rows.get(entry.row, {})
             history = people.get(who) or RowHistory(self.seen[who])
             self.seen[who] += who not in people
-            asked = shown if shown and shown.row == entry.row else None
-            self.rows[entry.row] = {**people, who: history.after(entry.answer, number, asked)}
+            self.rows[entry.row] = {**people, who: history.after(entry.answer, number, asked.get(entry.row))}
             if entry.answer is not None:
                 self.answered.add(entry.row)
                 self._restate((entry.row, who), history.answer.because if history.answer else (), entry.answer.because)

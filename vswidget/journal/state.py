@@ -172,7 +172,8 @@ class JobState:
         self.is_begun |= isinstance(line, Answers)
         match line:
             case Step():
-                self._add(TakenStep(line, time, self.on_screen.get(who)), who)
+                shown = self.on_screen.get(who)
+                self._add(TakenStep(line, time, shown, self._asked(line, shown)), who)
             case Redo():
                 self._undone.discard(line.step)
                 self.redoable[who] = tuple(step for step in self.redoable.get(who, ()) if step != line.step)
@@ -196,6 +197,11 @@ class JobState:
                 self.curve[self.active[-1].step.id if self.active else None] = line
                 self._show(who, line)
 
+    def _asked(self, step: Step, shown: Shown | None) -> dict[str, Shown]:
+        rows = self.handed_out.intersection(entry.row for entry in step.entries) if isinstance(step, Answers) else ()
+        asked = {row: Shown(id=step.id, job=self.id, by=step.by, row=row, why="batch") for row in rows}
+        return asked | {shown.row: shown} if shown and shown.row else asked
+
     def _add(self, taken: TakenStep, who: str) -> None:
         self.steps[taken.step.id] = taken
         if self.active and taken.time < self.active[-1].time:  # it comes from another copy of the journal
@@ -211,7 +217,7 @@ class JobState:
 
     def _undo(self, id: str, who: str) -> None:
         if self.started_over.pop(id, None) is None and id in self.steps:
-            step, _, shown = self.steps[id]
+            step, _, shown, _ = self.steps[id]
             self._undone.add(id)
             self.redoable[who] = (*self.redoable.get(who, ()), id)
             rows = [entry.row for entry in step.entries] if isinstance(step, Answers) else []

@@ -11,7 +11,7 @@ from ...core.method import Pick, leftover, second_look
 from ...core.named.cues import NameCues
 from ...core.named.method import NamedMethod, NamedRound, different, informative, typical
 from ...core.training import TrainingSet
-from ...engine.arrays import Floats
+from ...engine.arrays import Bools, Floats
 from ...engine.caching import cached_property
 from .model.cues import ClassCues, HintCue
 from .model.fitting import ClassAnswers, ClassFit, fit_classes
@@ -83,15 +83,16 @@ class ClassMethod(NamedMethod):
         return ClassCues(names, [HintCue.of(hint, self.points, len(names.centres)) for hint in hints])
 
     def fit(self, training: TrainingSet, earlier: None) -> ClassFit:
-        fit = fit_classes(self.points, _answers(training), self.settings.seed, self.latest, self.cues_in(training))
+        answers = _answers(training, training.counted(self.points, self.table))
+        fit = fit_classes(self.points, answers, self.settings.seed, self.latest, self.cues_in(training))
         self.latest = fit
         return fit
 
 
-def _answers(training: TrainingSet) -> ClassAnswers:
+def _answers(training: TrainingSet, counted: Bools) -> ClassAnswers:
     """Without the rows that are only unsure, which say nothing of any class."""
     labels = np.nan_to_num(training.labels, nan=UNKNOWN).astype(int)
     answers = training.answers
     parts: list[Any] = [answers.positions, labels, training.excluded, answers.confirmed.all(axis=0), training.trust]
     kept = (labels != UNKNOWN) | training.excluded.any(axis=1)
-    return ClassAnswers(*(part[kept] for part in parts))
+    return ClassAnswers(*(part[kept] for part in [*parts, counted]))

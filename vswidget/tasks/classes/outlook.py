@@ -39,9 +39,10 @@ class ClassOutlook:
         doubtful = np.bincount(predicted, weights * (chances.max(axis=1, initial=0) < SURE), count)
         known = np.bincount(predicted[labeled], minlength=count)
         fit = snapshot.fit
-        draws = draw_errors(chances[~labeled], weights.max(initial=1), known, fit.held_out, fit.answers.labels)
+        held_out, said = fit.held_out[fit.answers.counted], fit.answers.labels[fit.answers.counted]
+        draws = draw_errors(chances[~labeled], weights.max(initial=1), known, held_out, said)
         if snapshot.training.grows:
-            draws = with_unmet(draws, known, fit.answers.counts)
+            draws = with_unmet(draws, known, np.bincount(said[said != UNKNOWN]))
         return cls(confusion.sum(axis=1).round().astype(int), doubtful.round().astype(int), confusion, draws)
 
     @property

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ...core.advice import EXACT_SCORE, RISK
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Bools, Floats, Ints
+from ...engine.brought import draw_overstatement
 from ...engine.caching import cached_property
 from ...engine.calibration import DRAWS, LOGITS, Range, count_range, draw_corrections, levels_of, share_range, with_odds
-from ...engine.examples import draw_overstatement
 from ...engine.factvs import Rows, hinges, take
 from ...engine.learning import Fit
 from ...engine.scores import Tradeoff
@@ -48,7 +48,7 @@ def ranges_at(snapshot: Snapshot, threshold: float | None = None) -> Ranges:
     count = outlook.above(threshold)
     predicted = round(outlook.labeled + snapshot.prospects.weight * count)
     all_labeled = len(snapshot.labeled) == len(snapshot.table.inside)
-    if not all_labeled and not (snapshot.has_match and len(snapshot.record.matched) >= LEAST_ANSWERS):
+    if not all_labeled and not (snapshot.has_match and outlook.counted.sum() >= LEAST_ANSWERS):
         return Ranges(predicted, (outlook.labeled, outlook.most), None, None, None)
     return Ranges(predicted, outlook.matches_range, *map(share_range, outlook.scores(count)))
 
@@ -75,6 +75,12 @@ class Outlook:
     def most(self) -> int:
         """The matches that there could be."""
         return len(self.snapshot.table.inside) - int(np.sum(self.snapshot.labeled_as == 0))
+
+    @cached_property
+    def counted(self) -> Bools:
+        """The rows of the record that are evidence for a range."""
+        snapshot, table = self.snapshot, self.snapshot.table
+        return snapshot.training.counted(table.points(snapshot.questions), table)[snapshot.record.numbers]
 
     @property
     def in_doubt(self) -> int:
@@ -188,7 +194,7 @@ class Outlook:
         In some the columns say nothing, and every row has the same chance. The model's skill decides in how many.
         """
         record, rng = self.snapshot.record, np.random.default_rng(0)
-        shifts, slopes = draw_corrections(record.foreseen, record.matched, rng)
+        shifts, slopes = draw_corrections(record.foreseen[self.counted], record.matched[self.counted], rng)
         expected = self.labeled + self.snapshot.prospects.weight * self._chances.sum()
         stray = STRAY * min(max(expected, 1) / max(self.most, 1), 1)
         chances = expit(shifts + slopes * np.append(LOGITS, logit(stray)))
@@ -200,12 +206,13 @@ class Outlook:
     def _overstatement(self) -> Floats:
         """Of the model's log odds, by the rows that the user brought. A first match and non-match do not mislead it."""
         record = self.snapshot.record
-        sway = (record.brought.sum() - 2) / max(len(record.brought), 1)
+        brought = self.snapshot.training.brought[record.numbers]
+        sway = (brought.sum() - 2) / max(len(brought), 1)
         if sway <= 0 or not len(self._levels):
             return np.zeros(DRAWS)
         table = self.snapshot.prospects.weight * np.bincount(self._levels, minlength=len(LOGITS))
         table[0] += self._ruled_out
-        matched, chances = record.matched[record.brought], record.foreseen[record.brought]
+        matched, chances = record.matched[brought], record.foreseen[brought]
         return np.asarray(sway * draw_overstatement(matched, chances, table, np.random.default_rng(2)))
 
     @property

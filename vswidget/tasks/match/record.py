@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betaln
 
 from ...core.training import TrainingSet
-from ...engine.arrays import Bools, Floats
+from ...engine.arrays import Bools, Floats, Ints
 from ...engine.calibration import SUREST
 from ...engine.factvs import Rows
 from ...engine.learning import Fit
@@ -25,21 +25,20 @@ class Record:
     foreseen: Floats
     """The chance of a match when the row was shown or, if it never was, given all the other answers."""
     checked: Bools
-    brought: Bools
-    """The model did not ask for it."""
+    numbers: Ints
+    """Of each row among all that are answered."""
     checks_needed: int = CHECKS
 
     @classmethod
     def of(cls, training: TrainingSet, fit: Fit, rows: Rows) -> "Record":
         left_out = fit.model.logic.probability(np.where(fit.answers.informative, fit.left_out, 0.5))
-        brought = np.isnan(training.foreseen)
-        foreseen = np.where(brought, left_out, training.foreseen)
+        foreseen = np.where(np.isnan(training.foreseen), left_out, training.foreseen)
         labeled = ~np.isnan(training.labels)
-        picked = np.flatnonzero(brought & (training.labels == 1))
+        picked = np.flatnonzero(training.brought & (training.labels == 1))
         labeled[picked[len(picked) - training.examples.surplus :]] = False
         needed = CHECKS * (1 + has_ground(rows))
         return cls(
-            training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], brought[labeled], needed
+            training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], np.flatnonzero(labeled), needed
         )
 
     @property

@@ -96,9 +96,9 @@ class TagMethod(NamedMethod):
     def fit(self, training: TrainingSet, earlier: None) -> TagFit:
         answers = training.answers
         rows, cues = self.cues_in(training)
-        values, brought = answers.values.T, ~_was_shown(training)
+        values, brought = answers.values.T, training.brought
         examples = surplus_of(values[brought])
-        picked = brought[:, None] & (examples > 0)
+        picked = (brought[:, None] & (examples > 0)) | ~training.counted(self.points, self.table)[:, None]
         said = Said(answers.positions, values, (~np.isnan(values) & ~picked) | _passed_over(training))
         fit = fit_tags(rows, said, self._presumed(said, examples), cues, self.latest)
         self.latest = fit
@@ -113,10 +113,6 @@ class TagMethod(NamedMethod):
         return Said(positions, np.where(noes, 0.0, np.nan), np.zeros_like(noes))
 
 
-def _was_shown(training: TrainingSet) -> Bools:
-    return np.array(list(map(bool, training.reasons)), bool)
-
-
 def _passed_over(training: TrainingSet) -> Bools:
     """Rows by tags: the row was put to someone who could have given the tag, and said nothing of it.
 
@@ -124,5 +120,5 @@ def _passed_over(training: TrainingSet) -> Bools:
     and unlikely tags would be taken for common ones if these did not count as noes.
     """
     unknown = np.isnan(training.answers.values.T)
-    on_a_card = _was_shown(training) & ((~unknown).sum(axis=1) >= SCREEN)
+    on_a_card = ~training.brought & ((~unknown).sum(axis=1) >= SCREEN)
     return unknown & ~training.unasked & on_a_card[:, None]

@@ -8,6 +8,7 @@ import scipy
 from ....engine.arrays import Bools, Floats, Ints
 from ....engine.caching import cached_property
 from ....engine.data.points import Points
+from ....engine.examples import surplus_of
 from ....engine.interruption import checkpoint
 from ....engine.process.kernel import NOISE, RowKernel, noisy_inverse
 from ....engine.process.thinning import MAX_TRAINED, round_number, thinned
@@ -18,6 +19,7 @@ from .model import UNKNOWN, ClassModel, blended, chances_of
 MAX_ANCHORS = 1_200  # the process is cubic in them
 MAX_GROWN = 4_000  # rows for the forest, which is about linear
 RULED_OUT_NOISE = 0.05  # "not this class" leaves the rest of the row's target a guess
+PICKED_NOISE = 10.0  # from 3 to 20 gives the same
 SHARPNESS = 6.0  # typical of the benchmark's tables; the answers move it from there
 SLIP_RATE = 0.03
 FLATTERY = 12  # answers at which the sharpness is halved, because those held out chose the columns' weights too
@@ -33,6 +35,8 @@ class ClassAnswers:
     confirmed: Bools
     trust: Floats
     """From 0 to 1: how reliable whoever answered has proved."""
+    counted: Bools
+    """It shows how good the model is, which most of a search's results do not."""
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -40,6 +44,16 @@ class ClassAnswers:
     @property
     def counts(self) -> Ints:
         return np.bincount(self.labels[self.labels != UNKNOWN], minlength=self.ruled_out.shape[1])
+
+    @cached_property
+    def picked(self) -> Bools:
+        """Where rows were brought for being of one class, those by which it outnumbers the next."""
+        picked, counts = np.zeros(len(self), bool), self.counts
+        uncounted = (self.labels[:, None] == np.arange(len(counts)))[~self.counted]
+        for label in np.flatnonzero(surplus_of(uncounted)):
+            excess = counts[label] - np.delete(counts, label).max(initial=0)
+            picked[np.flatnonzero(~self.counted & (self.labels == label))[::-1][: max(excess, 0)]] = True
+        return picked
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +110,7 @@ def fit_classes(
     known = labels[kept] != UNKNOWN
     gram = kernel(anchors, anchors).astype(float)
     targets = (labels[kept, None] == np.arange(classes)).astype(float)
-    noise = np.where(known, NOISE, RULED_OUT_NOISE) + 1 / answers.trust[kept] - 1
+    noise = np.where(known, NOISE, RULED_OUT_NOISE) + 1 / answers.trust[kept] - 1 + PICKED_NOISE * answers.picked[kept]
     if not known.all():
         guess = gram[np.ix_(~known, known)] @ noisy_inverse(gram[np.ix_(known, known)], noise[known]) @ targets[known]
         open_chances = chances_of(guess, SHARPNESS) * ~answers.ruled_out[kept[~known]]
@@ -111,7 +125,8 @@ def fit_classes(
     scores[kept] = targets - dual / inverse.diagonal()[:, None]  # leave-one-out, in closed form
     if len(others := np.setdiff1d(np.arange(len(labels)), kept)):
         scores[others] += kernel(points.take(others), anchors) @ dual
-    guessed = labels.copy()  # a tree takes whole labels, so it gets a guess only where little else is left
+    guessed = np.where(answers.picked, UNKNOWN, labels)
+    # A tree takes whole labels, so it gets a guess only where little else is left.
     for row in np.flatnonzero(~known & (targets.max(axis=1, initial=0) > 0.5)):
         guessed[kept[row]] = targets[row].argmax()
     forest, scores = _with_forest(kernel, points, guessed, scores, seed, cues)
@@ -119,8 +134,9 @@ def fit_classes(
         sure = kept[known]
         cues = cues.weighing_names(points.take(sure), labels[sure], scores[sure], SHARPNESS)
         scores = scores + cues.by_names(points)
-    humility = 1 - kernel.share * FLATTERY / (len(labels) + FLATTERY + 1)
-    sharpness = humility * _sharpness(scores, labels, answers.counts)
+    heard = ~answers.picked
+    humility = 1 - kernel.share * FLATTERY / (heard.sum() + FLATTERY + 1)
+    sharpness = humility * _sharpness(scores[heard], labels[heard], answers.counts)
     model = ClassModel(kernel, anchors, dual.astype(np.float32), forest, sharpness, cues or None)
     return ClassFit(answers, model, inverse, chances_of(scores, sharpness), trained_on)
 

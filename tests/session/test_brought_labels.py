@@ -1,4 +1,4 @@
-"""Matches that the user brings, with few non-matches or none."""
+"""Labels that the user brings, which may be no sample of the table."""
 
 import numpy as np
 import pandas as pd
@@ -6,9 +6,11 @@ import pytest
 from scipy.special import expit
 
 import vswidget as vs
+from vswidget.engine.brought import draw_overstatement, worth_as_a_sample
 from vswidget.engine.calibration import LOGITS, levels_of
-from vswidget.engine.examples import Examples, draw_overstatement
+from vswidget.engine.examples import Examples
 from vswidget.engine.scores import precision_recall_f
+from vswidget.table.table import Table
 
 TABLE = pd.DataFrame(np.random.default_rng(0).random((1500, 5))).add_prefix("x")
 TRUTH = TABLE.eval("x0 > 0.6 and x1 < 0.3")
@@ -20,7 +22,9 @@ def f_score(session, truth=TRUTH):
 
 
 def brought(yeses, noes):
-    return Examples.among(np.repeat([1.0, 0.0], [yeses, noes]), np.full(yeses + noes, np.nan))
+    return Examples.among(
+        np.repeat([1.0, 0.0], [yeses, noes]), np.ones(yeses + noes, bool), np.full(yeses + noes, np.nan)
+    )
 
 
 @pytest.mark.parametrize(
@@ -31,13 +35,13 @@ def test_only_matches_that_are_no_sample_count_as_examples(yeses, noes, surplus)
 
 
 def test_rows_that_were_asked_are_no_examples():
-    assert Examples.among(np.ones(20), np.full(20, 0.9)).surplus == 0
+    assert Examples.among(np.ones(20), np.zeros(20, bool), np.full(20, 0.9)).surplus == 0
 
 
 @pytest.mark.parametrize(("answers", "weight"), [([], 1), ([1, 1], 0.5), ([1, 1, 0, 0], 1), ([0, 0, 1, 1, 1, 1], 0.25)])
 def test_each_unexpected_match_halves_the_presumed_noes(answers, weight):
     foreseen = np.append(np.full(5, np.nan), np.full(len(answers), 0.5))
-    assert Examples.among(np.append(np.ones(5), answers), foreseen).weight == pytest.approx(weight)
+    assert Examples.among(np.append(np.ones(5), answers), np.isnan(foreseen), foreseen).weight == pytest.approx(weight)
 
 
 @pytest.mark.parametrize("questions", [None, {"High?": ["x0"], "Low?": ["x1"]}])
@@ -127,3 +131,36 @@ def test_examples_keep_their_labels_in_any_job(table, options):
     assert session.labels["label"].tolist() == [True] * 4 + [False]
     assert session.predict_proba().between(0, 1).all()
     assert not session.progress().done or "where" in options
+
+
+def test_samples_count_in_full_and_the_results_of_a_search_hardly_at_all():
+    table, rng = Table(TABLE), np.random.default_rng(0)
+    points = table.points(table.questions(None, "all"))
+
+    def worth(rows):
+        return worth_as_a_sample(points.take(rows), points.take(rng.choice(len(TABLE), 300, replace=False)), rng)
+
+    assert sum(worth(rng.choice(len(TABLE), 60, replace=False)) == 1 for _ in range(20)) >= 18
+    assert worth(TABLE.nlargest(60, "x2").index.to_numpy()) < 0.05
+
+
+def test_two_searches_give_no_range_but_as_many_rows_from_batches_do():
+    searched, batched = vs.Session(TABLE), vs.Session(TABLE, examples=MATCHES[:1])
+    found = TABLE.query("x2 > 0.8").index
+    searched.import_labels(TRUTH[found].groupby(TRUTH).head(20))
+    assert searched.progress().f_range is None
+    for _ in range(2):
+        batched.import_labels(TRUTH[batched.batch(20).index])
+    assert batched._job.training.brought.sum() == 1
+    assert batched.progress().f_range
+
+
+def test_many_rows_of_one_class_do_not_crowd_out_the_others():
+    truth = pd.cut(TABLE.x0 + TABLE.x1 + TABLE.x2, [0, 1.4, 2, 3], labels=list("abc")).astype(str)
+    session = vs.Session(TABLE, classes=list("abc"))
+    vs.simulate(session, truth, 12, marks=[])
+    before = (session.predict() == truth).mean()
+    session.import_labels(truth[truth == "c"][:100])
+    after = (session.predict() == truth).mean()
+    assert after > before - 0.03
+    assert session.progress().accuracy_range[0] <= after
