@@ -62,6 +62,11 @@ def test_examples_alone_support_no_claim(method):
     assert progress.matches_range == (20, len(TABLE))
 
 
+def test_no_example_is_taken_for_a_slip_before_anything_has_been_asked():
+    session = vs.Session(TABLE, examples=[*MATCHES[:20], TABLE.x0.idxmin()])
+    assert session.ask().reason == "informative"
+
+
 def test_answers_overrule_examples_that_are_all_of_one_kind():
     session = vs.Session(TABLE, examples=TABLE[TRUTH].nlargest(20, "x2").index)
     assert f_score(session) < 0.5

@@ -36,6 +36,8 @@ class Fit:
     """Where there are several people, how often each is wrong."""
     presumed: tuple[Evidence, ...] = ()
     """Where the user gave examples, what each space was told of random rows before the answers."""
+    answers_alone: Floats | None = None
+    """Then the spaces' volumes move with the presumed noes, so this has the log chance that each gave the answers."""
 
     @classmethod
     def start(cls, model: Factored, slip_rate: float) -> "Fit":
@@ -51,6 +53,12 @@ class Fit:
     def slips(self) -> Floats:
         """The probability that each answer is wrong; zero where there is none."""
         return np.nan_to_num(np.abs(self.answers.values - self.beliefs))
+
+    @property
+    def log_volumes(self) -> Floats:
+        """Of each space, as the answers have shrunk it."""
+        own = self.answers_alone
+        return np.array([space.log_volume for space in self.model.spaces]) if own is None else own
 
     def weighed_labels(self, majority: Floats) -> Floats:
         """The labels that several people's votes give. The model overrules one that only the unreliable stand for."""
@@ -149,7 +157,12 @@ def _narrow(prior: Factored, earlier: Fit, answers: Answers, rows: Rows) -> Fit:
             log_odds[question, used] = evidence.log_odds
             beliefs[question, used] = spaces[question].beliefs[-len(evidence) :]
     model = replace(prior, spaces=tuple(spaces))
-    return Fit(model, answers, earlier.slip_rate, log_odds, beliefs, presumed=earlier.presumed)
+    fit = Fit(model, answers, earlier.slip_rate, log_odds, beliefs, presumed=earlier.presumed)
+    if not fit.presumed:
+        return fit
+    chances = earlier.model.chances(take(rows, np.arange(known, len(answers))))
+    gained = np.log(chances * if_yes[:, known:] + (1 - chances) * if_no[:, known:]).sum(axis=1)
+    return replace(fit, answers_alone=earlier.log_volumes + gained)
 
 
 def _slip_chances(answers: Answers, rate: float) -> Floats:

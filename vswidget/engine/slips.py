@@ -47,6 +47,8 @@ def worth_a_second_look(fit: Fit, settled: Bools, looks: int, asked: int) -> int
     """
     # Under noise most surprises are no slips. A few looks tell the two apart.
     first = FIRST_LOOK_IF_FUZZY if all(space.fuzzy for space in fit.model.spaces) else FIRST_LOOK
+    if fit.presumed and asked < first:  # so far, little but the presumed noes speaks against an example
+        return None
     if looks > asked or not may_look_again(looks, len(fit.answers), fit.answers.corrections, first):
         return None
     wrong = likely_slips(fit, settled)

@@ -36,7 +36,8 @@ class Record:
         labeled = ~np.isnan(training.labels)
         picked = np.flatnonzero(training.brought & (training.labels == 1))
         labeled[picked[len(picked) - training.examples.surplus :]] = False
-        needed = CHECKS * (1 + has_ground(rows))
+        # From examples a boundary settles after few answers, which have tested few exceptions on the way.
+        needed = CHECKS * (1 + (has_ground(rows) or bool(fit.presumed)))
         return cls(
             training.labels[labeled] == 1, foreseen[labeled], training.checked[labeled], np.flatnonzero(labeled), needed
         )

@@ -84,7 +84,7 @@ class Snapshot:
 
     @property
     def bits(self) -> list[float]:
-        return [float(space.log_volume / np.log(2)) for space in self.model.spaces]
+        return [float(log_volume / np.log(2)) for log_volume in self.fit.log_volumes]
 
     @cached_property
     def prospects(self) -> Prospects:

@@ -53,9 +53,9 @@ class Scene:
 
     @property
     def has_boundary(self) -> bool:
-        """Whether there are answers on both sides. Before that, hypotheses are scribbles."""
+        """Whether there is evidence on both sides. Before that, hypotheses are scribbles."""
         refused = (self.said == 0) | (np.isnan(self.said) & (self.snapshot.labels == 0))
-        return bool((self.said == 1).any() and refused.any())
+        return bool((self.said == 1).any() and (refused.any() or self.snapshot.fit.presumed))
 
     @property
     def current(self) -> Ints:
