@@ -160,6 +160,14 @@ def test_two_searches_give_no_range_but_as_many_rows_from_batches_do():
     assert batched.progress().f_range
 
 
+def test_the_rows_of_an_audit_are_not_brought():
+    session = vs.Session(TABLE, examples=MATCHES[:10])
+    audit = session.audit(12)
+    while query := audit.ask():
+        audit.answer(query, bool(TRUTH[query.index]))
+    assert (len(session.labels), session._job.training.brought.sum()) == (22, 10)
+
+
 def test_many_rows_of_one_class_do_not_crowd_out_the_others():
     truth = pd.cut(TABLE.x0 + TABLE.x1 + TABLE.x2, [0, 1.4, 2, 3], labels=list("abc")).astype(str)
     session = vs.Session(TABLE, classes=list("abc"))

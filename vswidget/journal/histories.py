@@ -24,7 +24,7 @@ class TakenStep(NamedTuple):
     shown: Shown | None
     """What its author had on screen."""
     asked: Mapping[str, Shown]
-    """Those of its rows that the model had chosen: the one on screen, and any from a batch."""
+    """Those of its rows that the model had chosen: the one on screen, and any from a batch or an audit."""
 
 
 @dataclass(frozen=True, eq=False)

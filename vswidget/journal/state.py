@@ -198,8 +198,11 @@ class JobState:
                 self._show(who, line)
 
     def _asked(self, step: Step, shown: Shown | None) -> dict[str, Shown]:
-        rows = self.handed_out.intersection(entry.row for entry in step.entries) if isinstance(step, Answers) else ()
-        asked = {row: Shown(id=step.id, job=self.id, by=step.by, row=row, why="batch") for row in rows}
+        rows = [entry.row for entry in step.entries] if isinstance(step, Answers) else []
+        whys = dict.fromkeys(self.handed_out.intersection(rows), "batch")
+        if len(rows) == 1 and any(rows[0] in audit.plan.rows for audit in self.audits.values()):
+            whys[rows[0]] = "audit"
+        asked = {row: Shown(id=step.id, job=self.id, by=step.by, row=row, why=why) for row, why in whys.items()}
         return asked | {shown.row: shown} if shown and shown.row else asked
 
     def _add(self, taken: TakenStep, who: str) -> None:
