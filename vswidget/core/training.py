@@ -114,14 +114,18 @@ class TrainingSet:
         """The user chose the row, and the model did not ask for it."""
         return np.array([reason in ("", "chosen") for reason in self.reasons], bool)
 
-    def counted(self, points: Points, table: Table) -> Bools:
-        """The rows that show how good a model is: all that were asked, and as many others as those are worth."""
+    def worth_of_brought(self, points: Points, table: Table) -> float:
+        """The share of the brought rows that can count as a sample of the table."""
+        inside = self.answers.positions[self.brought & table.admits[self.answers.positions]]
+        if len(inside) <= 2:  # a first match and non-match are allowed for
+            return 1.0
+        rng = np.random.default_rng(0)
+        ours, theirs = sample_of(inside, COMPARED, rng), table.sample(COMPARED)
+        return worth_as_a_sample(points.take(ours), points.take(theirs), rng)
+
+    def counted(self, worth: float) -> Bools:
+        """The rows that show how good a model is: all that were asked, and that share of the others."""
         brought, counted = np.flatnonzero(self.brought), ~self.brought
-        inside, worth = self.answers.positions[self.brought & table.admits[self.answers.positions]], 1.0
-        if len(inside) > 2:  # a first match and non-match are allowed for
-            rng = np.random.default_rng(0)
-            ours, theirs = sample_of(inside, COMPARED, rng), table.sample(COMPARED)
-            worth = worth_as_a_sample(points.take(ours), points.take(theirs), rng)
         counted[brought[np.linspace(0, len(brought) - 1, ceil(worth * len(brought))).round().astype(int)]] = True
         return counted
 

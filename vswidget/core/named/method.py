@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from ...engine.arrays import Floats, Ints, sample_of
+from ...engine.arrays import Bools, Floats, Ints, sample_of
 from ...engine.caching import Latest, cached_property
 from ...engine.data.points import Points
 from ...engine.process.choosing import most_remote, most_telling, most_typical, outskirts
@@ -149,6 +149,7 @@ class NamedMethod(Method):
         self.latest: Any = None
         """The last fit, which may save the next some time."""
         self._cues = Latest[Any]()
+        self._worth = Latest[float]()
 
     @abstractmethod
     def cues(self, names: NameCues, hints: Sequence[Hint]) -> Any:
@@ -162,6 +163,11 @@ class NamedMethod(Method):
             return self.cues(names, training.hints)
 
         return self._cues.get((texts, [hint.key for hint in training.hints]), cues)
+
+    def counted(self, training: TrainingSet) -> Bools:
+        """The brought rows are compared with the table when they change, and not at every answer."""
+        brought = training.answers.positions[training.brought].tobytes()
+        return training.counted(self._worth.get(brought, lambda: training.worth_of_brought(self.points, self.table)))
 
     def choose(self, training: TrainingSet, fit: Any, pool: Any, want: Purpose) -> Choice:
         if not len(self.table):

@@ -83,7 +83,7 @@ class ClassMethod(NamedMethod):
         return ClassCues(names, [HintCue.of(hint, self.points, len(names.centres)) for hint in hints])
 
     def fit(self, training: TrainingSet, earlier: None) -> ClassFit:
-        answers = _answers(training, training.counted(self.points, self.table))
+        answers = _answers(training, self.counted(training))
         fit = fit_classes(self.points, answers, self.settings.seed, self.latest, self.cues_in(training))
         self.latest = fit
         return fit

@@ -79,8 +79,9 @@ class Outlook:
     @cached_property
     def counted(self) -> Bools:
         """The rows of the record that are evidence for a range."""
-        snapshot, table = self.snapshot, self.snapshot.table
-        return snapshot.training.counted(table.points(snapshot.questions), table)[snapshot.record.numbers]
+        snapshot, training = self.snapshot, self.snapshot.training
+        worth = training.worth_of_brought(snapshot.table.points(snapshot.questions), snapshot.table)
+        return training.counted(worth)[snapshot.record.numbers]
 
     @property
     def in_doubt(self) -> int:

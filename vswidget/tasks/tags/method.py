@@ -98,7 +98,7 @@ class TagMethod(NamedMethod):
         rows, cues = self.cues_in(training)
         values, brought = answers.values.T, training.brought
         examples = surplus_of(values[brought])
-        picked = (brought[:, None] & (examples > 0)) | ~training.counted(self.points, self.table)[:, None]
+        picked = (brought[:, None] & (examples > 0)) | ~self.counted(training)[:, None]
         said = Said(answers.positions, values, (~np.isnan(values) & ~picked) | _passed_over(training))
         fit = fit_tags(rows, said, self._presumed(said, examples), cues, self.latest)
         self.latest = fit
